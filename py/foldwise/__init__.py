@@ -1,0 +1,1 @@
+"""Predict a spreadsheet column and see how far to trust the prediction."""

@@ -1,0 +1,1 @@
+"""The CPython host: files, the command line, onnxruntime, the model store and Chrome."""

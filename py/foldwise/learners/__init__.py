@@ -1,0 +1,1 @@
+"""Models that learn from training rows and predict test rows."""

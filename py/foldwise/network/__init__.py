@@ -1,0 +1,1 @@
+"""The TabICLv2 network: checkpoints, weight layout and ONNX graphs."""
