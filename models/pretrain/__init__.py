@@ -1,0 +1,1 @@
+"""Pre-training of the compact models on synthetic tables. See models/README.md."""
