@@ -1,0 +1,27 @@
+"""The core under Pyodide. Whatever is listed here may import only pytest, the core and what it needs."""
+
+import pytest
+
+from tests.pyodide.bits import bits_of
+
+TEST_FILES = [
+    "tests/numerics/test_elementary.py",
+    "tests/numerics/test_sums.py",
+]
+
+# Functions without arguments that return numbers, text, arrays, or dicts, lists and dataclasses of them.
+SAME_BITS = [
+    "tests.numerics.samples:every_function",
+]
+
+
+@pytest.mark.parametrize("path", TEST_FILES)
+def test_the_file_also_passes_in_pyodide(pyodide, path):
+    status, output = pyodide.run_tests(path)
+    if status != pytest.ExitCode.OK:
+        pytest.fail(output, pytrace=False)
+
+
+@pytest.mark.parametrize("name", SAME_BITS)
+def test_the_function_gives_the_same_bits_on_both_hosts(pyodide, name):
+    assert pyodide.bits_of(name) == bits_of(name)
