@@ -3,6 +3,9 @@ from pathlib import Path
 
 import pytest
 
+# Set before any import reads it. The download tests point a subprocess at a stand-in instead.
+os.environ["HF_HUB_OFFLINE"] = "1"
+
 
 @pytest.fixture(scope="session")
 def shared():
@@ -11,3 +14,27 @@ def shared():
     if not folder:
         pytest.skip("FOLDWISE_TEST_DATA is not set")
     return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_caches(tmp_path_factory):
+    """No test reads or fills the user's caches."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("FOLDWISE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("HF_HUB_CACHE", str(tmp_path_factory.mktemp("hub")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def seeded_checkpoint(tmp_path_factory):
+    """`seeded_checkpoint(size, kind)` is the path of a checkpoint with every tensor randomised."""
+    # This file is also loaded inside Pyodide, which has no torch.
+    from tests.support.checkpoints import config_of, save_checkpoint
+
+    folder = tmp_path_factory.mktemp("checkpoints")
+
+    def make(size, kind):
+        path = folder / f"seeded-{size}-{kind}.ckpt"
+        return path if path.exists() else save_checkpoint(path, config_of(size, kind))
+
+    return make

@@ -1,0 +1,89 @@
+"""Convert a checkpoint to graphs and weights once, and keep the result in the user's cache."""
+
+import hashlib
+import json
+import os
+import tempfile
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import platformdirs
+
+from foldwise import network
+from foldwise.errors import InputError, UnavailableError
+from foldwise.network.checkpoint import read_checkpoint
+from foldwise.network.config import Config
+from foldwise.network.inference import Weights
+from foldwise.network.layout import WEIGHTS_FILE, pack_weights
+
+_CONFIG_FILE = "config.json"
+
+
+@dataclass(frozen=True)
+class StoredModel:
+    weights: Weights
+    folder: Path
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("FOLDWISE_CACHE") or platformdirs.user_cache_dir("foldwise", appauthor=False))
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def convert(checkpoint: Path, name: str) -> StoredModel:
+    try:
+        digest = file_digest(checkpoint)
+    except OSError as error:
+        raise InputError(
+            f"Cannot read the checkpoint {checkpoint}: {error.strerror}. "
+            "Weights are 'official', 'compact' or the path of a checkpoint file."
+        ) from error
+    folder = cache_folder() / "models" / f"{digest[:16]}-{_converter_digest()}"
+    if not folder.exists():
+        _publish(_converted_files(checkpoint), folder)
+    config = Config(**json.loads((folder / _CONFIG_FILE).read_bytes()))
+    return StoredModel(Weights(name, digest, config), folder)
+
+
+def _converted_files(path: Path) -> dict[str, bytes]:
+    # Importing onnx takes longer than loading a model that is already converted.
+    from foldwise.network.authoring.stages import author_graphs
+
+    try:
+        checkpoint = read_checkpoint(path.read_bytes())
+        slots, packed = pack_weights(checkpoint)
+    except InputError as error:
+        raise InputError(
+            f"Cannot use the checkpoint {path}: {error}. Get a fresh copy of a TabICLv2 one."
+        ) from error
+    graphs = {f"{name}.onnx": graph for name, graph in author_graphs(checkpoint.config, slots).items()}
+    return {**graphs, WEIGHTS_FILE: packed, _CONFIG_FILE: json.dumps(checkpoint.config.to_json()).encode()}
+
+
+def _publish(files: dict[str, bytes], folder: Path) -> None:
+    """The folder appears whole or not at all, even when two runs convert at once."""
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+            staged = Path(scratch, "model")
+            staged.mkdir()
+            for name, content in files.items():
+                (staged / name).write_bytes(content)
+            staged.rename(folder)
+    except OSError as error:
+        if not folder.exists():
+            raise UnavailableError(
+                f"Cannot write to {folder.parent}: {error.strerror}. Set FOLDWISE_CACHE to a writable folder."
+            ) from error
+
+
+@cache
+def _converter_digest() -> str:
+    """Any change to the converter's source retires what it made before."""
+    sources = sorted(Path(network.__file__).parent.rglob("*.py"))
+    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()[:8]

@@ -1,0 +1,36 @@
+"""What every model is given, and what it gives back."""
+
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from foldwise.aliases import Floats, Ints
+from foldwise.table import Column
+
+
+@dataclass(frozen=True)
+class Fold:
+    """One split's work. It holds no test label, so none can reach a model."""
+
+    features: Sequence[Column]
+    train: Ints
+    test: Ints
+    labels: Floats | Ints
+    """The training rows' class codes, or their values."""
+    classes: int
+    """How many classes the whole table has; 0 in regression."""
+
+
+@dataclass(frozen=True)
+class Prediction:
+    values: Floats
+    """Probabilities (test rows, classes), or one number per test row."""
+    members: int | None = None
+    context_rows: int | None = None
+    input_digest: str | None = None
+    """A hash of the rows and labels that the model was fed, to compare between runners."""
+
+
+class Learner(Protocol):
+    def predict(self, fold: Fold) -> AsyncIterator[float | Prediction]:
+        """Yield the share of the work done after each step, then the prediction."""

@@ -1,0 +1,1 @@
+"""ONNX graph authoring. It imports `onnx`, so it runs only on the desktop."""

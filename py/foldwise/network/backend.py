@@ -1,0 +1,49 @@
+"""The one seam for inference. Each host implements it over its own onnxruntime."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Literal, NewType, Protocol
+
+from foldwise.aliases import Floats32
+
+GraphName = Literal[
+    "encode_columns", "query_columns", "mix_rows", "encode_context", "query_context", "check_attention"
+]
+
+# Opaque to the core. On WebGPU it stays in GPU memory until it is read or released.
+Tensor = NewType("Tensor", object)
+
+
+@dataclass(frozen=True)
+class Device:
+    runner: Literal["desktop", "wasm", "webgpu"]
+    backend: Literal["cpu", "wasm", "webgpu"]
+    runtime: str
+    largest_tensor_bytes: int
+    threads: int | None = None
+    adapter: str | None = None
+    why_not_webgpu: str | None = None
+
+
+@dataclass(frozen=True)
+class Usage:
+    """Running totals since the backend was made."""
+
+    load_seconds: float
+    compile_seconds: float = 0.0
+    dispatches: int = 0
+
+
+class Backend(Protocol):
+    """The graphs of one converted checkpoint, on one device."""
+
+    @property
+    def device(self) -> Device: ...
+
+    def usage(self) -> Usage: ...
+
+    async def run(self, graph: GraphName, inputs: Mapping[str, Floats32 | Tensor]) -> dict[str, Tensor]: ...
+
+    async def read(self, tensor: Tensor) -> Floats32: ...
+
+    def release(self, tensors: Iterable[Tensor]) -> None: ...

@@ -1,0 +1,25 @@
+import asyncio
+
+from foldwise.desktop.onnx_backend import OnnxBackend
+from foldwise.desktop.weights.store import convert
+from foldwise.network.inference import Network
+
+
+def load_network(checkpoint, threads=None):
+    model = convert(checkpoint, checkpoint.name)
+    return Network(model.weights, OnnxBackend(model.folder, threads))
+
+
+def forward(network, train, labels, test):
+    async def run():
+        async with network.context(train, labels) as context:
+            return await context.predict(test)
+
+    return asyncio.run(run())
+
+
+def predict(learner, fold):
+    async def run():
+        return [step async for step in learner.predict(fold)][-1]
+
+    return asyncio.run(run())
