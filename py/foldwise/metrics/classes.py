@@ -1,0 +1,217 @@
+"""The whole panel for predictions of one class a row."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from foldwise.aliases import Floats, Json, Mask
+from foldwise.errors import InputError
+from foldwise.metrics import confusion
+from foldwise.metrics.curves import curves_json
+from foldwise.metrics.inputs import (
+    Positions,
+    as_labels,
+    as_numbers,
+    as_weights,
+    refuse_rows,
+    require_probabilities,
+    require_same_length,
+)
+from foldwise.metrics.per_class import RATES, RECALL, SHARES, OneVersusRest, PerClass, Rate
+from foldwise.metrics.scores import Scores, json_count
+from foldwise.numerics import log, mean, row_totals, total
+
+# Log loss is infinite at a probability of 0. This is scikit-learn's floor, and costs a row 36.04.
+LEAST_PROBABILITY = float(np.finfo(np.float64).eps)
+MOST_CLASSES_WITH_CURVES = 20
+MOST_CLASSES_IN_MATRIX = 1_000
+
+
+class ClassPredictions(OneVersusRest):
+    """`actual` and `predicted` are positions in `classes`, which also names the columns of `probabilities`.
+
+    Without `predicted`, a row's prediction is its most probable class, and the first of them in a tie.
+    Of two classes, `positive` is by default the rarer. `betas` adds F-scores beyond F0.5, F1 and F2.
+    """
+
+    def __init__(
+        self,
+        actual: ArrayLike,
+        probabilities: ArrayLike | None,
+        classes: Sequence[str],
+        positive: int | None = None,
+        *,
+        predicted: ArrayLike | None = None,
+        betas: Sequence[float] = (),
+    ) -> None:
+        super().__init__(classes, _checked_matrix(probabilities, len(classes)), betas)
+        self.actual = _checked_codes(actual, "actual", len(classes))
+        if predicted is not None:
+            self.predicted = _checked_codes(predicted, "predicted", len(classes))
+        elif self.probabilities is not None:
+            self.predicted = np.argmax(self.probabilities, axis=1)
+        else:
+            raise InputError("There is nothing to score. Give predicted classes, probabilities or both.")
+        require_same_length(actual=self.actual, probabilities=self.probabilities, predicted=self.predicted)
+        self.rows = len(self.actual)
+        self.positive = _checked_positive(positive, self.actual, len(classes))
+
+    @property
+    def cost(self) -> int:
+        ranks_each_class = self.probabilities is not None and self.positive is None
+        return self.rows * (len(self.classes) if ranks_each_class else 1)
+
+    def members(self, position: int) -> Mask:
+        return np.equal(self.actual, position)
+
+    def counts(self, weights: Floats) -> confusion.Counts:
+        return confusion.count_classes(self.actual, self.predicted, len(self.classes), weights)
+
+    def scores(self, weights: Floats) -> Scores:
+        scores, per_class = Scores(), PerClass(self, weights)
+        scores.add("accuracy", confusion.share_right, per_class.counts)
+        per_class.add_average(scores, "balanced_accuracy", RECALL, "macro")
+        self._add_plain_names(scores, per_class)
+        scores.add("mcc", confusion.matthews, per_class.counts)
+        scores.add("kappa", confusion.cohen, per_class.counts)
+        if self.probabilities is not None:
+            scores.add("log_loss", mean, self._log_losses, weights)
+            scores.note("log_loss", self._floored_note)
+            scores.add("brier", mean, self._squared_errors, weights)
+        scores.add("hamming_loss", confusion.share_wrong, per_class.counts)
+        scores.trials.update(dict.fromkeys(["accuracy", "hamming_loss"], total(per_class.counts.support)))
+        # Two classes rank the rows in opposite orders, so averaging their areas would add nothing.
+        averaged = {
+            name: measure
+            for name, measure in self.measures.items()
+            if len(self.classes) > 2 or isinstance(measure, Rate)
+        }
+        per_class.add_averages(scores, averaged)
+        return scores
+
+    def details(self, weights: Floats) -> Json:
+        """The confusion matrix, the table of classes and the curves."""
+        per_class = PerClass(self, weights)
+        return {
+            "classes": self.classes,
+            "positive": None if self.positive is None else self.classes[self.positive],
+            "average": "macro" if self.positive is None else None,
+            "confusion": self._confusion_json(per_class),
+            "per_class": per_class.to_json(),
+            "curves": {self.classes[at]: curves_json(per_class, at) for at in self._curved(per_class)},
+        }
+
+    def _add_plain_names(self, scores: Scores, per_class: PerClass) -> None:
+        """`precision` and its kin are the positive class's where there is one, else the macro average."""
+        for name, measure in self.measures.items():
+            if self.positive is None:
+                per_class.add_average(scores, name, measure, "macro")
+                continue
+            scores.add(name, per_class.of_class, measure, self.positive)
+            if name in SHARES:
+                scores.trials[name] = float(RATES[name].fraction(per_class.counts)[1][self.positive])
+
+    def _confusion_json(self, per_class: PerClass) -> Json | None:
+        if len(self.classes) > MOST_CLASSES_IN_MATRIX:
+            return None
+        matrix = confusion.count_pairs(self.actual, self.predicted, len(self.classes), per_class.weights)
+        cells = ("tp", "fp", "fn", "tn") if self.positive is not None else ()
+        return {
+            "rows": "actual",
+            "columns": "predicted",
+            "labels": self.classes,
+            "matrix": [list(map(json_count, row)) for row in matrix.tolist()],
+            **{cell: json_count(getattr(per_class.counts, cell)[self.positive]) for cell in cells},
+        }
+
+    def _curved(self, per_class: PerClass) -> list[int]:
+        if self.probabilities is None:
+            return []
+        return commonest(per_class.counts.support) if self.positive is None else [self.positive]
+
+    @cached_property
+    def _given_to_actual(self) -> Floats:
+        assert self.probabilities is not None
+        return self.probabilities[np.arange(self.rows), self.actual]
+
+    @cached_property
+    def _log_losses(self) -> Floats:
+        return log_losses(self._given_to_actual)
+
+    @cached_property
+    def _floored_note(self) -> str | None:
+        floored = np.count_nonzero(self._given_to_actual < LEAST_PROBABILITY)
+        return "counts a probability of 0 for the actual class as 2.2e-16" if floored else None
+
+    @cached_property
+    def _squared_errors(self) -> Floats:
+        assert self.probabilities is not None
+        return squared_errors(self.actual, self.probabilities)
+
+
+def score_classes(
+    actual: ArrayLike,
+    probabilities: ArrayLike | None,
+    classes: Sequence[str],
+    positive: int | None = None,
+    *,
+    predicted: ArrayLike | None = None,
+    weights: ArrayLike | None = None,
+    betas: Sequence[float] = (),
+) -> Scores:
+    """Every metric of classes, from one sort and one count. The arguments are `ClassPredictions`'."""
+    predictions = ClassPredictions(actual, probabilities, classes, positive, predicted=predicted, betas=betas)
+    return predictions.scores(as_weights(weights, predictions.rows))
+
+
+def rarer_class(actual: Positions) -> int:
+    """Of classes 0 and 1, the one with fewer rows. A tie, or a class with no rows, gives 1."""
+    ones = np.count_nonzero(actual)
+    return 0 if 0 < len(actual) - ones < ones else 1
+
+
+def commonest(support: Floats) -> list[int]:
+    """The classes that get curves, in their own order."""
+    by_size = np.argsort(-support, kind="stable")[:MOST_CLASSES_WITH_CURVES]
+    return sorted(by_size[support[by_size] > 0].tolist())
+
+
+def log_losses(given_to_actual: Floats) -> Floats:
+    return -log(np.maximum(given_to_actual, LEAST_PROBABILITY))
+
+
+def squared_errors(actual: Positions, probabilities: Floats) -> Floats:
+    """Halved for two classes, which makes it the usual (p − y)²."""
+    errors = probabilities.copy()
+    errors[np.arange(len(actual)), actual] -= 1.0
+    return row_totals(errors * errors) / (2 if probabilities.shape[1] == 2 else 1)
+
+
+def _checked_codes(codes: ArrayLike, name: str, classes: int) -> Positions:
+    array = as_labels(codes, name)
+    if array.dtype.kind not in "biu":
+        raise InputError(
+            f"`{name}` must hold positions in `classes`. `encode_classes` makes them from labels."
+        )
+    refuse_rows((array < 0) | (array >= classes), f"`{name}` names no class", f"There are {classes} classes.")
+    return array.astype(np.intp)
+
+
+def _checked_matrix(probabilities: ArrayLike | None, classes: int) -> Floats | None:
+    if probabilities is None:
+        return None
+    matrix = as_numbers(probabilities, "probabilities", dimensions=(2,))
+    if matrix.shape[1] != classes:
+        raise InputError(f"There are {classes} classes but {matrix.shape[1]} columns of probabilities.")
+    require_probabilities(matrix)
+    return matrix
+
+
+def _checked_positive(positive: int | None, actual: Positions, classes: int) -> int | None:
+    if positive is None:
+        return rarer_class(actual) if classes == 2 else None
+    if not isinstance(positive, int | np.integer) or not 0 <= positive < classes:
+        raise InputError(f"`positive` must be a position among the {classes} classes, not {positive!r}.")
+    return int(positive)

@@ -1,0 +1,88 @@
+"""Curves of one class against the rest, as columns of equal length. NaN marks an undefined point."""
+
+import numpy as np
+
+from foldwise.aliases import Floats, Json, Mask
+from foldwise.metrics.confusion import Counts, tally
+from foldwise.metrics.per_class import RATES, PerClass
+from foldwise.metrics.scores import json_columns, ratios
+from foldwise.metrics.thresholds import Sweep
+
+Curve = dict[str, Floats]
+
+CALIBRATION_BINS = 10
+REPORTED_POINTS = 100
+REPORTED_THRESHOLDS = np.arange(1, 20) / 20
+
+
+def roc_points(sweep: Sweep) -> Curve:
+    """Starts at the origin, where the threshold is infinite and no row is flagged."""
+    tp, fp = np.append(0.0, sweep.tp), np.append(0.0, sweep.fp)
+    return {
+        "threshold": np.append(np.inf, sweep.thresholds),
+        "false_positive_rate": ratios(fp, np.full_like(fp, sweep.negatives)),
+        "true_positive_rate": ratios(tp, np.full_like(tp, sweep.positives)),
+    }
+
+
+def precision_recall_points(sweep: Sweep) -> Curve:
+    return {
+        "threshold": sweep.thresholds,
+        "recall": ratios(sweep.tp, np.full_like(sweep.tp, sweep.positives)),
+        "precision": ratios(sweep.tp, sweep.tp + sweep.fp),
+    }
+
+
+def calibration_points(members: Mask, probabilities: Floats, weights: Floats, bins: int) -> Curve:
+    """Bins of equal width that include their upper edge. Empty bins are left out."""
+    edges = np.arange(bins + 1) / bins
+    bin_of_row = np.searchsorted(edges[1:-1], probabilities)
+    rows = tally(bin_of_row, weights, bins)
+    columns = {
+        "low": edges[:-1],
+        "high": edges[1:],
+        "rows": rows,
+        "predicted": ratios(tally(bin_of_row, weights * probabilities, bins), rows),
+        "observed": ratios(tally(bin_of_row, weights * members, bins), rows),
+    }
+    return {name: column[rows > 0] for name, column in columns.items()}
+
+
+def threshold_points(sweep: Sweep, thresholds: Floats) -> Curve:
+    """The metrics of flagging each row whose score is at least the threshold."""
+    reached = np.searchsorted(-sweep.thresholds, -thresholds, side="right")
+    tp, fp = np.append(0.0, sweep.tp)[reached], np.append(0.0, sweep.fp)[reached]
+    fn, tn = sweep.positives - tp, sweep.negatives - fp
+    return {
+        "threshold": thresholds,
+        "tp": tp,
+        "fp": fp,
+        "fn": fn,
+        "tn": tn,
+        **{name: ratios(*rate.fraction(Counts(tp, fp, fn, tn))) for name, rate in RATES.items()},
+        "accuracy": (tp + tn) / (sweep.positives + sweep.negatives),
+        "mcc": ratios(tp * tn - fp * fn, np.sqrt((tp + fp) * (fn + tn) * sweep.positives * sweep.negatives)),
+    }
+
+
+def curves_json(per_class: PerClass, position: int) -> Json:
+    """All four curves of a class, at a size that a report can hold."""
+    sweep = per_class.sweep(position)
+    members, probabilities = per_class.predictions.members(position), per_class.predictions.column(position)
+    calibration = calibration_points(members, probabilities, per_class.weights, CALIBRATION_BINS)
+    return {
+        "roc": json_columns(roc_points(_thinned(sweep))),
+        "precision_recall": json_columns(precision_recall_points(_thinned(sweep))),
+        "calibration": json_columns(calibration),
+        "thresholds": json_columns(threshold_points(sweep, REPORTED_THRESHOLDS)),
+    }
+
+
+def _thinned(sweep: Sweep) -> Sweep:
+    """Points at even steps along the ROC curve, so that a rare class keeps its steep start."""
+    if len(sweep.tp) <= REPORTED_POINTS:
+        return sweep
+    travelled = sweep.tp / (sweep.positives or 1.0) + sweep.fp / (sweep.negatives or 1.0)
+    stops = np.arange(REPORTED_POINTS - 1) / (REPORTED_POINTS - 1) * travelled[-1]
+    kept = np.unique(np.append(np.searchsorted(travelled, stops), len(travelled) - 1))
+    return Sweep(sweep.thresholds[kept], sweep.tp[kept], sweep.fp[kept])

@@ -1,0 +1,216 @@
+"""One model's scores over all the splits of an evaluation, with the interval that the protocol calls for."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from foldwise.aliases import Ints, Json
+from foldwise.errors import InputError
+from foldwise.metrics.classes import ClassPredictions
+from foldwise.metrics.intervals import LEVEL, corrected_estimate
+from foldwise.metrics.numbers import NumberPredictions
+from foldwise.metrics.registry import describe
+from foldwise.metrics.resampling import (
+    SEED,
+    Uncertainty,
+    Units,
+    Values,
+    bootstrap_settings,
+    percentile_intervals,
+    resample_count,
+    wilson_intervals,
+)
+from foldwise.metrics.scores import Scores
+from foldwise.numerics import mean, sample_variance
+
+
+@dataclass(frozen=True, eq=False)
+class ScoredSplit:
+    """A model's predictions for one split. `rows` are the tested rows' positions in the table.
+
+    Give every split the same positive class: left to the default, it could differ between them.
+    """
+
+    rows: Ints
+    predictions: ClassPredictions | NumberPredictions
+    training_size: int
+    repeat: int = 0
+
+    def __post_init__(self) -> None:
+        if len(self.rows) != self.predictions.rows:
+            raise InputError(
+                f"The split tests {len(self.rows)} rows but has {self.predictions.rows} predictions."
+            )
+
+    @cached_property
+    def scores(self) -> Scores:
+        return self.predictions.scores(np.ones(len(self.rows)))
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """How the splits were made. `groups` and `time` have a value for every row of the table."""
+
+    kind: Literal["folds", "holdout", "windows"]
+    groups: NDArray[Any] | None = None
+    time: NDArray[Any] | None = None
+    level: float = LEVEL
+    resamples: int | None = None
+    seed: int = SEED
+
+    def overlaps(self, splits: Sequence[ScoredSplit]) -> bool:
+        """Whether intervals come from the spread over splits. A single split has none."""
+        return self.kind == "folds" and len(splits) > 1
+
+
+def summarize_splits(splits: Sequence[ScoredSplit]) -> Json:
+    """Each metric's mean, standard deviation and value per split. Cheap enough to call after every split.
+
+    A split where a metric is undefined is left out of its mean, and counted.
+    """
+    names = dict.fromkeys(name for split in splits for name in split.scores.values)
+    return {name: _summarize(name, [split.scores for split in splits]) for name in names}
+
+
+def report_model(splits: Sequence[ScoredSplit], design: Design) -> Json:
+    """The summary with intervals, and the confusion matrix, classes and curves with each row counted once."""
+    if not splits:
+        raise InputError("There is no finished split to report on.")
+    metrics = summarize_splits(splits)
+    uncertainty = (_across_folds if design.overlaps(splits) else _by_bootstrap)(splits, metrics, design)
+    for name, summary in metrics.items():
+        interval = uncertainty.intervals.get(name)
+        summary["interval"] = interval and list(interval)
+        summary["interval_method"] = uncertainty.methods.get(name)
+    once = _each_row_once(splits)
+    return {
+        "metrics": metrics,
+        "uncertainty": uncertainty.settings,
+        "tested_rows": once.rows,
+        **once.details(np.ones(once.rows)),
+    }
+
+
+def size_ratio(splits: Sequence[ScoredSplit]) -> float:
+    """Test rows for each training row."""
+    return sum(len(split.rows) for split in splits) / sum(split.training_size for split in splits)
+
+
+def corrected_settings(splits: Sequence[ScoredSplit], design: Design) -> Json:
+    ratio = size_ratio(splits)
+    return {
+        "level": design.level,
+        "method": "corrected_resampled_t",
+        "splits": len(splits),
+        "test_to_train": ratio,
+    }
+
+
+def resample_splits(
+    models: Sequence[Sequence[ScoredSplit]], design: Design
+) -> tuple[list[list[Values]], Json]:
+    """For each model, its mean over splits in every resample; all models see the same resamples.
+
+    Table rows are drawn, not predictions, so a row that several splits test still counts as one row.
+    """
+    tested = np.unique(np.concatenate([split.rows for split in models[0]]))
+    if design.kind == "windows":
+        units = Units.choose(len(tested), time=tested if design.time is None else design.time[tested])
+    else:
+        units = Units.choose(len(tested), groups=None if design.groups is None else design.groups[tested])
+    places = [np.searchsorted(tested, split.rows) for split in models[0]]
+    count = resample_count(sum(_cost(split) for split in models[0]), design.resamples)
+
+    replicates: list[list[Values]] = [[] for _ in models]
+    for times in units.resamples(count, design.seed):
+        drawn = {at: weights for at, place in enumerate(places) if (weights := times[place]).any()}
+        # A split counts by how much of it was drawn, so the differences between windows widen the interval.
+        shares = [mean(weights) for weights in drawn.values()]
+        for splits, found in zip(models, replicates, strict=True):
+            values = [splits[at].predictions.scores(weights).values for at, weights in drawn.items()]
+            found.append(_weighted_means(values, shares))
+    return replicates, bootstrap_settings(units, len(replicates[0]), design.level, design.seed)
+
+
+def _cost(split: ScoredSplit) -> int:
+    """Scoring a split of any size takes about as long as passing over 10,000 more rows."""
+    return split.predictions.cost + 10_000
+
+
+def _weighted_means(values: Sequence[Values], shares: Sequence[float]) -> Values:
+    means: dict[str, float | None] = {}
+    for name in values[0]:
+        parts = [
+            (v, share) for of, share in zip(values, shares, strict=True) if (v := of.get(name)) is not None
+        ]
+        weight = math.fsum(share for _, share in parts)
+        means[name] = math.fsum(value * share for value, share in parts) / weight if parts else None
+    return means
+
+
+def _summarize(name: str, scores: Sequence[Scores]) -> Json:
+    per_split = [each.values.get(name) for each in scores]
+    values = [value for value in per_split if value is not None]
+    with np.errstate(over="ignore"):
+        spread = math.sqrt(sample_variance(values)) if len(values) > 1 else math.nan
+    return {
+        "mean": mean(values) if values else None,
+        "std": spread if math.isfinite(spread) else None,
+        "splits": per_split,
+        "undefined": len(per_split) - len(values),
+        "reason": _commonest([each.undefined[name] for each in scores if name in each.undefined]),
+        "note": _commonest([each.notes[name] for each in scores if name in each.notes]),
+        "noted": sum(name in each.notes for each in scores),
+    }
+
+
+def _commonest(texts: Sequence[str]) -> str | None:
+    return Counter(texts).most_common(1)[0][0] if texts else None
+
+
+def _across_folds(splits: Sequence[ScoredSplit], metrics: Json, design: Design) -> Uncertainty:
+    settings = corrected_settings(splits, design)
+    intervals = {}
+    for name, summary in metrics.items():
+        values = [value for value in summary["splits"] if value is not None]
+        if summary["std"] is not None and (
+            estimate := corrected_estimate(values, settings["test_to_train"], level=design.level)
+        ):
+            intervals[name] = describe(name).clip(estimate.interval)
+    return Uncertainty(intervals, dict.fromkeys(intervals, str(settings["method"])), settings)
+
+
+def _by_bootstrap(splits: Sequence[ScoredSplit], metrics: Json, design: Design) -> Uncertainty:
+    (replicates,), settings = resample_splits([splits], design)
+    means = {name: summary["mean"] for name, summary in metrics.items()}
+    found = percentile_intervals(means, replicates, design.level)
+    independent = len(splits) == 1 and settings["unit"] == "rows"
+    exact = wilson_intervals(splits[0].scores, design.level) if independent else {}
+    methods = dict.fromkeys(found, str(settings["method"])) | dict.fromkeys(exact, "wilson")
+    return Uncertainty(found | exact, methods, settings)
+
+
+def _each_row_once(splits: Sequence[ScoredSplit]) -> ClassPredictions | NumberPredictions:
+    """Each row's prediction from the earliest repeat that tests it.
+
+    Averaging a row's repeats would score an ensemble that no user gets, and flatter the model.
+    """
+    ordered = sorted(splits, key=lambda split: split.repeat)
+    first_seen = np.unique(np.concatenate([split.rows for split in ordered]), return_index=True)[1]
+
+    def joined(name: str) -> NDArray[Any]:
+        return np.concatenate([getattr(split.predictions, name) for split in ordered])[first_seen]
+
+    like = ordered[0].predictions
+    if isinstance(like, NumberPredictions):
+        return NumberPredictions(joined("actual"), joined("predicted"))
+    probabilities = None if like.probabilities is None else joined("probabilities")
+    return ClassPredictions(
+        joined("actual"), probabilities, like.classes, like.positive, predicted=joined("predicted")
+    )

@@ -1,0 +1,66 @@
+"""The error of the naive forecast on training rows, by which MASE is scaled."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from foldwise.aliases import Floats
+from foldwise.errors import InputError
+from foldwise.metrics.confusion import tally
+from foldwise.metrics.inputs import Labels, as_labels, as_numbers, listed, require_same_length, require_whole
+from foldwise.metrics.scores import UndefinedError, ratios
+from foldwise.numerics import mean
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """The training rows' values in time order, and the series of each if there are several.
+
+    The naive forecast repeats the value of `season` rows earlier in the same series.
+    """
+
+    values: ArrayLike
+    series: ArrayLike | None = None
+    season: int = 1
+
+
+class NaiveScale:
+    """Each tested row's scale. A series whose naive error is 0 or unknown is left out, and named."""
+
+    def __init__(self, history: History, series: ArrayLike | None, rows: int) -> None:
+        require_whole(history.season, "season", least=1)
+        if (series is None) != (history.series is None):
+            raise InputError("Give the series of both the training rows and the tested rows, or of neither.")
+        values = as_numbers(history.values, "history.values")
+        trained, tested = _series(history.series, len(values)), _series(series, rows)
+        require_same_length(**{"history.values": values, "history.series": trained})
+        require_same_length(actual=range(rows), series=tested)
+
+        names, codes = np.unique(np.concatenate([trained, tested]), return_inverse=True)
+        trained, tested = codes[: len(values)], codes[len(values) :]
+        order, season = np.argsort(trained, kind="stable"), history.season
+        trained, values = trained[order], values[order]
+        paired = (trained[season:] == trained[:-season]).astype(np.float64)
+        with np.errstate(all="ignore"):
+            errors = np.abs(values[season:] - values[:-season]) * paired
+            scales = ratios(*(tally(trained[season:], each, len(names)) for each in (errors, paired)))
+
+        usable = scales > 0
+        sizes = np.bincount(tested, minlength=len(names))
+        self._scales = np.where(usable, scales, 1.0)[tested]
+        self._shares = usable[tested] / sizes[tested]
+        self._lack = f"the training values never change, or number fewer than {season + 1}"
+        left_out = names[~usable & (sizes > 0)].tolist()
+        self.note = f"leaves out the series {listed(left_out)}: {self._lack}" if left_out else None
+
+    def mean_scaled_error(self, absolute_errors: Floats, weights: Floats) -> float:
+        """The mean over series, so that a long series counts no more than a short one."""
+        shares = self._shares * weights
+        if not shares.any():
+            raise UndefinedError(self._lack)
+        return mean(absolute_errors / self._scales, shares)
+
+
+def _series(series: ArrayLike | None, rows: int) -> Labels:
+    return np.zeros(rows, dtype=np.intp) if series is None else as_labels(series, "series")

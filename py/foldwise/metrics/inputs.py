@@ -1,0 +1,126 @@
+"""Whatever a caller passes, as checked arrays. Each refusal quotes what was wrong and where."""
+
+from collections.abc import Sequence, Sized
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from foldwise.aliases import Floats, Mask
+from foldwise.errors import InputError
+from foldwise.numerics import row_totals
+
+# For indexing only. `bincount` and `repeat` refuse 64-bit integers in Pyodide.
+Positions = NDArray[np.intp]
+Labels = NDArray[Any]
+
+_ROUNDING_PER_CLASS = 0.005
+_MOST_ROUNDING = 0.02
+
+
+def as_numbers(values: ArrayLike, name: str, *, dimensions: tuple[int, ...] = (1,)) -> Floats:
+    try:
+        numbers = np.asarray(values, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"`{name}` must hold only numbers: {error}.") from None
+    _require_shape(numbers, name, dimensions)
+    if not np.isfinite(numbers).all():
+        refuse_rows(np.isnan(numbers), f"`{name}` is blank", "Fill those rows or leave them out.")
+        refuse_rows(np.isinf(numbers), f"`{name}` is infinite", "Correct those rows or leave them out.")
+    return numbers
+
+
+def as_labels(values: ArrayLike, name: str) -> Labels:
+    labels = np.asarray(values)
+    if labels.dtype.kind == "U" and not isinstance(values, np.ndarray):
+        labels = np.asarray(values, dtype=object)  # numpy would turn a NaN among texts into "nan".
+    _require_shape(labels, name, (1,))
+    refuse_rows(_blank(labels), f"`{name}` is blank", "Fill those rows or leave them out.")
+    return np.array(labels.tolist()) if labels.dtype.kind in "OT" else labels
+
+
+def as_codes(values: ArrayLike, name: str) -> Positions:
+    """Labels numbered from 0 in sorted order."""
+    return np.unique(as_labels(values, name), return_inverse=True)[1]
+
+
+def as_weights(weights: ArrayLike | None, rows: int) -> Floats:
+    if weights is None:
+        return np.ones(rows)
+    numbers = as_numbers(weights, "weights")
+    require_same_length(actual=range(rows), weights=numbers)
+    refuse_rows(numbers < 0, "`weights` is negative", "A weight must be 0 or more.")
+    if not numbers.any():
+        raise InputError("Every weight is 0, so there is nothing to score.")
+    return numbers
+
+
+def require_probabilities(probabilities: Floats, *, exclusive: bool = True) -> None:
+    """Rows of exclusive classes must sum to 1, give or take a sheet's rounding to two decimals."""
+    refuse_rows(
+        (probabilities < 0) | (probabilities > 1),
+        "A probability lies outside 0 to 1",
+        "Divide percentages by 100, and turn raw scores into probabilities.",
+    )
+    if exclusive and (off := misses_one(probabilities)).any():
+        first_sum = row_totals(probabilities[off][0])
+        refuse_rows(off, "The probabilities do not sum to 1", f"The first such row sums to {first_sum:.6g}.")
+
+
+def misses_one(probabilities: Floats) -> Mask:
+    allowed = min(_ROUNDING_PER_CLASS * probabilities.shape[1], _MOST_ROUNDING) + 1e-9
+    return np.abs(row_totals(probabilities) - 1) > allowed
+
+
+def require_same_length(**arrays: Sized | None) -> None:
+    (first, expected), *others = ((name, len(array)) for name, array in arrays.items() if array is not None)
+    for name, length in others:
+        if length != expected:
+            raise InputError(
+                f"`{first}` has {expected:,} rows but `{name}` has {length:,}. They must match row by row."
+            )
+
+
+def require_whole(value: int, name: str, *, least: int) -> None:
+    if not isinstance(value, int | np.integer) or value < least:
+        raise InputError(f"`{name}` must be a whole number of {least} or more, not {value!r}.")
+
+
+def refuse_rows(wrong: Mask, problem: str, remedy: str) -> None:
+    if wrong.any():
+        rows = np.flatnonzero(wrong.reshape(len(wrong), -1).any(axis=1)).tolist()
+        noun = "row" if len(rows) == 1 else "rows"
+        raise InputError(f"{problem} in {noun} {listed(rows)} (counting from 0). {remedy}")
+
+
+def listed(items: Sequence[object], most: int = 5) -> str:
+    """'a', 'b' and 3 more."""
+    shown = [repr(item) for item in items[:most]]
+    if len(items) > most:
+        shown.append(f"{len(items) - most:,} more")
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def _require_shape(array: Labels, name: str, dimensions: tuple[int, ...]) -> None:
+    if array.ndim not in dimensions:
+        shapes = " or ".join({1: "one value a row", 2: "a matrix"}[count] for count in dimensions)
+        raise InputError(f"`{name}` must be {shapes}, but has the shape {array.shape}.")
+    if array.size == 0:
+        raise InputError(f"`{name}` is empty, so there is nothing to score.")
+
+
+def _blank(labels: Labels) -> Mask:
+    if labels.dtype.kind in "fMm":
+        return np.asarray(np.isnan(labels))
+    if labels.dtype.kind == "U":
+        return np.asarray(labels == "")
+    if labels.dtype.kind in "OT":
+        return np.fromiter(map(_is_blank, labels.tolist()), dtype=bool, count=len(labels))
+    return np.zeros(len(labels), dtype=bool)
+
+
+def _is_blank(label: object) -> bool:
+    try:
+        return bool(label is None or label != label or label == "")
+    except TypeError:  # pandas.NA has no truth value.
+        return True

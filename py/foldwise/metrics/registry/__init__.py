@@ -1,0 +1,50 @@
+"""What each metric means. The terminal, the page and the reference in docs/ all read it from here."""
+
+import difflib
+import re
+from dataclasses import replace
+from functools import cache
+
+from foldwise.aliases import Json
+from foldwise.errors import InputError
+from foldwise.metrics.registry import classes, clusters, numbers, rankings
+from foldwise.metrics.registry.entry import Metric
+
+__all__ = ["AVERAGE_MEANINGS", "Metric", "all_metrics", "describe", "registry_json"]
+
+AVERAGE_MEANINGS = {
+    "micro": "The counts of all classes are pooled first, so every row counts alike.",
+    "macro": "The mean over the classes that have a value, so every class counts alike.",
+    "weighted": "The mean over the classes that have a value, each weighted by its number of rows.",
+}
+
+
+def all_metrics() -> tuple[Metric, ...]:
+    """Every metric under its plain name, family by family."""
+    return (*classes.METRICS, *numbers.METRICS, *clusters.METRICS, *rankings.METRICS)
+
+
+@cache
+def describe(name: str) -> Metric:
+    """The entry for any name in a report, such as `mcc`, `recall_macro` or `f1_5`."""
+    known = {metric.name: metric for metric in all_metrics()}
+    if name in known:
+        return known[name]
+    stem, _, average = name.rpartition("_")
+    if average in AVERAGE_MEANINGS and (plain := describe(stem)).averaged:
+        formula = f"{plain.formula}. {AVERAGE_MEANINGS[average]}"
+        return replace(plain, name=name, title=f"{plain.title} ({average})", formula=formula, averaged=False)
+    if re.fullmatch(r"f\d+(_\d+)?(e[+-]\d+)?", name):
+        return replace(known["f_beta"], name=name, title=name.replace("f", "F").replace("_", "."))
+    close = difflib.get_close_matches(name.lower().replace("-", "_"), known, n=1)
+    hint = f"Did you mean {close[0]!r}?" if close else "`foldwise metrics` lists them all."
+    raise InputError(f"There is no metric called {name!r}. {hint}")
+
+
+def registry_json() -> Json:
+    """Every entry by name, the averages included, so that a view can look up any metric in a report."""
+    plain = all_metrics()
+    averages = [
+        describe(f"{each.name}_{kind}") for each in plain if each.averaged for kind in AVERAGE_MEANINGS
+    ]
+    return {metric.name: metric.to_json() for metric in (*plain, *averages)}

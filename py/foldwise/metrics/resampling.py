@@ -1,0 +1,148 @@
+"""The seeded bootstrap. A resample is a weight for each row, so nothing is copied or sorted again."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from foldwise.aliases import Floats, Json
+from foldwise.metrics.inputs import Positions, as_codes, as_weights, require_same_length, require_whole
+from foldwise.metrics.intervals import LEVEL, Interval, require_level, wilson_interval
+from foldwise.metrics.scores import Predictions, Scores
+from foldwise.numerics import quantile
+
+SEED = 4267
+FEWEST_UNITS = 5
+FEWEST_GROUPS_OVER_TIME = 10
+MOST_RESAMPLES = 1_000
+FEWEST_RESAMPLES = 200
+_WORK_BUDGET = 20_000_000
+
+Values = Mapping[str, float | None]
+
+
+@dataclass(frozen=True, eq=False)
+class Units:
+    """What is drawn with replacement: single rows, whole groups, or runs of `block` consecutive times."""
+
+    kind: str
+    of_row: Positions
+    count: int
+    block: int = 1
+
+    @classmethod
+    def choose(cls, rows: int, groups: ArrayLike | None = None, time: ArrayLike | None = None) -> "Units":
+        """Given both, groups are drawn if there are enough of them, and otherwise blocks of time."""
+        if groups is not None:
+            units = cls._coded("groups", groups, rows)
+            if time is None or units.count >= FEWEST_GROUPS_OVER_TIME:
+                return units
+        if time is not None:
+            units = cls._coded("times", time, rows)
+            return cls("times", units.of_row, units.count, _cube_root_rounded_up(units.count))
+        return cls("rows", np.arange(rows), rows)
+
+    @classmethod
+    def _coded(cls, kind: str, labels: ArrayLike, rows: int) -> "Units":
+        codes = as_codes(labels, kind)
+        require_same_length(actual=range(rows), **{kind: codes})
+        return cls(kind, codes, int(codes.max()) + 1)
+
+    @property
+    def method(self) -> str:
+        return {"rows": "bootstrap", "groups": "group_bootstrap", "times": "block_bootstrap"}[self.kind]
+
+    @property
+    def shortage(self) -> str | None:
+        enough = self.count >= FEWEST_UNITS
+        return None if enough else f"a bootstrap needs {FEWEST_UNITS} {self.kind}, and there are {self.count}"
+
+    def resamples(self, count: int, seed: int) -> Iterator[Floats]:
+        """How often each row is drawn. Blocks wrap around, so the first and last times are drawn as often."""
+        random = np.random.RandomState(seed)
+        blocks = -(-self.count // self.block)
+        for _ in range(0 if self.shortage else count):
+            drawn = random.randint(self.count, size=blocks, dtype=np.int32)
+            if self.block > 1:
+                drawn = (drawn[:, None] + np.arange(self.block)).reshape(-1)[: self.count] % self.count
+            times = np.bincount(drawn, minlength=self.count).astype(np.float64)
+            yield times if self.kind == "rows" else times[self.of_row]
+
+    def to_json(self) -> Json:
+        return {"method": self.method, "unit": self.kind, "units": self.count, "block": self.block}
+
+
+@dataclass(frozen=True)
+class Uncertainty:
+    """An interval and its method for each metric that has one, and how the resampling was done."""
+
+    intervals: dict[str, Interval]
+    methods: dict[str, str]
+    settings: Json
+
+
+def bootstrap(
+    predictions: Predictions,
+    *,
+    weights: ArrayLike | None = None,
+    groups: ArrayLike | None = None,
+    time: ArrayLike | None = None,
+    level: float = LEVEL,
+    resamples: int | None = None,
+    seed: int = SEED,
+) -> Uncertainty:
+    """Percentile intervals for every metric; Wilson's for plain rates of independent, unweighted rows.
+
+    `resamples` is by default 1,000, falling to 200 for large inputs. 0 leaves only Wilson's intervals.
+    """
+    require_level(level)
+    base = as_weights(weights, predictions.rows)
+    units = Units.choose(predictions.rows, groups, time)
+    count = resample_count(predictions.cost, resamples)
+    drawn = (weights for times in units.resamples(count, seed) if (weights := base * times).any())
+    replicates = [predictions.scores(weights).values for weights in drawn]
+    scores = predictions.scores(base)
+    found = percentile_intervals(scores.values, replicates, level)
+    exact = wilson_intervals(scores, level) if weights is None and units.kind == "rows" else {}
+    methods = dict.fromkeys(found, units.method) | dict.fromkeys(exact, "wilson")
+    return Uncertainty(found | exact, methods, bootstrap_settings(units, len(replicates), level, seed))
+
+
+def resample_count(cost: int, wanted: int | None) -> int:
+    if wanted is None:
+        return max(FEWEST_RESAMPLES, min(MOST_RESAMPLES, _WORK_BUDGET // cost // 100 * 100))
+    require_whole(wanted, "resamples", least=0)
+    return wanted
+
+
+def bootstrap_settings(units: Units, resamples: int, level: float, seed: int) -> Json:
+    return {"level": level, **units.to_json(), "resamples": resamples, "seed": seed, "reason": units.shortage}
+
+
+def defined_replicates(name: str, replicates: Sequence[Values]) -> list[float]:
+    """None at all if most resamples leave the metric undefined, since the rest would not be typical."""
+    values = [value for replicate in replicates if (value := replicate[name]) is not None]
+    return values if 2 * len(values) > len(replicates) else []
+
+
+def percentile_intervals(observed: Values, replicates: Sequence[Values], level: float) -> dict[str, Interval]:
+    return {
+        name: (quantile(values, (1 - level) / 2), quantile(values, (1 + level) / 2))
+        for name, value in observed.items()
+        if value is not None and (values := defined_replicates(name, replicates))
+    }
+
+
+def wilson_intervals(scores: Scores, level: float) -> dict[str, Interval]:
+    return {
+        name: interval
+        for name, trials in scores.trials.items()
+        if (rate := scores.values[name]) is not None
+        and (interval := wilson_interval(round(rate * trials), trials, level=level))
+    }
+
+
+def _cube_root_rounded_up(count: int) -> int:
+    """The usual length of a block. Found in integers, because `**` differs between hosts."""
+    return next(root for root in range(1, count + 1) if root * root * root >= count)

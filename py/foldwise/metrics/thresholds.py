@@ -1,0 +1,69 @@
+"""What happens to one class as the threshold on its score falls: the source of every curve and area."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from foldwise.aliases import Floats, Mask
+from foldwise.metrics.scores import UndefinedError
+from foldwise.numerics import dot
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """For each distinct score, from the highest down, the rows that score at least as much."""
+
+    thresholds: Floats
+    tp: Floats
+    fp: Floats
+
+    @property
+    def positives(self) -> float:
+        return float(self.tp[-1])
+
+    @property
+    def negatives(self) -> float:
+        return float(self.fp[-1])
+
+
+class Ranked:
+    """Rows sorted by score once, so that any number of weightings need no further sort."""
+
+    def __init__(self, members: Mask, scores: Floats) -> None:
+        # Stable, because the order in which tied weights are added decides the last bit.
+        self._order = np.argsort(-scores, kind="stable")
+        ordered = scores[self._order]
+        self._members = members[self._order]
+        self._last_of_tie = np.flatnonzero(np.append(ordered[1:] != ordered[:-1], True))
+        self._thresholds = ordered[self._last_of_tie]
+
+    def sweep(self, weights: Floats) -> Sweep:
+        ordered = weights[self._order]
+        of_members = ordered * self._members
+        tp, fp = np.cumsum(of_members), np.cumsum(ordered - of_members)
+        if len(self._last_of_tie) < len(ordered):
+            tp, fp = tp[self._last_of_tie], fp[self._last_of_tie]
+        return Sweep(self._thresholds, tp, fp)
+
+
+def area_under_roc(sweep: Sweep) -> float:
+    """By trapezoids, which gives a tied pair half credit."""
+    if not (sweep.positives and sweep.negatives):
+        raise UndefinedError("only one class is present")
+    heights = sweep.tp.copy()
+    heights[1:] += sweep.tp[:-1]
+    return min(1.0, dot(_steps(sweep.fp), heights) / sweep.positives / sweep.negatives / 2)
+
+
+def average_precision(sweep: Sweep) -> float:
+    """By steps, because a straight line between two points of this curve overstates it."""
+    if not sweep.positives:
+        raise UndefinedError("the class has no rows")
+    flagged = np.maximum(sweep.tp + sweep.fp, np.finfo(np.float64).tiny)
+    return min(1.0, dot(_steps(sweep.tp), sweep.tp / flagged) / sweep.positives)
+
+
+def _steps(running: Floats) -> Floats:
+    steps = running.copy()
+    steps[1:] -= running[:-1]
+    return steps
