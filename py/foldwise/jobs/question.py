@@ -1,0 +1,173 @@
+"""What the user asks of a table, and the problem that this sets for the models."""
+
+from collections.abc import Collection
+from dataclasses import asdict, dataclass, fields, replace
+from typing import Any, get_type_hints
+
+from foldwise.aliases import Floats, Ints, Json
+from foldwise.auditing.features import Exclusion, Selection, select_features
+from foldwise.errors import InputError
+from foldwise.findings import Finding
+from foldwise.splits import Design, Layout, Origin, Splits, check_splits, make_splits
+from foldwise.splits.checks import check_table
+from foldwise.splits.design import DEFAULT_SHARES
+from foldwise.splits.meaning import assumptions, question_answered
+from foldwise.table import Column, Table
+from foldwise.table.names import quoted
+from foldwise.table.target import Target, read_target
+
+
+@dataclass(frozen=True)
+class Question:
+    """The user's choices. Each has the name of its command-line option."""
+
+    target: str
+    task: str | None = None
+    positive: str | None = None
+    group: tuple[str, ...] = ()
+    time: str | None = None
+    exclude: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
+    auto_exclude: bool = True
+    folds: int | None = None
+    stratify: bool = True
+    holdout: bool = False
+    shares: str | None = None
+    """Percentages such as "80/10/10", which imply `holdout`."""
+    horizon: str | None = None
+    gap: str | None = None
+
+    def __post_init__(self) -> None:
+        for name, kind in get_type_hints(Question).items():
+            object.__setattr__(self, name, _coerced(name, getattr(self, name), kind))
+
+    @classmethod
+    def from_json(cls, choices: Json) -> "Question":
+        known = [field.name for field in fields(cls)]
+        if unknown := [name for name in choices if name not in known]:
+            raise InputError(f"There is no option {quoted(unknown)}. The options are {', '.join(known)}.")
+        if choices.get("target") is None:
+            raise InputError("No column to predict was chosen. Name one with --target.")
+        return cls(**{name: value for name, value in choices.items() if value is not None})
+
+    def to_json(self) -> Json:
+        return {
+            name: list(value) if isinstance(value, tuple) else value for name, value in asdict(self).items()
+        }
+
+    @property
+    def design(self) -> Design:
+        shares = DEFAULT_SHARES if self.holdout and self.shares is None else self.shares
+        return Design(self.folds, self.stratify, shares, self.horizon, self.gap)
+
+    def layout(self, table: Table) -> Layout:
+        target = read_target(table, self.target, self.task, self.positive)
+        return Layout.of(table, target, self.group, self.time)
+
+
+def _coerced(name: str, value: object, kind: Any) -> object:
+    """`value` as its field holds it: scripts and pages pass lists, lone names and bare numbers."""
+    if kind == tuple[str, ...]:
+        names = [value] if isinstance(value, str) else [] if value is None else value
+        if isinstance(names, Collection) and all(isinstance(one, str) for one in names):
+            return tuple(names)
+        raise InputError(f"The option {name} takes names of columns, not {value!r}.")
+    if name in ("positive", "horizon", "gap") and value is not None:
+        return str(value)
+    if isinstance(value, kind) and isinstance(value, bool) == (kind is bool):
+        return value
+    expected = "true or false" if kind is bool else "a whole number" if name == "folds" else "text"
+    raise InputError(f"The option {name} takes {expected}, not {value!r}.")
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    table: Table
+    question: Question
+    """As asked, with any group and time that came from a split file."""
+    layout: Layout
+    splits: Splits
+    features: tuple[Column, ...]
+    """The only columns that may reach a model."""
+    excluded: tuple[Exclusion, ...]
+    findings: tuple[Finding, ...]
+    """On the question and its splits. Those on how the table was read are in `table.findings`."""
+
+    @property
+    def target(self) -> Target:
+        return self.layout.target
+
+    @property
+    def groups(self) -> Ints | None:
+        """The group, or the series, of every table row."""
+        return self.layout.groups
+
+    @property
+    def times(self) -> Floats | None:
+        return self.layout.times
+
+    def to_json(self) -> Json:
+        target, origin, splits = self.target, self.layout.origin, self.splits
+        return {
+            "task": target.task,
+            "target": {
+                "name": target.name,
+                "classes": list(target.classes),
+                "positive": None if target.positive is None else target.classes[target.positive],
+                "labelled": len(target.labelled),
+                "reason": target.reason,
+            },
+            "features": [column.name for column in self.features],
+            "excluded": [exclusion.to_json() for exclusion in self.excluded],
+            "findings": [finding.to_json() for finding in self.findings],
+            "protocol": {
+                "regime": splits.regime,
+                "repeats": splits.repeats,
+                "folds": splits.folds,
+                "digest": splits.digest,
+                "group": list(origin.group),
+                "time": origin.time,
+                "seed": splits.seed,
+                "method": splits.method or "The rows are divided as the split file gives them.",
+                "question": question_answered(origin),
+                "assumes": assumptions(origin),
+            },
+        }
+
+
+def prepare(table: Table, question: Question, splits: Splits | None = None) -> Problem:
+    """Read the target, make the splits or check those given, and screen the columns."""
+    if splits is not None:
+        question = _with_regime_of(splits, table, question)
+    layout = question.layout(table)
+    design = question.design
+    splits = make_splits(layout, design) if splits is None else check_splits(splits, layout, design)
+    selection = _select(table, question, layout)
+    return Problem(
+        table, question, layout, splits, selection.features, selection.excluded, selection.findings
+    )
+
+
+def review(table: Table, question: Question) -> Selection:
+    """The features, exclusions and findings alone, for a table that may be too small to split."""
+    return _select(table, question, question.layout(table))
+
+
+def with_random_splits(problem: Problem) -> Problem:
+    """The same rows and features under IID splits, whose score shows how much those would flatter."""
+    layout = problem.layout.shuffled()
+    asked = problem.question.design
+    splits = make_splits(layout, Design(stratify=asked.stratify, shares=asked.shares))
+    return replace(problem, layout=layout, splits=splits)
+
+
+def _select(table: Table, question: Question, layout: Layout) -> Selection:
+    return select_features(table, layout, question.exclude, question.keep, automatic=question.auto_exclude)
+
+
+def _with_regime_of(splits: Splits, table: Table, question: Question) -> Question:
+    """A split file's group and time apply when the user names none, which keeps them from the models."""
+    if splits.origin is None or question.group or question.time is not None:
+        return question
+    check_table(splits, Origin(table.rows, table.digest, table.column(question.target).name))
+    return replace(question, group=splits.origin.group, time=splits.origin.time)

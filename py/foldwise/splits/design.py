@@ -1,0 +1,75 @@
+"""The choices that change how rows are divided. With none of them, the protocol decides."""
+
+import re
+from dataclasses import asdict, dataclass
+from fractions import Fraction
+
+from foldwise.aliases import Json
+from foldwise.errors import InputError
+from foldwise.splits.spans import Span
+
+DEFAULT_SHARES = "70/15/15"
+
+
+@dataclass(frozen=True)
+class Sizes:
+    """How many rows a single split holds out. The others are for training."""
+
+    test: int
+    validation: int = 0
+
+
+@dataclass(frozen=True)
+class Design:
+    folds: int | None = None
+    """The k of k-fold, or the number of windows in time."""
+    stratify: bool = True
+    shares: str | None = None
+    """Percentages for one split instead of folds: train/validation/test, or train/test."""
+    horizon: str | None = None
+    """The length of each test window in time."""
+    gap: str | None = None
+    """The time left out between the training rows and the rows that follow them."""
+
+    def __post_init__(self) -> None:
+        if self.shares is not None:
+            _percentages(self.shares)
+            if self.folds is not None or self.horizon is not None:
+                other = "--horizon" if self.folds is None else "--folds"
+                raise InputError(f"A holdout is one split, sized by its shares. Leave out it or {other}.")
+        if self.folds is not None and self.folds < 1:
+            raise InputError(f"--folds must be 2 or more (1 or more with --time), not {self.folds}.")
+        if self.horizon is not None and Span.parse(self.horizon, "--horizon").amount == 0:
+            raise InputError("A horizon of 0 holds no rows. Give a longer one, or leave out --horizon.")
+        if self.gap is not None:
+            Span.parse(self.gap, "--gap")
+
+    def to_json(self) -> Json:
+        return asdict(self)
+
+    def describe(self) -> str:
+        """The options that ask for this design."""
+        given = [f"--{name} {value}" for name, value in asdict(self).items() if name != "stratify" and value]
+        return " ".join(given + ["--no-stratify"] * (not self.stratify)) or "the default options"
+
+
+def holdout_sizes(shares: str, rows: int) -> Sizes:
+    """The whole numbers of rows nearest to `shares`, with at least one in every part."""
+    _, *held_out = (max(1, int(rows * share / 100 + Fraction(1, 2))) for share in _percentages(shares))
+    if sum(held_out) >= rows:
+        raise InputError(
+            f"{rows:,} rows are too few to split {shares}. Add rows, or train on a larger share."
+        )
+    return Sizes(*reversed(held_out))
+
+
+def _percentages(shares: str) -> list[Fraction]:
+    parts = [part.strip() for part in shares.split("/")]
+    if len(parts) in (2, 3) and all(re.fullmatch(r"\d{1,3}(\.\d{1,6})?", part) for part in parts):
+        percentages = [Fraction(part) for part in parts]
+        if sum(percentages) == 100 and all(percentages):
+            return percentages
+    raise InputError(
+        f'The shares "{shares}" are not two or three percentages above 0 that add up to 100. '
+        f"Write train/validation/test as {DEFAULT_SHARES}, or train/test as 80/20."
+    )

@@ -1,0 +1,173 @@
+"""The split file as text. Reading checks all that can be checked without the table."""
+
+import json
+import re
+from typing import Any
+
+import numpy as np
+
+from foldwise.aliases import Ints, Json
+from foldwise.errors import InputError
+from foldwise.splits.design import Design
+from foldwise.splits.model import FORMAT, Origin, Split, Splits
+
+REMAKE = "Use an undamaged copy, or make new splits with `foldwise split`."
+
+
+class _DamagedError(Exception):
+    """What is wrong with a file, as the end of a sentence."""
+
+
+def format_splits(splits: Splits) -> str:
+    """The file's text: a line for each field, so that its head can be read and compared by eye."""
+    fields = (
+        f"{json.dumps(name)}: {json.dumps(value, separators=(',', ':'), ensure_ascii=False)}"
+        for name, value in splits.to_json().items()
+    )
+    return "{\n" + ",\n".join(fields) + "\n}\n"
+
+
+def parse_splits(text: str | bytes, source: str = "The split file") -> Splits:
+    """Read a split file, or a bare `{"splits": ...}` file of Data Foundry's. Messages call it `source`."""
+    try:
+        content = _decode(text)
+        _check_format(content, source)
+        items = _items(content)
+        if "format" not in content:
+            return Splits(items, source=source)
+        seed, method = _field(content, "seed", int, None), _field(content, "method", str, None)
+        return Splits(items, _origin(content), _design(content), seed, method, source)
+    except _DamagedError as fault:
+        raise InputError(f"{source} cannot be used: {fault}. {REMAKE}") from None
+
+
+def _decode(text: str | bytes) -> Json:
+    try:
+        content = json.loads(
+            text.removeprefix("\ufeff") if isinstance(text, str) else text, object_pairs_hook=_without_repeats
+        )
+    except (ValueError, RecursionError) as error:
+        raise _DamagedError(f"it is not valid JSON ({error})") from None
+    if not isinstance(content, dict):
+        raise _DamagedError('it is not a JSON object with "splits"')
+    return content
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
+    content: Json = {}
+    for name, value in pairs:
+        if name in content:
+            raise _DamagedError(f'it has the key "{name}" twice in one place')
+        content[name] = value
+    return content
+
+
+def _check_format(content: Json, source: str) -> None:
+    if "format" not in content:
+        # Read as bare, a file that had merely lost this field would escape the check of its table.
+        if "table" in content:
+            raise _DamagedError('it names a table but has no "format"')
+        return
+    version = _field(content, "format", int)
+    if version > FORMAT:
+        raise InputError(
+            f"{source} has format {version}, from a newer Foldwise; this one reads format {FORMAT}. "
+            "Update Foldwise to use it."
+        )
+    if version < 1:
+        raise _DamagedError(f"there is no format {version}")
+
+
+def _field(content: Json, name: str, kind: type, *default: Any) -> Any:
+    value = content.get(name)
+    if value is None and default:
+        return default[0]
+    if type(value) is not kind:
+        expected = {
+            int: "a whole number",
+            str: "text",
+            dict: "an object",
+            list: "a list",
+            bool: "true or false",
+        }
+        raise _DamagedError(f'"{name}" is missing or is not {expected[kind]}')
+    return value
+
+
+def _origin(content: Json) -> Origin:
+    table, group = _field(content, "table", dict), _field(content, "group", list, [])
+    if not all(isinstance(name, str) for name in group):
+        raise _DamagedError('"group" is not a list of column names')
+    rows, digest = _field(table, "rows", int), _field(table, "digest", str)
+    origin = Origin(
+        rows, digest, _field(content, "target", str), tuple(group), _field(content, "time", str, None)
+    )
+    if (regime := _field(content, "regime", str)) != origin.regime:
+        raise _DamagedError(f'its regime is "{regime}", but its "group" and "time" make it "{origin.regime}"')
+    return origin
+
+
+def _design(content: Json) -> Design | None:
+    design = _field(content, "design", dict, None)
+    if design is None:
+        return None
+    texts = (_field(design, name, str, None) for name in ("shares", "horizon", "gap"))
+    try:
+        return Design(_field(design, "folds", int, None), _field(design, "stratify", bool, True), *texts)
+    except InputError:
+        raise _DamagedError('its "design" is not one that Foldwise can make') from None
+
+
+def _items(content: Json) -> tuple[Split, ...]:
+    pairs = _by_place(_field(content, "splits", dict), "splits")
+    validation = _by_place(_field(content, "validation", dict, {}), "validation")
+    if not pairs:
+        raise _DamagedError("it holds no splits")
+    if validation and validation.keys() != pairs.keys():
+        raise _DamagedError('"validation" does not have the same repeats and folds as "splits"')
+    items = []
+    for (repeat, fold), pair in sorted(pairs.items()):
+        place = f"repeat {repeat}, fold {fold}"
+        if not isinstance(pair, list) or len(pair) != 2:
+            raise _DamagedError(f"{place} is not a pair of training rows and test rows")
+        train, test = _rows(pair[0], "training", place), _rows(pair[1], "test", place)
+        tuning = _rows(validation[repeat, fold], "validation", place) if validation else None
+        items.append(Split(repeat, fold, train, test, tuning))
+        _check_each_row_once(items[-1], place)
+    return tuple(items)
+
+
+def _by_place(repeats: Json, name: str) -> dict[tuple[int, int], Any]:
+    places = {}
+    for repeat, folds in repeats.items():
+        if not isinstance(folds, dict) or not folds:
+            raise _DamagedError(f'repeat "{repeat}" of "{name}" holds no numbered folds')
+        for fold, value in folds.items():
+            if not all(re.fullmatch(r"0|[1-9][0-9]{0,8}", key) for key in (repeat, fold)):
+                raise _DamagedError(f'repeats and folds are numbered from 0, not "{repeat}" and "{fold}"')
+            places[int(repeat), int(fold)] = value
+    return places
+
+
+def _rows(values: Any, part: str, place: str) -> Ints:
+    if not isinstance(values, list) or not values:
+        raise _DamagedError(f"{place} has no list of {part} rows, or an empty one")
+    # numpy would quietly turn 1.5, true and "1" into 1.
+    if set(map(type, values)) == {int} and 0 <= min(values) <= max(values) < 1 << 62:
+        return np.array(values, np.int64)
+    stray = next(value for value in values if type(value) is not int or not 0 <= value < 1 << 62)
+    raise _DamagedError(
+        f"the {part} rows of {place} include {json.dumps(stray)[:40]}, which is out of range "
+        "or not a row position"
+    )
+
+
+def _check_each_row_once(split: Split, place: str) -> None:
+    ordered = np.sort(np.concatenate(list(split.parts.values())))
+    repeated = ordered[1:][ordered[1:] == ordered[:-1]]
+    if len(repeated):
+        row = int(repeated[0])
+        first, *others = (name for name, rows in split.parts.items() if row in rows)
+        if others:
+            raise _DamagedError(f"the {first} and {others[0]} rows of {place} overlap: row {row} is in both")
+        raise _DamagedError(f"row {row} is repeated in the {first} rows of {place}")

@@ -1,0 +1,72 @@
+"""How a table's rows hang together: which can be split, and the group and time of each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from foldwise.aliases import Floats, Ints
+from foldwise.errors import InputError
+from foldwise.splits.counting import number_by_appearance, number_by_value
+from foldwise.splits.model import Origin
+from foldwise.table import Column, Table
+from foldwise.table.target import Target
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    target: Target
+    origin: Origin
+    rows: Ints = field(repr=False)
+    """The rows that splits may use: those with a target and, if the split is by time, a time."""
+    groups: Ints | None = field(default=None, repr=False)
+    """A number for the group of every table row. A blank counts as one more value."""
+    times: Floats | None = field(default=None, repr=False)
+    """The time of every table row, NaN where it is blank. Dates are seconds since 1970."""
+    dated: bool = False
+
+    @classmethod
+    def of(cls, table: Table, target: Target, group: Sequence[str] = (), time: str | None = None) -> "Layout":
+        keys = list(dict.fromkeys(table.column(name) for name in group))
+        clock = None if time is None else table.column(time)
+        if any(column.name == target.name for column in [*keys, clock] if column):
+            raise InputError(
+                f'"{target.name}" is the column to predict, so it cannot also be the group or the time. '
+                "Choose another column for that."
+            )
+        if clock in keys:
+            raise InputError(f'"{time}" is given as both the time and a group. Give it only as the time.')
+        names = tuple(key.name for key in keys)
+        origin = Origin(table.rows, table.digest, target.name, names, clock.name if clock else None)
+        groups = combined_codes(keys) if keys else None
+        if clock is None:
+            return cls(target, origin, target.labelled, groups)
+        rows = _timed_rows(clock, target)
+        return cls(target, origin, rows, groups, clock.values, clock.type == "date")
+
+    def shuffled(self) -> "Layout":
+        """The same rows, taken as independent."""
+        return Layout(self.target, replace(self.origin, group=(), time=None), self.rows)
+
+
+def combined_codes(columns: Sequence[Column]) -> Ints:
+    """A number from 0 for each row, equal where the rows agree in all of `columns`."""
+    combined: Ints | None = None
+    for column in columns:
+        codes = number_by_value(column.codes + 1 if column.is_coded else column.values)
+        combined = codes if combined is None else number_by_value(combined * (codes.max() + 1) + codes)
+    assert combined is not None
+    return number_by_appearance(combined)
+
+
+def _timed_rows(clock: Column, target: Target) -> Ints:
+    rows = target.labelled[~clock.missing[target.labelled]]
+    if len(rows) == 0:
+        raise InputError(
+            f'"{clock.name}" is blank in every row that has a target, so it cannot put them in order. '
+            "Choose another time column."
+        )
+    if clock.is_coded:
+        raise InputError(
+            f'"{clock.name}" holds values such as "{clock.label(int(rows[0]))}", which have no order in time. '
+            "Choose a column of dates or numbers as the time."
+        )
+    return rows

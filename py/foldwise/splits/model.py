@@ -1,0 +1,149 @@
+"""Splits once they are made: row positions, and what they were made for."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from foldwise.aliases import Ints, Json
+from foldwise.errors import InputError
+from foldwise.splits.design import Design
+
+Regime = Literal["iid", "grouped", "temporal"]
+
+FORMAT = 1
+SEED = 4267
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """Positions of table rows. Anything tuned may use `validation`, and never `test`."""
+
+    repeat: int
+    fold: int
+    train: Ints
+    test: Ints
+    validation: Ints | None = None
+
+    @property
+    def parts(self) -> dict[str, Ints]:
+        """Each part by its name, in the order that time must follow."""
+        middle = {} if self.validation is None else {"validation": self.validation}
+        return {"training": self.train, **middle, "test": self.test}
+
+    def within(self, rows: Ints) -> "Split":
+        """This split of some rows, as positions in the table that they were taken from."""
+        validation = None if self.validation is None else rows[self.validation]
+        return Split(self.repeat, self.fold, rows[self.train], rows[self.test], validation)
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The table and the columns that splits were made for."""
+
+    rows: int
+    digest: str
+    target: str
+    group: tuple[str, ...] = ()
+    time: str | None = None
+
+    @property
+    def regime(self) -> Regime:
+        if self.time is not None:
+            return "temporal"
+        return "grouped" if self.group else "iid"
+
+
+@dataclass(frozen=True, eq=False)
+class Splits:
+    """Every split of one table, in order of repeat and fold. It also works as scikit-learn's `cv=`."""
+
+    items: tuple[Split, ...] = field(repr=False)
+    origin: Origin | None = None
+    """None for a bare file of indices, until it has been checked against a table."""
+    design: Design | None = None
+    """None, like `seed` and `method`, for splits that were made elsewhere."""
+    seed: int | None = None
+    method: str | None = None
+    """A sentence on how the rows were divided."""
+    source: str = "The split file"
+    """What messages call these splits."""
+
+    def __iter__(self) -> Iterator[Split]:
+        return iter(self.items)
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def __getitem__(self, position: int) -> Split:
+        return self.items[position]
+
+    @property
+    def regime(self) -> Regime:
+        return self.origin.regime if self.origin else "iid"
+
+    @property
+    def repeats(self) -> int:
+        return len({split.repeat for split in self})
+
+    @property
+    def folds(self) -> int:
+        return max(Counter(split.repeat for split in self).values())
+
+    @cached_property
+    def digest(self) -> str:
+        """SHA-256 of the indices alone, as little-endian 64-bit integers."""
+        digest = hashlib.sha256()
+        for split in self:
+            digest.update(np.array([split.repeat, split.fold, len(split.parts)], "<i8").tobytes())
+            for rows in split.parts.values():
+                digest.update(np.array([len(rows)], "<i8").tobytes())
+                digest.update(rows.astype("<i8", copy=False).tobytes())
+        return digest.hexdigest()
+
+    def first_repeats(self, count: int | None) -> "Splits":
+        """Only the first `count` repeats, or all of them if there are no more or `count` is None."""
+        if count is None:
+            return self
+        if count < 1:
+            raise InputError(f"--repeats must be 1 or more, not {count}.")
+        kept = sorted({split.repeat for split in self})[:count]
+        return replace(self, items=tuple(split for split in self if split.repeat in kept))
+
+    def split(self, X: object = None, y: object = None, groups: object = None) -> Iterator[tuple[Ints, Ints]]:  # noqa: N803
+        """Training rows and scored rows, which are the validation rows where there are any."""
+        for split in self:
+            yield split.train, split.test if split.validation is None else split.validation
+
+    def get_n_splits(self, X: object = None, y: object = None, groups: object = None) -> int:  # noqa: N803
+        return len(self)
+
+    def to_json(self) -> Json:
+        """The split file."""
+        pairs: Json = {}
+        validation: Json = {}
+        for split in self:
+            repeat, fold = str(split.repeat), str(split.fold)
+            pairs.setdefault(repeat, {})[fold] = [split.train.tolist(), split.test.tolist()]
+            if split.validation is not None:
+                validation.setdefault(repeat, {})[fold] = split.validation.tolist()
+        return {**self._header(), "splits": pairs, **({"validation": validation} if validation else {})}
+
+    def _header(self) -> Json:
+        if self.origin is None:
+            return {}
+        return {
+            "format": FORMAT,
+            "table": {"rows": self.origin.rows, "digest": self.origin.digest},
+            "target": self.origin.target,
+            "regime": self.regime,
+            "group": list(self.origin.group),
+            "time": self.origin.time,
+            "seed": self.seed,
+            "design": self.design.to_json() if self.design else None,
+            "method": self.method,
+        }

@@ -1,0 +1,194 @@
+"""The protocol's splitters for plain arrays. Each works as scikit-learn's `cv=` argument."""
+
+# scikit-learn passes the features by the name X.
+# ruff: noqa: N803
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from foldwise.aliases import Floats, Ints
+from foldwise.errors import InputError
+from foldwise.splits import iid, temporal
+from foldwise.splits.counting import number_by_value
+from foldwise.splits.design import DEFAULT_SHARES, Design, holdout_sizes
+from foldwise.splits.grouped_folds import grouped_k_fold
+from foldwise.splits.grouped_holdout import grouped_holdout
+from foldwise.splits.groups import Groups
+from foldwise.splits.model import SEED, Split, Splits
+from foldwise.splits.protocol import FOLDS
+from foldwise.splits.spans import Span
+
+
+class Splitter(ABC):
+    def splits(self, X: Any, y: ArrayLike | None = None, groups: ArrayLike | None = None) -> Splits:
+        """Every split of the rows of `X`, with its repeat, its fold and any validation rows."""
+        rows = X.shape[0] if hasattr(X, "shape") else len(X)
+        return Splits(tuple(self._divide(_Arrays(rows, y, groups, type(self).__name__))))
+
+    def split(
+        self, X: Any, y: ArrayLike | None = None, groups: ArrayLike | None = None
+    ) -> Iterator[tuple[Ints, Ints]]:
+        """Training rows and scored rows, which are the validation rows where there are any."""
+        return self.splits(X, y, groups).split()
+
+    def get_n_splits(self, X: Any = None, y: ArrayLike | None = None, groups: ArrayLike | None = None) -> int:
+        """The number of splits. Without `X` it is the most there can be: few groups or times allow fewer."""
+        return self._most_splits() if X is None else len(self.splits(X, y, groups))
+
+    @abstractmethod
+    def _divide(self, arrays: "_Arrays") -> list[Split]: ...
+
+    def _most_splits(self) -> int:
+        return 1
+
+
+@dataclass(frozen=True)
+class KFold(Splitter):
+    """Shuffled folds, index for index those of scikit-learn's `RepeatedKFold`."""
+
+    folds: int = FOLDS
+    repeats: int = 1
+    seed: int = SEED
+    _stratified: ClassVar[bool] = False
+
+    def __post_init__(self) -> None:
+        if self.folds < 2 or self.repeats < 1:
+            raise InputError(f"{self} needs at least 2 folds and 1 repeat.")
+
+    def _divide(self, arrays: "_Arrays") -> list[Split]:
+        return iid.k_fold(arrays.rows, arrays.labels(self._stratified), self.folds, self.repeats, self.seed)
+
+    def _most_splits(self) -> int:
+        return self.folds * self.repeats
+
+
+class StratifiedKFold(KFold):
+    """Folds with the class mix of `y`, index for index those of `RepeatedStratifiedKFold`."""
+
+    _stratified = True
+
+
+class GroupKFold(KFold):
+    """Folds of about equal size that keep each of `groups` whole. No two repeats are the same."""
+
+    def _divide(self, arrays: "_Arrays") -> list[Split]:
+        return grouped_k_fold(arrays.grouped(self._stratified), self.folds, self.repeats, self.seed)
+
+
+class StratifiedGroupKFold(GroupKFold):
+    """Grouped folds that also balance the classes of `y`, and keep each in training where they can."""
+
+    _stratified = True
+
+
+@dataclass(frozen=True)
+class RollingOrigin(Splitter):
+    """Test windows that follow their training rows. Pass times as `groups`, or have the rows in order."""
+
+    folds: int | None = None
+    horizon: str | float | None = None
+    gap: str | float | None = None
+
+    def _divide(self, arrays: "_Arrays") -> list[Split]:
+        design = Design(self.folds, horizon=_text(self.horizon), gap=_text(self.gap))
+        times, dated = arrays.times()
+        horizon = Span.optional(design.horizon, "horizon", dated=dated)
+        return temporal.rolling_origin(
+            times, self.folds, horizon, Span.optional(design.gap, "gap", dated=dated)
+        )
+
+    def _most_splits(self) -> int:
+        return self.folds or temporal.DEFAULT_WINDOWS
+
+
+@dataclass(frozen=True)
+class Holdout(Splitter):
+    """One random split. As `cv=` it scores the validation rows, so a search never scores the test rows."""
+
+    shares: str = DEFAULT_SHARES
+    stratify: bool = False
+    seed: int = SEED
+
+    def _divide(self, arrays: "_Arrays") -> list[Split]:
+        sizes = holdout_sizes(self.shares, arrays.rows)
+        return [iid.holdout(arrays.rows, arrays.labels(self.stratify), sizes, self.seed)]
+
+
+class GroupHoldout(Holdout):
+    """One split that keeps each of `groups` whole."""
+
+    def _divide(self, arrays: "_Arrays") -> list[Split]:
+        sizes = holdout_sizes(self.shares, arrays.rows)
+        return [grouped_holdout(arrays.grouped(self.stratify), sizes, self.seed)]
+
+
+@dataclass(frozen=True)
+class TimeHoldout(Splitter):
+    """One split in time order. Pass times as `groups`, or have the rows in order."""
+
+    shares: str = DEFAULT_SHARES
+    gap: str | float | None = None
+
+    def _divide(self, arrays: "_Arrays") -> list[Split]:
+        times, dated = arrays.times()
+        gap = Span.optional(_text(self.gap), "gap", dated=dated)
+        return [temporal.holdout(times, holdout_sizes(self.shares, arrays.rows), gap)]
+
+
+def _text(span: str | float | None) -> str | None:
+    return None if span is None else str(span)
+
+
+@dataclass(frozen=True)
+class _Arrays:
+    """The arguments of `split`, checked and converted when a splitter asks for them."""
+
+    rows: int
+    y: ArrayLike | None
+    groups: ArrayLike | None
+    splitter: str
+
+    def labels(self, stratified: bool) -> Ints | None:
+        if not stratified:
+            return None
+        labels = self._column(self.y, "y")
+        if labels.dtype.kind == "f" and (labels != np.floor(labels)).any():
+            raise InputError(f"{self.splitter} stratifies by class, but y has fractions or blanks.")
+        return _codes(labels)
+
+    def grouped(self, stratified: bool) -> Groups:
+        return Groups.of(_codes(self._column(self.groups, "groups")), self.labels(stratified))
+
+    def times(self) -> tuple[Floats, bool]:
+        """The time of each row, and whether the times are dates."""
+        times = np.arange(self.rows) if self.groups is None else self._column(self.groups, "groups")
+        dated = times.dtype.kind not in "iuf"
+        try:
+            if dated:
+                times = (times.astype("datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "s")
+        except (TypeError, ValueError) as error:
+            raise InputError(f"{self.splitter} needs dates or numbers as groups: {error}") from None
+        if not np.isfinite(times).all():
+            raise InputError(f"{self.splitter} cannot place rows with a blank time. Leave them out.")
+        return times.astype(np.float64, copy=False), dated
+
+    def _column(self, values: ArrayLike | None, name: str) -> NDArray[Any]:
+        column = np.asarray(values)
+        if column.shape not in ((self.rows,), (self.rows, 1)):
+            found = "none was given" if values is None else f"its shape is {column.shape}"
+            raise InputError(
+                f"{self.splitter} needs {name} with one value for each of {self.rows:,} rows; {found}."
+            )
+        return column.ravel()
+
+
+def _codes(values: NDArray[Any]) -> Ints:
+    try:
+        return number_by_value(values)
+    except TypeError:  # Words beside None or NaN cannot be sorted as they are.
+        return number_by_value(values.astype(str))

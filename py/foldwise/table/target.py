@@ -1,0 +1,146 @@
+"""The column to predict: which task it sets, and its values in the form that models learn from."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, get_args
+
+import numpy as np
+
+from foldwise.aliases import Floats, Ints
+from foldwise.errors import InputError
+from foldwise.table.labels import number_label
+from foldwise.table.model import Column, Table
+from foldwise.table.names import find_name, quoted
+
+Task = Literal["binary", "multiclass", "regression"]
+TASKS: tuple[Task, ...] = get_args(Task)
+
+# Up to this many different whole numbers are taken for classes, such as the stars of a rating.
+MOST_NUMBERED_CLASSES = 10
+MOST_CLASSES = 1_000
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    name: str
+    task: Task
+    classes: tuple[str, ...]
+    """Numbers in numeric order and words by code point, as scikit-learn has them. Empty for regression."""
+    values: Ints | Floats = field(repr=False)
+    """One per table row: positions in `classes` with -1 for a blank, or numbers with NaN."""
+    labelled: Ints = field(repr=False)
+    """The rows whose target is filled in."""
+    positive: int | None
+    """The position in `classes` of the class that binary metrics look for."""
+    reason: str
+    """A sentence on why this is the task."""
+
+    @cached_property
+    def codes(self) -> Ints | None:
+        """`values` when they are classes."""
+        return None if self.task == "regression" else self.values.astype(np.int64, copy=False)
+
+
+def read_target(table: Table, name: str, task: str | None = None, positive: str | None = None) -> Target:
+    """The target called `name`. Without a `task` it is inferred, and `positive` is the rarer of two classes."""
+    column = table.column(name)
+    labelled = np.flatnonzero(~column.missing).astype(np.int64)
+    known = (column.codes if column.is_coded else column.values)[labelled]
+    distinct, counts = np.unique(known, return_counts=True)
+    _check_predictable(column, labelled, len(distinct))
+    if task is None:
+        chosen, reason = _infer_task(column, distinct.astype(np.float64), len(labelled))
+    else:
+        chosen = _check_task(column, task, len(distinct))
+        reason = f'"{column.name}" is treated as {chosen}, as you asked.'
+    if positive is not None and chosen != "binary":
+        raise InputError(
+            f'A positive class needs a target with two classes, but "{column.name}" is {chosen}. '
+            "Leave out --positive."
+        )
+    if chosen == "regression":
+        return Target(column.name, chosen, (), column.values, labelled, None, reason)
+
+    _check_classes(column, len(distinct), len(labelled))
+    classes = tuple(
+        column.levels[value] if column.is_coded else number_label(value) for value in distinct.tolist()
+    )
+    codes = np.full(table.rows, -1, np.int64)
+    codes[labelled] = np.searchsorted(distinct, known)
+    rarer = int(counts[1] <= counts[0]) if chosen == "binary" else None
+    wanted = rarer if positive is None else _find_class(column, classes, positive)
+    return Target(column.name, chosen, classes, codes, labelled, wanted, reason)
+
+
+def _check_predictable(column: Column, labelled: Ints, distinct: int) -> None:
+    if distinct == 0:
+        raise InputError(
+            f'"{column.name}" is blank in every row, so there is nothing to learn from. '
+            "Fill in the rows whose answer you know, or choose another column."
+        )
+    if column.type == "date":
+        raise InputError(
+            f'"{column.name}" holds dates, and only classes and numbers can be predicted. '
+            "Add a column with the number of days until that date, and predict that."
+        )
+    if distinct == 1:
+        only = column.label(int(labelled[0]))
+        cause = f'has only one class, "{only}"' if column.is_coded else f"is constant: it is always {only}"
+        raise InputError(
+            f'"{column.name}" {cause}, so there is nothing to tell apart. '
+            "Add rows with another value, or choose another column."
+        )
+
+
+def _infer_task(column: Column, distinct: Floats, rows: int) -> tuple[Task, str]:
+    name, count = column.name, len(distinct)
+    if count == 2:
+        return "binary", f'"{name}" has two values, so the task is binary.'
+    if column.is_coded:
+        return "multiclass", f'"{name}" has {count:,} categories, so the task is multiclass.'
+    whole = bool((distinct == np.floor(distinct)).all())
+    if whole and count <= MOST_NUMBERED_CLASSES and 2 * count <= rows:
+        return "multiclass", (
+            f'"{name}" has only {count} different whole numbers, so the task is multiclass. '
+            "If they are amounts, choose regression (--task regression)."
+        )
+    return "regression", f'"{name}" has {count:,} different numbers, so the task is regression.'
+
+
+def _check_task(column: Column, task: str, distinct: int) -> Task:
+    if task not in TASKS:
+        raise InputError(f'There is no task "{task}" for a target. Choose one of {quoted(TASKS)}.')
+    if task == "regression" and column.is_coded:
+        raise InputError(
+            f'Regression needs numbers, but "{column.name}" holds words such as "{column.levels[0]}". '
+            "Leave out --task, or choose a column of numbers."
+        )
+    if task == "binary" and distinct != 2:
+        raise InputError(
+            f'A binary task needs two classes, but "{column.name}" has {distinct:,} different values. '
+            "Leave out --task to have it inferred."
+        )
+    return TASKS[TASKS.index(task)]
+
+
+def _check_classes(column: Column, classes: int, rows: int) -> None:
+    mostly_unique = classes > MOST_NUMBERED_CLASSES and 2 * classes > rows
+    if classes <= MOST_CLASSES and not mostly_unique:
+        return
+    spread = f"{classes:,} different values in {rows:,} rows"
+    if not column.is_coded:
+        fix = "Treat them as amounts (--task regression)."
+    elif mostly_unique:
+        spread = f"free text or identifiers ({spread})"
+        fix = "Choose a column of numbers, or of categories that repeat."
+    else:
+        fix = f"Merge them into at most {MOST_CLASSES:,}."
+    raise InputError(f'"{column.name}" holds {spread}, which is too many to learn as classes. {fix}')
+
+
+def _find_class(column: Column, classes: tuple[str, ...], wanted: str) -> int:
+    if not column.is_coded:
+        with suppress(ValueError):
+            wanted = number_label(float(wanted))
+    return find_name(wanted, classes, "class", f'"{column.name}"')
