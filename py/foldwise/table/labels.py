@@ -1,9 +1,13 @@
-"""The one way in which a number or a date is spelled once it has been read."""
+"""The one way in which numbers, dates and rows are spelled, in cells and in messages."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 EPOCH = datetime(1970, 1, 1)
 SECONDS_PER_DAY = 86_400
+ROWS_SHOWN = 5
+ROWS_KEPT = 1000
+"""How many rows a finding lists."""
 
 
 def number_label(value: float) -> str:
@@ -17,3 +21,22 @@ def date_label(seconds: float) -> str:
     if seconds % SECONDS_PER_DAY == 0:
         return moment.date().isoformat()
     return moment.isoformat(" ", "milliseconds" if moment.microsecond else "seconds")
+
+
+def duration_label(duration: timedelta) -> str:
+    """Hours, minutes and seconds, as a spreadsheet shows elapsed time: 255:10:10."""
+    minutes, milliseconds = divmod(round(abs(duration.total_seconds()) * 1000), 60_000)
+    sign = "-" if duration < timedelta(0) else ""
+    return f"{sign}{minutes // 60:02}:{minutes % 60:02}:{milliseconds / 1000:06.3f}".removesuffix(".000")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def listed_rows(numbers: Sequence[int], total: int | None = None) -> str:
+    """Row numbers for a message: "row 7", or "rows 7, 9, 12, 20, 31 and 4 more"."""
+    total = total or len(numbers)
+    shown = ", ".join(str(number) for number in numbers[:ROWS_SHOWN])
+    more = f" and {total - ROWS_SHOWN:,} more" if total > ROWS_SHOWN else ""
+    return f"row {shown}" if total == 1 else f"rows {shown}{more}"

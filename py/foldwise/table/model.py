@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 
@@ -11,8 +10,22 @@ from foldwise.aliases import Codes, Floats, Mask
 from foldwise.findings import Finding
 from foldwise.table.labels import date_label, number_label
 from foldwise.table.names import find_name
+from foldwise.table.options import NO_OPTIONS, AmbiguousError, ColumnType, ReadOptions
+from foldwise.table.scan import Convention
+from foldwise.table.source import Layout, Source
 
-ColumnType = Literal["number", "category", "boolean", "date", "text"]
+
+@dataclass(frozen=True)
+class Reading:
+    """How a column's cells were understood."""
+
+    decimal: Convention | None = None
+    date_order: Convention | None = None
+    unit: str = ""
+    """A currency, "%", or "seconds" for times of day and durations."""
+    missing_marks: tuple[str, ...] = ()
+    kept_marks: tuple[str, ...] = ()
+    """Usual marks for a missing value that were taken as categories."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +40,7 @@ class Column:
     """Positions in `levels`, and -1 where missing."""
     levels: Sequence[str] = field(default=(), repr=False)
     """Sorted by code point."""
+    reading: Reading = field(default=Reading(), repr=False)
 
     @property
     def is_coded(self) -> bool:
@@ -45,6 +59,24 @@ class Column:
         value = float(self.values[row])
         return date_label(value) if self.type == "date" else number_label(value)
 
+    def require_known_date_order(self) -> None:
+        """Refuse dates that could be day-first or month-first, before rows are put in order by them."""
+        order = self.reading.date_order
+        if self.type == "date" and order and order.doubtful_cell:
+            raise AmbiguousError(
+                f'The dates in "{self.name}", such as {order.doubtful_cell}, could have the day or the month '
+                "first. Say which with --date-order dmy or --date-order mdy.",
+                "date_order",
+                ("dmy", "mdy"),
+            )
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    source: Source
+    layout: Layout
+    options: ReadOptions = NO_OPTIONS
+
 
 @dataclass(frozen=True, eq=False)
 class Table:
@@ -53,7 +85,13 @@ class Table:
     columns: tuple[Column, ...]
     digest: str
     findings: tuple[Finding, ...] = ()
+    origin: Origin | None = field(default=None, repr=False)
+    """None for a table that was put together in code."""
 
     def column(self, name: str) -> Column:
         """The column of this name, whatever its case or outer spaces."""
         return self.columns[find_name(name, [column.name for column in self.columns], "column", self.name)]
+
+    def row_number(self, row: int) -> int:
+        """The number that a spreadsheet shows beside this data row."""
+        return int(self.origin.layout.data_rows[row]) + 1 if self.origin else row + 2

@@ -1,5 +1,6 @@
 """Names of columns and sheets: making them unique, and finding the one that a user typed."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from difflib import get_close_matches
@@ -8,14 +9,51 @@ from foldwise.errors import InputError
 
 NAMES_SHOWN = 12
 
+_INVISIBLE = re.compile("[\0\u200b\ufeff]")
+
 
 def tidy(text: str) -> str:
     """Text without the differences that nobody sees: outer, repeated and odd spaces, and accent forms."""
-    return " ".join(unicodedata.normalize("NFC", text).split())
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
 
 
 def fold(text: str) -> str:
-    return tidy(text).casefold()
+    """Tidy text without case, and with one form for each character: full-width Ａ is a."""
+    return tidy(unicodedata.normalize("NFKC", text).casefold())
+
+
+def tidy_all(texts: list[str]) -> list[str]:
+    joined = f"|{'|'.join(texts)}|"
+    is_tidy = (
+        joined.isascii() and joined.isprintable() and not any(gap in joined for gap in ("  ", " |", "| "))
+    )
+    return texts if is_tidy else [tidy(text) for text in texts]
+
+
+def fold_all(tidy_texts: list[str]) -> list[str]:
+    return [text.lower() if text.isascii() else fold(text) for text in tidy_texts]
+
+
+def column_letters(position: int) -> str:
+    """A spreadsheet's name for the column at this position: A, B, ..., AA."""
+    higher, last = divmod(position, 26)
+    return (column_letters(higher - 1) if higher else "") + chr(ord("A") + last)
+
+
+def unique_names(names: Sequence[str]) -> list[str]:
+    """The names, with repeats numbered: Total, Total (2)."""
+    taken = set(names)
+    last_number: dict[str, int] = {}
+    unique = []
+    for name in names:
+        candidate = name
+        while name in last_number and candidate in taken:
+            last_number[name] += 1
+            candidate = f"{name} ({last_number[name]})"
+        last_number.setdefault(name, 1)
+        taken.add(candidate)
+        unique.append(candidate)
+    return unique
 
 
 def find_name(wanted: str, names: Sequence[str], kind: str, owner: str) -> int:

@@ -1,0 +1,88 @@
+"""The options for reading a table, declared once for every command that takes one.
+
+@with_reading_options
+def command(table: TableArgument, *, reading: ReadOptions) -> None: ...
+"""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import Annotated, Any
+
+import typer
+
+from foldwise.errors import InputError
+from foldwise.table import ReadOptions
+
+TableArgument = Annotated[
+    str, typer.Argument(metavar="TABLE", help="A CSV, TSV, xlsx, xls or ods file, or - for standard input.")
+]
+
+
+def _option(flag: str, metavar: str | None, explanation: str) -> Any:
+    return typer.Option(flag, metavar=metavar, help=explanation, rich_help_panel="Reading the table")
+
+
+def _read_options(
+    *,
+    sheet: Annotated[str | None, _option("--sheet", "NAME", "The sheet of a workbook.")] = None,
+    encoding: Annotated[str | None, _option("--encoding", "NAME", "Such as utf-8, cp1252 or gbk.")] = None,
+    separator: Annotated[
+        str | None, _option("--separator", "MARK", "comma, semicolon, tab, pipe, none or any one character.")
+    ] = None,
+    quote: Annotated[str | None, _option("--quote", "MARK", "\", ' or none.")] = None,
+    escape: Annotated[
+        str | None, _option("--escape", "STYLE", "How a quote inside quotes is written: double or backslash.")
+    ] = None,
+    header_row: Annotated[
+        int | None, _option("--header-row", "ROW", "The row of column names, from 1; 0 if there is none.")
+    ] = None,
+    first_row: Annotated[int | None, _option("--first-row", "ROW", "The first row of data.")] = None,
+    last_row: Annotated[int | None, _option("--last-row", "ROW", "The last row of data.")] = None,
+    skip_rows: Annotated[
+        list[int] | None, _option("--skip-row", "ROW", "Leave a row out. Repeatable.")
+    ] = None,
+    types: Annotated[
+        list[str] | None,
+        _option("--type", "COL=TYPE", "number, category, boolean, date or text. Repeatable."),
+    ] = None,
+    decimal: Annotated[str | None, _option("--decimal", "MARK", "The decimal mark: . or ,")] = None,
+    date_order: Annotated[str | None, _option("--date-order", "ORDER", "dmy, mdy or ymd.")] = None,
+    missing: Annotated[
+        list[str] | None, _option("--missing", "MARK", "Another mark for a missing value. Repeatable.")
+    ] = None,
+    not_missing: Annotated[
+        list[str] | None,
+        _option("--not-missing", "MARK", "Keep a mark such as NA as a category. Repeatable."),
+    ] = None,
+    keep_case: Annotated[bool, _option("--keep-case", None, "Keep Yes and YES as two categories.")] = False,
+) -> None:
+    """Only its signature is used. Each parameter is named after the field of ReadOptions that it sets."""
+
+
+def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Show typer the reading options in place of a command's `reading` parameter, and fill that from them."""
+    options = inspect.signature(_read_options).parameters
+    own = [
+        each
+        for each in inspect.signature(command, eval_str=True).parameters.values()
+        if each.name != "reading"
+    ]
+
+    @wraps(command)
+    def run(**arguments: Any) -> None:
+        given = {name: arguments.pop(name) for name in options}
+        given["types"] = dict(map(_column_and_type, given["types"] or ()))
+        command(**arguments, reading=ReadOptions.from_json(given))
+
+    parameters = [*own, *options.values()]
+    vars(run)["__signature__"] = inspect.Signature(parameters)
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run
+
+
+def _column_and_type(given: str) -> tuple[str, str]:
+    column, equals, column_type = given.rpartition("=")
+    if not equals:
+        raise InputError(f'--type takes a column and its type, as in --type "zip=category", not "{given}".')
+    return column, column_type.strip().lower()

@@ -1,0 +1,107 @@
+"""Tables from paths, standard input and frames, and files that are written whole or not at all."""
+
+import os
+import secrets
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, BinaryIO, Protocol
+
+from foldwise.errors import InputError
+from foldwise.table import ReadOptions, Table, TableReader, read_rows
+from foldwise.table.limits import require_within_limits
+from foldwise.table.reader import BLOCK_BYTES, ROWS_AT_ONCE
+
+STANDARD_INPUT = "-"
+
+
+class Frame(Protocol):
+    """A pandas or Polars data frame. Neither library is imported here."""
+
+    @property
+    def columns(self) -> Any: ...
+
+
+TableSource = str | os.PathLike[str] | Frame | Table
+
+
+def load_table(source: TableSource, options: ReadOptions | None = None) -> Table:
+    options = options or ReadOptions()
+    if isinstance(source, Table):
+        return source
+    if not isinstance(source, str | os.PathLike):
+        return _read_frame(source, options)
+    if source == STANDARD_INPUT:
+        return _read_stream(sys.stdin.buffer, "standard input", options)
+    path = Path(source).expanduser()
+    try:
+        with path.open("rb") as stream:
+            require_within_limits(path.name, size=path.stat().st_size)
+            return _read_stream(stream, path.name, options)
+    except FileNotFoundError:
+        raise InputError(f"There is no file {path}. Check its name and folder.") from None
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Give the path of a table file.") from None
+
+
+def path_of(source: TableSource) -> Path | None:
+    """None for standard input and for tables that are already in memory."""
+    if isinstance(source, str | os.PathLike) and source != STANDARD_INPUT:
+        return Path(source).expanduser()
+    return None
+
+
+def require_other_file(path: str | os.PathLike[str], *inputs: TableSource | None) -> None:
+    """Refuse an output path that is one of the inputs, under any name. Call it before the work starts."""
+    output = Path(path).expanduser()
+    for source in inputs:
+        original = None if source is None else path_of(source)
+        if original and original.exists() and output.exists() and output.samefile(original):
+            raise InputError(f"{output} is the input, which is never overwritten. Choose another name.")
+
+
+def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
+    """Readers of `path` see its old contents or all of the new, even if the process dies midway."""
+    target = Path(path).expanduser().resolve()
+    draft = target.parent / f".foldwise-{secrets.token_hex(6)}.tmp"
+    if target.exists() and not target.is_file():
+        raise InputError(f"Cannot write {path}: it is a folder or a device. Give the name of a file.")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("xb") as stream:
+                if target.exists():
+                    draft.chmod(target.stat().st_mode)
+                stream.write(data)
+                stream.flush()
+                os.fsync(stream.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"Cannot write {path}: {error.strerror}. Close the file if it is open, or choose another place."
+        ) from None
+
+
+def _read_stream(stream: BinaryIO, name: str, options: ReadOptions) -> Table:
+    reader = TableReader(name, options)
+    while chunk := stream.read(BLOCK_BYTES):
+        reader.feed(chunk)
+    return reader.finish()
+
+
+def _read_frame(frame: Any, options: ReadOptions) -> Table:
+    if hasattr(frame, "iter_rows"):
+        rows = frame.iter_rows()
+    elif hasattr(frame, "itertuples"):
+        rows = _pandas_rows(frame)
+    else:
+        raise InputError(f"A table is a path, or a pandas or Polars DataFrame, not a {type(frame).__name__}.")
+    return read_rows(list(frame.columns), rows, "the frame", options)
+
+
+def _pandas_rows(frame: Any) -> Iterator[Sequence[object]]:
+    for start in range(0, len(frame), ROWS_AT_ONCE):
+        part = frame.iloc[start : start + ROWS_AT_ONCE].astype(object)
+        yield from part.where(part.notna(), None).to_numpy().tolist()

@@ -1,0 +1,199 @@
+"""Deciding a column's type from its scanned cells, and saying what was odd about them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from foldwise.aliases import Floats, Mask
+from foldwise.errors import InputError
+from foldwise.findings import Finding
+from foldwise.table.categories import coded_column
+from foldwise.table.dates import dates_from_numbers
+from foldwise.table.labels import ROWS_KEPT, ROWS_SHOWN, counted, listed_rows
+from foldwise.table.marks import MISSING_AMONG_VALUES, SPREADSHEET_ERRORS
+from foldwise.table.model import Column, Reading
+from foldwise.table.names import fold, quoted
+from foldwise.table.options import ColumnType, ReadOptions
+from foldwise.table.scan import TIME_UNIT, Scan
+from foldwise.table.source import Layout
+
+STRAY_SHARE = 0.1
+MOST_STEPS_OF_A_SCALE = 10
+
+_DATE_HEADING = re.compile(r"(?:^|[\W_])(?:[Dd]ate|DATE|(?i:datum|fecha))(?![a-z])|[a-z]Date(?![a-z])")
+_YEARS_1950_TO_2100 = (-631_152_000, 4_102_444_800)
+_ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+
+
+@dataclass(frozen=True)
+class ColumnBuilder:
+    name: str
+    scan: Scan
+    given_type: ColumnType | None
+    options: ReadOptions
+    layout: Layout
+
+    def build(self) -> tuple[Column, list[Finding]]:
+        column_type = self.given_type or self._guess_type()
+        if column_type in ("number", "date"):
+            return self._value_column(column_type)
+        column, findings = coded_column(self.name, self.scan, column_type, self.options)
+        if column_type == "boolean" and len(column.levels) > 2:
+            raise InputError(
+                f'"{self.name}" cannot be a boolean: it holds {quoted(column.levels)}. '
+                "Make it a category, or name the marks for a missing value with --missing."
+            )
+        return column, [*findings, *self._why_not_values(), *self._error_cells()]
+
+    @cached_property
+    def _is_missing(self) -> Mask:
+        """Cells that are missing if this is a column of numbers or dates."""
+        given = {fold(mark) for mark in self.options.missing}
+        missing = self.scan.words_among(MISSING_AMONG_VALUES | given, folded=True)
+        for mark in given:
+            if re.fullmatch(r"-?[0-9]+(?:[.,][0-9]+)?", mark):
+                missing |= self.scan.numbers == float(mark.replace(",", "."))
+            elif any(map(str.isdigit, mark)):
+                missing |= np.array([fold(cell) == mark for cell in self.scan.cells.strings()])
+        return missing
+
+    @cached_property
+    def _is_number(self) -> Mask:
+        return ~np.isnan(self.scan.numbers) & ~self._is_missing
+
+    @cached_property
+    def _is_date(self) -> Mask:
+        return ~np.isnan(self.scan.dates) & ~self._is_missing
+
+    def _guess_type(self) -> ColumnType | None:
+        """None for a column of words."""
+        if len(self.scan.word_positions) == len(self.scan.cells) and not self.scan.is_code.any():
+            return None
+        if self._is_nearly_all(self._is_date):
+            return "date"
+        if not self._is_nearly_all(self._is_number) or (self.scan.is_code & self._is_number).any():
+            return None
+        return "date" if self._holds_numbered_dates() else "number"
+
+    def _is_nearly_all(self, is_value: Mask) -> bool:
+        is_stray = ~is_value & ~self._is_missing
+        values, strays = self.scan.count(is_value), self.scan.count(is_stray)
+        if not strays or not values:
+            return values > 0
+        if np.count_nonzero(is_value) > MOST_STEPS_OF_A_SCALE * 2 and np.count_nonzero(is_stray) <= 3:
+            return strays < values
+        is_few = strays <= STRAY_SHARE * (values + strays) or (strays <= 2 and 3 * strays <= values)
+        # The last step of a scale, as in 0, 1, 2, 3+, is no slip of the pen.
+        return is_few and not (
+            np.count_nonzero(is_value) <= MOST_STEPS_OF_A_SCALE
+            and any(re.search(r"\d", word) for word in self.scan.spellings(is_stray & (self.scan.counts > 2)))
+        )
+
+    def _holds_numbered_dates(self) -> bool:
+        if not _DATE_HEADING.search(self.name) or set(self.scan.units) != {""}:
+            return False
+        dates = dates_from_numbers(self.scan.numbers[self._is_number])
+        return bool(((dates >= _YEARS_1950_TO_2100[0]) & (dates < _YEARS_1950_TO_2100[1])).all())
+
+    def _value_column(self, column_type: ColumnType) -> tuple[Column, list[Finding]]:
+        scan = self.scan
+        values = np.where(
+            self._is_missing, np.nan, scan.numbers if column_type == "number" else self._dates()
+        )
+        is_stray = np.isnan(values) & ~self._is_missing
+        if is_stray.any() and np.isnan(values).all():
+            raise InputError(
+                f'"{self.name}" cannot be a {column_type}: it holds {quoted(scan.spellings(is_stray)[:3])}. '
+                "Choose another type."
+            )
+        marks = tuple(sorted(set(scan.spellings(self._is_missing)) - {""}))
+        if column_type == "number":
+            unit = max(sorted(scan.units), key=scan.units.__getitem__, default="")
+            reading = Reading(decimal=scan.decimal, unit=unit, missing_marks=marks)
+            findings = [*self._decimal_doubt(), *self._units()]
+        else:
+            reading = Reading(date_order=scan.date_order, missing_marks=marks)
+            findings = list(self._date_doubts())
+        column = Column(self.name, column_type, values=values.take(scan.codes), reading=reading)
+        return column, [*findings, *self._strays(is_stray, column_type), *self._error_cells()]
+
+    def _dates(self) -> Floats:
+        """A lone number among dates is a stray, unless the user has said that they are all dates."""
+        if (self.given_type is None and self._is_date.any()) or TIME_UNIT in self.scan.units:
+            return self.scan.dates
+        return np.where(self._is_date, self.scan.dates, dates_from_numbers(self.scan.numbers))
+
+    def _finding_about(self, code: str, which: Mask, message: str, remedy: str) -> Finding:
+        rows = np.flatnonzero(which[self.scan.codes])
+        where = listed_rows(self.layout.row_numbers(rows[:ROWS_SHOWN]), len(rows))
+        examples = quoted([cell[:40] for cell in self.scan.spellings(which)[:3]])
+        message = f"{message}: {examples} in {where}."
+        return Finding(code, message, self.name, remedy, tuple(rows[:ROWS_KEPT].tolist()))
+
+    def _strays(self, is_stray: Mask, column_type: ColumnType) -> Iterator[Finding]:
+        if count := self.scan.count(is_stray):
+            message = (
+                f'{counted(count, "cell")} of "{self.name}" held no {column_type} and counted as missing'
+            )
+            remedy = f'Correct them, or keep them with --type "{self.name}=category".'
+            yield self._finding_about("stray_cells", is_stray, message, remedy)
+
+    def _error_cells(self) -> Iterator[Finding]:
+        is_error = self.scan.words_among(SPREADSHEET_ERRORS.difference(self.options.not_missing))
+        if is_error.any():
+            message = f'Spreadsheet errors in "{self.name}" counted as missing'
+            yield self._finding_about(
+                "error_cells", is_error, message, "Mend the formulas to use these cells."
+            )
+
+    def _why_not_values(self) -> Iterator[Finding]:
+        if self.given_type or not (self._is_number.any() or self._is_date.any()):
+            return
+        filled = self.scan.count(~self._is_missing)
+        for kind, is_value in (("number", self._is_number), ("date", self._is_date)):
+            remedy = f'To read it as {kind}s, use --type "{self.name}={kind}".'
+            if self._is_nearly_all(is_value):
+                message = f'"{self.name}" was read as codes, because a number would lose digits'
+                yield self._finding_about("codes", self.scan.is_code, message, remedy)
+            elif 2 * self.scan.count(is_value) >= filled:
+                message = f'"{self.name}" was read as words, because too many of its cells are not {kind}s'
+                yield self._finding_about("mixed_column", ~is_value & ~self._is_missing, message, remedy)
+
+    def _decimal_doubt(self) -> Iterator[Finding]:
+        decimal = self.scan.decimal
+        if decimal and (cell := decimal.doubtful_cell):
+            roles = ("the decimal mark", "a thousands separator")
+            taken, other = roles if decimal.value in cell else reversed(roles)
+            mark = "comma" if "," in cell else "point"
+            message = f'In "{self.name}", the {mark} in {cell} was read as {taken}. It could be {other}.'
+            remedy = f'If so, use --decimal "{"," if decimal.value == "." else "."}".'
+            yield Finding("decimal_mark", message, self.name, remedy)
+
+    def _units(self) -> Iterator[Finding]:
+        units = sorted(self.scan.units)
+        if units == [TIME_UNIT]:
+            yield Finding("times", f'"{self.name}" holds times, which were read as seconds.', self.name)
+        elif len(units) > 1 and (len(units) > 2 or "" not in units or {"%", TIME_UNIT} & set(units)):
+            names = ", ".join(unit or "plain numbers" for unit in units)
+            message = (
+                f'"{self.name}" mixes units: {names}. Percentages are read as fractions, the rest as written.'
+            )
+            yield Finding("mixed_units", message, self.name, "Put the column in one unit.")
+
+    def _date_doubts(self) -> Iterator[Finding]:
+        order = self.scan.date_order
+        if order and order.doubtful_cell:
+            other = "mdy" if order.value == "dmy" else "dmy"
+            message = (
+                f'Dates in "{self.name}", such as {order.doubtful_cell}, were read {_ORDERS[order.value]}. '
+                f"They could be {_ORDERS[other]}."
+            )
+            yield Finding("date_order", message, self.name, f"If so, use --date-order {other}.")
+        if self.given_type is None and not self._is_date.any():
+            message = f'"{self.name}" holds numbers that were read as dates, as 44148 is 2020-11-13.'
+            yield Finding(
+                "numbered_dates", message, self.name, f'If they are not, use --type "{self.name}=number".'
+            )

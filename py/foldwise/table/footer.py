@@ -1,0 +1,148 @@
+"""Finding the bottom of a table: totals, notes, and any second table under it."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from foldwise.table.cells import PADDING, WORD, Bytes, Positions
+from foldwise.table.grid import Grid
+from foldwise.table.names import fold
+from foldwise.table.sample import Kind, Row, Sample
+from foldwise.table.scan import Preference, scan_cells
+from foldwise.table.source import Role
+
+MOST_FOOTER_ROWS = 50
+MOST_GAPS = 1000
+
+_TOTALS = re.compile(
+    r"(?:grand |overall )?(?:totals?|sum|average|mean|totale|totaal|totalt|total général|total general|summe|"
+    r"gesamt|gesamtsumme|gesamtergebnis|insgesamt|suma|soma|summa|razem|celkem|toplam|итого|всего|合计|总计|"
+    r"合計|総計|總計|합계)(?: ?\(.*\))? ?:?"
+)
+_NOTE = re.compile(
+    r"(?:sources?|notes?|quelle|fuente|fonte)\b ?\d?:|(?:generated|exported|printed) (?:on|by|at|from)\b|"
+    r"[*†©]|# |```|\(\d+ rows?\b"
+)
+
+
+def mark_other_tables(grid: Grid, roles: Bytes, sample: Sample, header: Row | None) -> None:
+    """Skip repeats of the header, as in joined files, and stop at a header that differs."""
+    data = np.flatnonzero(roles == Role.DATA)
+    after_gaps = np.flatnonzero(np.diff(data) > 1)[:MOST_GAPS] + 1
+    # A second table may have a title of its own between the gap and its header.
+    suspects = {*data[after_gaps].tolist(), *data[np.minimum(after_gaps + 1, len(data) - 1)].tolist()}
+    names = {fold(name) for name in header.cells.values()} if header else set()
+    if header:
+        suspects |= set(_rows_that_start_like(grid, data, header).tolist())
+    for index in sorted(suspects):
+        row = Row.of(grid, index)
+        cells = {fold(cell) for cell in row.cells.values()}
+        if header and row.cells == header.cells:
+            if len(header) > 1 or sample.typed:
+                roles[index] = Role.REPEATED_HEADER
+        elif index < data[-1] and _starts_table(sample, row, len(cells & names), len(names)):
+            roles[data[data >= index]] = Role.OTHER_TABLE
+            return
+
+
+def mark_footer(grid: Grid, roles: Bytes, sample: Sample) -> None:
+    data = np.flatnonzero(roles == Role.DATA)
+    tail = [Row.of(grid, index) for index in data[1:][-MOST_FOOTER_ROWS:].tolist()]
+    if (totals := _totals_before_breakdown(tail)) is not None:
+        roles[[row.index for row in tail[totals:]]] = Role.BELOW
+        roles[tail[totals].index] = Role.TOTALS
+        return
+    for row in reversed(tail):
+        above = data[data < row.index]
+        if _is_totals(grid, above, sample, row):
+            roles[row.index] = Role.TOTALS
+        elif _is_note(grid, sample, row):
+            roles[row.index] = Role.BELOW
+        else:
+            return
+
+
+def subtotal_rows(grid: Grid, data: Positions, position: int) -> Positions:
+    """Positions in `data` of rows whose cell in this column starts with Total or Subtotal."""
+    lowered = (grid.take(data).column(position).matrix(WORD) | ord(" ")).view(f"S{WORD}").ravel()
+    is_total = np.isin(lowered.astype("S6"), [b"total ", b"total" + bytes([PADDING])])
+    return np.flatnonzero(is_total | (lowered == b"subtotal"))
+
+
+def _rows_that_start_like(grid: Grid, data: Positions, header: Row) -> Positions:
+    rows = np.append(header.index, data)
+    for position in list(header.cells)[:2]:
+        starts = grid.take(rows).column(position).matrix(WORD).view(np.uint64).ravel()
+        rows = rows[starts == starts[0]]
+    return rows[1:]
+
+
+def _starts_table(sample: Sample, row: Row, shared_names: int, names: int) -> bool:
+    if shared_names > 1 and 2 * shared_names > names:
+        return True
+    is_names = len(set(row.cells.values())) == len(row) > 1 and set(row.kinds.values()) == {Kind.WORD}
+    return is_names and sample.clashing(row) >= max(1, len(row) // 2)
+
+
+def _totals_before_breakdown(tail: list[Row]) -> int | None:
+    """Reports often follow their totals with "of which" rows, which add up to the same totals again."""
+    if tail and _TOTALS.fullmatch(fold(tail[-1].first_cell)):
+        for position, row in enumerate(tail[:-2]):
+            if row.cells == tail[-1].cells and tail[position + 1].index > row.index + 1:
+                return position
+    return None
+
+
+def _is_totals(grid: Grid, above: Positions, sample: Sample, row: Row) -> bool:
+    labels = {at: cell for at, cell in row.cells.items() if row.kinds[at] is Kind.WORD}
+    previous = Row.of(grid, int(above[-1]))
+    lacks_a_label = any(at not in row.cells for at, kind in previous.kinds.items() if kind is not Kind.NUMBER)
+    label_at = next((at for at, cell in labels.items() if _TOTALS.fullmatch(fold(cell))), None)
+    if label_at is None:
+        is_bare = (
+            lacks_a_label or any(at in sample.typed for at in labels) or min(row.cells) > min(previous.cells)
+        )
+        return is_bare and len(labels) <= 1 and _is_mostly_sums(grid, above, sample, row, at_least=2)
+    if Kind.NUMBER not in row.kinds.values():
+        return len(row) == 1 < sample.usual_size - 1
+    if lacks_a_label or label_at in sample.typed:
+        return True
+    # Total is also a company, and "mean" may be one category of many.
+    is_category = row.cells[label_at] in sample.column(label_at, besides=row)
+    return (len(labels) == 1 and label_at == min(row.cells) and not is_category) or _is_mostly_sums(
+        grid, above, sample, row, at_least=1
+    )
+
+
+def _is_mostly_sums(grid: Grid, above: Positions, sample: Sample, row: Row, at_least: int) -> bool:
+    positions = [at for at, kind in row.kinds.items() if kind is Kind.NUMBER and at in sample.typed][:6]
+    matches = sum(_sums(grid.take(np.append(above, row.index)), positions))
+    return len(above) > 2 and matches >= max(at_least, len(positions) / 2)
+
+
+def _sums(rows: Grid, positions: list[int]) -> Iterator[bool]:
+    """Whether the last row holds the sum of those above it, for each of these columns."""
+    for position in positions:
+        scan = scan_cells(rows.column(position), Preference())
+        values = np.nan_to_num(scan.numbers[scan.codes])
+        with np.errstate(over="ignore", invalid="ignore"):
+            is_sum = abs(values[:-1].sum() - values[-1]) <= 1e-3 * abs(values[-1])
+        yield bool(is_sum and np.count_nonzero(values[:-1]) > 1)
+
+
+def _is_note(grid: Grid, sample: Sample, row: Row) -> bool:
+    """A row to predict may be sparse too, so a note must also fail to look like data."""
+    width = max(map(len, sample.rows))
+    if len(row) <= max(1, width // 3) and _NOTE.match(fold(row.first_cell)):
+        return width > 1 or row.first_cell.startswith("```")
+    if sample.agreeing(row) or Kind.WORD not in row.kinds.values():
+        return False
+    if any(cell in sample.column(at, besides=row) for at, cell in row.cells.items()):
+        return False
+    is_set_apart = bool(grid.blank[row.index - 1])
+    if sample.clashing(row):
+        return 2 * len(row) <= sample.usual_size or (is_set_apart and len(row) < width)
+    return 3 * len(row) <= sample.usual_size or (
+        is_set_apart and len(row) == 1 and bool(sample.typed) and width > 2
+    )

@@ -1,0 +1,139 @@
+"""Every cell of a file as it was written, before anything is known about headers or types.
+
+All formats arrive here as marked text: UTF-8 in which two bytes that UTF-8 never uses end each cell.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from foldwise.aliases import Mask
+from foldwise.table.cells import WIDEST, Cells, Positions
+from foldwise.table.labels import duration_label, number_label
+from foldwise.table.limits import require_within_limits
+
+CELL_END = b"\xff"
+ROW_END = b"\xfe"
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    text: bytearray
+    bounds: NDArray[np.int32]
+    """Where each cell starts in `text`. It stops one byte before the next starts."""
+    native: Mask | None
+    first_cells: Positions
+    widths: Positions
+    blank: Mask
+
+    def __len__(self) -> int:
+        return len(self.widths)
+
+    def take(self, rows: Positions) -> "Grid":
+        return replace(
+            self, first_cells=self.first_cells[rows], widths=self.widths[rows], blank=self.blank[rows]
+        )
+
+    def row(self, row: int) -> list[str]:
+        bounds = self.bounds[self.first_cells[row] :][: self.widths[row] + 1].tolist()
+        return [self.text[start : after - 1].decode() for start, after in pairwise(bounds)]
+
+    def column(self, position: int) -> Cells:
+        """Rows too short to reach this column give an empty cell."""
+        cells = self.first_cells + position
+        starts = self.bounds.take(cells, mode="clip").astype(np.intp, copy=False)
+        lengths = self.bounds[1:].take(cells, mode="clip") - starts - 1
+        lengths[self.widths <= position] = 0
+        native = None if self.native is None else self.native.take(cells, mode="clip") & (lengths > 0)
+        return Cells(self.text, starts, lengths, native)
+
+
+class GridBuilder:
+    def __init__(self, name: str) -> None:
+        self.rows = 0
+        self._name = name
+        self._widest = 0
+        self._text = bytearray()
+        # Byte arrays grow in place, where joining numpy arrays would need twice the memory.
+        self._bounds = bytearray(np.int32(0).tobytes())
+        self._native = bytearray()
+        self._widths = bytearray()
+        self._blank = bytearray()
+
+    def add_marked(self, marked: bytes) -> None:
+        """Add whole rows of marked text."""
+        if not marked:
+            return
+        data = np.frombuffer(marked, np.uint8)
+        ends = np.flatnonzero(data >= ord(ROW_END))
+        last_cells = np.flatnonzero(data[ends] == ord(ROW_END))
+        widths = np.diff(last_cells, prepend=-1)
+        self.rows += len(widths)
+        self._widest = max(self._widest, int(widths.max()))
+        require_within_limits(
+            self._name,
+            rows=self.rows,
+            columns=self._widest,
+            cells=len(self._bounds) // 4 - 1 + len(ends),
+            size=len(self._text) + len(marked),
+        )
+        self._bounds += (ends + len(self._text) + 1).astype(np.int32).tobytes()
+        self._widths += widths.astype(np.intp).tobytes()
+        self._blank += _blank_rows(data, np.append(0, ends[last_cells[:-1]] + 1)).tobytes()
+        self._text += marked
+
+    def add_values(self, rows: Iterable[Sequence[object]]) -> None:
+        """Add rows of Python values, as workbooks and frames hold them."""
+        lines = []
+        for row in rows:
+            lines.append(CELL_END.join([spell(value).encode(errors="replace") for value in row]) + ROW_END)
+            self._native.extend([not isinstance(value, str) for value in row])
+        self.add_marked(b"".join(lines))
+
+    def finish(self) -> Grid:
+        self._text += bytes(WIDEST)
+        widths = np.frombuffer(self._widths, np.intp)
+        return Grid(
+            self._text,
+            np.frombuffer(self._bounds, np.int32),
+            np.frombuffer(self._native, np.bool_) if self._native else None,
+            np.cumsum(widths, dtype=np.intp) - widths,
+            widths,
+            np.frombuffer(self._blank, np.bool_),
+        )
+
+
+def spell(value: object) -> str:
+    """A stored value as text that reads back as the same value."""
+    match value:
+        case str():
+            return value
+        case float():
+            return number_label(float(value)) if value == value else ""
+        case bool() | np.bool_():
+            return "TRUE" if value else "FALSE"
+        case None:
+            return ""
+        case datetime():
+            return value.isoformat(" ").removesuffix(" 00:00:00")
+        case date() | time():
+            return value.isoformat()
+        case timedelta():
+            return duration_label(value)
+        case Decimal():
+            return format(value, "f")
+    return str(value)
+
+
+def _blank_rows(data: NDArray[np.uint8], row_starts: Positions) -> Mask:
+    def is_ink(text: NDArray[np.uint8]) -> Mask:
+        return (text > ord(" ")) & (text < ord(ROW_END))
+
+    if is_ink(data[row_starts]).all():
+        return np.zeros(len(row_starts), np.bool_)
+    return ~np.logical_or.reduceat(is_ink(data), row_starts)

@@ -1,0 +1,178 @@
+"""Giving every row of a grid its role, and choosing the columns that make up the table."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from foldwise.errors import InputError
+from foldwise.findings import Finding
+from foldwise.table.cells import Bytes, Positions
+from foldwise.table.footer import mark_footer, mark_other_tables, subtotal_rows
+from foldwise.table.grid import Grid
+from foldwise.table.header import find_header, first_row_without_header, subheadings
+from foldwise.table.labels import ROWS_KEPT, ROWS_SHOWN, counted, listed_rows
+from foldwise.table.names import column_letters, tidy
+from foldwise.table.options import NO_HEADER, ReadOptions, flag
+from foldwise.table.sample import Row, Sample
+from foldwise.table.source import Layout, Role, Source
+
+_REMEDIES = {
+    Role.ABOVE: "If the table starts elsewhere, use --header-row.",
+    Role.SUBHEADING: "If that is data, use --first-row.",
+    Role.REPEATED_HEADER: None,
+    Role.TOO_LONG: "A cell that holds the separator needs quotes around it.",
+    Role.TOTALS: "If that is data, use --last-row.",
+    Role.BELOW: "If that is data, use --last-row.",
+    Role.OTHER_TABLE: "To read that table instead, use --header-row; to read on, --last-row.",
+}
+
+
+def find_layout(source: Source, name: str, options: ReadOptions) -> Layout:
+    grid = source.grid
+    roles = _roles_from_options(grid, name, options)
+    header = _mark_top(grid, roles, name, options)
+    sample = Sample(grid, _data_rows(roles, name, header))
+    if options.last_row is None:
+        mark_other_tables(grid, roles, sample, header)
+        _data_rows(roles, name, header)
+        mark_footer(grid, roles, sample)
+    if source.text and header:
+        _mark_overlong(grid, roles, header)
+    data = _data_rows(roles, name, header)
+    headings, column_findings = _choose_columns(source, data, header)
+    findings = [*_skipped(grid, roles), *column_findings, *_kept_but_odd(source, data, sample, min(headings))]
+    if header is None and options.header_row is None:
+        message = "The first row looks like data, so the columns are named by their letters."
+        findings.append(
+            Finding("no_header", message, remedy=f"If it holds names, use --header-row {data[0] + 1}.")
+        )
+    return Layout(roles, headings, tuple(findings))
+
+
+def _roles_from_options(grid: Grid, name: str, options: ReadOptions) -> Bytes:
+    if grid.blank.all():
+        raise InputError(f"{name} is empty. Check that it was saved or exported in full.")
+    given = [("header_row", options.header_row), ("first_row", options.first_row)]
+    for option, row in [*given, *(("skip_row", row) for row in options.skip_rows)]:
+        if row and row > len(grid):
+            raise InputError(f"{flag(option)} is {row:,}, but {name} has only {counted(len(grid), 'row')}.")
+    if options.header_row and grid.blank[options.header_row - 1]:
+        raise InputError(f"Row {options.header_row} of {name} is blank. Give --header-row the row of names.")
+    roles = np.full(len(grid), Role.DATA, np.uint8)
+    roles[[row - 1 for row in options.skip_rows]] = Role.UNWANTED
+    roles[options.last_row or len(grid) :] = Role.UNWANTED
+    roles[grid.blank] = Role.BLANK
+    return roles
+
+
+def _mark_top(grid: Grid, roles: Bytes, name: str, options: ReadOptions) -> Row | None:
+    def skip_before(row: int, role: Role) -> None:
+        roles[:row][roles[:row] == Role.DATA] = role
+
+    skip_before((options.header_row or 1) - 1, Role.ABOVE)
+    sample = Sample(grid, _data_rows(roles, name, None))
+    if options.header_row is None:
+        header = find_header(sample)
+        if header and options.first_row and header.index >= options.first_row - 1:
+            header = None
+    else:
+        header = None if options.header_row == NO_HEADER else Row.of(grid, options.header_row - 1)
+    if header:
+        skip_before(header.index, Role.ABOVE)
+        roles[header.index] = Role.HEADER
+    if options.first_row:
+        skip_before(options.first_row - 1, Role.UNWANTED)
+    elif header:
+        roles[[row.index for row in subheadings(sample, header)]] = Role.SUBHEADING
+    else:
+        skip_before(first_row_without_header(sample), Role.ABOVE)
+    return header
+
+
+def _data_rows(roles: Bytes, name: str, header: Row | None) -> Positions:
+    data = np.flatnonzero(roles == Role.DATA)
+    if len(data):
+        return data
+    if header is None or Role.UNWANTED in roles:
+        raise InputError(f"The options leave no rows of {name} to read. Check --first-row and --last-row.")
+    raise InputError(
+        f"{name} has a header in row {header.index + 1} and no rows of data under it. "
+        "If that row is data, use --header-row 0."
+    )
+
+
+def _mark_overlong(grid: Grid, roles: Bytes, header: Row) -> None:
+    """An unquoted separator shifts the rest of its row into the wrong columns."""
+    data = np.flatnonzero(roles == Role.DATA)
+    width = grid.widths[header.index]
+    longer = data[grid.widths[data] > width]
+    if len(longer) < len(data) and len(longer) <= max(2, len(data) // 20):
+        roles[[index for index in longer.tolist() if max(Row.of(grid, index).cells, default=0) >= width]] = (
+            Role.TOO_LONG
+        )
+
+
+def _choose_columns(
+    source: Source, data: Positions, header: Row | None
+) -> tuple[dict[int, str], list[Finding]]:
+    body = source.grid.take(data)
+    names = {at: tidy(cell) for at, cell in header.cells.items()} if header else {}
+    filled = [at for at in range(int(body.widths.max())) if at in names or _has_text(body, at)]
+    findings = []
+    if source.text and header and _has_row_names(body, filled, int(source.grid.widths[header.index]), names):
+        names = {at + 1: name for at, name in names.items()}
+        message = "Each row has one more cell than the header, so the first was taken as the row's name."
+        findings.append(Finding("row_names", message, remedy="If not, add the missing name to the header."))
+    positions = sorted({*filled, *names})
+    # Unnamed cells beyond an empty column are remarks or sums beside the table.
+    gap = (
+        next((at for at in range(max(names), positions[-1]) if at not in positions), None) if names else None
+    )
+    if gap is not None:
+        beside = ", ".join(column_letters(at) for at in positions if at > gap)
+        message = f"Unnamed cells beside the table, in column {beside}, were left out."
+        findings.append(Finding("beside_table", message, remedy="To read such a column, give it a name."))
+    return {at: names.get(at, "") for at in positions if gap is None or at < gap}, findings
+
+
+def _has_text(body: Grid, position: int) -> bool:
+    cells = body.column(position)
+    filled = cells.take(np.flatnonzero(cells.lengths))
+    # The first cell nearly always settles it.
+    return any(map(str.strip, filled.take(slice(1)).strings())) or any(
+        map(str.strip, filled.distinct()[0].strings())
+    )
+
+
+def _has_row_names(body: Grid, filled: list[int], header_width: int, names: dict[int, str]) -> bool:
+    """R writes a name before each row, and no heading above those names."""
+    is_one_longer = (body.widths == header_width + 1).all() and header_width in filled and 0 in names
+    return bool(is_one_longer) and len(body.column(0).distinct()[0]) == len(body)
+
+
+def _skipped(grid: Grid, roles: Bytes) -> Iterator[Finding]:
+    for role, remedy in _REMEDIES.items():
+        rows = np.flatnonzero(roles == role)
+        if len(rows):
+            where = listed_rows((rows[:ROWS_SHOWN] + 1).tolist(), len(rows))
+            start = tidy(Row.of(grid, int(rows[0])).first_cell)[:40]
+            yield Finding("skipped_rows", f'Left out {where} ("{start}"): {role.reason}.', remedy=remedy)
+
+
+def _kept_but_odd(source: Source, data: Positions, sample: Sample, first_column: int) -> Iterator[Finding]:
+    def finding(code: str, positions: Positions, what: str, remedy: str) -> Finding:
+        where = listed_rows((data[positions[:ROWS_SHOWN]] + 1).tolist(), len(positions))
+        rows = tuple(positions[:ROWS_KEPT].tolist())
+        return Finding(code, what.format(where=where), remedy=remedy, rows=rows)
+
+    widths = source.grid.widths[data]
+    usual = int(np.bincount(widths).argmax())
+    if len(ragged := np.flatnonzero(widths != usual)):
+        what = f"Most rows have {counted(usual, 'cell')}, but not {{where}}. Absent cells count as missing."
+        remedy = "Check for a lost or extra separator."
+        if ragged.tolist() == [len(data) - 1] and widths[-1] < usual:
+            remedy = "That is the last row, so the file may have been cut off."
+        yield finding("ragged_rows", ragged, what, remedy)
+    if sample.typed and len(subtotals := subtotal_rows(source.grid, data, first_column)):
+        what = "What looks like a subtotal in {where} was kept as data."
+        yield finding("subtotals", subtotals, what, "Leave such a row out with --skip-row.")

@@ -1,0 +1,98 @@
+"""The ways in: bytes all at once, bytes in chunks, or columns that are already in memory."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+
+from foldwise.errors import InputError
+from foldwise.table.assembly import assemble
+from foldwise.table.formats import is_workbook, refuse_other_files
+from foldwise.table.grid import GridBuilder, spell
+from foldwise.table.layout import find_layout
+from foldwise.table.model import Table
+from foldwise.table.names import tidy
+from foldwise.table.options import NO_OPTIONS, ReadOptions
+from foldwise.table.source import Layout, Role, Source
+from foldwise.table.text_file import TextFile
+from foldwise.table.workbook import WorkbookFile
+
+BLOCK_BYTES = 1 << 20
+"""Chunks are cut again into blocks of this size, so the result cannot depend on where they end."""
+ROWS_AT_ONCE = 4096
+
+
+class TableReader:
+    """Call `feed` with each chunk of a file, then `finish`.
+
+    `feed` decodes text and splits it into cells. Types depend on whole columns, so they wait for the end;
+    a caller that shows progress or may cancel can run through `finishing` before it calls `finish`.
+    """
+
+    def __init__(self, name: str, options: ReadOptions = NO_OPTIONS) -> None:
+        self._name = name
+        self._options = options
+        self._waiting = b""
+        self._file: TextFile | WorkbookFile | None = None
+        self._table: Table | None = None
+        self._steps = self._finish_in_steps()
+
+    def feed(self, chunk: bytes) -> None:
+        data = self._waiting + chunk if self._waiting else bytes(chunk)
+        whole = len(data) - len(data) % BLOCK_BYTES
+        for start in range(0, whole, BLOCK_BYTES):
+            block = data[start : start + BLOCK_BYTES]
+            self._open(block).add(block)
+        self._waiting = data[whole:]
+
+    def finishing(self) -> Iterator[float]:
+        """The work that is left after the last chunk, yielding the share of it that is done."""
+        return self._steps
+
+    def finish(self) -> Table:
+        for _ in self._steps:
+            pass
+        if self._table is None:
+            raise InputError(f"Reading {self._name} has already failed. Start again with a new reader.")
+        return self._table
+
+    def _open(self, first_block: bytes) -> TextFile | WorkbookFile:
+        if self._file is None:
+            refuse_other_files(first_block, self._name)
+            self._file = (WorkbookFile if is_workbook(first_block) else TextFile)(self._name, self._options)
+        return self._file
+
+    def _finish_in_steps(self) -> Iterator[float]:
+        source = self._open(self._waiting).finish(self._waiting)
+        self._file, self._waiting = None, b""
+        layout = find_layout(source, self._name, self._options)
+        self._table = yield from assemble(self._name, source, layout, self._options)
+
+
+def read_table(data: bytes, name: str, options: ReadOptions = NO_OPTIONS) -> Table:
+    reader = TableReader(name, options)
+    reader.feed(data)
+    return reader.finish()
+
+
+def read_rows(
+    headings: Sequence[object], rows: Iterable[Sequence[object]], name: str, options: ReadOptions = NO_OPTIONS
+) -> Table:
+    """A table from Python values, such as those of a frame. Every row is data, and None is missing."""
+    builder = GridBuilder(name)
+    builder.add_values([headings])
+    remaining = iter(rows)
+    while batch := list(islice(remaining, ROWS_AT_ONCE)):
+        builder.add_values(batch)
+    if not headings or builder.rows == 1:
+        raise InputError(f"{name} is empty: it has no {'rows' if headings else 'columns'}.")
+    roles = np.full(builder.rows, Role.DATA, np.uint8)
+    roles[0] = Role.HEADER
+    layout = Layout(roles, {at: tidy(spell(heading)) for at, heading in enumerate(headings)})
+    steps = assemble(name, Source("frame", builder.finish()), layout, options)
+    while True:
+        try:
+            next(steps)
+        except StopIteration as done:
+            table: Table = done.value
+            return table

@@ -1,0 +1,90 @@
+"""What a table was read from, kept so that the reading can be explained and the cells written back."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from foldwise.findings import Finding
+from foldwise.table.cells import Bytes, Positions
+from foldwise.table.delimited import Dialect
+from foldwise.table.grid import Grid
+
+
+@dataclass(frozen=True)
+class TextFormat:
+    encoding: str
+    dialect: Dialect
+    line_ending: str
+    names_separator: bool
+    """Whether the file starts with Excel's `sep=` line, which is not counted as a row."""
+
+
+@dataclass(frozen=True)
+class Source:
+    format: Literal["text", "xlsx", "xls", "ods", "frame"]
+    grid: Grid
+    text: TextFormat | None = None
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+    findings: tuple[Finding, ...] = ()
+
+
+class Role(IntEnum):
+    """What a row of the file is. Every role after HEADER is a reason to skip the row."""
+
+    DATA = 0
+    HEADER = 1
+    BLANK = 2
+    ABOVE = 3
+    SUBHEADING = 4
+    REPEATED_HEADER = 5
+    TOO_LONG = 6
+    TOTALS = 7
+    BELOW = 8
+    OTHER_TABLE = 9
+    UNWANTED = 10
+
+    @property
+    def reason(self) -> str:
+        return _REASONS[self]
+
+
+_REASONS = {
+    Role.BLANK: "blank",
+    Role.ABOVE: "a title or note above the table",
+    Role.SUBHEADING: "units or codes under the header",
+    Role.REPEATED_HEADER: "a repeat of the header",
+    Role.TOO_LONG: "more cells than the header has names",
+    Role.TOTALS: "totals",
+    Role.BELOW: "a note below the table",
+    Role.OTHER_TABLE: "a second table",
+    Role.UNWANTED: "left out by an option",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """Where the table lies in its grid."""
+
+    roles: Bytes
+    headings: dict[int, str]
+    """The header's text above each of the table's columns, by position in the grid."""
+    findings: tuple[Finding, ...] = ()
+
+    def rows_that_are(self, role: Role) -> Positions:
+        return np.flatnonzero(self.roles == role)
+
+    @cached_property
+    def data_rows(self) -> Positions:
+        return self.rows_that_are(Role.DATA)
+
+    @cached_property
+    def header_row(self) -> int | None:
+        return next(iter(self.rows_that_are(Role.HEADER).tolist()), None)
+
+    def row_numbers(self, data_positions: Positions) -> list[int]:
+        """The numbers that a spreadsheet shows beside these data rows."""
+        return [row + 1 for row in self.data_rows[data_positions].tolist()]
