@@ -7,11 +7,20 @@ from tests.pyodide.bits import bits_of
 TEST_FILES = [
     "tests/numerics/test_elementary.py",
     "tests/numerics/test_sums.py",
+    "tests/metrics/test_cases.py",
+    "tests/metrics/test_evaluation.py",
+    "tests/metrics/test_headline.py",
+    "tests/metrics/test_inputs.py",
+    "tests/metrics/test_rankings.py",
+    "tests/metrics/test_registry.py",
+    "tests/metrics/test_undefined.py",
 ]
 
 # Functions without arguments that return numbers, text, arrays, or dicts, lists and dataclasses of them.
 SAME_BITS = [
     "tests.numerics.samples:every_function",
+    "tests.metrics.samples:every_panel",
+    "tests.metrics.samples:every_report",
 ]
 
 

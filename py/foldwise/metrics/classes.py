@@ -69,6 +69,19 @@ class ClassPredictions(OneVersusRest):
     def counts(self, weights: Floats) -> confusion.Counts:
         return confusion.count_classes(self.actual, self.predicted, len(self.classes), weights)
 
+    @cached_property
+    def losses(self) -> dict[str, Floats]:
+        """Each row's log loss and Brier score. The latter is halved for two classes, making it (p − y)²."""
+        if self.probabilities is None:
+            return {}
+        of_actual = (np.arange(self.rows), self.actual)
+        errors = self.probabilities.copy()
+        errors[of_actual] -= 1.0
+        return {
+            "log_loss": log_losses(self.probabilities[of_actual]),
+            "brier": row_totals(errors * errors) / (2 if len(self.classes) == 2 else 1),
+        }
+
     def scores(self, weights: Floats) -> Scores:
         scores, per_class = Scores(), PerClass(self, weights)
         scores.add("accuracy", confusion.share_right, per_class.counts)
@@ -76,10 +89,9 @@ class ClassPredictions(OneVersusRest):
         self._add_plain_names(scores, per_class)
         scores.add("mcc", confusion.matthews, per_class.counts)
         scores.add("kappa", confusion.cohen, per_class.counts)
-        if self.probabilities is not None:
-            scores.add("log_loss", mean, self._log_losses, weights)
-            scores.note("log_loss", self._floored_note)
-            scores.add("brier", mean, self._squared_errors, weights)
+        for name, losses in self.losses.items():
+            scores.add(name, mean, losses, weights)
+        scores.note("log_loss", self._floored_note)
         scores.add("hamming_loss", confusion.share_wrong, per_class.counts)
         scores.trials.update(dict.fromkeys(["accuracy", "hamming_loss"], total(per_class.counts.support)))
         # Two classes rank the rows in opposite orders, so averaging their areas would add nothing.
@@ -132,23 +144,9 @@ class ClassPredictions(OneVersusRest):
         return commonest(per_class.counts.support) if self.positive is None else [self.positive]
 
     @cached_property
-    def _given_to_actual(self) -> Floats:
-        assert self.probabilities is not None
-        return self.probabilities[np.arange(self.rows), self.actual]
-
-    @cached_property
-    def _log_losses(self) -> Floats:
-        return log_losses(self._given_to_actual)
-
-    @cached_property
     def _floored_note(self) -> str | None:
-        floored = np.count_nonzero(self._given_to_actual < LEAST_PROBABILITY)
+        floored = self.losses and self.losses["log_loss"].max() == log_losses(np.zeros(1))[0]
         return "counts a probability of 0 for the actual class as 2.2e-16" if floored else None
-
-    @cached_property
-    def _squared_errors(self) -> Floats:
-        assert self.probabilities is not None
-        return squared_errors(self.actual, self.probabilities)
 
 
 def score_classes(
@@ -180,13 +178,6 @@ def commonest(support: Floats) -> list[int]:
 
 def log_losses(given_to_actual: Floats) -> Floats:
     return -log(np.maximum(given_to_actual, LEAST_PROBABILITY))
-
-
-def squared_errors(actual: Positions, probabilities: Floats) -> Floats:
-    """Halved for two classes, which makes it the usual (p − y)²."""
-    errors = probabilities.copy()
-    errors[np.arange(len(actual)), actual] -= 1.0
-    return row_totals(errors * errors) / (2 if probabilities.shape[1] == 2 else 1)
 
 
 def _checked_codes(codes: ArrayLike, name: str, classes: int) -> Positions:

@@ -18,6 +18,13 @@ _ROUNDING_PER_CLASS = 0.005
 _MOST_ROUNDING = 0.02
 
 
+def as_array(values: ArrayLike, name: str) -> Labels:
+    try:
+        return np.asarray(values)
+    except ValueError:
+        raise InputError(f"The rows of `{name}` differ in length. Give every row the same columns.") from None
+
+
 def as_numbers(values: ArrayLike, name: str, *, dimensions: tuple[int, ...] = (1,)) -> Floats:
     try:
         numbers = np.asarray(values, dtype=np.float64)
@@ -31,7 +38,7 @@ def as_numbers(values: ArrayLike, name: str, *, dimensions: tuple[int, ...] = (1
 
 
 def as_labels(values: ArrayLike, name: str) -> Labels:
-    labels = np.asarray(values)
+    labels = as_array(values, name)
     if labels.dtype.kind == "U" and not isinstance(values, np.ndarray):
         labels = np.asarray(values, dtype=object)  # numpy would turn a NaN among texts into "nan".
     _require_shape(labels, name, (1,))
@@ -53,6 +60,14 @@ def as_weights(weights: ArrayLike | None, rows: int) -> Floats:
     if not numbers.any():
         raise InputError("Every weight is 0, so there is nothing to score.")
     return numbers
+
+
+def as_repeats(weights: ArrayLike | None, rows: int) -> Floats:
+    """Weights for metrics that count pairs of rows, where only a whole number of copies has a meaning."""
+    repeats = as_weights(weights, rows)
+    remedy = "For clusters, a weight is the number of rows that a row stands for."
+    refuse_rows(repeats != np.floor(repeats), "`weights` is not a whole number", remedy)
+    return repeats
 
 
 def require_probabilities(probabilities: Floats, *, exclusive: bool = True) -> None:

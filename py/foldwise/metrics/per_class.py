@@ -76,6 +76,7 @@ class OneVersusRest(ABC):
     def __init__(self, classes: Sequence[str], probabilities: Floats | None, betas: Sequence[float]) -> None:
         self.classes = list(classes)
         self.probabilities = probabilities
+        self.positive: int | None = None
         self.measures: dict[str, Measure] = {**RATES, **{f_name(beta): f_rate(beta) for beta in betas}}
         if probabilities is not None:
             self.measures |= AREAS
