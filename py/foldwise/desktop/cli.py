@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from foldwise.desktop.commands import inspect
 from foldwise.desktop.terminal import warn
 from foldwise.errors import FoldwiseError, UnavailableError
 
@@ -11,6 +12,7 @@ EXIT_BAD_INPUT = 2
 EXIT_COULD_NOT_RUN = 3
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command("inspect")(inspect.command)
 
 
 @app.callback()

@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import Any, BinaryIO, Protocol
 
 from foldwise.errors import InputError
-from foldwise.table import ReadOptions, Table, TableReader, read_rows
+from foldwise.findings import Finding
+from foldwise.table import NewColumns, OutputFormat, ReadOptions, Table, TableReader, read_rows, write_table
 from foldwise.table.limits import require_within_limits
 from foldwise.table.reader import BLOCK_BYTES, ROWS_AT_ONCE
 
 STANDARD_INPUT = "-"
+OUTPUT_FORMATS: dict[str, OutputFormat] = {".csv": "csv", ".txt": "csv", ".tsv": "tsv", ".xlsx": "xlsx"}
 
 
 class Frame(Protocol):
@@ -58,6 +60,27 @@ def require_other_file(path: str | os.PathLike[str], *inputs: TableSource | None
         original = None if source is None else path_of(source)
         if original and original.exists() and output.exists() and output.samefile(original):
             raise InputError(f"{output} is the input, which is never overwritten. Choose another name.")
+
+
+def output_format(path: str | os.PathLike[str]) -> OutputFormat:
+    suffix = Path(path).suffix.lower()
+    if suffix not in OUTPUT_FORMATS:
+        raise InputError(f"Cannot write a table as {Path(path).name}. End the name in .csv, .tsv or .xlsx.")
+    return OUTPUT_FORMATS[suffix]
+
+
+def save_table(
+    table: Table,
+    new_columns: NewColumns,
+    path: str | os.PathLike[str],
+    *,
+    inputs: Sequence[TableSource | None],
+) -> tuple[Finding, ...]:
+    """Write the table with columns appended, in the format that `path` names, and never over `inputs`."""
+    require_other_file(path, *inputs)
+    written = write_table(table, new_columns, output_format(path))
+    write_atomically(path, written.data)
+    return written.findings
 
 
 def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:

@@ -136,7 +136,7 @@ class Archive:
         if rows * columns > MAX_CELLS:
             raise InputError(
                 f"A sheet of {self._name} reaches {column_letters(columns - 1)}{rows}, which is more than "
-                f"{MAX_CELLS:,} cells. Delete any stray cells far from the table, or save a sample of its rows."
+                f"{MAX_CELLS:,} cells. Delete any stray cells far from the table, or save fewer rows."
             )
 
     def _whole(self, part: str) -> bytes:

@@ -14,7 +14,7 @@ from foldwise.table.numbers import whole_numbers
 
 FIRST_SHORT_YEAR = 1950
 """A year of two digits falls in the century that starts here."""
-_SERIAL_OF_1970 = 25_569
+SERIAL_OF_1970 = 25_569
 _LAST_SERIAL = 2_958_465
 _LAST_SECOND = 253_402_300_799
 _FIRST_SECOND = -62_135_596_800
@@ -135,12 +135,12 @@ def date_form(shape: str) -> DateForm | None:
 
 
 def dates_from_numbers(numbers: Floats) -> Floats:
-    """Excel's serial days (44148) and compact dates (20201113) as seconds since 1970; other numbers as NaN."""
+    """Excel's serial days (44148) and compact dates (20201113) as seconds since 1970, else NaN."""
     is_serial = (numbers >= 1) & (numbers < _LAST_SERIAL + 1)
     is_compact = (numbers >= 1e7) & (numbers < 1e8) & (numbers == np.floor(numbers))
     serials, compact = np.where(is_serial, numbers, np.nan), np.where(is_compact, numbers, 0)
     # Excel counts a 29 February 1900, which never was, as day 60.
-    days = serials + (serials < 60) - _SERIAL_OF_1970
+    days = serials + (serials < 60) - SERIAL_OF_1970
     from_serials = np.round(days * (SECONDS_PER_DAY * 1000)) / 1000
     from_compact = _midnights(compact // 10_000, compact // 100 % 100, compact % 100)
     return _within_calendar(np.where(is_compact, from_compact, from_serials))

@@ -22,7 +22,8 @@ _OTHER_FILES = (
 )
 _OTHER_TEXTS = (
     (
-        rb"(?i)(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype html|html|head|body|table|meta|style|div)[\s>]",
+        rb"(?i)(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+"
+        rb"<(?:!doctype html|html|head|body|table|meta|style|div)[\s>]",
         "a web page (HTML)",
         "If it is a sign-in page, sign in and download the file again. "
         "If it shows the table, open it in a spreadsheet and save it as xlsx.",

@@ -52,6 +52,14 @@ class Grid:
         native = None if self.native is None else self.native.take(cells, mode="clip") & (lengths > 0)
         return Cells(self.text, starts, lengths, native)
 
+    def has_text(self, position: int) -> bool:
+        cells = self.column(position)
+        filled = cells.take(np.flatnonzero(cells.lengths))
+        # The first cell nearly always settles it.
+        return any(map(str.strip, filled.take(slice(1)).strings())) or any(
+            map(str.strip, filled.distinct()[0].strings())
+        )
+
 
 class GridBuilder:
     def __init__(self, name: str) -> None:

@@ -39,14 +39,24 @@ def find_layout(source: Source, name: str, options: ReadOptions) -> Layout:
     if source.text and header:
         _mark_overlong(grid, roles, header)
     data = _data_rows(roles, name, header)
-    headings, column_findings = _choose_columns(source, data, header)
-    findings = [*_skipped(grid, roles), *column_findings, *_kept_but_odd(source, data, sample, min(headings))]
+    body = grid.take(data)
+    has_row_names = bool(source.text and header and _has_row_names(body, grid.widths[header.index], header))
+    names = {at + has_row_names: cell for at, cell in header.cells.items()} if header else {}
+    headings, beside = _choose_columns(body, names)
+
+    findings = [*_skipped(grid, roles), *_kept_but_odd(source, data, sample, min(headings))]
+    if has_row_names:
+        message = "Each row has one more cell than the header, so the first was taken as the row's name."
+        findings.append(Finding("row_names", message, remedy="If not, add the missing name to the header."))
+    if beside:
+        message = f"Unnamed cells beside the table, from column {column_letters(beside[0])}, were left out."
+        findings.append(Finding("beside_table", message, remedy="To read such a column, give it a name."))
     if header is None and options.header_row is None:
         message = "The first row looks like data, so the columns are named by their letters."
         findings.append(
             Finding("no_header", message, remedy=f"If it holds names, use --header-row {data[0] + 1}.")
         )
-    return Layout(roles, headings, tuple(findings))
+    return Layout(roles, headings, has_row_names, tuple(findings))
 
 
 def _roles_from_options(grid: Grid, name: str, options: ReadOptions) -> Bytes:
@@ -112,42 +122,21 @@ def _mark_overlong(grid: Grid, roles: Bytes, header: Row) -> None:
         )
 
 
-def _choose_columns(
-    source: Source, data: Positions, header: Row | None
-) -> tuple[dict[int, str], list[Finding]]:
-    body = source.grid.take(data)
-    names = {at: tidy(cell) for at, cell in header.cells.items()} if header else {}
-    filled = [at for at in range(int(body.widths.max())) if at in names or _has_text(body, at)]
-    findings = []
-    if source.text and header and _has_row_names(body, filled, int(source.grid.widths[header.index]), names):
-        names = {at + 1: name for at, name in names.items()}
-        message = "Each row has one more cell than the header, so the first was taken as the row's name."
-        findings.append(Finding("row_names", message, remedy="If not, add the missing name to the header."))
-    positions = sorted({*filled, *names})
-    # Unnamed cells beyond an empty column are remarks or sums beside the table.
-    gap = (
-        next((at for at in range(max(names), positions[-1]) if at not in positions), None) if names else None
-    )
-    if gap is not None:
-        beside = ", ".join(column_letters(at) for at in positions if at > gap)
-        message = f"Unnamed cells beside the table, in column {beside}, were left out."
-        findings.append(Finding("beside_table", message, remedy="To read such a column, give it a name."))
-    return {at: names.get(at, "") for at in positions if gap is None or at < gap}, findings
-
-
-def _has_text(body: Grid, position: int) -> bool:
-    cells = body.column(position)
-    filled = cells.take(np.flatnonzero(cells.lengths))
-    # The first cell nearly always settles it.
-    return any(map(str.strip, filled.take(slice(1)).strings())) or any(
-        map(str.strip, filled.distinct()[0].strings())
-    )
-
-
-def _has_row_names(body: Grid, filled: list[int], header_width: int, names: dict[int, str]) -> bool:
+def _has_row_names(body: Grid, header_width: int, header: Row) -> bool:
     """R writes a name before each row, and no heading above those names."""
-    is_one_longer = (body.widths == header_width + 1).all() and header_width in filled and 0 in names
-    return bool(is_one_longer) and len(body.column(0).distinct()[0]) == len(body)
+    if 0 not in header.cells or (body.widths != header_width + 1).any() or not body.has_text(header_width):
+        return False
+    return len(body.column(0).distinct()[0]) == len(body)
+
+
+def _choose_columns(body: Grid, names: dict[int, str]) -> tuple[dict[int, str], list[int]]:
+    """The heading of each column of the table, and the positions of the cells beside it."""
+    filled = (at for at in range(int(body.widths.max())) if at not in names and body.has_text(at))
+    positions = sorted({*names, *filled})
+    # Unnamed cells beyond an empty column are remarks or sums of their own.
+    gaps = set(range(max(names), positions[-1])).difference(positions) if names else set()
+    end = min(gaps, default=positions[-1] + 1)
+    return {at: tidy(names.get(at, "")) for at in positions if at < end}, [at for at in positions if at > end]
 
 
 def _skipped(grid: Grid, roles: Bytes) -> Iterator[Finding]:

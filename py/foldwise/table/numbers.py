@@ -85,6 +85,11 @@ def number_form(shape: str, decimal: str) -> NumberForm | None:
     )
 
 
+def unit_in(number: str) -> str:
+    found = _UNIT.search(number)
+    return found[0] if found else ""
+
+
 def whole_numbers(digits: Bytes) -> Floats:
     total = np.zeros(digits.shape[1])
     for digit in digits:
@@ -98,7 +103,7 @@ def _scaled(digits: Bytes, exponents: Floats) -> Floats:
     sizes = np.abs(exponents).astype(np.intp)
     if len(digits) <= EXACT_DIGITS and sizes.max() < len(_EXACT_POWERS):
         mantissas, powers = whole_numbers(digits), _EXACT_POWERS[sizes]
-        return np.where(exponents < 0, mantissas / powers, mantissas * powers)
+        return np.asarray(np.where(exponents < 0, mantissas / powers, mantissas * powers))
     text = np.empty((len(sizes), len(digits) + 6), np.uint8)
     text[:, :-6] = digits.T + ord("0")
     text[:, -6] = ord("e")

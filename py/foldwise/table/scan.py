@@ -137,7 +137,7 @@ def _groups(cells: Cells) -> Iterator[_Group]:
     # numpy sorts integers of up to 16 bits by radix, in linear time.
     by_shape = np.argsort(codes.astype(np.min_scalar_type(len(examples))), kind="stable")
     with_digits = np.flatnonzero((shapes[examples] == ord("9")).any(axis=1))
-    padded_shapes = shapes[examples[with_digits]].view(f"V{shapes.shape[1]}").ravel().tolist()
+    padded_shapes = shapes[examples[with_digits]].view(f"V{matrix.shape[1]}").ravel().tolist()
     for code, padded in zip(with_digits.tolist(), padded_shapes, strict=True):
         shape = padded.rstrip(bytes([PADDING]))
         if not (_MAY_BE_VALUE.fullmatch(shape) and is_value_shape(shape.decode())):

@@ -72,6 +72,8 @@ class Layout:
     roles: Bytes
     headings: dict[int, str]
     """The header's text above each of the table's columns, by position in the grid."""
+    has_row_names: bool = False
+    """Whether the header lacks a cell for the first column, as R writes it."""
     findings: tuple[Finding, ...] = ()
 
     def rows_that_are(self, role: Role) -> Positions:

@@ -1,0 +1,88 @@
+"""`foldwise inspect`: how a table was read."""
+
+from shlex import quote
+from typing import Annotated
+
+import typer
+
+from foldwise.aliases import Json
+from foldwise.desktop.commands.reading import TableArgument, with_reading_options
+from foldwise.desktop.files import TableSource, load_table
+from foldwise.desktop.terminal import JsonFlag, print_findings, print_json, print_table, say
+from foldwise.jobs.inspect import describe
+from foldwise.table import ReadOptions
+from foldwise.table.labels import counted
+from foldwise.table.options import flag
+
+LONGEST_EXAMPLE = 24
+
+
+def inspect(table: TableSource, *, target: str | None = None, reading: ReadOptions | None = None) -> Json:
+    """How `table` was read: its columns, the guesses made, the rows skipped, and the findings."""
+    return describe(load_table(table, reading), target)
+
+
+@with_reading_options
+def command(
+    table: TableArgument,
+    *,
+    target: Annotated[str | None, typer.Option(metavar="COL", help="The column to predict.")] = None,
+    as_json: JsonFlag = False,
+    reading: ReadOptions,
+) -> None:
+    """Show how a table was read, and which options change that."""
+    report = inspect(table, target=target, reading=reading)
+    if as_json:
+        print_json(report)
+    else:
+        _print_report(report)
+
+
+def _print_report(report: Json) -> None:
+    say(f"{report['name']}: {counted(report['rows'], 'row')}, {counted(len(report['columns']), 'column')}")
+    say(f"Digest: {report['digest']}")
+    about_file = [guess for guess in report["guesses"] if guess["column"] is None]
+    say(
+        "Read as: "
+        + " ".join(f"{flag(guess['option'])} {quote(str(guess['value']))}" for guess in about_file)
+    )
+    _print_accounting(report["accounting"])
+    say()
+    rows = [
+        (
+            each["name"],
+            each["type"],
+            _how_read(each, report["guesses"]),
+            _examples(each),
+            f"{each['missing']:,}",
+        )
+        for each in report["columns"]
+    ]
+    print_table(("Column", "Type", "Read with", "Examples", "Missing"), rows, text_columns=4)
+    if report["findings"]:
+        say()
+        print_findings(report["findings"])
+
+
+def _print_accounting(rows: Json) -> None:
+    fates = {"header": "header", "used": "used", "to_predict": "to predict", "skipped": "skipped"}
+    parts = ", ".join(f"{rows[key]:,} {fate}" for key, fate in fates.items() if rows[key])
+    reasons = "; ".join(f"{reason}: {count:,}" for reason, count in rows["reasons"].items())
+    say(f"Rows: {rows['total']:,} in all; {parts}" + (f" ({reasons})" if reasons else ""))
+
+
+def _how_read(column: Json, guesses: list[Json]) -> str:
+    notes = [column["unit"]] if column["unit"] else []
+    for guess in guesses:
+        if guess["column"] == column["name"] and guess["option"] != "types":
+            value = " ".join(guess["value"]) if isinstance(guess["value"], list) else guess["value"]
+            notes.append(f"{guess['option'].replace('_', ' ')} {value}")
+    return "; ".join(notes)
+
+
+def _examples(column: Json) -> str:
+    # Cells may hold terminal codes, which must not reach the terminal.
+    printable = ("".join(filter(str.isprintable, example)) for example in column["examples"])
+    return ", ".join(
+        text if len(text) <= LONGEST_EXAMPLE else text[:LONGEST_EXAMPLE] + "…" for text in printable
+    )

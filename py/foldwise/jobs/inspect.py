@@ -1,0 +1,153 @@
+"""How a table was read: its columns, every guess with the option that overrules it, and each row's fate."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from foldwise.aliases import Json
+from foldwise.table import Column, Table
+from foldwise.table.decoding import ENCODINGS
+from foldwise.table.model import Origin
+from foldwise.table.names import fold
+from foldwise.table.options import (
+    COLUMN_TYPES,
+    DATE_ORDERS,
+    DECIMAL_MARKS,
+    ESCAPES,
+    NO_HEADER,
+    QUOTES,
+    SEPARATORS,
+)
+from foldwise.table.sample import Row
+from foldwise.table.source import Role
+
+MOST_SKIPPED_RUNS = 200
+LONGEST_EXCERPT = 80
+EXAMPLES = 3
+
+
+def describe(table: Table, target: str | None = None) -> Json:
+    """With a `target`, the accounting also splits the data rows into those to learn from and to predict."""
+    report: Json = {
+        "name": table.name,
+        "rows": table.rows,
+        "digest": table.digest,
+        "columns": [_column(column) for column in table.columns],
+        "findings": [finding.to_json() for finding in table.findings],
+    }
+    if origin := table.origin:
+        report |= {
+            "file_format": origin.source.format,
+            "sheets": list(origin.source.sheets),
+            "options": origin.options.to_json(),
+            "guesses": [*_file_guesses(origin), *_column_guesses(table.columns, origin)],
+            "accounting": _accounting(table, origin, target),
+            "skipped": list(_skipped(origin)),
+        }
+    return report
+
+
+def preview(table: Table, start: int, count: int) -> list[list[str]]:
+    """Cells as they were understood, for up to `count` data rows from `start`."""
+    rows = range(max(start, 0), min(start + count, table.rows))
+    return [[column.label(row) for column in table.columns] for row in rows]
+
+
+def _column(column: Column) -> Json:
+    filled = np.flatnonzero(~column.missing)
+    return {
+        "name": column.name,
+        "type": column.type,
+        "missing": len(column.missing) - len(filled),
+        "levels": len(column.levels) if column.is_coded else None,
+        "unit": column.reading.unit or None,
+        "examples": list(dict.fromkeys(map(column.label, filled[:100].tolist())))[:EXAMPLES],
+    }
+
+
+def _guess(
+    option: str,
+    value: object,
+    is_given: bool,
+    choices: Sequence[str] = (),
+    column: str | None = None,
+    *,
+    is_ambiguous: bool = False,
+) -> Json:
+    """`option` is the field of ReadOptions that overrules the guess."""
+    return {
+        "option": option,
+        "column": column,
+        "value": value,
+        "given": is_given,
+        "ambiguous": is_ambiguous,
+        "choices": list(choices),
+    }
+
+
+def _file_guesses(origin: Origin) -> Iterator[Json]:
+    source, layout = origin.source, origin.layout
+    guesses: list[tuple[str, object, Sequence[str]]] = []
+    if source.sheet:
+        guesses.append(("sheet", source.sheet, source.sheets))
+    if text := source.text:
+        separators = {mark: name for name, mark in SEPARATORS.items()}
+        separator = separators.get(text.dialect.separator, text.dialect.separator)
+        guesses += [
+            ("encoding", text.encoding, list(dict.fromkeys([text.encoding, *ENCODINGS]))),
+            ("separator", separator, list(dict.fromkeys([*SEPARATORS, separator]))),
+            ("quote", text.dialect.quote, QUOTES),
+            ("escape", text.dialect.escape, ESCAPES),
+        ]
+    if source.format != "frame":
+        guesses += [
+            ("header_row", NO_HEADER if layout.header_row is None else layout.header_row + 1, ()),
+            ("first_row", int(layout.data_rows[0]) + 1, ()),
+            ("last_row", int(layout.data_rows[-1]) + 1, ()),
+        ]
+    for option, value, choices in guesses:
+        yield _guess(option, value, getattr(origin.options, option) is not None, choices)
+
+
+def _column_guesses(columns: Sequence[Column], origin: Origin) -> Iterator[Json]:
+    options = origin.options
+    typed = {fold(name) for name in options.types}
+    for column in columns:
+        name, reading = column.name, column.reading
+        yield _guess("types", column.type, fold(name) in typed, COLUMN_TYPES, name)
+        for option, convention, choices in (
+            ("decimal", reading.decimal, DECIMAL_MARKS),
+            ("date_order", reading.date_order, DATE_ORDERS),
+        ):
+            if convention:
+                is_given = getattr(options, option) == convention.value
+                is_ambiguous = convention.doubtful_cell is not None
+                yield _guess(option, convention.value, is_given, choices, name, is_ambiguous=is_ambiguous)
+        for option, marks in (("missing", reading.missing_marks), ("not_missing", reading.kept_marks)):
+            if marks:
+                yield _guess(option, list(marks), set(marks) <= set(getattr(options, option)), column=name)
+
+
+def _accounting(table: Table, origin: Origin, target: str | None) -> Json:
+    """header + used + to_predict + skipped = total."""
+    counts = np.bincount(origin.layout.roles, minlength=len(Role)).tolist()
+    to_predict = int(table.column(target).missing.sum()) if target else 0
+    reasons = {role.reason: counts[role] for role in Role if role > Role.HEADER and counts[role]}
+    return {
+        "total": sum(counts),
+        "header": counts[Role.HEADER],
+        "used": table.rows - to_predict,
+        "to_predict": to_predict,
+        "skipped": sum(reasons.values()),
+        "reasons": reasons,
+    }
+
+
+def _skipped(origin: Origin) -> Iterator[Json]:
+    """Runs of rows that were skipped for one reason, numbered as a spreadsheet shows them."""
+    roles = origin.layout.roles
+    starts = np.append(0, np.flatnonzero(roles[1:] != roles[:-1]) + 1)
+    runs = np.column_stack([starts, np.append(starts[1:], len(roles))])
+    for start, end in runs[roles[starts] > Role.HEADER][:MOST_SKIPPED_RUNS].tolist():
+        excerpt = " | ".join(Row.of(origin.source.grid, start).cells.values())[:LONGEST_EXCERPT]
+        yield {"first_row": start + 1, "last_row": end, "reason": Role(roles[start]).reason, "text": excerpt}

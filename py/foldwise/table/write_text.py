@@ -1,0 +1,94 @@
+"""Writing delimited text: CSV in the dialect that the user's file had, or tab-separated cells to paste."""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from foldwise.findings import Finding
+from foldwise.table.labels import counted, number_label
+from foldwise.table.options import NONE
+from foldwise.table.output import Output, Value, Written
+from foldwise.table.sample import Kind, kind_of
+
+EXCEL_FRIENDLY_UTF8 = "utf-8-sig"
+
+# A lone dash or a run of them is a common filler, and cannot compute anything.
+_FORMULA = re.compile(r"\s*(?:[=@＝＠]|[-+－＋](?![-+\s]*$))|[\t\r]\s*\S")
+
+
+@dataclass(frozen=True)
+class TextStyle:
+    separator: str = ","
+    decimal: str = "."
+    line_ending: str = "\n"
+    encoding: str = "utf-8"
+    names_separator: bool = False
+
+
+def style_of(output: Output) -> TextStyle:
+    """As close to the source as will open the same way."""
+    text = output.origin.source.text
+    if text is None:
+        return TextStyle(encoding=EXCEL_FRIENDLY_UTF8 if output.origin.source.sheet else "utf-8")
+    separator = text.dialect.separator
+    marks = [each.value for column in output.table.columns if (each := column.reading.decimal)]
+    usual = output.origin.options.decimal or ("," if separator == ";" else ".")
+    decimal = max((usual, ".", ","), key=marks.count)
+    if separator == NONE:
+        separator = ";" if decimal == "," else ","
+    return TextStyle(separator, decimal, text.line_ending, text.encoding, text.names_separator)
+
+
+def clipboard_style(style: TextStyle) -> TextStyle:
+    return replace(style, separator="\t", line_ending="\n", encoding="utf-8", names_separator=False)
+
+
+def write_text(rows: Iterable[Iterable[Value]], style: TextStyle) -> Written:
+    guarded: list[str] = []
+
+    def spelled(row: Iterable[Value]) -> Iterator[str]:
+        for value in row:
+            if not isinstance(value, str):
+                yield "" if value is None else number_label(value).replace(".", style.decimal)
+            elif _FORMULA.match(value) and kind_of(value) is Kind.WORD:
+                guarded.append(value)
+                yield "'" + value
+            else:
+                yield value
+
+    lines = _Lines(style.line_ending)
+    if style.names_separator:
+        lines.write(f"sep={style.separator}\r\n")
+    csv.writer(lines, delimiter=style.separator).writerows(map(spelled, rows))
+    data, findings = _encoded(lines.text.getvalue(), style.encoding)
+    if guarded:
+        message = (
+            f'{counted(len(guarded), "cell")} of text, such as "{guarded[0][:40]}", got a leading apostrophe '
+            "so that a spreadsheet cannot run it as a formula."
+        )
+        findings.append(Finding("formula_guard", message, remedy="An xlsx file needs no apostrophes."))
+    return Written(data, tuple(findings))
+
+
+class _Lines:
+    """Lets `csv` end rows in CRLF, so that it quotes both kinds of line break, and then swaps the ending."""
+
+    def __init__(self, ending: str) -> None:
+        self.text = io.StringIO(newline="")
+        self._ending = ending
+
+    def write(self, line: str) -> None:
+        self.text.write(line[:-2] + self._ending)
+
+
+def _encoded(text: str, encoding: str) -> tuple[bytes, list[Finding]]:
+    # Excel recognises UTF-16 only by its byte-order mark.
+    marked = "utf-16" if codecs.lookup(encoding).name.startswith("utf-16") else encoding
+    try:
+        return text.encode(marked), []
+    except UnicodeEncodeError:
+        message = f"The file was written as UTF-8, because {encoding} lacks some of its characters."
+        return text.encode(EXCEL_FRIENDLY_UTF8, "replace"), [Finding("encoding", message)]
