@@ -1,17 +1,17 @@
 """Columns of words: their levels, which spellings are one level, and which marks mean missing."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import pairwise
+from dataclasses import dataclass
 from typing import overload
 
 import numpy as np
 
-from foldwise.aliases import Codes
+from foldwise.aliases import Ints, Mask
 from foldwise.findings import Finding
+from foldwise.table.cells import Cells, Positions
 from foldwise.table.marks import ALWAYS_MISSING, USUALLY_MISSING, is_boolean, is_category
 from foldwise.table.model import Column, Reading
-from foldwise.table.names import fold, fold_all, quoted, tidy, tidy_all
+from foldwise.table.names import fold_all, quoted, tidy, tidy_all
 from foldwise.table.options import ColumnType, ReadOptions
 from foldwise.table.scan import Scan
 
@@ -19,27 +19,26 @@ MOST_LEVELS_OF_ANY_CATEGORY = 20
 
 
 class PackedLevels(Sequence[str]):
-    """The levels of a text column in one string, since there may be as many as there are rows."""
+    """The levels of a text column in one buffer, since there may be as many as there are rows."""
 
-    def __init__(self, levels: list[str]) -> None:
-        self._text = "".join(levels)
-        self._bounds = np.cumsum([0, *map(len, levels)], dtype=np.int64)
+    def __init__(self, cells: Cells) -> None:
+        self._cells = cells
 
     def __len__(self) -> int:
-        return len(self._bounds) - 1
+        return len(self._cells)
 
     def __iter__(self) -> Iterator[str]:
-        return (self._text[start:end] for start, end in pairwise(self._bounds.tolist()))
+        return iter(self._cells.strings())
 
     @overload
     def __getitem__(self, index: int) -> str: ...
     @overload
     def __getitem__(self, index: slice) -> list[str]: ...
     def __getitem__(self, index: int | slice) -> str | list[str]:
-        chosen = range(len(self))[index]
-        if isinstance(chosen, range):
-            return [self[position] for position in chosen]
-        return self._text[self._bounds[chosen] : self._bounds[chosen + 1]]
+        if isinstance(index, slice):
+            return self._cells.take(index).strings()
+        start = self._cells.starts[index]
+        return self._cells.text[start : start + self._cells.lengths[index]].decode()
 
 
 @dataclass(frozen=True)
@@ -53,41 +52,62 @@ class _Marks:
 def coded_column(
     name: str, scan: Scan, given_type: ColumnType | None, options: ReadOptions
 ) -> tuple[Column, list[Finding]]:
-    is_all_words = len(scan.word_positions) == len(scan.cells)
-    spellings = scan.words if is_all_words else tidy_all(scan.cells.strings())
-    levels = dict.fromkeys(spellings)
-    marks = _find_marks(levels, options)
-    for mark in ("", *marks.missing):
-        levels.pop(mark, None)
+    spellings, codes = _tidy_spellings(scan)
+    uses = np.bincount(codes, scan.counts).astype(np.int64)
+    marks = _find_marks(spellings, options)
     findings = list(_mark_findings(name, marks))
-    reading = Reading(missing_marks=tuple(sorted(marks.missing)), kept_marks=tuple(sorted(marks.kept)))
 
-    filled = len(scan.codes) - scan.count(scan.words_among({"", *marks.missing}))
-    is_text = len(levels) > max(MOST_LEVELS_OF_ANY_CATEGORY, filled / 2)
+    # Each spelling becomes a level, another spelling of a level, or missing.
+    becomes = np.arange(len(spellings))
+    becomes[[spellings.index(mark) for mark in marks.missing]] = -1
+    is_filled = becomes >= 0
+    is_text = np.count_nonzero(is_filled) > max(MOST_LEVELS_OF_ANY_CATEGORY, uses[is_filled].sum() / 2)
     column_type = given_type or ("text" if is_text else "category")
-    merged = {} if column_type == "text" or options.keep_case else _merge_cases(spellings, scan, levels)
+    merged = {} if column_type == "text" or options.keep_case else _merge_cases(spellings, uses, is_filled)
     if merged:
-        findings.append(_merge_finding(name, merged))
-        spellings = [merged.get(spelling, spelling) for spelling in spellings]
-    ordered = sorted(levels.keys() - merged.keys() if merged else levels)
-    codes = _codes(spellings, ordered).take(scan.codes)
-    column = Column(name, column_type, codes=codes, reading=reading)
-    if column_type == "text":
-        return replace(column, levels=PackedLevels(ordered)), findings
-    if given_type is None and len(ordered) <= 2 and is_boolean(fold_all(ordered)):
-        column = replace(column, type="boolean")
-    return replace(column, levels=tuple(ordered)), findings
+        becomes[list(merged)] = list(merged.values())
+        findings.append(_merge_finding(name, {spellings[at]: spellings[into] for at, into in merged.items()}))
+
+    kept = np.flatnonzero(becomes == np.arange(len(spellings)))
+    packed = Cells.of_lines(spellings)
+    kept = kept[packed.take(kept).sorted_order()]
+    # The spare last place is where -1, for missing, lands.
+    level_of = np.full(len(spellings) + 1, -1, np.int32)
+    level_of[kept] = np.arange(len(kept))
+    levels = PackedLevels(packed.take(kept))
+    if given_type is None and len(levels) <= 2 and is_boolean(fold_all(list(levels))):
+        column_type = "boolean"
+    column = Column(
+        name,
+        column_type,
+        codes=level_of[becomes].take(codes).take(scan.codes),
+        levels=levels if column_type == "text" else tuple(levels),
+        reading=Reading(
+            missing_marks=tuple(sorted(marks.missing - {""})), kept_marks=tuple(sorted(marks.kept))
+        ),
+    )
+    return column, findings
 
 
-def _find_marks(levels: dict[str, None], options: ReadOptions) -> _Marks:
+def _tidy_spellings(scan: Scan) -> tuple[list[str], Positions]:
+    """The different spellings once they are tidy, and the position among them of each scanned cell."""
+    written = scan.written_words if len(scan.word_positions) == len(scan.cells) else scan.cells.strings()
+    spellings = scan.words if written is scan.written_words else tidy_all(written)
+    if spellings == written and scan.cells.native is None:
+        return spellings, np.arange(len(spellings))
+    different, codes = Cells.of_lines(spellings).distinct()
+    return different.strings(), codes
+
+
+def _find_marks(spellings: list[str], options: ReadOptions) -> _Marks:
     given, given_as_real = (
         {tidy(mark) for mark in marks} for marks in (options.missing, options.not_missing)
     )
-    present = {mark for mark in ALWAYS_MISSING | USUALLY_MISSING | given if mark in levels}
+    present = (ALWAYS_MISSING | USUALLY_MISSING | given | {""}).intersection(spellings)
     judged = (present & USUALLY_MISSING) - given - given_as_real
-    others = levels.keys() - present - {""} if judged else set()
-    kept = (present & given_as_real) | {mark for mark in judged if is_category(mark, others)}
-    return _Marks(frozenset(present - kept), frozenset(kept), frozenset(judged))
+    others = set(spellings) - present if judged else set()
+    kept = (present & (given_as_real - {""})) | {mark for mark in judged if is_category(mark, others)}
+    return _Marks(present - kept, kept, judged)
 
 
 def _mark_findings(name: str, marks: _Marks) -> Iterator[Finding]:
@@ -99,18 +119,13 @@ def _mark_findings(name: str, marks: _Marks) -> Iterator[Finding]:
         yield Finding("missing_mark", f'"{mark}" in "{name}" was read as {reading}.', name, remedy)
 
 
-def _merge_cases(spellings: list[str], scan: Scan, levels: dict[str, None]) -> dict[str, str]:
-    """The commonest spelling for each of the others that differ from it only in case."""
-    if len(set(fold_all(list(levels)))) == len(levels):
-        return {}
-    uses = dict.fromkeys(levels, 0)
-    for spelling, count in zip(spellings, scan.counts.tolist(), strict=True):
-        if spelling in uses:
-            uses[spelling] += count
-    commonest: dict[str, str] = {}
-    ranked = sorted(uses, key=lambda spelling: (-uses[spelling], spelling))
-    chosen = {spelling: commonest.setdefault(fold(spelling), spelling) for spelling in ranked}
-    return {spelling: level for spelling, level in chosen.items() if spelling != level}
+def _merge_cases(spellings: list[str], uses: Ints, is_filled: Mask) -> dict[int, int]:
+    """For each spelling that differs from a commoner one only in case, the position of that one."""
+    folded = fold_all(spellings)
+    commonest: dict[str, int] = {}
+    ranked = np.argsort(-uses, kind="stable")
+    chosen = {at: commonest.setdefault(folded[at], at) for at in ranked[is_filled[ranked]].tolist()}
+    return {at: into for at, into in chosen.items() if at != into}
 
 
 def _merge_finding(name: str, merged: dict[str, str]) -> Finding:
@@ -119,8 +134,3 @@ def _merge_finding(name: str, merged: dict[str, str]) -> Finding:
     more = ", and likewise for other categories" if len(alike) < len(merged) else ""
     message = f'In "{name}", {quoted(alike)} counted as "{level}"{more}.'
     return Finding("merged_spellings", message, name, "If case matters, use --keep-case.")
-
-
-def _codes(spellings: list[str], levels: list[str]) -> Codes:
-    position = dict(zip(levels, range(len(levels)), strict=True))
-    return np.array([position.get(spelling, -1) for spelling in spellings], np.int32)

@@ -18,6 +18,7 @@ PADDING = 0xFF
 """Never part of UTF-8, so a padded cell cannot equal a longer one."""
 
 _PADDING_BY_LENGTH = np.triu(np.full((WIDEST + 1, WIDEST), PADDING, np.uint8)).view(np.uint64)
+_MANY = 100
 _GOLDEN_RATIO = 0x9E3779B97F4A7C15
 
 
@@ -29,6 +30,14 @@ class Cells:
     native: Mask | None = None
     """Cells that a workbook or frame stored as a number, date or boolean rather than as text."""
 
+    @classmethod
+    def of_lines(cls, lines: list[str]) -> "Cells":
+        """No line may hold a line break."""
+        text = bytearray("\n".join([*lines, "\0" * WIDEST]).encode())
+        ends = np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n"))
+        lengths = np.diff(ends, prepend=-1) - 1
+        return cls(text, ends - lengths, lengths)
+
     def __len__(self) -> int:
         return len(self.starts)
 
@@ -37,10 +46,22 @@ class Cells:
         return Cells(self.text, self.starts[which], self.lengths[which], native)
 
     def strings(self) -> list[str]:
-        text, ends = self.text, self.starts + self.lengths
-        return [
-            text[start:end].decode() for start, end in zip(self.starts.tolist(), ends.tolist(), strict=True)
-        ]
+        if len(self) > _MANY and self.lengths.max() < WIDEST:
+            # One decode and one split are several times faster than a slice for each cell.
+            ended = np.pad(self.matrix(), ((0, 0), (0, 1)))
+            strings = ended.tobytes().translate(None, bytes([PADDING])).decode().split("\0")[:-1]
+            if len(strings) == len(self):
+                return strings
+        spans = zip(self.starts.tolist(), (self.starts + self.lengths).tolist(), strict=True)
+        return [self.text[start:end].decode() for start, end in spans]
+
+    def sorted_order(self) -> Positions:
+        """By code point, which in UTF-8 is the order of the bytes."""
+        if self.lengths.max(initial=0) > WIDEST:
+            return np.array(sorted(range(len(self)), key=self.strings().__getitem__), np.intp)
+        # Adding one turns the padding to zero, so that a cell comes before any that it begins.
+        words = (self.matrix() + 1).view(">u8").astype(np.uint64)
+        return np.lexsort(words.T[::-1])
 
     def matrix(self, widest: int = WIDEST) -> Bytes:
         """A row per cell, cut at `widest` bytes and padded to a whole number of words."""
@@ -55,7 +76,7 @@ class Cells:
         return matrix.view(np.uint8)
 
     def distinct(self) -> tuple["Cells", Positions]:
-        """The different cells in no set order, and each cell's position among them."""
+        """The different cells as they first appear, and each cell's position among them."""
         if self.lengths.max(initial=0) <= WIDEST:
             examples, codes = distinct_rows(self.matrix())
         else:
@@ -70,10 +91,10 @@ class Cells:
 
 
 def distinct_rows(matrix: Bytes) -> tuple[Positions, Positions]:
-    """One example of each different row, and each row's position among the examples.
+    """Where each different row first appears, and each row's position among those examples.
 
     This is a hash table filled in bulk, several times faster than the sort inside `np.unique`. Each slot
-    keeps one of the rows that hash to it. Rows equal to that one are done, and the others try a new hash.
+    keeps the first row that hashes to it. Rows equal to that one are done, and the others try a new hash.
     """
     words = list(matrix.view(np.uint64).T)
     waiting = np.arange(len(matrix))
@@ -83,8 +104,8 @@ def distinct_rows(matrix: Bytes) -> tuple[Positions, Positions]:
             break
         bits = len(waiting).bit_length() + 1
         slots = (_hash(words, attempt) >> np.uint64(64 - bits)).astype(np.intp)
-        owners = np.empty(1 << bits, np.int32)
-        owners[slots] = np.arange(len(waiting), dtype=np.int32)
+        owners = np.full(1 << bits, len(waiting), np.int32)
+        np.minimum.at(owners, slots, np.arange(len(waiting), dtype=np.int32))
         owner = owners.take(slots).astype(np.intp, copy=False)
         example_of[waiting] = waiting.take(owner)
         differs = np.zeros(len(waiting), np.bool_)

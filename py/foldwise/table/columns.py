@@ -70,7 +70,7 @@ class ColumnBuilder:
 
     def _guess_type(self) -> ColumnType | None:
         """None for a column of words."""
-        if len(self.scan.word_positions) == len(self.scan.cells) and not self.scan.is_code.any():
+        if not self.scan.has_values:
             return None
         if self._is_nearly_all(self._is_date):
             return "date"
@@ -150,7 +150,7 @@ class ColumnBuilder:
             )
 
     def _why_not_values(self) -> Iterator[Finding]:
-        if self.given_type or not (self._is_number.any() or self._is_date.any()):
+        if self.given_type or not self.scan.has_values:
             return
         filled = self.scan.count(~self._is_missing)
         for kind, is_value in (("number", self._is_number), ("date", self._is_date)):
@@ -158,7 +158,7 @@ class ColumnBuilder:
             if self._is_nearly_all(is_value):
                 message = f'"{self.name}" was read as codes, because a number would lose digits'
                 yield self._finding_about("codes", self.scan.is_code, message, remedy)
-            elif 2 * self.scan.count(is_value) >= filled:
+            elif 2 * self.scan.count(is_value) > filled:
                 message = f'"{self.name}" was read as words, because too many of its cells are not {kind}s'
                 yield self._finding_about("mixed_column", ~is_value & ~self._is_missing, message, remedy)
 

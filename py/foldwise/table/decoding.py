@@ -31,16 +31,14 @@ class Decoder:
         self._is_given = given is not None
         self._decoder: codecs.IncrementalDecoder | None = None
         self._is_first = True
-        self._lines = 0
         self._guessed_from: str | None = None
         self._replaced = 0
 
-    def decode(self, block: bytes, *, final: bool) -> bytes:
+    def decode(self, block: bytes, rows_before: int, *, final: bool) -> bytes:
         is_first, self._is_first = self._is_first, False
         if self._decoder is None:
             wide_or_marked = _unicode_encoding(block) if is_first else None
             if block.isascii() and not (self._is_given or wide_or_marked):
-                self._lines += block.count(b"\n")
                 return block
             if not self._is_given:
                 self.encoding = wide_or_marked or self._guess(block, final)
@@ -51,8 +49,10 @@ class Decoder:
         try:
             text = self._decoder.decode(block, final)
         except UnicodeError as error:
-            raise self._undecodable(block[: getattr(error, "start", 0)]) from None
-        self._lines += block.count(b"\n")
+            sound = block[: getattr(error, "start", 0)]
+            raise self._undecodable(rows_before + sound.count(b"\n") + 1) from None
+        if self.encoding == "utf-8" and not self._is_given:
+            return block
         self._replaced += text.count(_REPLACEMENT) if self._is_given else 0
         return (text.removeprefix("\ufeff") if is_first else text).encode(errors="replace")
 
@@ -87,10 +87,9 @@ class Decoder:
         self._guessed_from = example[0].strip() if example else None
         return code_page
 
-    def _undecodable(self, before: bytes) -> AmbiguousError:
-        line = self._lines + before.count(b"\n") + 1
+    def _undecodable(self, row: int) -> AmbiguousError:
         return AmbiguousError(
-            f"{self._name} starts as {self.encoding}, but line {line:,} is not: the file is cut off there, "
+            f"{self._name} starts as {self.encoding}, but not near row {row:,}: the file is cut off there, "
             f"or mixes encodings. Name one with --encoding; {self.encoding} reads past the damage.",
             "encoding",
             ENCODINGS,

@@ -6,9 +6,11 @@ override, leaves it alone. docs/tables.md defines it byte for byte.
 
 import hashlib
 from collections.abc import Iterable
+from itertools import count, repeat
 
 import numpy as np
 
+from foldwise.aliases import Ints
 from foldwise.table.names import fold
 from foldwise.table.scan import Scan
 
@@ -26,19 +28,25 @@ def column_digest(heading: str, scan: Scan) -> bytes:
     kinds = np.where(is_date, DATE, NUMBER).astype(np.uint8)
     values = np.where(is_date, np.round(scan.dates * 1000), scan.numbers).astype("<f8")
 
-    # Words are numbered as they first appear, which needs no sorting and no order of characters.
-    order = np.argsort(scan.first_rows[scan.word_positions])
-    words = scan.folded_words
-    numbering = dict.fromkeys(BLANK_WORDS, 0)
-    offset = len(numbering) - 1
-    ranks = np.array([numbering.setdefault(words[word], len(numbering) - offset) for word in order.tolist()])
-    kinds[scan.word_positions[order]] = np.where(ranks == 0, BLANK, WORD)
-    values[scan.word_positions[order]] = ranks
+    words, numbers = _number_words(scan.folded_words)
+    kinds[scan.word_positions] = np.where(numbers == 0, BLANK, WORD)
+    values[scan.word_positions] = numbers
 
-    digest = hashlib.sha256((kinds.take(scan.codes)).tobytes())
-    digest.update((values + 0.0).take(scan.codes).tobytes())
-    digest.update("\n".join([fold(heading), *list(numbering)[len(BLANK_WORDS) :]]).encode())
+    digest = hashlib.sha256(kinds.take(scan.codes).data)
+    digest.update((values + 0.0).take(scan.codes).data)
+    digest.update("\n".join([fold(heading), *words]).encode())
     return digest.digest()
+
+
+def _number_words(words: list[str]) -> tuple[list[str], Ints]:
+    """The different words as they first appear, and each word's place among them from 1, or 0 for a blank."""
+    different = dict.fromkeys(words, 0)
+    for blank in BLANK_WORDS:
+        different.pop(blank, None)
+    if len(different) == len(words):
+        return words, np.arange(1, len(words) + 1, dtype=np.int64)
+    places = dict(zip(different, count(1)))
+    return list(different), np.fromiter(map(places.get, words, repeat(0)), np.int64, len(words))
 
 
 def table_digest(rows: int, column_digests: Iterable[bytes]) -> str:

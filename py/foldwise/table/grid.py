@@ -46,10 +46,14 @@ class Grid:
     def column(self, position: int) -> Cells:
         """Rows too short to reach this column give an empty cell."""
         cells = self.first_cells + position
-        starts = self.bounds.take(cells, mode="clip").astype(np.intp, copy=False)
-        lengths = self.bounds[1:].take(cells, mode="clip") - starts - 1
+        # Fetching a cell's two bounds as one item halves the trips to memory, which is what this costs.
+        pairs: NDArray[np.void] = np.ndarray(len(self.bounds) - 1, "V8", self.bounds, strides=(4,))
+        np.minimum(cells, len(pairs) - 1, out=cells)
+        bounds = pairs[cells].view(np.int32)
+        starts = bounds[::2].astype(np.intp)
+        lengths = bounds[1::2] - starts - 1
         lengths[self.widths <= position] = 0
-        native = None if self.native is None else self.native.take(cells, mode="clip") & (lengths > 0)
+        native = None if self.native is None else self.native[cells] & (lengths > 0)
         return Cells(self.text, starts, lengths, native)
 
     def has_text(self, position: int) -> bool:

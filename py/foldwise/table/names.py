@@ -31,6 +31,10 @@ def tidy_all(texts: list[str]) -> list[str]:
 
 
 def fold_all(tidy_texts: list[str]) -> list[str]:
+    joined = "\n".join(tidy_texts)
+    if joined.isascii() and tidy_texts:
+        lowered = joined.lower()
+        return tidy_texts if lowered == joined else lowered.split("\n")
     return [text.lower() if text.isascii() else fold(text) for text in tidy_texts]
 
 

@@ -1,8 +1,8 @@
 """A few rows from the top of a grid, and what they say that a row of data looks like."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import cached_property, lru_cache
 from statistics import median_high
 
@@ -19,7 +19,7 @@ _TO_SHAPE = str.maketrans("012345678", "9" * 9)
 _LONGEST_VALUE = 64
 
 
-class Kind(Enum):
+class Kind(IntEnum):
     BLANK = auto()
     MISSING = auto()
     NUMBER = auto()
@@ -81,10 +81,10 @@ class Sample:
         count = min(SAMPLE_ROWS, max(20, SAMPLE_CELLS // int(grid.widths.max())))
         self.rows = [Row.of(grid, index) for index in candidates[:count].tolist()]
         self.usual_size = median_high(len(row) for row in self.rows[len(self.rows) // 3 :])
-        tallies: dict[int, Counter[Kind]] = {}
+        tallies: defaultdict[int, Counter[Kind]] = defaultdict(Counter)
         for row in filter(self.is_wide, self.rows):
             for at, kind in row.kinds.items():
-                tallies.setdefault(at, Counter())[kind] += 1
+                tallies[at][kind] += 1
         self.typed: dict[int, Kind] = {}
         """The columns that hold numbers, dates or booleans. Words stand out in them."""
         for at, tally in sorted(tallies.items()):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -44,7 +44,7 @@ class Convention:
 
 @dataclass(frozen=True, eq=False)
 class Scan:
-    """Every array but `codes` has one entry for each different cell."""
+    """Every array but `codes` has one entry for each different cell, in the order of the file."""
 
     cells: Cells
     codes: Positions
@@ -58,35 +58,35 @@ class Scan:
     date_order: Convention | None
 
     @cached_property
-    def first_rows(self) -> Positions:
-        rows = np.full(len(self.cells), len(self.codes))
-        np.minimum.at(rows, self.codes, np.arange(len(self.codes)))
-        return rows
+    def has_values(self) -> bool:
+        return not (np.isnan(self.numbers).all() and np.isnan(self.dates).all())
 
     @cached_property
     def word_positions(self) -> Positions:
         return np.flatnonzero((np.isnan(self.numbers) & np.isnan(self.dates)) | self.is_code)
 
     @cached_property
+    def written_words(self) -> list[str]:
+        return self.cells.take(self.word_positions).strings()
+
+    @cached_property
     def words(self) -> list[str]:
-        return tidy_all(self.cells.take(self.word_positions).strings())
+        return tidy_all(self.written_words)
 
     @cached_property
     def folded_words(self) -> list[str]:
         return fold_all(self.words)
 
-    def words_among(self, wanted: Set[str], *, folded: bool = False) -> Mask:
+    def words_among(self, wanted: frozenset[str], *, folded: bool = False) -> Mask:
         words = self.folded_words if folded else self.words
         found = np.zeros(len(self.cells), np.bool_)
-        found[self.word_positions] = np.fromiter(map(wanted.__contains__, words), np.bool_, len(words))
+        if not wanted.isdisjoint(words):
+            found[self.word_positions] = np.fromiter(map(wanted.__contains__, words), np.bool_, len(words))
         return found
 
     def spellings(self, which: Mask) -> list[str]:
         """The tidy text of some cells, in the order of the file."""
-        chosen = np.flatnonzero(which)
-        return list(
-            dict.fromkeys(tidy_all(self.cells.take(chosen[np.argsort(self.first_rows[chosen])]).strings()))
-        )
+        return list(dict.fromkeys(tidy_all(self.cells.take(np.flatnonzero(which)).strings())))
 
     def count(self, which: Mask) -> int:
         return int(self.counts[which].sum())
@@ -226,5 +226,5 @@ def _settle(
 
 
 def _example(cells: Cells, positions: list[Positions]) -> str | None:
-    chosen = cells.take(np.concatenate([np.empty(0, np.intp), *positions]))
-    return chosen.take(np.argmin(chosen.starts, keepdims=True)).strings()[0].strip() if len(chosen) else None
+    chosen = np.concatenate([np.empty(0, np.intp), *positions])
+    return cells.take(chosen.min(keepdims=True)).strings()[0].strip() if len(chosen) else None

@@ -29,7 +29,7 @@ class TextFile:
         self._unfinished_row = b""
 
     def add(self, block: bytes) -> None:
-        text = self._unfinished_row + self._decoder.decode(block, final=False)
+        text = self._unfinished_row + self._decoder.decode(block, self._grid.rows, final=False)
         # A carriage return at the very end may be half of a line break.
         whole = max(text.rfind(b"\n"), text.rfind(b"\r", 0, -1)) + 1
         open_row = self._add_lines(text[:whole]) if whole else b""
@@ -43,7 +43,9 @@ class TextFile:
             )
 
     def finish(self, block: bytes) -> Source:
-        text = (self._unfinished_row + self._decoder.decode(block, final=True)).removesuffix(_DOS_END_OF_FILE)
+        text = (self._unfinished_row + self._decoder.decode(block, self._grid.rows, final=True)).removesuffix(
+            _DOS_END_OF_FILE
+        )
         if text and self._add_lines(text if text.endswith((b"\r", b"\n")) else text + self._ending_in(text)):
             raise self._unclosed_quote()
         dialect = self._dialect or Dialect(NONE)
