@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from foldwise.aliases import Json
+from foldwise.auditing.coverage import layout_findings
 from foldwise.auditing.screen import screen_columns
 from foldwise.auditing.wording import option
 from foldwise.errors import InputError
@@ -53,6 +54,7 @@ def select_features(
         else:
             remedy = f"It is kept, as you asked. To leave it out, exclude it ({option('exclude', name)})."
             findings.append(replace(finding, remedy=remedy))
+    findings += layout_findings(table, layout)
     return Selection(
         tuple(column for column in others if column.name not in excluded),
         tuple(excluded[column.name] for column in others if column.name in excluded),

@@ -1,23 +1,151 @@
 """The leakage screen. It sees every row, and all that it can do is remove columns and report."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import cached_property
+from math import prod
 
+import numpy as np
+
+from foldwise.aliases import Ints
+from foldwise.auditing.duplicates import count_repeats, duplicate_findings, hash_rows
+from foldwise.auditing.entities import Entity, find_entities
+from foldwise.auditing.flag import Flag
+from foldwise.auditing.identifiers import constant, identifier
+from foldwise.auditing.leaks import LeakCheck
+from foldwise.auditing.profile import Profile
+from foldwise.auditing.sample import FOLDS, Sample
+from foldwise.auditing.sentinels import sentinel_findings
+from foldwise.auditing.skill import Trial
+from foldwise.auditing.time_order import holds_times, orders_rows, time_order_finding
 from foldwise.findings import Finding
 from foldwise.splits import Layout
+from foldwise.splits.counting import number_by_value
 from foldwise.table import Column, Table
 
-
-@dataclass(frozen=True)
-class Flag:
-    finding: Finding
-    reason: str | None = None
-    """Why the finding's column should be left out, if it should."""
+BEYOND_CHANCE = 5
+FEWEST_DISTINCT_ROWS = 30
+"""With fewer, rows are alike because the columns have few values, not because they were copied."""
 
 
 def screen_columns(table: Table, layout: Layout, columns: Sequence[Column]) -> list[Flag]:
-    return [
-        Flag(Finding("constant", f'"{column.name}" is blank in every row.', column.name), "It is blank.")
-        for column in columns
-        if column.missing[layout.rows].all()
-    ]
+    """What is wrong with `columns` as inputs, with leaks first. At most one flag excludes each column."""
+    screen = _Screen(table, layout, columns)
+    leaks = screen.leaks()
+    leaked = {flag.finding.column for flag in leaks if flag.reason}
+    useless = [flag for name, flag in screen.useless.items() if name not in leaked]
+    inputs = [column for column in columns if column.name not in leaked | screen.useless.keys()]
+    findings = screen.hidden_structure(leaked) if layout.origin.regime == "iid" else []
+    findings += screen.duplicates(leaked)
+    for column in (screen.target, *inputs):
+        findings += sentinel_findings(column, layout.rows)
+    return [*leaks, *useless, *map(Flag, findings)]
+
+
+class _Screen:
+    def __init__(self, table: Table, layout: Layout, columns: Sequence[Column]) -> None:
+        self.table, self.layout = table, layout
+        self.target = table.column(layout.target.name)
+        sample = Sample.draw(layout, len(columns))
+        self.profiles = [Profile.of(column, sample.rows, layout.rows) for column in columns]
+        self.times = {
+            profile.name: evidence for profile in self.profiles if (evidence := holds_times(profile))
+        }
+        self.useless = self._constants_and_identifiers()
+        self.useful = [profile for profile in self.profiles if profile.name not in self.useless]
+        self.sample = self._with_copies_together(sample)
+        self.entities: list[Entity] = []
+        if layout.groups is None:
+            candidates = [p for p in self.useful if p.name not in self.times and p.column.type != "date"]
+            self.entities = find_entities(candidates, self.useful, self.sample)
+
+    def leaks(self) -> list[Flag]:
+        check = LeakCheck(self.target, self.layout, len(self.profiles))
+        units = self._units()
+        strict = self.sample if units is None else self.sample.held_out_by(units)
+        keys = {entity.profile.name: entity for entity in self.entities if entity.profile.is_key}
+        flags = []
+        for profile in self.profiles:
+            entity = keys.get(profile.name)
+            trial = Trial(profile, self.sample if entity else strict)
+            flag = check.plain_leak(trial)
+            if flag is None and profile.name not in self.useless:
+                flag = check.exact_leak(trial)
+                if entity and entity.attributes:
+                    # That a proven entity predicts its own rows is what the finding on groups says.
+                    trial = Trial(profile, self.sample.held_out_by(entity.units))
+                flag = flag or check.suspicion(trial)
+            flags.append(flag)
+        return [flag for flag in flags if flag]
+
+    def hidden_structure(self, leaked: set[str | None]) -> list[Finding]:
+        """The entities and time orders that a random split ignores."""
+        findings = [entity.finding() for entity in self.entities]
+        explained = leaked | {finding.column for finding in findings}
+        for profile in self.useful:
+            evidence = self.times.get(profile.name)
+            if evidence is None and profile.name not in explained:
+                evidence = orders_rows(profile)
+            if evidence:
+                findings.append(time_order_finding(profile.name, evidence))
+        return findings
+
+    def duplicates(self, leaked: set[str | None]) -> list[Finding]:
+        rows, identifiers = self.layout.rows, self._identifiers
+        # A leak would tell apart the very rows that conflict.
+        others = [column for column in self._keys if column.name not in leaked | set(identifiers)]
+        if not others:
+            return []
+        inputs = hash_rows(others, self.table.rows)
+        whole = hash_rows([self.target], self.table.rows, inputs)
+        findings = duplicate_findings(self.layout, inputs[rows], whole[rows], identifiers)
+        if findings and identifiers and not self._copied_rows:
+            # Rows with their own identifiers are different cases, unless more agree than chance explains.
+            by_chance = count_repeats(inputs[rows]) < BEYOND_CHANCE * self._chance_repeats(others)
+            return [] if by_chance else findings
+        return findings
+
+    def _chance_repeats(self, columns: Sequence[Column]) -> float:
+        """How many pairs of rows would agree in all `columns` if those had nothing to do with each other."""
+        rows = len(self.layout.rows)
+        return prod(Profile.of(column, self.sample.rows).agreement for column in columns) * rows * rows / 2
+
+    @cached_property
+    def _keys(self) -> list[Column]:
+        """All that tells one row from another, but for the target and columns that the user excluded."""
+        origin = self.layout.origin
+        names = {origin.time, *origin.group, *(profile.name for profile in self.profiles)}
+        return [column for column in self.table.columns if column.name in names]
+
+    @cached_property
+    def _copied_rows(self) -> int:
+        return count_repeats(hash_rows(self.table.columns, self.table.rows)[self.layout.rows])
+
+    @property
+    def _identifiers(self) -> list[str]:
+        return [name for name, flag in self.useless.items() if flag.finding.code == "identifier"]
+
+    def _constants_and_identifiers(self) -> dict[str, Flag]:
+        rows, flags = self.layout.rows, {}
+        for profile in self.profiles:
+            flag = constant(profile, rows)
+            if flag is None and profile.name not in self.times:
+                flag = identifier(profile, rows, self._copied_rows)
+            if flag:
+                flags[profile.name] = flag
+        return flags
+
+    def _with_copies_together(self, sample: Sample) -> Sample:
+        """Otherwise, in a table pasted twice, any column of measurements would predict its twin exactly."""
+        hashes = hash_rows([self.target, *(profile.column for profile in self.useful)], self.table.rows)
+        copies = sample.held_out_by(hashes[sample.rows].view(np.int64))
+        return copies if copies.units.max() + 1 >= FEWEST_DISTINCT_ROWS else sample
+
+    def _units(self) -> Ints | None:
+        """What to hold out together, so that remembering an entity or a day is not taken for a leak."""
+        layout, rows = self.layout, self.sample.rows
+        if layout.groups is not None and layout.times is None:
+            return layout.groups[rows]
+        options = [] if layout.groups is None else [layout.groups[rows]]
+        options += [entity.units for entity in self.entities[:1]]
+        options += [] if layout.times is None else [number_by_value(layout.times[rows])]
+        return next((units for units in options if len(np.unique(units)) >= 2 * FOLDS), None)

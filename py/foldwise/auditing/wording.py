@@ -2,14 +2,18 @@
 
 import shlex
 
+from foldwise.aliases import Ints
+from foldwise.table.labels import ROWS_KEPT
+
 
 def option(name: str, column: str) -> str:
     """The command-line option for a remedy, quoted so that it can be pasted into a shell."""
     return f"--{name} {shlex.quote(column)}"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+def listed(rows: Ints) -> tuple[int, ...]:
+    """The rows that a finding points to. Its message counts them all."""
+    return tuple(rows[:ROWS_KEPT].tolist())
 
 
 def percent(share: float) -> str:

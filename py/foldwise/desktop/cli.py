@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from foldwise.desktop.commands import inspect
+from foldwise.desktop.commands import inspect, metrics, score, split
 from foldwise.desktop.terminal import warn
 from foldwise.errors import FoldwiseError, UnavailableError
 
@@ -13,6 +13,9 @@ EXIT_COULD_NOT_RUN = 3
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command("inspect")(inspect.command)
+app.command("split")(split.command)
+app.command("score")(score.command)
+app.command("metrics")(metrics.command)
 
 
 @app.callback()

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from foldwise.aliases import Json
+from foldwise.jobs.question import Question, review
 from foldwise.table import Column, Table
 from foldwise.table.decoding import ENCODINGS
 from foldwise.table.model import Origin
@@ -26,8 +27,9 @@ LONGEST_EXCERPT = 80
 EXAMPLES = 3
 
 
-def describe(table: Table, target: str | None = None) -> Json:
-    """With a `target`, the accounting also splits the data rows into those to learn from and to predict."""
+def describe(table: Table, target: Question | str | None = None) -> Json:
+    """With a `target`, also the leakage screen's findings, and which rows are to learn from or to predict."""
+    question = Question(target) if isinstance(target, str) else target
     report: Json = {
         "name": table.name,
         "rows": table.rows,
@@ -35,13 +37,16 @@ def describe(table: Table, target: str | None = None) -> Json:
         "columns": [_column(column) for column in table.columns],
         "findings": [finding.to_json() for finding in table.findings],
     }
+    if question:
+        screened = review(table, question)
+        report |= screened | {"findings": report["findings"] + screened["findings"]}
     if origin := table.origin:
         report |= {
             "file_format": origin.source.format,
             "sheets": list(origin.source.sheets),
             "options": origin.options.to_json(),
             "guesses": [*_file_guesses(origin), *_column_guesses(table.columns, origin)],
-            "accounting": _accounting(table, origin, target),
+            "accounting": _accounting(table, origin, question.target if question else None),
             "skipped": list(_skipped(origin)),
         }
     return report

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, fields, replace
 from typing import Any, get_type_hints
 
 from foldwise.aliases import Floats, Ints, Json
+from foldwise.auditing.coverage import split_findings
 from foldwise.auditing.features import Exclusion, Selection, select_features
 from foldwise.errors import InputError
 from foldwise.findings import Finding
@@ -107,19 +108,9 @@ class Problem:
         return self.layout.times
 
     def to_json(self) -> Json:
-        target, origin, splits = self.target, self.layout.origin, self.splits
+        origin, splits = self.layout.origin, self.splits
         return {
-            "task": target.task,
-            "target": {
-                "name": target.name,
-                "classes": list(target.classes),
-                "positive": None if target.positive is None else target.classes[target.positive],
-                "labelled": len(target.labelled),
-                "reason": target.reason,
-            },
-            "features": [column.name for column in self.features],
-            "excluded": [exclusion.to_json() for exclusion in self.excluded],
-            "findings": [finding.to_json() for finding in self.findings],
+            **_inputs_json(self.target, Selection(self.features, self.excluded, self.findings)),
             "protocol": {
                 "regime": splits.regime,
                 "repeats": splits.repeats,
@@ -143,14 +134,14 @@ def prepare(table: Table, question: Question, splits: Splits | None = None) -> P
     design = question.design
     splits = make_splits(layout, design) if splits is None else check_splits(splits, layout, design)
     selection = _select(table, question, layout)
-    return Problem(
-        table, question, layout, splits, selection.features, selection.excluded, selection.findings
-    )
+    findings = (*selection.findings, *split_findings(layout, splits))
+    return Problem(table, question, layout, splits, selection.features, selection.excluded, findings)
 
 
-def review(table: Table, question: Question) -> Selection:
-    """The features, exclusions and findings alone, for a table that may be too small to split."""
-    return _select(table, question, question.layout(table))
+def review(table: Table, question: Question) -> Json:
+    """A problem's JSON without its protocol, so that a table too small to split can be looked at too."""
+    layout = question.layout(table)
+    return _inputs_json(layout.target, _select(table, question, layout))
 
 
 def with_random_splits(problem: Problem) -> Problem:
@@ -163,6 +154,22 @@ def with_random_splits(problem: Problem) -> Problem:
 
 def _select(table: Table, question: Question, layout: Layout) -> Selection:
     return select_features(table, layout, question.exclude, question.keep, automatic=question.auto_exclude)
+
+
+def _inputs_json(target: Target, selection: Selection) -> Json:
+    return {
+        "task": target.task,
+        "target": {
+            "name": target.name,
+            "classes": list(target.classes),
+            "positive": None if target.positive is None else target.classes[target.positive],
+            "labelled": len(target.labelled),
+            "reason": target.reason,
+        },
+        "features": [column.name for column in selection.features],
+        "excluded": [exclusion.to_json() for exclusion in selection.excluded],
+        "findings": [finding.to_json() for finding in selection.findings],
+    }
 
 
 def _with_regime_of(splits: Splits, table: Table, question: Question) -> Question:

@@ -36,7 +36,12 @@ def check_splits(splits: Splits, layout: Layout, design: Design | None = None) -
 
 
 def check_table(splits: Splits, wanted: Origin) -> None:
-    """Refuse splits that were made for another table or target. A bare file names neither."""
+    """Refuse splits that were made for another table or target."""
+    _refuse(splits, table_differences(splits, wanted))
+
+
+def table_differences(splits: Splits, wanted: Origin) -> list[str]:
+    """How the table and target of `splits` differ from those wanted. A bare file names neither."""
     made = splits.origin or wanted
     differences = []
     if made.rows != wanted.rows:
@@ -48,7 +53,7 @@ def check_table(splits: Splits, wanted: Origin) -> None:
         )
     if made.target != wanted.target:
         differences.append(f'it was made for the target "{made.target}", not "{wanted.target}"')
-    _refuse(splits, differences)
+    return differences
 
 
 def question_differences(splits: Splits, wanted: Origin, design: Design) -> list[str]:

@@ -64,9 +64,10 @@ def _timed_rows(clock: Column, target: Target) -> Ints:
             f'"{clock.name}" is blank in every row that has a target, so it cannot put them in order. '
             "Choose another time column."
         )
+    clock.require_known_date_order()
     if clock.is_coded:
         raise InputError(
-            f'"{clock.name}" holds values such as "{clock.label(int(rows[0]))}", which have no order in time. '
-            "Choose a column of dates or numbers as the time."
+            f'"{clock.name}" holds values such as "{clock.label(int(rows[0]))}", which have no order in '
+            "time. Choose a column of dates or numbers as the time."
         )
     return rows

@@ -20,7 +20,7 @@ HOLDOUT_TEST_ROWS = 250_000
 
 
 def protocol_repeats(count: int) -> int:
-    """The repeats for `count` independent rows or groups. Small tables get more, as their scores vary more."""
+    """The repeats for `count` independent rows or groups. Few get more, as their scores vary more."""
     effective = 2 * count // 3
     return next((repeats for limit, repeats in REPEATS_BELOW if effective < limit), 1)
 

@@ -43,7 +43,7 @@ class Target:
 
 
 def read_target(table: Table, name: str, task: str | None = None, positive: str | None = None) -> Target:
-    """The target called `name`. Without a `task` it is inferred, and `positive` is the rarer of two classes."""
+    """The target called `name`. By default the task is inferred, and the rarer of two is positive."""
     column = table.column(name)
     labelled = np.flatnonzero(~column.missing).astype(np.int64)
     known = (column.codes if column.is_coded else column.values)[labelled]

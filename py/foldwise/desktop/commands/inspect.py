@@ -1,15 +1,15 @@
 """`foldwise inspect`: how a table was read."""
 
 from shlex import quote
-from typing import Annotated
-
-import typer
+from typing import Any
 
 from foldwise.aliases import Json
+from foldwise.desktop.commands.question import with_question_options
 from foldwise.desktop.commands.reading import TableArgument, with_reading_options
 from foldwise.desktop.files import TableSource, load_table
 from foldwise.desktop.terminal import JsonFlag, print_findings, print_json, print_table, say
 from foldwise.jobs.inspect import describe
+from foldwise.jobs.question import Question
 from foldwise.table import ReadOptions
 from foldwise.table.labels import counted
 from foldwise.table.options import flag
@@ -17,21 +17,28 @@ from foldwise.table.options import flag
 LONGEST_EXAMPLE = 24
 
 
-def inspect(table: TableSource, *, target: str | None = None, reading: ReadOptions | None = None) -> Json:
-    """How `table` was read: its columns, the guesses made, the rows skipped, and the findings."""
-    return describe(load_table(table, reading), target)
+def inspect(
+    table: TableSource, *, target: str | None = None, reading: ReadOptions | None = None, **choices: Any
+) -> Json:
+    """How `table` was read: its columns, the guesses made, the rows skipped, and the findings.
+
+    With a `target` and any other `choices` of `split`, such as `group`, the columns are screened too.
+    """
+    question = Question.from_json({"target": target, **choices}) if target is not None or choices else None
+    return describe(load_table(table, reading), question)
 
 
 @with_reading_options
+@with_question_options
 def command(
     table: TableArgument,
     *,
-    target: Annotated[str | None, typer.Option(metavar="COL", help="The column to predict.")] = None,
     as_json: JsonFlag = False,
+    question: Question | None,
     reading: ReadOptions,
 ) -> None:
     """Show how a table was read, and which options change that."""
-    report = inspect(table, target=target, reading=reading)
+    report = inspect(table, reading=reading, **(question.to_json() if question else {}))
     if as_json:
         print_json(report)
     else:

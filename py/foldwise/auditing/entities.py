@@ -1,0 +1,175 @@
+"""Columns that name a person or thing with several rows, which a random split puts on both sides."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from foldwise.aliases import Ints
+from foldwise.auditing.hints import suggests_entity
+from foldwise.auditing.leaks import is_recoding
+from foldwise.auditing.profile import Profile
+from foldwise.auditing.sample import Sample
+from foldwise.auditing.skill import Trial
+from foldwise.auditing.wording import option
+from foldwise.findings import Finding
+from foldwise.splits.counting import is_constant_within, positions, stable_order
+from foldwise.table.names import quoted
+
+FEWEST_NAMED, FEWEST, MANY = 5, 10, 20
+"""Distinct values: with a telling name, with other evidence, and for the weaker kinds of evidence."""
+FEWEST_PAIRS, GLANCED_PAIRS, ENOUGH_PAIRS = 15, 32, 200
+MOST_ATTRIBUTES = 8
+AGREEMENT = 0.98
+MOST_AGREEMENT_BY_CHANCE = 0.75
+OWN_EFFECT = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Entity:
+    profile: Profile
+    evidence: str
+    attributes: tuple[str, ...] = ()
+    """Columns that describe the entity rather than the row."""
+
+    @property
+    def units(self) -> Ints:
+        """The entity of each sampled row. A blank names none, so each such row is one of its own."""
+        codes = self.profile.codes
+        return np.where(self.profile.filled, codes, codes + np.arange(len(codes)))
+
+    def finding(self) -> Finding:
+        name, whole = self.profile.name, self.profile.whole
+        return Finding(
+            "groups",
+            f'"{name}" looks like a person or thing that recurs: {whole.size:,} values share '
+            f"{whole.filled_rows:,} rows, and {self.evidence}. A random split puts the same one in training "
+            "and in test, which flatters the score for new ones.",
+            name,
+            f"If you will be predicting for new ones, make it the group ({option('group', name)}).",
+        )
+
+
+def find_entities(candidates: Sequence[Profile], profiles: Sequence[Profile], sample: Sample) -> list[Entity]:
+    """The entities among `candidates`, best first. The sample's units must hold copied rows together."""
+    attributes = _Attributes(profiles)
+    keys = [e for profile in candidates if profile.is_key and (e := _by_key(profile, attributes, sample))]
+    keys.sort(key=lambda entity: (-len(entity.attributes), -entity.profile.size))
+    kept: list[Entity] = []
+    for entity in keys:
+        # A patient's age recurs with the patient, and is no news once the patient has been named.
+        explained = (is_constant_within(other.profile.codes, entity.profile.codes) for other in kept[:FEWEST])
+        if suggests_entity(entity.profile.name) or not any(explained):
+            kept.append(entity)
+    if any(entity.attributes for entity in kept):
+        return kept
+    finest_first = sorted((profile for profile in candidates if not profile.is_key), key=lambda p: -p.size)
+    fingerprints = (_by_fingerprint(profile, attributes, sample) for profile in finest_first)
+    return [*islice(filter(None, fingerprints), 1), *kept]
+
+
+def _by_key(profile: Profile, attributes: "_Attributes", sample: Sample) -> Entity | None:
+    named = suggests_entity(profile.name)
+    pairs = (
+        _pairs(profile, sample) if (profile.size >= FEWEST_NAMED if named else _is_spread(profile)) else None
+    )
+    if pairs is None:
+        return None
+    fixed = attributes.of(profile, *pairs)
+    if len(fixed) >= (1 if named or profile.size >= MANY else 2):
+        entity = Entity(profile, _stay_the_same(fixed), fixed)
+    elif evidence := _weaker_evidence(profile, sample) or ("its name suggests so" if named else None):
+        entity = Entity(profile, evidence)
+    else:
+        return None
+    return entity if named or 4 * profile.whole.filled_rows >= 5 * profile.whole.size else None
+
+
+def _by_fingerprint(profile: Profile, attributes: "_Attributes", sample: Sample) -> Entity | None:
+    """Where no column names the entity, a measurement of it, such as a height, may single it out."""
+    pairs = _pairs(profile, sample) if _is_spread(profile) else None
+    fixed = attributes.of(profile, *pairs) if pairs else ()
+    if len(fixed) < 2 or profile.whole.filled_rows < 2 * profile.whole.size:
+        return None
+    return Entity(profile, _stay_the_same(fixed), fixed)
+
+
+def _is_spread(profile: Profile) -> bool:
+    """Entities are many, and none has a large part of the rows, as the zero of an amount often does."""
+    return profile.size >= FEWEST and 3 * int(profile.counts.max()) <= profile.filled_rows
+
+
+def _stay_the_same(names: tuple[str, ...]) -> str:
+    return f"{quoted(names[:3], ' and ')} {'stays' if len(names) == 1 else 'stay'} the same within each"
+
+
+def _weaker_evidence(profile: Profile, sample: Sample) -> str | None:
+    if profile.size >= FEWEST and _comes_in_blocks(profile):
+        return "the rows of each come together"
+    if profile.size < MANY:
+        return None
+    if profile.column.is_coded and all(re.fullmatch(r"[^\s<>]*\d\S*", label) for label in profile.examples()):
+        return "they look like codes"
+    trial = Trial(profile, sample)
+    # An amount says much the same as its neighbours do; the number of a customer says nothing of the next.
+    if trial.by_value >= OWN_EFFECT and (profile.column.is_coded or trial.by_other_values <= 0):
+        return "rows with the same value have similar targets"
+    return None
+
+
+def _comes_in_blocks(profile: Profile) -> bool:
+    blocks = sum(profile.rises_and_falls) + 1
+    if 10 * (blocks - profile.size) > min(profile.size, profile.filled_rows - profile.size):
+        return False
+    # A table sorted by an amount also has blocks. Numbers given to entities start at 0 or 1.
+    amount = not profile.column.is_coded and profile.is_sorted
+    return not amount or (profile.distinct[0] in (0, 1) and profile.density >= 0.8)
+
+
+def _pairs(profile: Profile, sample: Sample) -> tuple[Ints, Ints] | None:
+    """Rows that share a value without being copies: a few pairs for each value, and not neighbours."""
+    if profile.filled_rows - profile.size < FEWEST_PAIRS or is_recoding(profile, sample):
+        return None
+    order = stable_order(profile.codes)[: profile.filled_rows]
+    value = profile.codes[order]
+    rank = np.arange(len(order)) - (np.cumsum(profile.counts) - profile.counts)[value]
+    count = profile.counts[value]
+    firsts = positions(rank < np.minimum(count // 2, 1 + ENOUGH_PAIRS // profile.size))
+    earlier, later = order[firsts], order[firsts + count[firsts] - 1 - 2 * rank[firsts]]
+    different = sample.units[earlier] != sample.units[later]
+    return (earlier[different], later[different]) if different.sum() >= FEWEST_PAIRS else None
+
+
+class _Attributes:
+    """Finds the columns that stay the same wherever another does."""
+
+    def __init__(self, profiles: Sequence[Profile]) -> None:
+        self.profiles = [profile for profile in profiles if profile.agreement <= MOST_AGREEMENT_BY_CHANCE]
+        self.cells = np.array([profile.codes for profile in self.profiles], np.int32).T.copy()
+
+    def of(self, key: Profile, earlier: Ints, later: Ints) -> tuple[str, ...]:
+        if not self.profiles:
+            return ()
+        # A glance at a few pairs rules out nearly every column, so wide tables stay quick.
+        step = max(1, len(earlier) // GLANCED_PAIRS)
+        misses = (self.cells[earlier[::step]] != self.cells[later[::step]]).sum(axis=0)
+        likely = (self.profiles[column] for column in positions(misses <= 2)[: 4 * MOST_ATTRIBUTES].tolist())
+        fixed = (
+            other.name
+            for other in likely
+            if other is not key
+            and (other.codes[earlier] == other.codes[later]).mean() >= AGREEMENT
+            and not _follows_the_order(other.codes[earlier], other)
+        )
+        return tuple(islice(fixed, MOST_ATTRIBUTES))
+
+
+def _follows_the_order(codes: Ints, other: Profile) -> bool:
+    """Whether `codes`, in the order of the key, merely track it, as a fee does minutes or a band an age."""
+    steps = np.diff(codes)
+    rises, falls = int(np.count_nonzero(steps > 0)), int(np.count_nonzero(steps < 0))
+    if other.column.is_coded:
+        return rises + falls <= len(np.unique(codes))
+    return 10 * min(rises, falls) <= max(rises, falls)

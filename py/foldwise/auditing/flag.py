@@ -1,0 +1,17 @@
+"""A finding of the screen, and whether it is grounds for leaving its column out."""
+
+from dataclasses import dataclass
+
+from foldwise.findings import Finding
+
+
+@dataclass(frozen=True)
+class Flag:
+    finding: Finding
+    reason: str | None = None
+    """Why the column should be left out, if it should."""
+
+    @classmethod
+    def excluding(cls, code: str, name: str, fault: str) -> "Flag":
+        """`fault` completes a sentence whose subject is the column."""
+        return cls(Finding(code, f'"{name}" {fault}.', name), f"It {fault}.")

@@ -1,0 +1,48 @@
+"""What a column's name suggests. A hint only ever lowers the evidence that the values must give."""
+
+import re
+
+KEYS = {"id", "uuid", "guid", "key"}
+SERIALS = {"no", "nr", "num", "number", "code", "ref", "reference", "serial", "index", "row"}
+ENTITIES = {
+    *("subject", "patient", "participant", "person", "student", "employee", "member", "player", "household"),
+    *("customer", "client", "user", "account", "company", "firm", "supplier", "team", "school", "hospital"),
+    *("store", "shop", "branch", "site", "station", "device", "machine", "sensor", "product", "sku"),
+    *("session", "batch"),
+}
+MOMENTS = {"date", "datetime", "timestamp", "year", "yr", "quarter", "month", "week", "period"}
+# These name amounts as often as moments: "idle time", "calls per day".
+LOOSE_MOMENTS = {"time", "day", "step", "t"}
+CYCLES_AND_RATES = {"of", "per", "birth", "born", "dob"}
+
+
+def words(name: str) -> list[str]:
+    """The words of "customerID", "Order_No" or "subject#", in lower case."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).replace("#", " no ")
+    return re.findall(r"[^\W\d_]+", spaced.lower())
+
+
+def suggests_identifier(name: str) -> bool:
+    found = words(name)
+    return bool(found) and (found[-1] in KEYS | SERIALS or found[0] in KEYS)
+
+
+def suggests_entity(name: str) -> bool:
+    found = words(name)
+    if found and found[-1] in KEYS:
+        return True
+    nouns = [word for word in found if word not in SERIALS | {"name"}]
+    return bool(nouns) and nouns[-1] in ENTITIES and not {"of", "per"} & set(nouns)
+
+
+def suggests_time(name: str) -> bool:
+    """True of "fiscal_week" and "WeekofPurchase", but not of "day of week" or "months at address"."""
+    found = words(re.sub(r"(?<=[a-z])of(?=[A-Z])", " of ", name))
+    if not found or (CYCLES_AND_RATES & set(found) and found[-1] in MOMENTS | LOOSE_MOMENTS):
+        return False
+    nouns = [word for word in found if word not in KEYS | SERIALS] or found
+    return bool({nouns[0], nouns[-1]} & MOMENTS) or nouns[-1] in LOOSE_MOMENTS
+
+
+def suggests_birth(name: str) -> bool:
+    return bool({"birth", "birthday", "birthdate", "born", "dob"} & set(words(name)))

@@ -1,0 +1,82 @@
+"""Columns that say nothing about a row: constants, and labels that only tell rows apart."""
+
+import textwrap
+
+import numpy as np
+
+from foldwise.aliases import Ints
+from foldwise.auditing.flag import Flag
+from foldwise.auditing.hints import suggests_identifier
+from foldwise.auditing.profile import Profile
+
+FEWEST_ROWS = 8
+UNIQUE_SHARE = 0.95
+MOST_WORDS = 4
+"""Values with more words than this, on average, are prose, which a model may learn from."""
+TELLING_NEIGHBOURS = 24
+LONG_NUMBER = 10_000_000
+
+
+def constant(sampled: Profile, rows: Ints) -> Flag | None:
+    """A column with one value and blanks is not constant, since a blank can say something."""
+    if sampled.codes.max() > 0:
+        return None
+    column = sampled.column
+    if column.missing[rows].all():
+        return Flag.excluding("constant", column.name, "is blank in every row that is used")
+    cells = (column.codes if column.is_coded else column.values)[rows]
+    if (cells != cells[0]).any():
+        return None
+    shown = textwrap.shorten(column.label(int(rows[0])), 60, placeholder="…")
+    return Flag.excluding("constant", column.name, f'is "{shown}" in every row that is used')
+
+
+def identifier(sampled: Profile, rows: Ints, repeated_rows: int) -> Flag | None:
+    """`repeated_rows` are copies of whole rows, which repeat an identifier without meaning anything."""
+    if not sampled.is_key:
+        return None
+    distinct_share = 1 - repeated_rows / len(rows)
+    if sampled.size < max(FEWEST_ROWS, UNIQUE_SHARE * distinct_share * sampled.filled_rows):
+        return None
+    profile = sampled.whole
+    repeats = max(0, profile.filled_rows - repeated_rows - profile.size)
+    if profile.size < UNIQUE_SHARE * (profile.size + repeats):
+        return None
+    if not (_is_label(profile) if profile.column.is_coded else _is_serial(profile, repeats)):
+        return None
+    every = "every row" if profile.size == profile.filled_rows else "nearly every row"
+    fault = f"looks like an identifier: {every} has its own value, which says nothing about new rows"
+    return Flag.excluding("identifier", profile.name, fault)
+
+
+def _is_label(profile: Profile) -> bool:
+    examples = profile.examples()
+    return sum(len(example.split()) for example in examples) <= MOST_WORDS * len(examples)
+
+
+def _is_serial(profile: Profile, repeats: int) -> bool:
+    """Whether whole numbers that hardly repeat were handed out rather than measured."""
+    if not profile.is_integer:
+        return False
+    if suggests_identifier(profile.name):
+        return True
+    # Measured amounts tie about half as often as they differ by one. Serial numbers never tie.
+    gaps = np.diff(profile.distinct)
+    closest = int(np.count_nonzero(gaps == gaps.min()))
+    if closest >= min(TELLING_NEIGHBOURS, len(gaps)) and 20 * repeats <= closest:
+        return True
+    return repeats == 0 and _is_evenly_spread(profile) and (profile.is_sorted or _is_long_code(profile))
+
+
+def _is_long_code(profile: Profile) -> bool:
+    lowest, highest = int(profile.distinct[0]), int(profile.distinct[-1])
+    return lowest >= LONG_NUMBER and len(str(lowest)) == len(str(highest))
+
+
+def _is_evenly_spread(profile: Profile) -> bool:
+    """Amounts bunch in the middle or at the low end; numbers handed out or drawn at random do not."""
+    values = profile.distinct
+    if len(values) < 100:
+        return False
+    drift = (values - values[0]) / (values[-1] - values[0]) - np.arange(len(values)) / (len(values) - 1)
+    return bool(np.abs(drift).max() <= max(0.05, 1.5 / np.sqrt(len(values))))

@@ -1,0 +1,97 @@
+"""The options that make up a Question, declared once for every command that takes one.
+
+@with_reading_options
+@with_question_options
+def command(table: TableArgument, *, question: Question, reading: ReadOptions) -> None: ...
+
+A command that can do without a target declares `question: Question | None`.
+"""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import Annotated, Any
+
+import typer
+
+from foldwise.jobs.question import Question
+
+SplitsOption = Annotated[
+    str | None, typer.Option("--splits", metavar="FILE", help="Use the indices of this split file.")
+]
+RepeatsOption = Annotated[
+    int | None, typer.Option("--repeats", metavar="N", help="Only the first N repeats.")
+]
+
+
+def _asking(flag: str, metavar: str | None, explanation: str) -> Any:
+    return typer.Option(flag, metavar=metavar, help=explanation, rich_help_panel="What to predict")
+
+
+def _splitting(flag: str, metavar: str | None, explanation: str) -> Any:
+    return typer.Option(flag, metavar=metavar, help=explanation, rich_help_panel="How to split")
+
+
+def _question_options(
+    *,
+    target: Annotated[str | None, _asking("--target", "COL", "The column to predict.")] = None,
+    task: Annotated[
+        str | None, _asking("--task", "TASK", "binary, multiclass or regression. Default: inferred.")
+    ] = None,
+    positive: Annotated[
+        str | None, _asking("--positive", "CLASS", "Of two classes, the one to find. Default: the rarer.")
+    ] = None,
+    exclude: Annotated[
+        list[str] | None, _asking("--exclude", "COL", "A column that is not known in advance. Repeatable.")
+    ] = None,
+    keep: Annotated[
+        list[str] | None, _asking("--keep", "COL", "Overrule an automatic exclusion. Repeatable.")
+    ] = None,
+    auto_exclude: Annotated[
+        bool, _asking("--auto-exclude/--no-auto-exclude", None, "Leave out identifiers, constants and leaks.")
+    ] = True,
+    group: Annotated[
+        list[str] | None,
+        _splitting(
+            "--group", "COL", "Keep rows of one entity together; with --time, the series. Repeatable."
+        ),
+    ] = None,
+    time: Annotated[
+        str | None, _splitting("--time", "COL", "Test on rows later than the training rows.")
+    ] = None,
+    folds: Annotated[
+        int | None, _splitting("--folds", "K", "Default: 3 folds, or 5 windows in time.")
+    ] = None,
+    stratify: Annotated[
+        bool, _splitting("--stratify/--no-stratify", None, "Give every fold the same mix of classes.")
+    ] = True,
+    holdout: Annotated[
+        bool, _splitting("--holdout", None, "One train/validation/test split, 70/15/15.")
+    ] = False,
+    shares: Annotated[
+        str | None, _splitting("--shares", "A/B/C", "A holdout with these percentages, such as 80/20.")
+    ] = None,
+    horizon: Annotated[
+        str | None, _splitting("--horizon", "SPAN", 'The length of a test window, such as 4 or "14 days".')
+    ] = None,
+    gap: Annotated[str | None, _splitting("--gap", "SPAN", "Time left out before each test window.")] = None,
+) -> None:
+    """Only its signature is used. Each parameter is named after the field of Question that it sets."""
+
+
+def with_question_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Show typer these options in place of a command's `question` parameter, and fill that from them."""
+    options = inspect.signature(_question_options).parameters
+    own = dict(inspect.signature(command, eval_str=True).parameters)
+    optional = own.pop("question").annotation is not Question
+
+    @wraps(command)
+    def run(**arguments: Any) -> None:
+        given = {name: arguments.pop(name) for name in options}
+        unasked = optional and all(given[name] in (option.default, []) for name, option in options.items())
+        command(**arguments, question=None if unasked else Question.from_json(given))
+
+    parameters = [*own.values(), *options.values()]
+    vars(run)["__signature__"] = inspect.Signature(parameters)
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run

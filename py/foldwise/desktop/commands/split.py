@@ -1,0 +1,105 @@
+"""`foldwise split`: make a table's splits once, and keep them beside it."""
+
+from collections.abc import Sequence
+from dataclasses import fields, replace
+from typing import Annotated
+
+import typer
+
+from foldwise.aliases import Json
+from foldwise.desktop.commands.question import RepeatsOption, with_question_options
+from foldwise.desktop.commands.reading import TableArgument, with_reading_options
+from foldwise.desktop.files import TableSource, load_table, path_of, require_other_file
+from foldwise.desktop.split_files import FilePath, default_path, save_splits
+from foldwise.desktop.terminal import JsonFlag, print_findings, print_json, print_table, say
+from foldwise.errors import InputError
+from foldwise.jobs.question import Question, prepare
+from foldwise.jobs.split import split_report
+from foldwise.table import ReadOptions
+
+SIZES_SHOWN = 10
+
+
+def split(
+    table: TableSource,
+    *,
+    target: str,
+    task: str | None = None,
+    positive: str | None = None,
+    group: str | Sequence[str] = (),
+    time: str | None = None,
+    exclude: str | Sequence[str] = (),
+    keep: str | Sequence[str] = (),
+    auto_exclude: bool = True,
+    folds: int | None = None,
+    stratify: bool = True,
+    holdout: bool = False,
+    shares: str | None = None,
+    horizon: str | float | None = None,
+    gap: str | float | None = None,
+    repeats: int | None = None,
+    out: FilePath | None = None,
+    force: bool = False,
+    reading: ReadOptions | None = None,
+) -> Json:
+    """Split a table, and save the splits in `out` or else beside the table's file, if it has one.
+
+    Returns the contents of the split file, with the protocol, the findings and the path in `file`.
+    A file with other splits is replaced only with `force`.
+    """
+    given = locals()
+    question = Question.from_json({field.name: given[field.name] for field in fields(Question)})
+    if out is not None:
+        require_other_file(out, table)
+    problem = prepare(load_table(table, reading), question)
+    problem = replace(problem, splits=problem.splits.first_repeats(repeats))
+    path = default_path(table, problem.target.name) if out is None else out
+    written = path is not None and save_splits(problem.splits, path, force=force)
+    return {"file": None if path is None else str(path), "written": written, **split_report(problem)}
+
+
+@with_reading_options
+@with_question_options
+def command(
+    table: TableArgument,
+    *,
+    out: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Default: TABLE.TARGET.splits.json, beside the table.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace a file that holds other splits.")] = False,
+    repeats: RepeatsOption = None,
+    as_json: JsonFlag = False,
+    question: Question,
+    reading: ReadOptions,
+) -> None:
+    """Make a table's splits and save them, so that every model and runner uses the same rows."""
+    if out is None and not as_json and path_of(table) is None:
+        raise InputError("A table from standard input has no folder to keep its splits in. Give --out FILE.")
+    report = split(table, **question.to_json(), repeats=repeats, out=out, force=force, reading=reading)
+    if as_json:
+        print_json(report)
+    else:
+        _show(report)
+
+
+def _show(report: Json) -> None:
+    protocol, sizes = report["protocol"], report["sizes"]
+    say(
+        f"Saved the splits in {report['file']}."
+        if report["written"]
+        else f"{report['file']} already holds these splits."
+    )
+    say(f"{protocol['method']} {protocol['question']}")
+    say(f"Regime: {protocol['regime']}. Repeats: {protocol['repeats']}. Folds: {protocol['folds']}.")
+    say()
+    shown = sizes[: min(protocol["folds"], SIZES_SHOWN)]
+    header = [name for name, value in shown[0].items() if value is not None]
+    print_table(header, [[f"{size[name]:,}" for name in header] for size in shown], text_columns=0)
+    if len(sizes) > len(shown):
+        say(f"and {len(sizes) - len(shown):,} more")
+    say("\nA score on these splits assumes:")
+    for assumption in protocol["assumes"]:
+        say(f"- {assumption}")
+    if report["findings"]:
+        say("\nFindings:")
+        print_findings(report["findings"])

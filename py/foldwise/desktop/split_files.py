@@ -1,0 +1,95 @@
+"""Split files on disk. None is ever replaced, or passed over, without the user being told."""
+
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from foldwise.desktop.files import TableSource, path_of, write_atomically
+from foldwise.desktop.terminal import warn
+from foldwise.errors import InputError
+from foldwise.jobs.question import Question
+from foldwise.splits import Design, Splits, format_splits, parse_splits
+from foldwise.splits.checks import check_table, question_differences, table_differences
+from foldwise.table import Table
+
+FilePath = str | os.PathLike[str]
+
+LONGEST_TARGET = 40
+
+
+def default_path(source: TableSource, target: str) -> Path | None:
+    """sales.churned.splits.json for sales.csv, and None for a table that is not a file."""
+    table = path_of(source)
+    if table is None:
+        return None
+    allowed_everywhere = re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", target)[:LONGEST_TARGET]
+    return table.with_name(f"{table.stem}.{allowed_everywhere}.splits.json")
+
+
+def load_splits(path: FilePath) -> Splits:
+    try:
+        text = Path(path).expanduser().read_bytes()
+    except FileNotFoundError:
+        raise InputError(
+            f"There is no split file {path}. Check its name, or make it with `foldwise split`."
+        ) from None
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Give the path of a split file.") from None
+    return parse_splits(text, f"The split file {path}")
+
+
+def find_splits(
+    source: TableSource,
+    table: Table,
+    question: Question,
+    given: FilePath | Splits | None = None,
+    tell: Callable[[str], None] = warn,
+) -> Splits | None:
+    """The splits to hand to `prepare`: those given, else the default file's if it answers this question.
+
+    A default file for another regime or design is passed over with a notice. One for another table is
+    refused, because scores from new splits would look comparable with earlier ones and not be so.
+    """
+    if given is not None:
+        return given if isinstance(given, Splits) else load_splits(given)
+    path = default_path(source, table.column(question.target).name)
+    if path is None or not path.exists():
+        return None
+    splits, wanted = load_splits(path), question.layout(table).origin
+    check_table(splits, wanted)
+    if differences := question_differences(splits, wanted, question.design):
+        tell(
+            f"Not using {path}: {'; '.join(differences)}. This run has its own splits; the file is unchanged."
+        )
+        return None
+    tell(f"Using the splits in {path}.")
+    return splits
+
+
+def save_splits(splits: Splits, path: FilePath, *, force: bool = False) -> bool:
+    """Write `splits` unless the file already holds them, and return whether it was written."""
+    if Path(path).expanduser().is_file():
+        difference = _difference(splits, path)
+        if difference is None:
+            return False
+        if not force:
+            raise InputError(
+                f"{path} already exists, and {difference}. It is left as it is. "
+                "Save under another name with --out, or replace it with --force."
+            )
+    write_atomically(path, format_splits(splits).encode())
+    return True
+
+
+def _difference(splits: Splits, path: FilePath) -> str | None:
+    try:
+        saved = load_splits(path)
+    except InputError:
+        return "it is not a split file that this version can read"
+    if splits.origin is not None:
+        differences = table_differences(saved, splits.origin)
+        differences += question_differences(saved, splits.origin, splits.design or Design())
+        if differences:
+            return "; ".join(differences)
+    return None if saved.digest == splits.digest else "it holds other splits"
