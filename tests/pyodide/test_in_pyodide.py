@@ -14,6 +14,7 @@ TEST_FILES = [
     "tests/metrics/test_rankings.py",
     "tests/metrics/test_registry.py",
     "tests/metrics/test_undefined.py",
+    "tests/jobs/test_score.py",
 ]
 
 # Functions without arguments that return numbers, text, arrays, or dicts, lists and dataclasses of them.
@@ -21,6 +22,7 @@ SAME_BITS = [
     "tests.numerics.samples:every_function",
     "tests.metrics.samples:every_panel",
     "tests.metrics.samples:every_report",
+    "tests.jobs.score_sheets:every_task",
 ]
 
 

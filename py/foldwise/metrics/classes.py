@@ -20,7 +20,7 @@ from foldwise.metrics.inputs import (
     require_same_length,
 )
 from foldwise.metrics.per_class import RATES, RECALL, SHARES, OneVersusRest, PerClass, Rate
-from foldwise.metrics.scores import Scores, json_count
+from foldwise.metrics.scores import CALL_COST, Scores, json_count
 from foldwise.numerics import log, mean, row_totals, total
 
 # Log loss is infinite at a probability of 0. This is scikit-learn's floor, and costs a row 36.04.
@@ -60,8 +60,8 @@ class ClassPredictions(OneVersusRest):
 
     @property
     def cost(self) -> int:
-        ranks_each_class = self.probabilities is not None and self.positive is None
-        return self.rows * (len(self.classes) if ranks_each_class else 1)
+        ranks_each_class = self.probabilities is not None and len(self.classes) > 2
+        return (self.rows + CALL_COST) * (len(self.classes) if ranks_each_class else 1)
 
     def members(self, position: int) -> Mask:
         return np.equal(self.actual, position)

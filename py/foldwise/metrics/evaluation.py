@@ -125,7 +125,7 @@ def resample_splits(
     else:
         units = Units.choose(len(tested), groups=None if design.groups is None else design.groups[tested])
     places = [np.searchsorted(tested, split.rows) for split in models[0]]
-    count = resample_count(sum(_cost(split) for split in models[0]), design.resamples)
+    count = resample_count(sum(split.predictions.cost for split in models[0]), design.resamples)
 
     replicates: list[list[Values]] = [[] for _ in models]
     for times in units.resamples(count, design.seed):
@@ -136,11 +136,6 @@ def resample_splits(
             values = [splits[at].predictions.scores(weights).values for at, weights in drawn.items()]
             found.append(_weighted_means(values, shares))
     return replicates, bootstrap_settings(units, len(replicates[0]), design.level, design.seed)
-
-
-def _cost(split: ScoredSplit) -> int:
-    """Scoring a split of any size takes about as long as passing over 10,000 more rows."""
-    return split.predictions.cost + 10_000
 
 
 def _weighted_means(values: Sequence[Values], shares: Sequence[float]) -> Values:

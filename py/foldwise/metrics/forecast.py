@@ -17,7 +17,8 @@ from foldwise.numerics import mean
 class History:
     """The training rows' values in time order, and the series of each if there are several.
 
-    The naive forecast repeats the value of `season` rows earlier in the same series.
+    The naive forecast repeats the value of `season` rows earlier in the same series. A blank value
+    (NaN) keeps its place in the season, and the pairs that include it are skipped.
     """
 
     values: ArrayLike
@@ -32,7 +33,7 @@ class NaiveScale:
         require_whole(history.season, "season", least=1)
         if (series is None) != (history.series is None):
             raise InputError("Give the series of both the training rows and the tested rows, or of neither.")
-        values = as_numbers(history.values, "history.values")
+        values = as_numbers(history.values, "history.values", blanks=True)
         trained, tested = _series(history.series, len(values)), _series(series, rows)
         require_same_length(**{"history.values": values, "history.series": trained})
         require_same_length(actual=range(rows), series=tested)
@@ -41,10 +42,11 @@ class NaiveScale:
         trained, tested = codes[: len(values)], codes[len(values) :]
         order, season = np.argsort(trained, kind="stable"), history.season
         trained, values = trained[order], values[order]
-        paired = (trained[season:] == trained[:-season]).astype(np.float64)
-        with np.errstate(all="ignore"):
-            errors = np.abs(values[season:] - values[:-season]) * paired
-            scales = ratios(*(tally(trained[season:], each, len(names)) for each in (errors, paired)))
+        with np.errstate(over="ignore"):
+            errors = np.abs(values[season:] - values[:-season])
+        paired = (trained[season:] == trained[:-season]) & ~np.isnan(errors)
+        of_pair, errors = trained[season:][paired], errors[paired]
+        scales = ratios(tally(of_pair, errors, len(names)), tally(of_pair, np.ones(len(errors)), len(names)))
 
         usable = scales > 0
         sizes = np.bincount(tested, minlength=len(names))

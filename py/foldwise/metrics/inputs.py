@@ -25,14 +25,18 @@ def as_array(values: ArrayLike, name: str) -> Labels:
         raise InputError(f"The rows of `{name}` differ in length. Give every row the same columns.") from None
 
 
-def as_numbers(values: ArrayLike, name: str, *, dimensions: tuple[int, ...] = (1,)) -> Floats:
+def as_numbers(
+    values: ArrayLike, name: str, *, dimensions: tuple[int, ...] = (1,), blanks: bool = False
+) -> Floats:
     try:
         numbers = np.asarray(values, dtype=np.float64)
     except (TypeError, ValueError) as error:
         raise InputError(f"`{name}` must hold only numbers: {error}.") from None
     _require_shape(numbers, name, dimensions)
     if not np.isfinite(numbers).all():
-        refuse_rows(np.isnan(numbers), f"`{name}` is blank", "Fill those rows or leave them out.")
+        refuse_rows(
+            np.isnan(numbers) & (not blanks), f"`{name}` is blank", "Fill those rows or leave them out."
+        )
         refuse_rows(np.isinf(numbers), f"`{name}` is infinite", "Correct those rows or leave them out.")
     return numbers
 

@@ -13,7 +13,7 @@ from foldwise.metrics.confusion import Counts
 from foldwise.metrics.curves import curves_json
 from foldwise.metrics.inputs import as_numbers, as_weights, refuse_rows, require_probabilities
 from foldwise.metrics.per_class import OneVersusRest, PerClass
-from foldwise.metrics.scores import Scores
+from foldwise.metrics.scores import CALL_COST, Scores
 from foldwise.numerics import mean, row_totals, total
 
 THRESHOLD = 0.5
@@ -36,7 +36,7 @@ class LabelPredictions(OneVersusRest):
     ) -> None:
         self.actual = _as_indicators(actual, "actual")
         self.rows, width = self.actual.shape
-        self.cost = self.actual.size
+        self.cost = (self.rows + CALL_COST) * width
         if labels is not None and len(labels) != width:
             raise InputError(f"There are {len(labels)} labels but `actual` has {width} columns.")
         chances = (

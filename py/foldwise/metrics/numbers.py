@@ -11,7 +11,7 @@ from foldwise.errors import InputError
 from foldwise.metrics.confusion import tally
 from foldwise.metrics.forecast import History, NaiveScale
 from foldwise.metrics.inputs import as_numbers, as_weights, refuse_rows, require_same_length, require_whole
-from foldwise.metrics.scores import Scores, UndefinedError, json_columns, ratios
+from foldwise.metrics.scores import CALL_COST, Scores, UndefinedError, json_columns, ratios
 from foldwise.numerics import log1p, mean, total
 
 CALIBRATION_BINS = 10
@@ -34,7 +34,8 @@ class NumberPredictions:
     ) -> None:
         self.actual, self.predicted = as_numbers(actual, "actual"), as_numbers(predicted, "predicted")
         require_same_length(actual=self.actual, predicted=self.predicted)
-        self.rows = self.cost = len(self.actual)
+        self.rows = len(self.actual)
+        self.cost = self.rows + CALL_COST
         if features is not None:
             require_whole(features, "features", least=0)
         self._features = features

@@ -20,7 +20,7 @@ from foldwise.metrics.inputs import (
     require_same_length,
     require_whole,
 )
-from foldwise.metrics.scores import Scores, UndefinedError, ratios
+from foldwise.metrics.scores import CALL_COST, Scores, UndefinedError, ratios
 from foldwise.numerics import dot, log2, mean
 
 DEFAULT_K = 10
@@ -42,7 +42,8 @@ class RankingPredictions:
         refuse_rows(relevance < 0, "The relevance is negative", "Use 0 for an item that is not relevant.")
         self.k = int(k)
         self._query_of_item = codes
-        self.rows = self.cost = int(codes.max()) + 1
+        self.rows = int(codes.max()) + 1
+        self.cost = self.rows + CALL_COST
 
         # Sorting ties by relevance fixes the order of their sums, whatever the order of the input.
         order = np.lexsort((relevance, -scores, codes))

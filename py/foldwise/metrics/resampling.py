@@ -1,7 +1,7 @@
 """The seeded bootstrap. A resample is a weight for each row, so nothing is copied or sorted again."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from foldwise.aliases import Floats, Json
 from foldwise.metrics.inputs import Positions, as_codes, as_weights, require_same_length, require_whole
 from foldwise.metrics.intervals import LEVEL, Interval, require_level, wilson_interval
+from foldwise.metrics.rankings import RankingPredictions
 from foldwise.metrics.scores import Predictions, Scores
 from foldwise.numerics import quantile
 
@@ -24,7 +25,7 @@ Values = Mapping[str, float | None]
 
 @dataclass(frozen=True, eq=False)
 class Units:
-    """What is drawn with replacement: single rows, whole groups, or runs of `block` consecutive times."""
+    """What is drawn with replacement: rows, whole groups or queries, or runs of `block` consecutive times."""
 
     kind: str
     of_row: Positions
@@ -51,7 +52,7 @@ class Units:
 
     @property
     def method(self) -> str:
-        return {"rows": "bootstrap", "groups": "group_bootstrap", "times": "block_bootstrap"}[self.kind]
+        return {"groups": "group_bootstrap", "times": "block_bootstrap"}.get(self.kind, "bootstrap")
 
     @property
     def shortage(self) -> str | None:
@@ -99,9 +100,11 @@ def bootstrap(
     require_level(level)
     base = as_weights(weights, predictions.rows)
     units = Units.choose(predictions.rows, groups, time)
+    if units.kind == "rows" and isinstance(predictions, RankingPredictions):
+        units = replace(units, kind="queries")
     count = resample_count(predictions.cost, resamples)
-    drawn = (weights for times in units.resamples(count, seed) if (weights := base * times).any())
-    replicates = [predictions.scores(weights).values for weights in drawn]
+    drawn = (base * times for times in units.resamples(count, seed))
+    replicates = [predictions.scores(resample).values for resample in drawn if resample.any()]
     scores = predictions.scores(base)
     found = percentile_intervals(scores.values, replicates, level)
     exact = wilson_intervals(scores, level) if weights is None and units.kind == "rows" else {}

@@ -13,6 +13,9 @@ from foldwise.aliases import Floats, Json
 
 Arguments = ParamSpec("Arguments")
 
+# The fixed work of scoring, however few the rows, as the number of rows that would take as long.
+CALL_COST = 5_000
+
 
 class UndefinedError(ArithmeticError):
     """Raised by a formula, with the reason as its message. Callers see None and that reason instead."""
@@ -56,6 +59,9 @@ class Predictions(Protocol):
         """Roughly how many numbers one call of `scores` passes over."""
 
     def scores(self, weights: Floats) -> Scores: ...
+
+    def details(self, weights: Floats) -> Json:
+        """What a report shows beside the scores, such as the confusion matrix and the curves."""
 
 
 def metric(formula: Callable[Arguments, float]) -> Callable[Arguments, float | None]:

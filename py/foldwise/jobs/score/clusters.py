@@ -1,0 +1,40 @@
+"""Scoring a sheet that assigns each row to a cluster."""
+
+import numpy as np
+
+from foldwise.jobs.score.outcome import Outcome
+from foldwise.jobs.score.sheet import Sheet
+from foldwise.metrics import Uncertainty, score_clusters
+from foldwise.metrics.headline import as_headline
+
+NO_INTERVALS = "resampling repeats rows, and a repeated row makes any clustering look better"
+
+
+def score_cluster_sheet(sheet: Sheet) -> Outcome:
+    request, weights = sheet.request, sheet.weights()
+    if weights is not None and request.sample_weight is not None:
+        cells = sheet.either(request.sample_weight)
+        remedy = "For clusters, a weight is the number of rows that a row stands for."
+        cells.refuse(weights != np.floor(weights), f'"{cells.name}" is not a whole number', remedy)
+    names, clusters = sheet.predicted().labels()
+    features = [sheet.either(name).numbers() for name in request.feature]
+    scores = score_clusters(
+        None if request.actual is None else sheet.actual().labels()[1],
+        clusters,
+        points=np.column_stack(features) if features else None,
+        weights=weights,
+    )
+
+    reasons = {}
+    if request.actual is not None:
+        reasons["ari"] = "There are true classes, and it allows for agreement by chance."
+        reasons["ami"] = "It does too, and gives small clusters more say."
+    if features:
+        reasons["silhouette"] = "It shows how tight and how far apart the clusters are."
+    details = {"clusters": dict(zip(names, np.bincount(clusters).tolist(), strict=True))}
+    uncertainty = Uncertainty({}, {}, {"level": request.level, "method": None, "reason": NO_INTERVALS})
+    outcome = Outcome(scores, uncertainty, as_headline(reasons), details)
+    outcome.mark_lacking(["ari", "mi", "nmi", "ami"], "no true classes were given (--actual)")
+    by_shape = ["silhouette", "davies_bouldin", "calinski_harabasz", "inertia"]
+    outcome.mark_lacking(by_shape, "the clustered columns were not given (--feature)")
+    return outcome

@@ -1,0 +1,100 @@
+"""Scoring a sheet of numbers, which for a forecast also has a history."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from foldwise.aliases import Floats, Mask
+from foldwise.errors import InputError
+from foldwise.jobs.score.cells import Cells, keys
+from foldwise.jobs.score.outcome import Outcome, score_rows
+from foldwise.jobs.score.request import ScoreRequest
+from foldwise.jobs.score.sheet import Sheet
+from foldwise.metrics import History, NumberPredictions, headline_for_numbers
+from foldwise.metrics.inputs import Labels
+from foldwise.table import Table
+
+
+def score_number_sheet(sheet: Sheet, history: History | None = None) -> Outcome:
+    request, actual = sheet.request, sheet.actual().numbers()
+    low, high = _bounds(sheet)
+    predictions = NumberPredictions(
+        actual,
+        sheet.predicted().numbers(),
+        features=request.feature_count,
+        history=history,
+        series=_series([sheet.either(name) for name in request.group]) if history else None,
+        low=low,
+        high=high,
+    )
+    outcome = score_rows(sheet, predictions, headline_for_numbers(actual, forecast=history is not None))
+    outcome.mark_lacking(["adjusted_r2"], "the number of features was not given (--feature-count)")
+    return outcome
+
+
+def score_forecast_sheet(sheet: Sheet, history: Table | None) -> Outcome:
+    """Without a table of `history`, the training rows are those before each series' first prediction."""
+    timeline = Timeline(history or sheet.table, sheet.request)
+    training = np.ones(history.rows, dtype=bool) if history else timeline.before_first(sheet.has_prediction())
+    sheet.select(training=None if history else training)
+    outcome = score_number_sheet(sheet, timeline.history(training) if training.any() else None)
+    outcome.mark_lacking(
+        ["mase"], "there are no training rows: none before the first prediction, and no --history"
+    )
+    outcome.details.update(season=sheet.request.season or 1, training_rows=int(np.count_nonzero(training)))
+    return outcome
+
+
+class Timeline:
+    """A table's rows in order of series, then time."""
+
+    def __init__(self, table: Table, request: ScoreRequest) -> None:
+        def cells(name: str) -> Cells:
+            return Cells(table, table.column(name), np.arange(table.rows, dtype=np.int64))
+
+        assert request.actual is not None
+        self._actual, self._season = cells(request.actual), request.season or 1
+        self._series = _series([cells(name) for name in request.group])
+        codes = (
+            np.zeros(table.rows) if self._series is None else np.unique(self._series, return_inverse=True)[1]
+        )
+        times = np.arange(table.rows) if request.time is None else cells(request.time).times()
+        self._order = np.lexsort((times, codes))
+        self._same_series = np.append(False, np.diff(codes[self._order]) == 0)
+        repeated = np.zeros(table.rows, dtype=bool)
+        repeated[self._order] = self._same_series & np.append(False, np.diff(times[self._order]) == 0)
+        remedy = "If the table holds several series, name their column with --series."
+        self._actual.refuse(repeated, f'The time "{request.time}" repeats within a series', remedy)
+
+    def before_first(self, marked: Mask) -> Mask:
+        """The rows that come before the first marked row of their series."""
+        seen = np.cumsum(marked[self._order])
+        starts = np.maximum.accumulate(np.where(self._same_series, 0, np.arange(len(seen))))
+        before = np.empty_like(marked)
+        before[self._order] = seen == (seen - marked[self._order])[starts]
+        return before
+
+    def history(self, training: Mask) -> History:
+        column = self._actual.column
+        if column.type != "number":
+            raise InputError(
+                f'"{column.name}" of {self._actual.table.name} must hold numbers for a forecast.'
+            )
+        rows = self._order[training[self._order]]
+        return History(
+            column.values[rows], None if self._series is None else self._series[rows], self._season
+        )
+
+
+def _series(columns: Sequence[Cells]) -> Labels | None:
+    for cells in columns:
+        cells.require_filled()
+    return np.array(keys(columns)) if columns else None
+
+
+def _bounds(sheet: Sheet) -> tuple[Floats, Floats] | tuple[None, None]:
+    if sheet.request.low is None:
+        return None, None
+    low, high = sheet.predicted(sheet.request.low), sheet.predicted(sheet.request.high)
+    low.refuse(low.numbers() > high.numbers(), f'"{low.name}" is above "{high.name}"', "Are the two swapped?")
+    return low.numbers(), high.numbers()

@@ -1,0 +1,38 @@
+"""What scoring yields, whatever the task."""
+
+from dataclasses import dataclass, field
+
+from foldwise.aliases import Json
+from foldwise.jobs.score.sheet import Sheet
+from foldwise.metrics import Scores, Uncertainty, bootstrap
+from foldwise.metrics.inputs import as_weights
+from foldwise.metrics.scores import Predictions
+
+
+@dataclass(frozen=True)
+class Outcome:
+    scores: Scores
+    uncertainty: Uncertainty
+    headline: list[Json]
+    details: Json = field(default_factory=dict)
+
+    def mark_lacking(self, names: list[str], reason: str) -> None:
+        """A metric that the input cannot give is still listed, with what it would take."""
+        for name in names:
+            if name not in self.scores.values:
+                self.scores.add_undefined(name, reason)
+
+
+def score_rows(sheet: Sheet, predictions: Predictions, headline: list[Json]) -> Outcome:
+    request, given = sheet.request, sheet.weights()
+    uncertainty = bootstrap(
+        predictions,
+        weights=given,
+        groups=sheet.groups(),
+        time=sheet.times(),
+        level=request.level,
+        resamples=request.resamples,
+        seed=request.seed,
+    )
+    weights = as_weights(given, predictions.rows)
+    return Outcome(predictions.scores(weights), uncertainty, headline, predictions.details(weights))

@@ -1,0 +1,31 @@
+"""Scoring a sheet of items ranked within queries."""
+
+import numpy as np
+
+from foldwise.jobs.score.outcome import Outcome
+from foldwise.jobs.score.sheet import Sheet
+from foldwise.metrics import RankingPredictions, bootstrap
+from foldwise.metrics.headline import as_headline
+from foldwise.metrics.rankings import DEFAULT_K
+
+
+def score_ranking_sheet(sheet: Sheet) -> Outcome:
+    request, actual = sheet.request, sheet.actual()
+    relevance, scores, queries = actual.numbers(), sheet.predicted().numbers(), sheet.groups()
+    actual.refuse(relevance < 0, f'The relevance "{actual.name}" is negative', "Use 0 for not relevant.")
+    ranked = RankingPredictions(
+        relevance, -scores if request.ranks else scores, queries, k=request.k or DEFAULT_K
+    )
+    weights = ranked.query_weights(sheet.weights())
+    uncertainty = bootstrap(
+        ranked, weights=weights, level=request.level, resamples=request.resamples, seed=request.seed
+    )
+
+    reasons = {
+        "map": "It shows how early all the relevant items come.",
+        "mrr": "It shows how early the first relevant item comes.",
+        "precision_at_k": f"It is the share of the first {ranked.k} items that are relevant.",
+    }
+    if len(np.unique(relevance[relevance > 0])) > 1:
+        reasons = {"ndcg": "Relevance has grades, and only NDCG tells them apart.", **reasons}
+    return Outcome(ranked.scores(weights), uncertainty, as_headline(reasons), ranked.details(weights))

@@ -1,0 +1,61 @@
+"""Which task a sheet of predictions sets, and why. The options decide if they can, and else the values."""
+
+import numpy as np
+
+from foldwise.errors import InputError
+from foldwise.jobs.score.classes import holds_chances_of_one
+from foldwise.jobs.score.multilabel import lists_labels
+from foldwise.jobs.score.sheet import Sheet
+from foldwise.table.target import MOST_NUMBERED_CLASSES
+
+CLASSES = "classes"
+"""Binary or multiclass, which is settled once the labels of all columns have been matched."""
+
+Choice = tuple[str, str]
+
+
+def task_from_options(sheet: Sheet, *, has_history: bool) -> Choice | None:
+    """The tasks that decide which rows are scored, and so must be known before any value is compared."""
+    request = sheet.request
+    if has_history and request.task not in (None, "forecast"):
+        raise InputError(f"--history does not apply to the task {request.task}. Choose --task forecast.")
+    if request.task is not None:
+        return request.task, "You chose it."
+    if request.feature:
+        return "clustering", "The clustered columns were named."
+    if request.k is not None or request.ranks:
+        return "ranking", "A cut-off or ranks were given."
+    if request.season is not None or has_history:
+        return "forecast", "A season or a history was given."
+    if request.label_separator is not None or lists_labels(sheet.actual().column):
+        return "multilabel", f'Cells of "{sheet.actual().name}" list several labels.'
+    return None
+
+
+def task_from_values(sheet: Sheet) -> Choice:
+    request, actual = sheet.request, sheet.actual()
+    if actual.column.type != "number":
+        return CLASSES, f'"{actual.name}" holds labels.'
+    if request.probability or request.positive is not None or request.beta:
+        return CLASSES, "An option for classes was given."
+    if request.low is not None or request.feature_count is not None:
+        return "regression", "An option for numbers was given."
+    if holds_chances_of_one(sheet):
+        return CLASSES, (
+            f'"{actual.name}" holds 0 and 1, so "{sheet.predicted().name}" was read as the probability of 1. '
+            "If they are amounts, choose --task regression."
+        )
+    return _classes_or_amounts(sheet)
+
+
+def _classes_or_amounts(sheet: Sheet) -> Choice:
+    actual, predicted = sheet.actual(), sheet.predicted()
+    values = np.unique(actual.numbers())
+    if predicted.column.type == "number":
+        values = np.union1d(values, predicted.numbers())
+    whole = bool((values == np.floor(values)).all())
+    repeats = len(values) <= 2 or 2 * len(values) <= len(sheet.rows)
+    if whole and repeats and len(values) <= MOST_NUMBERED_CLASSES:
+        return CLASSES, "The values are a few whole numbers. If they are amounts, choose --task regression."
+    hint = " If they are classes, choose --task multiclass." if whole else ""
+    return "regression", f'"{actual.name}" holds numbers.{hint}'
