@@ -12,7 +12,12 @@ VALUES = np.random.RandomState(1).random_sample((300, 211)) - 0.25
 def test_a_total_does_not_depend_on_the_layout_in_memory():
     assert numerics.total(VALUES) == numerics.total(np.asfortranarray(VALUES))
     assert numerics.total(VALUES) == pytest.approx(math.fsum(VALUES.ravel()), rel=1e-15)
-    assert numerics.row_totals(VALUES.T).tolist() == [numerics.total(column) for column in VALUES.T]
+
+
+@pytest.mark.parametrize("width", [0, 1, 3, 7, 8, 300])
+def test_row_totals_are_the_totals_of_the_rows(width):
+    rows = VALUES[:width].T
+    assert numerics.row_totals(rows).tolist() == [numerics.total(row) for row in rows]
 
 
 def test_mean_and_variance_agree_with_the_standard_library():

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from foldwise.aliases import Floats, Mask
 from foldwise.errors import InputError
-from foldwise.numerics import row_totals
+from foldwise.numerics import row_totals, total
 
 # For indexing only. `bincount` and `repeat` refuse 64-bit integers in Pyodide.
 Positions = NDArray[np.intp]
@@ -82,7 +82,7 @@ def require_probabilities(probabilities: Floats, *, exclusive: bool = True) -> N
         "Divide percentages by 100, and turn raw scores into probabilities.",
     )
     if exclusive and (off := misses_one(probabilities)).any():
-        first_sum = row_totals(probabilities[off][0])
+        first_sum = total(probabilities[off][0])
         refuse_rows(off, "The probabilities do not sum to 1", f"The first such row sums to {first_sum:.6g}.")
 
 

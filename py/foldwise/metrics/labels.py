@@ -38,7 +38,7 @@ def encode_classes(
     require_same_length(**given)
     if classes is None:
         _require_one_kind(given)
-        known = np.unique(np.concatenate([np.unique(labels) for labels in given.values()]))
+        known = np.unique(np.concatenate([_distinct(labels) for labels in given.values()]))
         _require_discrete(known)
     else:
         known = as_labels(classes, "classes")
@@ -49,7 +49,20 @@ def encode_classes(
     return EncodedClasses(known.tolist(), codes["actual"], codes.get("predicted"))
 
 
+def _are_codes(labels: Labels, classes: int) -> bool:
+    """Most labels are small whole numbers, which need no sort and no search."""
+    return labels.dtype.kind in "biu" and bool(labels.min() >= 0 and labels.max() < classes)
+
+
+def _distinct(labels: Labels) -> Labels:
+    if _are_codes(labels, len(labels)):
+        return np.flatnonzero(np.bincount(labels.astype(np.intp, copy=False))).astype(labels.dtype)
+    return np.unique(labels)
+
+
 def _positions(labels: Labels, classes: Labels, name: str) -> Positions:
+    if _are_codes(labels, len(classes)) and np.array_equal(classes, np.arange(len(classes))):
+        return labels.astype(np.intp, copy=False)
     order = np.argsort(classes, kind="stable")
     positions = order[np.searchsorted(classes[order][:-1], labels)]
     if (unknown := classes[positions] != labels).any():
@@ -61,10 +74,9 @@ def _positions(labels: Labels, classes: Labels, name: str) -> Positions:
 
 
 def _require_one_kind(given: dict[str, Labels]) -> None:
-    textual = {labels.dtype.kind == "U" for labels in given.values()}
-    if len(textual) > 1:
-        examples = ", ".join(f"`{name}` has {labels[0].item()!r}" for name, labels in given.items())
-        raise InputError(f"The labels mix text and numbers ({examples}). Write them all the same way.")
+    if len({"number" if each.dtype.kind in "biuf" else each.dtype.kind for each in given.values()}) > 1:
+        examples = ", ".join(f"`{name}` has {labels.item(0)!r}" for name, labels in given.items())
+        raise InputError(f"The labels are of different kinds ({examples}). Write them all the same way.")
 
 
 def _require_discrete(classes: Labels) -> None:

@@ -10,7 +10,14 @@ from foldwise.aliases import Floats, Json
 from foldwise.errors import InputError
 from foldwise.metrics.confusion import tally
 from foldwise.metrics.forecast import History, NaiveScale
-from foldwise.metrics.inputs import as_numbers, as_weights, refuse_rows, require_same_length, require_whole
+from foldwise.metrics.inputs import (
+    Labels,
+    as_numbers,
+    as_weights,
+    refuse_rows,
+    require_same_length,
+    require_whole,
+)
 from foldwise.metrics.scores import CALL_COST, Scores, UndefinedError, json_columns, ratios
 from foldwise.numerics import log1p, mean, total
 
@@ -63,36 +70,36 @@ class NumberPredictions:
             curves = {"calibration": self._calibration(weights), "errors": self._histogram(weights)}
         return {"curves": {name: json_columns(curve) for name, curve in curves.items()}}
 
-    def mse(self, weights: Floats) -> float:
-        return mean(self._errors * self._errors, weights)
+    def mse(self, weights: Floats | None) -> float:
+        return mean(self._squared_errors, weights)
 
-    def rmse(self, weights: Floats) -> float:
+    def rmse(self, weights: Floats | None) -> float:
         return math.sqrt(self.mse(weights))
 
-    def mae(self, weights: Floats) -> float:
+    def mae(self, weights: Floats | None) -> float:
         return mean(np.abs(self._errors), weights)
 
-    def mape(self, weights: Floats) -> float:
+    def mape(self, weights: Floats | None) -> float:
         zero = self.actual == 0
-        if weights[zero].any():
+        if _counted(zero, weights).any():
             raise UndefinedError("an actual value is 0")
         return 100 * mean(np.abs(self._errors / np.where(zero, 1.0, self.actual)), weights)
 
-    def rmsle(self, weights: Floats) -> float:
+    def rmsle(self, weights: Floats | None) -> float:
         for values, name in ((self.actual, "an actual"), (self.predicted, "a predicted")):
-            if weights[values <= -1].any():
+            if _counted(values, weights).min() <= -1:
                 raise UndefinedError(f"{name} value is −1 or less")
         return math.sqrt(mean(self._squared_log_errors, weights))
 
-    def r2(self, weights: Floats) -> float:
+    def r2(self, weights: Floats | None) -> float:
         # Compared directly, because rounding leaves 0.1, 0.1, 0.1 with a tiny variance.
-        counted = self.actual if weights.all() else self.actual[weights > 0]
+        counted = _counted(self.actual, weights)
         if counted.min() == counted.max():
             raise UndefinedError("every actual value is the same")
         deviations = self.actual - mean(self.actual, weights)
-        return 1.0 - float(np.divide(self.mse(weights), mean(deviations * deviations, weights)))
+        return 1.0 - float(np.divide(self.mse(weights), mean(np.square(deviations, out=deviations), weights)))
 
-    def adjusted_r2(self, weights: Floats) -> float:
+    def adjusted_r2(self, weights: Floats | None) -> float:
         assert self._features is not None
         freedom = self.rows - self._features - 1
         if freedom < 1:
@@ -106,6 +113,11 @@ class NumberPredictions:
     @cached_property
     def _errors(self) -> Floats:
         return self.predicted - self.actual
+
+    @cached_property
+    def _squared_errors(self) -> Floats:
+        errors = self.predicted - self.actual
+        return np.square(errors, out=errors)
 
     @cached_property
     def _squared_log_errors(self) -> Floats:
@@ -168,3 +180,8 @@ def score_numbers(
         actual, predicted, features=features, history=history, series=series, low=low, high=high
     )
     return predictions.scores(as_weights(weights, predictions.rows))
+
+
+def _counted(values: Labels, weights: Floats | None) -> Labels:
+    """A row without weight cannot make a metric undefined."""
+    return values if weights is None or weights.all() else values[weights > 0]

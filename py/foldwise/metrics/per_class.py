@@ -46,8 +46,8 @@ Measure = Rate | Area
 
 
 def f_rate(beta: float) -> Rate:
-    if not 0 < beta < math.inf:
-        raise InputError(f"`beta` must be above 0, not {beta!r}. Above 1 favours recall, below 1 precision.")
+    if not 0.001 <= beta <= 1_000:
+        raise InputError(f"`beta` must be from 0.001 to 1,000, not {beta!r}. Above 1 favours recall.")
     square = beta * beta
     return Rate(
         lambda counts: ((1 + square) * counts.tp, (1 + square) * counts.tp + square * counts.fn + counts.fp),

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldwise.aliases import Floats, Mask
+from foldwise.metrics.inputs import Positions
 from foldwise.metrics.scores import UndefinedError
 from foldwise.numerics import dot
 
@@ -30,12 +31,13 @@ class Ranked:
     """Rows sorted by score once, so that any number of weightings need no further sort."""
 
     def __init__(self, members: Mask, scores: Floats) -> None:
-        # Stable, because the order in which tied weights are added decides the last bit.
-        self._order = np.argsort(-scores, kind="stable")
-        ordered = scores[self._order]
+        order = np.argsort(-scores)
+        ordered = scores[order]
+        ends_tie = np.append(ordered[1:] != ordered[:-1], True)
+        self._last_of_tie = np.flatnonzero(ends_tie)
+        self._thresholds = ordered[self._last_of_tie] + 0.0  # A tie may mix 0 and −0.
+        self._order = order if ends_tie.all() else _ties_in_row_order(order, ends_tie)
         self._members = members[self._order]
-        self._last_of_tie = np.flatnonzero(np.append(ordered[1:] != ordered[:-1], True))
-        self._thresholds = ordered[self._last_of_tie]
 
     def sweep(self, weights: Floats) -> Sweep:
         ordered = weights[self._order]
@@ -67,3 +69,12 @@ def _steps(running: Floats) -> Floats:
     steps = running.copy()
     steps[1:] -= running[:-1]
     return steps
+
+
+def _ties_in_row_order(order: Positions, ends_tie: Mask) -> Positions:
+    """Hosts order ties differently, and the order in which weights are added decides the last bit.
+
+    Mending that with a sort of integers is faster than a stable sort, which numpy cannot vectorise.
+    """
+    offsets = (np.cumsum(ends_tie, dtype=np.int64) - ends_tie) * len(order)
+    return (np.sort(offsets + order) - offsets).astype(np.intp)

@@ -11,6 +11,8 @@ from numpy.typing import ArrayLike
 
 from foldwise.aliases import Floats
 
+_SHORTEST_PAIRWISE = 8
+
 
 def total(values: ArrayLike) -> float:
     """The pairwise sum of all the values."""
@@ -19,7 +21,13 @@ def total(values: ArrayLike) -> float:
 
 def row_totals(matrix: ArrayLike) -> Floats:
     """The pairwise sums along the last axis."""
-    totals: Floats = np.add.reduce(np.ascontiguousarray(matrix, dtype=np.float64), axis=-1)
+    array = np.asarray(matrix, dtype=np.float64)
+    if array.shape[-1] >= _SHORTEST_PAIRWISE:
+        return np.asarray(np.add.reduce(np.ascontiguousarray(array), axis=-1))
+    # The same additions as numpy's for a short row, without its overhead for each one.
+    totals = np.zeros(array.shape[:-1])
+    for column in np.moveaxis(array, -1, 0):
+        totals += column
     return totals
 
 

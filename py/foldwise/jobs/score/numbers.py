@@ -60,9 +60,9 @@ class Timeline:
         )
         times = np.arange(table.rows) if request.time is None else cells(request.time).times()
         self._order = np.lexsort((times, codes))
-        self._same_series = np.append(False, np.diff(codes[self._order]) == 0)
+        self._same_series = _same_as_previous(codes[self._order])
         repeated = np.zeros(table.rows, dtype=bool)
-        repeated[self._order] = self._same_series & np.append(False, np.diff(times[self._order]) == 0)
+        repeated[self._order] = self._same_series & _same_as_previous(times[self._order])
         remedy = "If the table holds several series, name their column with --series."
         self._actual.refuse(repeated, f'The time "{request.time}" repeats within a series', remedy)
 
@@ -84,6 +84,10 @@ class Timeline:
         return History(
             column.values[rows], None if self._series is None else self._series[rows], self._season
         )
+
+
+def _same_as_previous(values: Labels) -> Mask:
+    return np.append(False, values[1:] == values[:-1])
 
 
 def _series(columns: Sequence[Cells]) -> Labels | None:

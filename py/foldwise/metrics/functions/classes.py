@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from numpy.typing import ArrayLike
 
 from foldwise.aliases import Floats
+from foldwise.errors import InputError
 from foldwise.metrics import confusion
 from foldwise.metrics.functions.arguments import area_of, from_probabilities, is_matrix, rate_of
 from foldwise.metrics.inputs import Positions, as_weights
@@ -244,5 +245,6 @@ def _counts(actual: ArrayLike, predicted: ArrayLike, weights: ArrayLike | None) 
 
 
 def _pairs(encoded: EncodedClasses, weights: ArrayLike | None) -> tuple[Positions, Positions, int, Floats]:
-    assert encoded.predicted is not None
+    if encoded.predicted is None:
+        raise InputError("`predicted` must be one value a row, not None.")
     return encoded.actual, encoded.predicted, len(encoded.classes), as_weights(weights, len(encoded.actual))

@@ -2,6 +2,7 @@
 
 from numpy.typing import ArrayLike
 
+from foldwise.aliases import Floats
 from foldwise.metrics.forecast import History
 from foldwise.metrics.inputs import as_numbers, as_weights
 from foldwise.metrics.numbers import Bounds, NumberPredictions
@@ -12,35 +13,35 @@ from foldwise.metrics.scores import metric
 def mse(actual: ArrayLike, predicted: ArrayLike, *, weights: ArrayLike | None = None) -> float:
     """The mean squared error; best at 0."""
     predictions = NumberPredictions(actual, predicted)
-    return predictions.mse(as_weights(weights, predictions.rows))
+    return predictions.mse(_if_given(weights, predictions.rows))
 
 
 @metric
 def rmse(actual: ArrayLike, predicted: ArrayLike, *, weights: ArrayLike | None = None) -> float:
     """The root of the mean squared error, in the target's units; best at 0."""
     predictions = NumberPredictions(actual, predicted)
-    return predictions.rmse(as_weights(weights, predictions.rows))
+    return predictions.rmse(_if_given(weights, predictions.rows))
 
 
 @metric
 def mae(actual: ArrayLike, predicted: ArrayLike, *, weights: ArrayLike | None = None) -> float:
     """The mean absolute error, in the target's units; best at 0."""
     predictions = NumberPredictions(actual, predicted)
-    return predictions.mae(as_weights(weights, predictions.rows))
+    return predictions.mae(_if_given(weights, predictions.rows))
 
 
 @metric
 def mape(actual: ArrayLike, predicted: ArrayLike, *, weights: ArrayLike | None = None) -> float:
     """The mean absolute error in percent (5.0 is 5%); best at 0. None if an actual value is 0."""
     predictions = NumberPredictions(actual, predicted)
-    return predictions.mape(as_weights(weights, predictions.rows))
+    return predictions.mape(_if_given(weights, predictions.rows))
 
 
 @metric
 def rmsle(actual: ArrayLike, predicted: ArrayLike, *, weights: ArrayLike | None = None) -> float:
     """The RMSE of ln(1 + value); best at 0. None if a value is −1 or less."""
     predictions = NumberPredictions(actual, predicted)
-    return predictions.rmsle(as_weights(weights, predictions.rows))
+    return predictions.rmsle(_if_given(weights, predictions.rows))
 
 
 @metric
@@ -50,7 +51,7 @@ def r2(actual: ArrayLike, predicted: ArrayLike, *, weights: ArrayLike | None = N
     None if every actual value is the same.
     """
     predictions = NumberPredictions(actual, predicted)
-    return predictions.r2(as_weights(weights, predictions.rows))
+    return predictions.r2(_if_given(weights, predictions.rows))
 
 
 @metric
@@ -59,7 +60,7 @@ def adjusted_r2(
 ) -> float:
     """R² less an allowance for the number of features; best at 1. None without features + 2 rows."""
     predictions = NumberPredictions(actual, predicted, features=features)
-    return predictions.adjusted_r2(as_weights(weights, predictions.rows))
+    return predictions.adjusted_r2(_if_given(weights, predictions.rows))
 
 
 @metric
@@ -95,3 +96,8 @@ def interval_width(
     """The mean of high − low; at equal coverage, lower is better."""
     values = as_numbers(actual, "actual")
     return Bounds(values, low, high).width(as_weights(weights, len(values)))
+
+
+def _if_given(weights: ArrayLike | None, rows: int) -> Floats | None:
+    """These formulas are so short that multiplying by ones would double their time."""
+    return None if weights is None else as_weights(weights, rows)

@@ -34,7 +34,7 @@ def describe(name: str) -> Metric:
     if average in AVERAGE_MEANINGS and (plain := describe(stem)).averaged:
         formula = f"{plain.formula}. {AVERAGE_MEANINGS[average]}"
         return replace(plain, name=name, title=f"{plain.title} ({average})", formula=formula, averaged=False)
-    if re.fullmatch(r"f\d+(_\d+)?(e[+-]\d+)?", name):
+    if re.fullmatch(r"f\d+(_\d+)?", name):
         return replace(known["f_beta"], name=name, title=name.replace("f", "F").replace("_", "."))
     close = difflib.get_close_matches(name.lower().replace("-", "_"), known, n=1)
     hint = f"Did you mean {close[0]!r}?" if close else "`foldwise metrics` lists them all."
