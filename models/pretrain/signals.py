@@ -14,7 +14,7 @@ Family = Callable[[Generator, Floats, Floats, int], Floats]
 
 def sample_signal(rng: Generator, columns: Floats, outputs: int) -> Floats:
     """A standardised blend of one or two families, to which a few columns matter most."""
-    importance = rng.gamma(log_uniform(rng, 0.15, 3), size=columns.shape[1]) + 1e-9
+    importance: Floats = rng.gamma(log_uniform(rng, 0.15, 3), size=columns.shape[1:]) + 1e-9
     importance /= importance.sum()
     families: list[Family] = [_linear, _additive, _network, _trees, _products]
     chosen = rng.choice(len(families), size=rng.integers(1, 3), p=[0.24, 0.2, 0.18, 0.28, 0.1])

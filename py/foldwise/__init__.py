@@ -1,1 +1,55 @@
-"""Predict a spreadsheet column and see how far to trust the prediction."""
+"""Predict a spreadsheet column and see how far to trust the prediction.
+
+Each command is a function here that returns its JSON report. They load on first use, so importing
+this package touches no file, network or model, and works in Pyodide too.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from foldwise.errors import FoldwiseError, InputError, UnavailableError
+from foldwise.version import __version__
+
+if TYPE_CHECKING:
+    from foldwise import metrics, splits
+    from foldwise.desktop.commands.evaluate import evaluate
+    from foldwise.desktop.commands.inspect import inspect
+    from foldwise.desktop.commands.parity import parity
+    from foldwise.desktop.commands.score import score
+    from foldwise.desktop.commands.serve import serve
+    from foldwise.desktop.commands.split import split
+    from foldwise.desktop.commands.weights import fetch_weights, list_weights, verify_weights
+    from foldwise.table import ReadOptions
+
+__all__ = [
+    "FoldwiseError",
+    "InputError",
+    "ReadOptions",
+    "UnavailableError",
+    "__version__",
+    "evaluate",
+    "fetch_weights",
+    "inspect",
+    "list_weights",
+    "metrics",
+    "parity",
+    "score",
+    "serve",
+    "split",
+    "splits",
+    "verify_weights",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'foldwise' has no attribute {name!r}")
+    if name in ("metrics", "splits"):
+        return import_module(f"foldwise.{name}")
+    command = "weights" if name.endswith("_weights") else name
+    home = "table" if name == "ReadOptions" else f"desktop.commands.{command}"
+    return getattr(import_module(f"foldwise.{home}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -43,6 +43,9 @@ def randomized_module(config, seed=0):
                 # Quiet residual branches keep rows distinct through all the blocks.
                 is_quiet = any(part in name for part in ("out_proj", "linear2", "base_mlp", "y_encoder"))
                 tensor.normal_(std=(0.4 if is_quiet else 1.0) * tensor.shape[1] ** -0.5)
+        # Unrelated quantiles would average to the same mean for every row.
+        last_layer = module.icl_predictor.decoder[2].weight
+        last_layer.add_(last_layer[0].clone())
     return module
 
 

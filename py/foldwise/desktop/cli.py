@@ -1,12 +1,14 @@
 """The `foldwise` command: its subcommands, and the exit status of each kind of failure."""
 
 import sys
+from typing import Annotated
 
 import typer
 
-from foldwise.desktop.commands import inspect, metrics, score, split
-from foldwise.desktop.terminal import warn
+from foldwise.desktop.commands import evaluate, inspect, metrics, parity, score, serve, split, weights
+from foldwise.desktop.terminal import say, warn
 from foldwise.errors import FoldwiseError, UnavailableError
+from foldwise.version import __version__
 
 EXIT_BAD_INPUT = 2
 EXIT_COULD_NOT_RUN = 3
@@ -16,10 +18,22 @@ app.command("inspect")(inspect.command)
 app.command("split")(split.command)
 app.command("score")(score.command)
 app.command("metrics")(metrics.command)
+app.command("evaluate")(evaluate.command)
+app.command("parity")(parity.command)
+app.command("serve")(serve.command)
+app.add_typer(weights.commands, name="weights")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        say(f"foldwise {__version__}")
+        raise typer.Exit
 
 
 @app.callback()
-def foldwise() -> None:
+def foldwise(
+    _: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
     """Predict a spreadsheet column and see how far to trust the prediction."""
 
 

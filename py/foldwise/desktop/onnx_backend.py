@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import cast, get_args
 
@@ -11,8 +12,8 @@ import onnxruntime
 from foldwise.aliases import Floats32
 from foldwise.network.backend import Device, GraphName, Tensor, Usage
 
-# A few tensors of this size are alive at once, which suits a laptop with 8 GB.
-_LARGEST_TENSOR_BYTES = 2**30
+# A few tensors of the largest size are alive at once, which suits a laptop with 8 GB.
+DESKTOP = Device("desktop", "cpu", largest_tensor_bytes=2**30)
 
 
 class OnnxBackend:
@@ -28,7 +29,7 @@ class OnnxBackend:
             for graph in get_args(GraphName)
         }
         runtime = f"onnxruntime {onnxruntime.__version__}"
-        self.device = Device("desktop", "cpu", runtime, _LARGEST_TENSOR_BYTES, threads=threads)
+        self.device = replace(DESKTOP, runtime=runtime, threads=threads)
         self._usage = Usage(load_seconds=time.perf_counter() - started)
 
     def usage(self) -> Usage:

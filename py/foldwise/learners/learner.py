@@ -1,6 +1,6 @@
 """What every model is given, and what it gives back."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncGenerator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -32,5 +32,5 @@ class Prediction:
 
 
 class Learner(Protocol):
-    def predict(self, fold: Fold) -> AsyncIterator[float | Prediction]:
+    def predict(self, fold: Fold) -> AsyncGenerator[float | Prediction]:
         """Yield the share of the work done after each step, then the prediction."""

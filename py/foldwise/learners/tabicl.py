@@ -1,7 +1,7 @@
 """TabICLv2 as upstream's estimators run it: encode, scale, and average an ensemble of views."""
 
 import hashlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -26,7 +26,7 @@ class TabICL:
     context_rows: int | None = None
     """The most training rows to learn from; by default, as many as the device holds."""
 
-    async def predict(self, fold: Fold) -> AsyncIterator[float | Prediction]:
+    async def predict(self, fold: Fold) -> AsyncGenerator[float | Prediction]:
         self._check(fold)
         fold = _sampled(fold, self.context_rows or self.network.most_rows(len(fold.features)))
         train, test = encode(fold.features, fold.train, fold.test)

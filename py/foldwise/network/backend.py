@@ -18,8 +18,8 @@ Tensor = NewType("Tensor", object)
 class Device:
     runner: Literal["desktop", "wasm", "webgpu"]
     backend: Literal["cpu", "wasm", "webgpu"]
-    runtime: str
     largest_tensor_bytes: int
+    runtime: str | None = None
     threads: int | None = None
     adapter: str | None = None
     why_not_webgpu: str | None = None
@@ -27,7 +27,7 @@ class Device:
 
 @dataclass(frozen=True)
 class Usage:
-    """Running totals since the backend was made."""
+    """Running totals for the current run."""
 
     load_seconds: float
     compile_seconds: float = 0.0

@@ -1,0 +1,14 @@
+"""The worker's JavaScript, as Python sees it. web/engine/worker/bridge.ts is the other side."""
+
+from typing import Any
+
+from polyscript.js_modules import bridge
+from pyodide.ffi import JsException, to_js
+
+__all__ = ["JsException", "bridge", "bytes_from", "to_js"]
+
+
+def bytes_from(js_bytes: Any) -> bytes:
+    buffer = bytearray(js_bytes.byteLength)
+    bridge.copyInto(buffer, js_bytes)
+    return bytes(buffer)

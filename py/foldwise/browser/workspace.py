@@ -1,0 +1,144 @@
+"""What the page is working on: a table, the problem set on it, and an evaluation of that.
+
+Each public method can be called from the page. Long work returns every 200 ms and goes on only when
+it is called again, which gives the page progress and a way to stop.
+"""
+
+import json
+import time
+from collections.abc import AsyncGenerator
+from dataclasses import asdict
+from typing import TypeVar
+
+from foldwise.aliases import Json
+from foldwise.browser.devices import WASM, Runner
+from foldwise.browser.networks import NetworkSlot
+from foldwise.errors import InputError
+from foldwise.jobs.evaluate import (
+    Evaluation,
+    Progress,
+    Settings,
+    check_runnable,
+    full_report,
+    network_kind,
+    predictions_csv,
+    running_report,
+)
+from foldwise.jobs.inspect import describe, preview
+from foldwise.jobs.parity import Subset, observe
+from foldwise.jobs.question import Problem, Question, prepare
+from foldwise.metrics import registry_json
+from foldwise.splits import format_splits, parse_splits
+from foldwise.table import ReadOptions, Table, TableReader
+
+_TURN_SECONDS = 0.2
+
+Value = TypeVar("Value")
+
+
+class Workspace:
+    def __init__(self) -> None:
+        self._reader: TableReader | None = None
+        self._table: Table | None = None
+        self._problem: Problem | None = None
+        self._evaluation: Evaluation | None = None
+        self._steps: AsyncGenerator[Progress] | None = None
+        self._network = NetworkSlot()
+
+    def explain_metrics(self) -> Json:
+        return registry_json()
+
+    def start_reading(self, name: str, options: Json) -> None:
+        """The table that is open stays open until this one has been read in full."""
+        self._reader = TableReader(name, ReadOptions.from_json(options))
+
+    def feed(self, chunk: bytes) -> None:
+        _present(self._reader, "file").feed(chunk)
+
+    def finish_reading(self) -> Json:
+        reader, deadline = _present(self._reader, "file"), time.perf_counter() + _TURN_SECONDS
+        for share in reader.finishing():
+            if time.perf_counter() > deadline:
+                return {"share": share, "table": None}
+        self._table = reader.finish()
+        self._reader = self._problem = self._evaluation = None
+        return {"share": 1, "table": describe(self._table)}
+
+    def abandon_reading(self) -> None:
+        self._reader = None
+
+    def preview(self, start: int, count: int) -> list[list[str]]:
+        return preview(_present(self._table, "table"), start, count)
+
+    def splits_key(self, question: Json) -> str:
+        """The name under which the page stores the splits for this question. Stored data depends on it."""
+        asked = Question.from_json(question)
+        origin = asked.layout(_present(self._table, "table")).origin
+        key = [origin.digest, origin.target, origin.regime, sorted(origin.group), origin.time]
+        design = asked.design
+        return json.dumps([*key, design.folds, design.stratify, design.shares, design.horizon, design.gap])
+
+    def prepare(self, question: Json, splits: str | None = None, source: str = "The split file") -> Json:
+        given = None if splits is None else parse_splits(splits, source)
+        self._problem = problem = prepare(_present(self._table, "table"), Question.from_json(question), given)
+        return {**problem.to_json(), "question": problem.question.to_json()}
+
+    def split_file(self) -> str:
+        return format_splits(_present(self._problem, "target").splits)
+
+    async def start_evaluation(
+        self,
+        settings: Json,
+        catalog: list[Json],
+        weights: str | None,
+        runner: Runner,
+        subset: Json | None = None,
+    ) -> Json:
+        await self._close_steps()
+        problem, asked = _present(self._problem, "target"), Settings.from_json(settings)
+        check_runnable(problem, asked)
+        network = (
+            await self._network.load(catalog, weights, network_kind(problem), runner)
+            if asked.needs_network
+            else None
+        )
+        problem = Subset(**subset).of(problem) if subset else problem
+        self._evaluation = Evaluation(problem, asked, network.backend.device if network else WASM, network)
+        self._steps = self._evaluation.run()
+        return running_report(self._evaluation)
+
+    async def advance(self, with_report: bool = True) -> Json | None:
+        """Work for a turn. The report comes along when a split has finished, and None means that all have."""
+        evaluation, deadline = _present(self._evaluation, "run"), time.perf_counter() + _TURN_SECONDS
+        finished_before = evaluation.trials[0].finished
+        try:
+            async for progress in _present(self._steps, "run"):
+                if time.perf_counter() > deadline:
+                    has_news = with_report and evaluation.trials[0].finished > finished_before
+                    return {**asdict(progress), "report": running_report(evaluation) if has_news else None}
+        except Exception:
+            # A device that has failed is not trusted with the next run.
+            await self._network.unload()
+            raise
+        return None
+
+    async def finish_evaluation(self) -> Json:
+        """The report of the splits that are finished. Any others are given up."""
+        await self._close_steps()
+        return full_report(_present(self._evaluation, "run"))
+
+    def predictions(self) -> Json:
+        return predictions_csv(_present(self._evaluation, "run"))
+
+    def observe(self, reference: Json) -> Json:
+        return observe(_present(self._problem, "target"), _present(self._evaluation, "run"), reference)
+
+    async def _close_steps(self) -> None:
+        if self._steps is not None:
+            await self._steps.aclose()
+
+
+def _present(value: Value | None, what: str) -> Value:
+    if value is None:
+        raise InputError(f"There is no {what} yet.")
+    return value

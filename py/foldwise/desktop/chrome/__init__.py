@@ -1,0 +1,1 @@
+"""Headless Chrome as a runner, driven by Playwright."""

@@ -1,0 +1,144 @@
+"""`foldwise evaluate`: how well a column can be predicted."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Unpack
+
+import typer
+
+from foldwise.aliases import Json
+from foldwise.desktop.blocking import run_blocking
+from foldwise.desktop.commands.evaluate_view import show_evaluation
+from foldwise.desktop.commands.question import RepeatsOption, SplitsOption, with_question_options
+from foldwise.desktop.commands.reading import TableArgument, with_reading_options
+from foldwise.desktop.commands.running import (
+    ContextRowsOption,
+    EnsembleOption,
+    ModelsOption,
+    QuestionChoices,
+    ThreadsOption,
+    WeightsOption,
+    check_runner,
+)
+from foldwise.desktop.files import TableSource, require_other_file, write_atomically
+from foldwise.desktop.progress import progress_bar
+from foldwise.desktop.runners import Plan, plan_run, run_here, run_in_chrome
+from foldwise.desktop.split_files import FilePath, save_splits
+from foldwise.desktop.terminal import JsonFlag, print_json, say
+from foldwise.desktop.weights.choice import WeightsChoice
+from foldwise.jobs.evaluate import Settings, full_report, predictions_csv
+from foldwise.jobs.question import Question
+from foldwise.splits import Splits
+from foldwise.table import ReadOptions
+
+RUNNERS = ("desktop", "wasm", "webgpu")
+REPORT_FILE, SPLITS_FILE, PREDICTIONS_FILE = "report.json", "splits.json", "predictions.csv"
+
+
+def evaluate(
+    table: TableSource,
+    *,
+    target: str,
+    models: str | Sequence[str] | None = None,
+    weights: WeightsChoice = None,
+    ensemble: int | None = None,
+    repeats: int | None = None,
+    splits: FilePath | Splits | None = None,
+    context_rows: int | None = None,
+    compare_random: bool = False,
+    runner: str = "desktop",
+    threads: int | None = None,
+    out: FilePath | None = None,
+    force: bool = False,
+    reading: ReadOptions | None = None,
+    **choices: Unpack[QuestionChoices],
+) -> Json:
+    """Run the models on every split of `table`, and return the report.
+
+    `out` is a folder for the report, the splits and the predictions. If it holds other splits, they and
+    the results beside them are replaced only with `force`.
+    """
+    settings = Settings.from_json(locals())
+    check_runner(runner, RUNNERS, threads)
+    plan = plan_run(
+        table, Question.from_json({"target": target, **choices}), settings, splits, weights, reading
+    )
+    if out is not None:
+        for name in (REPORT_FILE, SPLITS_FILE, PREDICTIONS_FILE):
+            require_other_file(Path(out, name), table)
+        # Saved first, so that a folder that cannot be written is known before the long work.
+        save_splits(plan.problem.splits, Path(out, SPLITS_FILE), force=force)
+    report, predictions = run_blocking(_run(plan, runner, threads, with_predictions=out is not None))
+    if out is not None:
+        report["findings"] += predictions["findings"]
+        write_atomically(Path(out, PREDICTIONS_FILE), predictions["text"].encode())
+        write_atomically(
+            Path(out, REPORT_FILE), f"{json.dumps(report, indent=2, allow_nan=False)}\n".encode()
+        )
+    return report
+
+
+async def _run(plan: Plan, runner: str, threads: int | None, *, with_predictions: bool) -> tuple[Json, Json]:
+    with progress_bar("Evaluating") as watch:
+        if runner == "desktop":
+            evaluation = await run_here(plan, watch, threads=threads)
+            return full_report(evaluation), predictions_csv(evaluation) if with_predictions else {}
+        async with run_in_chrome(plan, runner, watch) as chrome:
+            report = await chrome.call("finish_evaluation")
+            report["table"]["name"] = plan.problem.table.name
+            report["run"]["versions"]["chrome"] = chrome.version
+            return report, await chrome.call("predictions") if with_predictions else {}
+
+
+@with_reading_options
+@with_question_options
+def command(
+    table: TableArgument,
+    *,
+    out: Annotated[
+        str | None,
+        typer.Option(metavar="DIR", help="Write report.json, splits.json and predictions.csv here."),
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace other splits in DIR.")] = False,
+    runner: Annotated[
+        str, typer.Option(metavar="WHERE", help="desktop, or wasm or webgpu in headless Chrome.")
+    ] = "desktop",
+    splits: SplitsOption = None,
+    repeats: RepeatsOption = None,
+    compare_random: Annotated[
+        bool,
+        typer.Option("--compare-random", help="Also show how much random splits would flatter the score."),
+    ] = False,
+    models: ModelsOption = None,
+    weights: WeightsOption = None,
+    ensemble: EnsembleOption = None,
+    context_rows: ContextRowsOption = None,
+    threads: ThreadsOption = None,
+    as_json: JsonFlag = False,
+    question: Question,
+    reading: ReadOptions,
+) -> None:
+    """Measure how well a column can be predicted, on rows that the model has not seen."""
+    report = evaluate(
+        table,
+        **question.to_json(),
+        models=models,
+        weights=weights,
+        ensemble=ensemble,
+        repeats=repeats,
+        splits=splits,
+        context_rows=context_rows,
+        compare_random=compare_random,
+        runner=runner,
+        threads=threads,
+        out=out,
+        force=force,
+        reading=reading,
+    )
+    if as_json:
+        print_json(report)
+        return
+    show_evaluation(report)
+    if out is not None:
+        say(f"\nSaved {REPORT_FILE}, {SPLITS_FILE} and {PREDICTIONS_FILE} in {out}.")

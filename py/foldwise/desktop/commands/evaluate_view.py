@@ -1,0 +1,93 @@
+"""An evaluation's report in the terminal."""
+
+from foldwise.aliases import Json
+from foldwise.desktop.terminal import print_findings, print_table, say
+from foldwise.table.labels import counted
+
+_AVERAGES = ("_micro", "_macro", "_weighted")
+
+
+def show_evaluation(report: Json) -> None:
+    table, target, protocol = report["table"], report["target"], report["protocol"]
+    say(
+        f"{table['name']}: {counted(target['labelled'], 'labelled row')}, {counted(len(report['features']), 'feature')}."
+    )
+    say(target["reason"] + (f' The positive class is "{target["positive"]}".' if target["positive"] else ""))
+    say(f"{protocol['method']} {protocol['question']}")
+    say(f"{describe_run(report['run'])} {counted(len(report['run']['splits']), 'split')}.")
+    say()
+    _show_metrics(report)
+    say("\nRead these first (*):")
+    for pick in report["headline"]:
+        say(f"- {pick['metric']}: {pick['reason']}")
+    if "random_split" in report:
+        _show_flattery(report)
+    if protocol["regime"] != "iid":
+        say("\nThe score assumes:")
+        for assumption in protocol["assumes"]:
+            say(f"- {assumption}")
+    if report["excluded"]:
+        say("\nLeft out:")
+        for exclusion in report["excluded"]:
+            say(f"- {exclusion['column']}: {exclusion['reason']}")
+    if report["findings"]:
+        say("\nFindings:")
+        print_findings(report["findings"])
+
+
+def describe_run(run: Json) -> str:
+    device = run["adapter"] or (
+        f"{run['backend']}, {counted(run['threads'], 'thread')}" if run["threads"] else run["backend"]
+    )
+    if run["weights"] is None:
+        return f"Runner: {run['runner']}."
+    compiling = f", shaders {run['compile_seconds']:.1f} s" if run["runner"] == "webgpu" else ""
+    return (
+        f"Runner: {run['runner']} ({device}). Weights: {run['weights']}, {counted(run['ensemble'], 'member')} "
+        f"(load {run['load_seconds']:.1f} s{compiling})."
+    )
+
+
+def _show_metrics(report: Json) -> None:
+    models, first = report["models"].values(), [pick["metric"] for pick in report["headline"]]
+    measured = next(iter(models))["metrics"]
+    names = [name for name in dict.fromkeys([*first, *measured]) if not name.endswith(_AVERAGES)]
+    rows = [
+        [name + " *" * (name in first), *(_estimate(model["metrics"][name]) for model in models)]
+        for name in names
+    ]
+    rows.append(["seconds a split", *(f"{model['mean_split_seconds']:.3f}" for model in models)])
+    rows.append(["rows a second", *(f"{model['rows_per_second'] or 0:,.0f}" for model in models)])
+    print_table(["mean (95% interval)", *report["models"]], rows)
+    for title, model in report["models"].items():
+        lacking: dict[tuple[int, str], list[str]] = {}
+        for name in names:
+            if (summary := model["metrics"][name])["undefined"]:
+                lacking.setdefault((summary["undefined"], summary["reason"]), []).append(name)
+        for (count, reason), metrics in lacking.items():
+            say(f"{title}: {', '.join(metrics)} undefined in {counted(count, 'split')}: {reason}.")
+
+
+def _show_flattery(report: Json) -> None:
+    say("\nWith random splits instead:")
+    rows = []
+    for title, metrics in report["random_split"]["models"].items():
+        for name in (pick["metric"] for pick in report["headline"] if pick["metric"] in metrics):
+            honest, random = report["models"][title]["metrics"][name]["mean"], metrics[name]
+            rows.append([title, name, *map(_number, (honest, random["mean"], random["flattered_by"]))])
+    print_table(["model", "metric", "these splits", "random splits", "flattered by"], rows, text_columns=2)
+
+
+def _estimate(summary: Json) -> str:
+    interval = summary["interval"]
+    return _number(summary["mean"]) + (
+        f" ({_number(interval[0])} to {_number(interval[1])})" if interval else ""
+    )
+
+
+def _number(value: float | None) -> str:
+    if value is None:
+        return "undefined"
+    if abs(value) >= 1000:
+        return f"{value:,.0f}"
+    return f"{value:.2e}" if 0 < abs(value) < 0.001 else f"{value:.3f}"

@@ -1,0 +1,58 @@
+"""The options of the commands that run models."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, TypedDict
+
+import typer
+
+from foldwise.errors import InputError
+
+
+class QuestionChoices(TypedDict, total=False):
+    """The keywords of the Python API that go with `target`. `Question` explains them."""
+
+    task: str | None
+    positive: str | None
+    group: str | Sequence[str]
+    time: str | None
+    exclude: str | Sequence[str]
+    keep: str | Sequence[str]
+    auto_exclude: bool
+    folds: int | None
+    stratify: bool
+    holdout: bool
+    shares: str | None
+    horizon: str | float | None
+    gap: str | float | None
+
+
+def _running(flag: str, metavar: str | None, explanation: str) -> Any:
+    return typer.Option(flag, metavar=metavar, help=explanation, rich_help_panel="What to run")
+
+
+ModelsOption = Annotated[str | None, _running("--models", "A,B", "Of tabicl and constant. Default: all.")]
+WeightsOption = Annotated[
+    str | None,
+    _running(
+        "--weights", "WHICH", "official, compact or a checkpoint's path. Default: official if it can be had."
+    ),
+]
+EnsembleOption = Annotated[int | None, _running("--ensemble", "N", "TabICL's members. Default: 8.")]
+ContextRowsOption = Annotated[
+    int | None,
+    _running(
+        "--context-rows", "N", "Let TabICL learn from a sample of N rows. Default: all that the device holds."
+    ),
+]
+ThreadsOption = Annotated[
+    int | None, _running("--threads", "N", "The desktop's threads. Default: one a core.")
+]
+
+
+def check_runner(runner: str, choices: Sequence[str], threads: int | None = None) -> None:
+    if runner not in choices:
+        raise InputError(
+            f'There is no runner "{runner}" for this command. Choose among {", ".join(choices)}.'
+        )
+    if threads is not None and threads < 1:
+        raise InputError(f"--threads must be 1 or more, not {threads}.")

@@ -1,0 +1,108 @@
+"""Compare two runners' observations: what must be identical, and what must agree within a tolerance."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from foldwise.aliases import Json
+from foldwise.jobs.evaluate.scoring import score_split
+from foldwise.jobs.parity.ties import untie
+from foldwise.jobs.question import Problem
+from foldwise.metrics import describe
+from foldwise.splits import Split
+
+FORMAT = 1
+TOLERANCE = 1e-4
+
+
+def compare(problem: Problem, desktop: Json, browser: Json) -> Json:
+    """`problem` holds the splits that the models ran."""
+    target = problem.target
+    deviation = float(target.values[target.labelled].std()) if target.task == "regression" else 1.0
+    identical = {
+        "table": (desktop["table"], browser["table"]),
+        "own_splits": (desktop["own_splits"], browser["own_splits"]),
+        "given_splits": (desktop["given_splits"], browser["given_splits"]),
+        "features": (_digest(desktop["features"]), _digest(browser["features"])),
+        "model_inputs": (_digest_of(desktop, "inputs"), _digest_of(browser, "inputs")),
+        "metrics_of_same_predictions": (_digest_of(desktop, "metrics"), _digest_of(browser, "rescored")),
+    }
+    digests = {
+        name: {"desktop": ours, "browser": theirs, "passed": ours == theirs}
+        for name, (ours, theirs) in identical.items()
+    }
+    models = {
+        name: _compare_model(problem, splits, browser["models"].get(name, []), deviation)
+        for name, splits in desktop["models"].items()
+    }
+    checks = [*digests.values(), *(check for model in models.values() for check in _checks_of(model))]
+    return {
+        "format": FORMAT,
+        "passed": all(check["passed"] for check in checks),
+        "digests": digests,
+        "models": models,
+        "runs": {"desktop": desktop["run"], "browser": browser["run"]},
+    }
+
+
+def _checks_of(model: Json) -> list[Json]:
+    return [model["outputs"], *model["metrics"].values()]
+
+
+def _compare_model(problem: Problem, ours: list[Json], theirs: list[Json], deviation: float) -> Json:
+    outputs = [[np.array(split["outputs"], np.float64) for split in side] for side in (ours, theirs)]
+    if [each.shape for each in outputs[0]] != [each.shape for each in outputs[1]]:
+        return {"outputs": _within(None, TOLERANCE * deviation), "metrics": {}, "tied_rows": []}
+    gap = max(float(np.abs(one - other).max()) for one, other in zip(*outputs, strict=True))
+    untied = [_untied(problem, *parts) for parts in zip(problem.splits, ours, theirs, strict=True)]
+    units = {"none": 1.0, "percent": 100.0, "target": deviation, "target_squared": deviation * deviation}
+    metrics = {}
+    for name in ours[0]["metrics"]:
+        tolerance, expected = TOLERANCE * units[describe(name).unit], [split["metrics"] for split in ours]
+        check = _within(_largest_gap(name, expected, [split["metrics"] for split in theirs]), tolerance)
+        without_ties = _within(_largest_gap(name, expected, [values for values, _ in untied]), tolerance)
+        explained = not check["passed"] and without_ties["passed"]
+        metrics[name] = {**check, "passed": check["passed"] or explained, "explained_by_ties": explained}
+    needed_ties = any(check["explained_by_ties"] for check in metrics.values())
+    return {
+        "outputs": _within(gap, TOLERANCE * deviation),
+        "metrics": metrics,
+        "tied_rows": sorted({row for _, rows in untied for row in rows}) if needed_ties else [],
+        "mean_split_seconds": {
+            side: sum(split["seconds"] for split in splits) / len(splits)
+            for side, splits in (("desktop", ours), ("browser", theirs))
+        },
+    }
+
+
+def _untied(problem: Problem, split: Split, ours: Json, theirs: Json) -> tuple[Json, list[int]]:
+    """The other runner's metrics had no tie tipped the other way, and the rows where one did."""
+    if problem.target.task != "regression":
+        mended, tipped = untie(np.array(ours["outputs"]), np.array(theirs["outputs"]), TOLERANCE)
+        if tipped.any():
+            return score_split(problem, split, mended).scores.values, split.test[tipped].tolist()
+    return theirs["metrics"], []
+
+
+def _largest_gap(name: str, ours: Sequence[Json], theirs: Sequence[Json]) -> float | None:
+    """None where a metric is undefined on one side only."""
+    pairs = [(one[name], other.get(name)) for one, other in zip(ours, theirs, strict=True)]
+    if any((one is None) != (other is None) for one, other in pairs):
+        return None
+    return max((float(abs(one - other)) for one, other in pairs if one is not None), default=0.0)
+
+
+def _within(difference: float | None, tolerance: float) -> Json:
+    passed = difference is not None and difference <= tolerance
+    return {"difference": difference, "tolerance": tolerance, "passed": passed}
+
+
+def _digest_of(observation: Json, field: str) -> str:
+    return _digest(split.get(field) for splits in observation["models"].values() for split in splits)
+
+
+def _digest(values: Iterable[object]) -> str:
+    # JSON writes each float with the digits that identify its bits.
+    return hashlib.sha256(json.dumps(list(values)).encode()).hexdigest()

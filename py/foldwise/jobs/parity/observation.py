@@ -1,0 +1,73 @@
+"""What one runner makes of a table, step by step, as JSON that another runner can check."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from foldwise.aliases import Ints, Json
+from foldwise.jobs.evaluate import Evaluation, running_report
+from foldwise.jobs.evaluate.scoring import score_split
+from foldwise.jobs.question import Problem
+from foldwise.splits import Split, make_splits
+
+
+@dataclass(frozen=True)
+class Subset:
+    """Upper bounds on what the models run. Digests always cover the whole table and every split."""
+
+    splits: int
+    training_rows: int
+    test_rows: int
+    columns: int
+    members: int
+
+    def of(self, problem: Problem) -> Problem:
+        splits = tuple(
+            Split(
+                split.repeat,
+                split.fold,
+                _spread(split.train, self.training_rows),
+                _spread(split.test, self.test_rows),
+            )
+            for split in problem.splits.items[: self.splits]
+        )
+        usable = tuple(column for column in problem.features if column.type != "text")
+        return replace(problem, splits=replace(problem.splits, items=splits), features=usable[: self.columns])
+
+
+def _spread(rows: Ints, count: int) -> Ints:
+    """Evenly spaced, since a sorted table's first rows may all be of one class."""
+    count = min(count, len(rows))
+    return rows[np.arange(count, dtype=np.int64) * len(rows) // count]
+
+
+def observe(problem: Problem, evaluation: Evaluation, reference: Json | None = None) -> Json:
+    """Given another runner's observation as `reference`, also score that runner's predictions here."""
+    trial = evaluation.trials[0]
+    observation: Json = {
+        "table": problem.table.digest,
+        "given_splits": problem.splits.digest,
+        "own_splits": make_splits(problem.layout, problem.splits.design or problem.question.design).digest,
+        "features": [column.name for column in problem.features],
+        "run": running_report(evaluation)["run"],
+        "models": {},
+    }
+    for name, outcomes in trial.outcomes.items():
+        observation["models"][name] = [
+            {
+                "inputs": outcome.prediction.input_digest,
+                "outputs": outcome.prediction.values.tolist(),
+                "metrics": outcome.scored.scores.values,
+                "seconds": outcome.seconds,
+            }
+            for outcome in outcomes
+        ]
+        if reference is None:
+            continue
+        for own, theirs, outcome in zip(
+            observation["models"][name], reference["models"][name], outcomes, strict=False
+        ):
+            outputs = np.array(theirs["outputs"], np.float64)
+            if outputs.shape == outcome.prediction.values.shape:
+                own["rescored"] = score_split(trial.problem, outcome.split, outputs).scores.values
+    return observation

@@ -1,0 +1,87 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from foldwise.desktop.weights.choice import compact_checkpoint
+from foldwise.errors import InputError
+from foldwise.learners.learner import Fold
+from foldwise.learners.tabicl import TabICL
+from foldwise.table import Column
+from tests.support.networks import load_network, predict
+
+ROWS = np.arange(90)
+SIGNAL = Column("signal", "number", values=np.random.default_rng(0).normal(size=90))
+LABELS = (SIGNAL.values > 0).astype(np.int64)
+
+
+@pytest.fixture
+def classifier():
+    return TabICL(load_network(compact_checkpoint("classifier")), members=2)
+
+
+def fold_of(*features, labels=LABELS, classes=2):
+    return Fold(features, ROWS[:60], ROWS[60:], labels[:60], classes)
+
+
+@pytest.mark.parametrize("value", [np.nan, 0.1, 1e300])
+def test_a_blank_or_constant_feature_gives_finite_probabilities_and_changes_nothing(classifier, value):
+    flat = Column("flat", "number", values=np.where(ROWS % 7 == 0, np.nan, value))
+    np.testing.assert_allclose(predict(classifier, fold_of(flat)).values.sum(axis=1), 1)
+    np.testing.assert_array_equal(
+        predict(classifier, fold_of(SIGNAL, flat)).values, predict(classifier, fold_of(SIGNAL)).values
+    )
+
+
+@pytest.mark.parametrize("code", [-1, 2], ids=["blank", "unseen"])
+def test_a_row_with_an_unknown_category_gets_the_same_answer_alone_as_in_a_batch(classifier, code):
+    codes = np.where(ROWS == 60, code, ROWS % 2).astype(np.int32)
+    fold = fold_of(SIGNAL, Column("colour", "category", codes=codes, levels=("blue", "green", "red")))
+    alone = predict(classifier, replace(fold, test=fold.test[:1])).values
+    np.testing.assert_allclose(alone, predict(classifier, fold).values[:1], rtol=0, atol=1e-6)
+
+
+def test_a_class_missing_from_training_keeps_its_column_at_zero(classifier):
+    probabilities = predict(classifier, fold_of(SIGNAL, labels=LABELS * 2, classes=3)).values
+    assert not probabilities[:, 1].any()
+    np.testing.assert_array_equal(probabilities[:, [0, 2]], predict(classifier, fold_of(SIGNAL)).values)
+
+
+def test_a_small_device_streams_test_rows_past_one_context_per_member(classifier, monkeypatch):
+    fold = replace(fold_of(SIGNAL), test=np.tile(ROWS, 3))
+    whole, backend, calls = predict(classifier, fold), classifier.network.backend, []
+    backend.device = replace(backend.device, largest_tensor_bytes=200_000)
+    run = backend.run
+    monkeypatch.setattr(backend, "run", lambda graph, inputs: calls.append(graph) or run(graph, inputs))
+    streamed = predict(classifier, fold)
+    assert calls.count("encode_context") == 2
+    assert calls.count("query_context") >= 8
+    np.testing.assert_allclose(streamed.values, whole.values, rtol=0, atol=1e-6)
+
+
+def test_every_tensor_is_released(classifier, monkeypatch):
+    backend, made, released = classifier.network.backend, [], []
+    run = backend.run
+
+    async def recording(graph, inputs):
+        outputs = await run(graph, inputs)
+        made.extend(outputs.values())
+        return outputs
+
+    monkeypatch.setattr(backend, "run", recording)
+    monkeypatch.setattr(backend, "release", released.extend)
+    predict(classifier, fold_of(SIGNAL))
+    assert made
+    assert sorted(map(id, released)) == sorted(map(id, made))
+
+
+def test_a_sampled_context_keeps_a_class_of_one_row(classifier):
+    labels = np.where(ROWS == 13, 2, LABELS)
+    prediction = predict(replace(classifier, context_rows=10), fold_of(SIGNAL, labels=labels, classes=3))
+    assert prediction.context_rows == 10
+    assert prediction.values.all()
+
+
+def test_too_many_classes_are_refused_with_the_limit(classifier):
+    with pytest.raises(InputError, match="11 classes, and TabICL takes up to 10"):
+        predict(classifier, fold_of(SIGNAL, labels=ROWS % 11, classes=11))

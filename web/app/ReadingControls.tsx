@@ -1,0 +1,100 @@
+/** Controls that overrule the reader's guesses. Python names the options and their choices. */
+
+import type { Guess, ReadOptions } from "../engine/types";
+import { asCount, Checkbox, Input, Select } from "./controls";
+
+const TITLES: Record<string, string> = {
+  sheet: "Sheet",
+  encoding: "Encoding",
+  separator: "Separator",
+  quote: "Quote mark",
+  escape: "Quotes inside quotes",
+  header_row: "Header row (0 for none)",
+  first_row: "First data row",
+  last_row: "Last data row",
+  decimal: "Decimal mark",
+  date_order: "Date order",
+};
+const ROW_OPTIONS = ["header_row", "first_row", "last_row"];
+/** For a file that could not be read, and so has no guesses. */
+const UNGUESSED: Guess[] = ["encoding", "separator", ...ROW_OPTIONS].map((option) => ({
+  option,
+  column: null,
+  value: "",
+  given: false,
+  ambiguous: false,
+  choices: [],
+}));
+
+interface Props {
+  guesses?: Guess[];
+  options: ReadOptions;
+  onChange(options: ReadOptions): void;
+}
+
+export function FileOptions({ guesses = UNGUESSED, options, onChange }: Props) {
+  const titled = guesses.filter(({ option }) => option in TITLES);
+  const onePerOption = titled.filter(
+    (guess) => guess === titled.find(({ option }) => option === guess.option),
+  );
+  return (
+    <div class="fields">
+      {onePerOption.map(({ option, value, choices }) => {
+        const numeric = ROW_OPTIONS.includes(option);
+        const field = {
+          label: TITLES[option] ?? option,
+          value: `${value === "" ? (options[option] ?? "") : value}`,
+          onChange: (text: string) =>
+            onChange({ ...options, [option]: numeric ? asCount(text) : text || null }),
+        };
+        return choices.length > 0 ? (
+          <Select key={option} {...field} choices={choices} />
+        ) : (
+          <Input key={option} {...field} numeric={numeric} hint="guessed" />
+        );
+      })}
+    </div>
+  );
+}
+
+export function CellOptions({ guesses = [], options, onChange }: Props) {
+  const listed = (option: string) => (options[option] as unknown[] | undefined)?.join(", ");
+  const split = (text: string) => text.split(/\s*,\s*/).filter(Boolean);
+  const marks = (option: string) =>
+    guesses
+      .filter((guess) => guess.option === option)
+      .map(({ column, value }) => `${[value].flat().join(", ")} in ${column}`)
+      .join("; ");
+  return (
+    <>
+      {marks("missing") && <p class="quiet">Read as missing: {marks("missing")}.</p>}
+      {marks("not_missing") && <p class="quiet">Kept as categories: {marks("not_missing")}.</p>}
+      <div class="fields">
+        <Input
+          label="Also missing"
+          hint="such as -999, tbd"
+          value={listed("missing")}
+          onChange={(text) => onChange({ ...options, missing: split(text) })}
+        />
+        <Input
+          label="Not missing"
+          hint="such as NA"
+          value={listed("not_missing")}
+          onChange={(text) => onChange({ ...options, not_missing: split(text) })}
+        />
+        <Input
+          label="Rows to skip"
+          hint="such as 7, 12"
+          value={listed("skip_rows")}
+          onChange={(text) => onChange({ ...options, skip_rows: split(text).map(asCount) })}
+        />
+      </div>
+      <Checkbox
+        checked={options.keep_case === true}
+        onChange={(keep_case) => onChange({ ...options, keep_case })}
+      >
+        Keep Yes and YES as two categories
+      </Checkbox>
+    </>
+  );
+}

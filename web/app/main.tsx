@@ -1,0 +1,5 @@
+import { render } from "preact";
+import { Engine } from "../engine/engine";
+import { App } from "./App";
+
+render(<App engine={new Engine()} />, document.body);

@@ -1,0 +1,24 @@
+// PyScript starts its worker from a blob: URL, which a strict content security policy forbids.
+// This copies PyScript and moves that worker into a file of its own.
+
+import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { runInNewContext } from "node:vm";
+
+const SOURCE = "node_modules/@pyscript/core/dist";
+const BLOB_WORKER =
+  /URL\.createObjectURL\(new Blob\(\["\/\*@\*\/"\+('(?:[^'\\]|\\.)*')\.replace\(\w+,\w+\)\],\{type:"text\/javascript"\}\)\)/;
+
+export async function copyPyScript(target) {
+  await mkdir(target, { recursive: true });
+  for (const name of (await readdir(SOURCE)).filter((file) => file.endsWith(".js"))) {
+    let code = await readFile(join(SOURCE, name), "utf8");
+    if (name.startsWith("core-")) {
+      const [call, workerLiteral] = code.match(BLOB_WORKER) ?? [];
+      if (!call) throw new Error(`PyScript's ${name} no longer starts its worker as expected.`);
+      await writeFile(join(target, "worker.js"), runInNewContext(workerLiteral));
+      code = code.replace(call, 'new URL("worker.js",import.meta.url).href');
+    }
+    await writeFile(join(target, name), code);
+  }
+}

@@ -1,0 +1,19 @@
+/** The engine without a user interface, for `foldwise.desktop.chrome` to drive. */
+
+import { asFailure, Engine, listModels } from "./engine";
+import type { ReadOptions } from "./types";
+
+const engine = new Engine();
+
+async function readChosenFile(options: ReadOptions): Promise<string> {
+  const file = document.querySelector("input")?.files?.[0];
+  if (!file) throw new Error("No file has been chosen.");
+  return engine.read(file, options).then(
+    (result) => JSON.stringify({ result }),
+    (error) => JSON.stringify({ error: asFailure(error) }),
+  );
+}
+
+Object.assign(globalThis, {
+  foldwise: { exchange: engine.exchange.bind(engine), listModels, readChosenFile },
+});

@@ -1,0 +1,5 @@
+/** Everything that Python calls in JavaScript. `foldwise.browser.bridge` is the other side. */
+
+export { copyInto } from "./buffers";
+export { describeAdapter } from "./gpu";
+export { openRuntime } from "./runtime";

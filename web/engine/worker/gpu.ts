@@ -1,0 +1,82 @@
+/** The WebGPU device, and a count of the work that reaches it. */
+
+const requestAdapter = async () => navigator.gpu?.requestAdapter({ powerPreference: "high-performance" });
+
+/** As JSON, which is `null` where the browser offers no adapter. */
+export async function describeAdapter(): Promise<string> {
+  const adapter = await requestAdapter();
+  if (!adapter) return "null";
+  const { vendor, architecture, description, isFallbackAdapter } = adapter.info;
+  return JSON.stringify({
+    name: description || `${vendor} ${architecture}`.trim() || "unnamed",
+    is_fallback: isFallbackAdapter,
+    largest_buffer: Math.min(adapter.limits.maxBufferSize, adapter.limits.maxStorageBufferBindingSize),
+  });
+}
+
+export class Gpu {
+  dispatches = 0;
+  compileSeconds = 0;
+  #failure: string | undefined;
+  #compiling = 0;
+  #compilingSince = 0;
+
+  static async open(): Promise<Gpu> {
+    const adapter = await requestAdapter();
+    if (!adapter) throw new Error("the browser offers no WebGPU adapter");
+    const requiredLimits: Record<string, number> = {};
+    for (const name in adapter.limits) {
+      const limit: unknown = adapter.limits[name as keyof GPUSupportedLimits];
+      if (typeof limit === "number") requiredLimits[name] = limit;
+    }
+    // No features: given `subgroups` of 4, onnxruntime's attention is silently wrong.
+    return new Gpu(await adapter.requestDevice({ requiredLimits }));
+  }
+
+  private constructor(readonly device: GPUDevice) {
+    device.addEventListener("uncapturederror", (event) => {
+      this.#failure ??= event.error.message;
+    });
+    device.lost.then(({ message }) => {
+      this.#failure ??= `the GPU was lost (${message})`;
+    });
+    this.#countDispatches();
+    this.#timeCompilation();
+  }
+
+  /** WebGPU reports errors out of band, and a run that hit one still resolves, with wrong numbers. */
+  throwIfFailed(): void {
+    if (this.#failure) throw new Error(this.#failure);
+  }
+
+  #countDispatches(): void {
+    const createEncoder = this.device.createCommandEncoder.bind(this.device);
+    this.device.createCommandEncoder = (descriptor) => {
+      const encoder = createEncoder(descriptor);
+      const beginPass = encoder.beginComputePass.bind(encoder);
+      encoder.beginComputePass = (passDescriptor) => {
+        const pass = beginPass(passDescriptor);
+        const dispatch = pass.dispatchWorkgroups.bind(pass);
+        pass.dispatchWorkgroups = (...counts) => {
+          this.dispatches += 1;
+          return dispatch(...counts);
+        };
+        return pass;
+      };
+      return encoder;
+    };
+  }
+
+  /** Shaders compile on first use, several at once, so this counts the time in which any is compiling. */
+  #timeCompilation(): void {
+    const compile = this.device.createComputePipelineAsync.bind(this.device);
+    this.device.createComputePipelineAsync = async (descriptor) => {
+      if (this.#compiling++ === 0) this.#compilingSince = performance.now();
+      try {
+        return await compile(descriptor);
+      } finally {
+        if (--this.#compiling === 0) this.compileSeconds += (performance.now() - this.#compilingSince) / 1000;
+      }
+    };
+  }
+}

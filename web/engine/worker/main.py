@@ -1,0 +1,5 @@
+"""The script that PyScript runs in its worker. The page calls what `__export__` names."""
+
+from foldwise.browser.entry import handle  # noqa: F401
+
+__export__ = ["handle"]

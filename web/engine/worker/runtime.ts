@@ -1,0 +1,96 @@
+/** One model's graphs on onnxruntime-web. Python decides what runs, and when. */
+
+import type { InferenceSession, Tensor } from "onnxruntime-web";
+import type { PyBuffer } from "pyodide/ffi";
+import { copyFloats, copyInto } from "./buffers";
+import { Gpu } from "./gpu";
+
+type Ort = typeof import("onnxruntime-web");
+type Backend = "wasm" | "webgpu";
+
+const MOST_THREADS = 8;
+
+/** onnxruntime keeps every device that it is given, so all models share one. */
+let sharedGpu: Promise<Gpu> | undefined;
+
+export async function openRuntime(folder: string, backend: Backend): Promise<Runtime> {
+  if (backend === "wasm") return new Runtime(folder, await importOrt("wasm"));
+  sharedGpu ??= Gpu.open();
+  // The default build is avoided: its attention needs quadratic memory, and it hides buffer overflows.
+  const ort = await importOrt("Suspending" in WebAssembly ? "jspi" : "webgpu");
+  return new Runtime(folder, ort, await sharedGpu);
+}
+
+async function importOrt(build: "wasm" | "jspi" | "webgpu"): Promise<Ort> {
+  const ort: Ort = await import(new URL(`../vendor/onnxruntime/ort.${build}.min.mjs`, import.meta.url).href);
+  const threaded = build === "wasm" && crossOriginIsolated;
+  ort.env.wasm.numThreads = threaded ? Math.min(navigator.hardwareConcurrency, MOST_THREADS) : 1;
+  ort.env.logLevel = "error";
+  return ort;
+}
+
+class Runtime {
+  readonly #sessions = new Map<string, InferenceSession>();
+
+  constructor(
+    private readonly folder: string,
+    private readonly ort: Ort,
+    private readonly gpu?: Gpu,
+  ) {}
+
+  get version(): string {
+    return this.ort.env.versions.web ?? "";
+  }
+
+  get threads(): number {
+    return this.ort.env.wasm.numThreads ?? 1;
+  }
+
+  get dispatches(): number {
+    return this.gpu?.dispatches ?? 0;
+  }
+
+  get compileSeconds(): number {
+    return this.gpu?.compileSeconds ?? 0;
+  }
+
+  async load(graphs: Iterable<string>, weightsFile?: string): Promise<void> {
+    const options: InferenceSession.SessionOptions = {
+      executionProviders: [this.gpu ? { name: "webgpu", device: this.gpu.device } : "wasm"],
+      preferredOutputLocation: this.gpu ? "gpu-buffer" : "cpu",
+      externalData: weightsFile ? [{ path: weightsFile, data: await this.#fetch(weightsFile) }] : [],
+      logSeverityLevel: 3,
+    };
+    for (const graph of graphs) {
+      const model = await this.#fetch(`${graph}.onnx`);
+      this.#sessions.set(graph, await this.ort.InferenceSession.create(model, options));
+    }
+  }
+
+  tensor(array: PyBuffer): Tensor {
+    const { values, shape } = copyFloats(array);
+    return new this.ort.Tensor("float32", values, shape);
+  }
+
+  async run(graph: string, inputs: Iterable<[string, Tensor]>): Promise<[string, Tensor][]> {
+    const session = this.#sessions.get(graph);
+    if (!session) throw new Error(`the graph ${graph} is not loaded`);
+    return Object.entries(await session.run(Object.fromEntries(inputs)));
+  }
+
+  async read(tensor: Tensor, target: PyBuffer): Promise<void> {
+    copyInto(target, (await tensor.getData(true)) as Float32Array);
+    this.gpu?.throwIfFailed();
+  }
+
+  async close(): Promise<void> {
+    for (const session of this.#sessions.values()) await session.release();
+    this.#sessions.clear();
+  }
+
+  async #fetch(file: string): Promise<Uint8Array> {
+    const response = await fetch(new URL(file, this.folder));
+    if (!response.ok) throw new Error(`${file} could not be fetched (HTTP ${response.status})`);
+    return new Uint8Array(await response.arrayBuffer());
+  }
+}
