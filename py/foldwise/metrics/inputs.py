@@ -10,7 +10,7 @@ from foldwise.aliases import Floats, Mask
 from foldwise.errors import InputError
 from foldwise.numerics import row_totals, total
 
-# For indexing only. `bincount` and `repeat` refuse 64-bit integers in Pyodide.
+# For indexing only, never for counts: it has 32 bits in Pyodide.
 Positions = NDArray[np.intp]
 Labels = NDArray[Any]
 
