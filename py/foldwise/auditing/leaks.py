@@ -139,7 +139,7 @@ class LeakCheck:
 
     @cached_property
     def _persistence_error(self) -> float:
-        """One minus the skill of repeating the previous target of the same series."""
+        """One minus the skill of repeating the previous target of the same series, plus any steady drift."""
         layout = self.layout
         assert layout.times is not None
         series = np.zeros_like(layout.rows) if layout.groups is None else layout.groups[layout.rows]
@@ -150,11 +150,10 @@ class LeakCheck:
         rows = layout.rows[order]
         if layout.target.codes is None:
             values = in_unit_range(layout.target.values[rows].astype(np.float64))
-            changes = np.diff(values)[follows]
-            return float((changes * changes).mean() / values.var())
+            return float(np.diff(values)[follows].var() / (values.var() or 1.0))
         shares = tally(layout.target.codes[rows]) / len(rows)
         changed = np.diff(layout.target.codes[rows])[follows] != 0
-        return float(2 * changed.mean() / (1 - (shares * shares).sum()))
+        return float(2 * changed.mean() / (1 - (shares * shares).sum() or 1.0))
 
 
 def is_recoding(profile: Profile, sample: Sample) -> bool:

@@ -26,9 +26,13 @@ def stable_order(codes: Ints) -> Ints:
 
 def number_by_value(values: NDArray[Any]) -> Ints:
     """Codes from 0 without holes that are in the order of the values. NaN comes last."""
-    if values.dtype.kind == "i" and len(values) and 0 <= values.min() <= values.max() < 4 * len(values):
-        renumbered: Ints = (np.cumsum(tally(values) > 0, dtype=np.int64) - 1)[values]
-        return renumbered
+    # Small whole numbers can be counted, which is several times quicker than sorting them.
+    if values.dtype.kind in "iuf" and len(values) and 0 <= values.min() <= values.max() < 4 * len(values):
+        whole = values.astype(np.intp, copy=False)
+        if whole is values or (whole == values).all():
+            present = tally(whole) > 0
+            codes: Ints = whole if present.all() else (np.cumsum(present) - 1)[whole]
+            return codes.astype(np.int64, copy=False)
     return np.unique(values, return_inverse=True)[1].astype(np.int64, copy=False)
 
 

@@ -85,7 +85,7 @@ class _Search:
         self.units = int(self.unit_of_group.max()) + 1
         rows = groups.by_class(self.unit_of_group, self.units + folds, groups.pair_rows)
         self.sizes = rows.sum(axis=1)
-        self.largest_group = int(groups.sizes.max())
+        self.group_sizes = groups.sizes
 
         # A class in a single group is missing from one training set whatever is done.
         shared = groups.holders > 1
@@ -114,7 +114,7 @@ class _Search:
         if self.confined_classes() > most_confined:
             return
         yield self._partition(self.fold)
-        widest = max(self.largest_group, self._spread(self.fold))
+        widest = self._widest_spread()
         exchanges = []
         for unit in range(self.units):
             allowed, confined, imbalance = self._exchanges(unit)
@@ -169,6 +169,12 @@ class _Search:
         if other < self.units:
             fold[other] = self.fold[unit]
         return fold
+
+    def _widest_spread(self) -> int:
+        """How far fold sizes may differ: by one group, or by one more if a giant already forces more."""
+        sizes, settled = self.group_sizes, self._spread(self.fold)
+        ordinary = sizes[sizes * len(self.fold_loads) <= sizes.sum()]
+        return max(settled, min(int(sizes.max()), settled + int(ordinary.max())))
 
     def _spread(self, fold: Ints) -> int:
         sizes = np.zeros(len(self.fold_loads), np.int64)

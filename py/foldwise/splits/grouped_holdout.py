@@ -28,7 +28,7 @@ def grouped_holdout(groups: Groups, sizes: Sizes, seed: int) -> Split:
     # Among many groups one draw has the right class mix; among few, it is worth choosing.
     draws = [_draw(groups, wanted, random) for _ in range(DRAWS if len(groups) <= EDGE_GROUPS else 1)]
     part = min(draws, key=lambda part: _faults(groups, part, wanted))
-    return split_from_parts(part[groups.of_row])
+    return split_from_parts(part.astype(np.uint8)[groups.of_row])
 
 
 def _draw(groups: Groups, wanted: dict[int, int], random: RandomState) -> Ints:

@@ -8,6 +8,7 @@ from itertools import islice
 
 import numpy as np
 from numpy.random import RandomState
+from numpy.typing import NDArray
 
 from foldwise.aliases import Ints
 from foldwise.errors import InputError
@@ -34,11 +35,11 @@ def holdout(rows: int, labels: Ints | None, sizes: Sizes, seed: int) -> Split:
     """The split of `ShuffleSplit` or `StratifiedShuffleSplit`. The rows left over are for validation."""
     random = RandomState(seed)
     train = rows - sizes.test - sizes.validation
-    part = np.full(rows, VALIDATION, np.int64)
+    part = np.full(rows, TRAIN, np.uint8)
     if labels is None:
         shuffled = random.permutation(rows)
         part[shuffled[: sizes.test]] = TEST
-        part[shuffled[sizes.test : sizes.test + train]] = TRAIN
+        part[shuffled[sizes.test + train :]] = VALIDATION
         return split_from_parts(part)
 
     labels = number_by_value(labels)
@@ -48,8 +49,8 @@ def holdout(rows: int, labels: Ints | None, sizes: Sizes, seed: int) -> Split:
     by_class = np.split(stable_order(labels), np.cumsum(counts)[:-1])
     for members, trained, tested in zip(by_class, for_training, for_testing, strict=True):
         random.shuffle(members)
-        part[members[:trained]] = TRAIN
         part[members[trained : trained + tested]] = TEST
+        part[members[trained + tested :]] = VALIDATION
     return split_from_parts(part)
 
 
@@ -62,7 +63,7 @@ def splits_from_folds(repeats: Iterable[Ints], folds: int) -> list[Split]:
     ]
 
 
-def split_from_parts(part: Ints) -> Split:
+def split_from_parts(part: NDArray[np.uint8]) -> Split:
     validation = positions(part == VALIDATION)
     train, test = positions(part == TRAIN), positions(part == TEST)
     return Split(0, 0, train, test, validation if len(validation) else None)

@@ -2,13 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from foldwise.aliases import Floats, Ints
 from foldwise.errors import InputError
-from foldwise.splits.counting import number_by_appearance, number_by_value
+from foldwise.splits.counting import number_by_value
 from foldwise.splits.model import Origin
 from foldwise.table import Column, Table
 from foldwise.table.target import Target
+
+Cell = TypeVar("Cell", bound=np.generic)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +48,10 @@ class Layout:
         rows = _timed_rows(clock, target)
         return cls(target, origin, rows, groups, clock.values, clock.type == "date")
 
+    def used(self, cells: NDArray[Cell]) -> NDArray[Cell]:
+        """The part of a column that belongs to `rows`."""
+        return cells if len(cells) == len(self.rows) else cells[self.rows]
+
     def shuffled(self) -> "Layout":
         """The same rows, taken as independent."""
         return Layout(self.target, replace(self.origin, group=(), time=None), self.rows)
@@ -49,12 +59,10 @@ class Layout:
 
 def combined_codes(columns: Sequence[Column]) -> Ints:
     """A number from 0 for each row, equal where the rows agree in all of `columns`."""
-    combined: Ints | None = None
-    for column in columns:
-        codes = number_by_value(column.codes + 1 if column.is_coded else column.values)
-        combined = codes if combined is None else number_by_value(combined * (codes.max() + 1) + codes)
-    assert combined is not None
-    return number_by_appearance(combined)
+    combined, *others = (number_by_value(c.codes + 1 if c.is_coded else c.values) for c in columns)
+    for codes in others:
+        combined = number_by_value(combined * (codes.max() + 1) + codes)
+    return combined
 
 
 def _timed_rows(clock: Column, target: Target) -> Ints:

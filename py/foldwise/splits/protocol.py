@@ -30,16 +30,14 @@ def make_splits(layout: Layout, design: Design | None = None) -> Splits:
     rows, codes = layout.rows, layout.target.codes
     sizes = _holdout(design, len(rows))
     if layout.times is not None:
-        items, method = _in_time(layout.times[rows], layout.dated, design, sizes)
+        items, method = _in_time(layout.used(layout.times), layout.dated, design, sizes)
     else:
         _check_without_time(design)
-        labels = codes[rows] if codes is not None and design.stratify else None
+        labels = layout.used(codes) if codes is not None and design.stratify else None
         if layout.groups is None:
             items, method = _at_random(len(rows), labels, design, sizes)
         else:
-            groups = Groups.of(layout.groups[rows], labels)
-            single_label = is_constant_within(groups.of_row, layout.target.values[rows])
-            items, method = _by_group(groups, len(groups) if single_label else len(rows), design, sizes)
+            items, method = _by_group(Groups.of(layout.used(layout.groups), labels), layout, design, sizes)
         method += "." if labels is None else ", keeping the mix of classes."
     if len(rows) < layout.origin.rows:
         items = [split.within(rows) for split in items]
@@ -73,12 +71,14 @@ def _at_random(
     return iid.k_fold(rows, labels, folds, repeats, SEED), f"Rows are dealt at random into {folds:,} folds"
 
 
-def _by_group(groups: Groups, count: int, design: Design, sizes: Sizes | None) -> tuple[list[Split], str]:
+def _by_group(groups: Groups, layout: Layout, design: Design, sizes: Sizes | None) -> tuple[list[Split], str]:
     if sizes:
         split = grouped_holdout(groups, sizes, SEED)
         return [split], f"{len(groups):,} groups are drawn whole into {_part_sizes(split)}"
     folds = design.folds or FOLDS
-    items = grouped_k_fold(groups, folds, protocol_repeats(count), SEED)
+    single_label = is_constant_within(groups.of_row, layout.target.values[layout.rows])
+    repeats = protocol_repeats(len(groups) if single_label else len(layout.rows))
+    items = grouped_k_fold(groups, folds, repeats, SEED)
     return items, f"{len(groups):,} groups are dealt whole into {folds:,} folds"
 
 

@@ -19,6 +19,7 @@ TASKS: tuple[Task, ...] = get_args(Task)
 # Up to this many different whole numbers are taken for classes, such as the stars of a rating.
 MOST_NUMBERED_CLASSES = 10
 MOST_CLASSES = 1_000
+GLIMPSE = 1_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,9 +46,12 @@ class Target:
 def read_target(table: Table, name: str, task: str | None = None, positive: str | None = None) -> Target:
     """The target called `name`. By default the task is inferred, and the rarer of two is positive."""
     column = table.column(name)
-    labelled = np.flatnonzero(~column.missing).astype(np.int64)
-    known = (column.codes if column.is_coded else column.values)[labelled]
-    distinct, counts = np.unique(known, return_counts=True)
+    labelled = np.flatnonzero(~column.missing).astype(np.int64, copy=False)
+    cells = column.codes if column.is_coded else column.values
+    # A long column of amounts shows what it is in its first rows, which saves sorting the rest.
+    distinct = np.unique(cells[labelled[:GLIMPSE]])
+    if column.is_coded or len(distinct) <= MOST_NUMBERED_CLASSES or task not in (None, "regression"):
+        distinct = np.unique(cells[labelled])
     _check_predictable(column, labelled, len(distinct))
     if task is None:
         chosen, reason = _infer_task(column, distinct.astype(np.float64), len(labelled))
@@ -67,8 +71,8 @@ def read_target(table: Table, name: str, task: str | None = None, positive: str 
         column.levels[value] if column.is_coded else number_label(value) for value in distinct.tolist()
     )
     codes = np.full(table.rows, -1, np.int64)
-    codes[labelled] = np.searchsorted(distinct, known)
-    rarer = int(counts[1] <= counts[0]) if chosen == "binary" else None
+    codes[labelled] = np.searchsorted(distinct, cells[labelled])
+    rarer = int(2 * np.count_nonzero(codes == 1) <= len(labelled)) if chosen == "binary" else None
     wanted = rarer if positive is None else _find_class(column, classes, positive)
     return Target(column.name, chosen, classes, codes, labelled, wanted, reason)
 
@@ -105,7 +109,7 @@ def _infer_task(column: Column, distinct: Floats, rows: int) -> tuple[Task, str]
             f'"{name}" has only {count} different whole numbers, so the task is multiclass. '
             "If they are amounts, choose regression (--task regression)."
         )
-    return "regression", f'"{name}" has {count:,} different numbers, so the task is regression.'
+    return "regression", f'"{name}" holds amounts, so the task is regression.'
 
 
 def _check_task(column: Column, task: str, distinct: int) -> Task:
