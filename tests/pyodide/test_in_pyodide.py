@@ -15,6 +15,12 @@ TEST_FILES = [
     "tests/metrics/test_registry.py",
     "tests/metrics/test_undefined.py",
     "tests/jobs/test_score.py",
+    "tests/splits/test_protocol.py",
+    "tests/splits/test_grouped.py",
+    "tests/splits/test_temporal.py",
+    "tests/splits/test_file.py",
+    "tests/auditing/test_findings.py",
+    "tests/jobs/test_question.py",
 ]
 
 # Functions without arguments that return numbers, text, arrays, or dicts, lists and dataclasses of them.
@@ -23,6 +29,7 @@ SAME_BITS = [
     "tests.metrics.samples:every_panel",
     "tests.metrics.samples:every_report",
     "tests.jobs.score_sheets:every_task",
+    "tests.auditing.planted:every_decision",
 ]
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tests.splits.tables import splits_of, table_of
+from tests.splits.tables import days, splits_of, table_of
 
 REGIMES = {"iid": {}, "grouped": {"group": "g"}, "temporal": {"time": "t"}}
 
@@ -14,7 +14,7 @@ def mixed_table(rows, groups):
         y=np.floor(4 * draw(rows) * draw(rows)),
         g=np.floor(groups * draw(rows) * draw(rows)),
         h=np.floor(2 * draw(rows)),
-        t=np.datetime64("2020-01-01") + np.floor(1_500 * draw(rows)).astype(np.int64),
+        t=days("2020-01-01", 1_500)[np.floor(1_500 * draw(rows)).astype(np.int64)],
     )
 
 

@@ -29,7 +29,7 @@ def splits_of(table, **choices):
 
 
 def days(first, count, step=1):
-    return np.datetime64(first) + step * np.arange(count)
+    return np.datetime64(first) + np.timedelta64(step, "D") * np.arange(count)
 
 
 def rows_tested(splits):

@@ -71,7 +71,7 @@ def test_a_bare_horizon_counts_distinct_dates_and_a_unit_counts_the_calendar():
 @pytest.mark.parametrize("day", ["first", "28th", "last"])
 def test_a_month_is_a_calendar_month(day):
     firsts = np.arange("2022-01", "2024-06", dtype="datetime64[M]").astype("datetime64[D]")
-    dates = firsts + {"first": 0, "28th": 27, "last": -1}[day]
+    dates = firsts + np.timedelta64({"first": 0, "28th": 27, "last": -1}[day], "D")
     by_month = series(dates, horizon="1 month", gap="1 month", folds=26)
     assert [(s.train[-1], *s.test) for s in by_month] == [(row - 2, row) for row in range(3, 29)]
 
