@@ -5,6 +5,13 @@ import pytest
 from tests.pyodide.bits import bits_of
 
 TEST_FILES = [
+    "tests/table/test_digest.py",
+    "tests/table/test_layout.py",
+    "tests/table/test_public_files.py",
+    "tests/table/test_text_files.py",
+    "tests/table/test_types.py",
+    "tests/table/test_workbooks.py",
+    "tests/table/test_writing.py",
     "tests/numerics/test_elementary.py",
     "tests/numerics/test_sums.py",
     "tests/metrics/test_cases.py",
@@ -25,6 +32,7 @@ TEST_FILES = [
 
 # Functions without arguments that return numbers, text, arrays, or dicts, lists and dataclasses of them.
 SAME_BITS = [
+    "tests.table.samples:every_reading",
     "tests.numerics.samples:every_function",
     "tests.metrics.samples:every_panel",
     "tests.metrics.samples:every_report",

@@ -118,6 +118,8 @@ def _read_frame(frame: Any, options: ReadOptions) -> Table:
     if hasattr(frame, "iter_rows"):
         rows = frame.iter_rows()
     elif hasattr(frame, "itertuples"):
+        # A named index is a column that was set aside. An unnamed one only counts the rows.
+        frame = frame.reset_index(allow_duplicates=True) if any(frame.index.names) else frame
         rows = _pandas_rows(frame)
     else:
         raise InputError(f"A table is a path, or a pandas or Polars DataFrame, not a {type(frame).__name__}.")

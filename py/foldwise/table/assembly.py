@@ -1,6 +1,6 @@
-"""From a grid of cells to a table: its layout, then each column's name, type and digest."""
+"""From a grid of cells and its layout to a table: each column's name, type and digest."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from foldwise.findings import Finding
@@ -8,9 +8,7 @@ from foldwise.table.columns import ColumnBuilder
 from foldwise.table.digest import column_digest, table_digest
 from foldwise.table.model import Column, Origin, Table
 from foldwise.table.names import column_letters, find_name, quoted, unique_names
-from foldwise.table.options import ReadOptions
 from foldwise.table.scan import Convention, Preference, scan_cells
-from foldwise.table.source import Layout, Source
 
 
 @dataclass(frozen=True)
@@ -18,75 +16,86 @@ class _Built:
     column: Column
     findings: list[Finding]
     digest: bytes
+    decimal: Convention | None
+    date_order: Convention | None
+    is_mostly_values: bool
 
 
-def assemble(
-    name: str, source: Source, layout: Layout, options: ReadOptions
-) -> Generator[float, None, Table]:
-    """Yields the share done after each column."""
-    body = source.grid.take(layout.data_rows)
-    names = unique_names(
-        [heading or f"column {column_letters(at)}" for at, heading in layout.headings.items()]
-    )
-    name_at = dict(zip(layout.headings, names, strict=True))
-    given_types = {names[find_name(key, names, "column", name)]: kind for key, kind in options.types.items()}
+class Assembly:
+    def __init__(self, name: str, origin: Origin) -> None:
+        self._name = name
+        self._origin = origin
+        self._headings = origin.layout.headings
+        self._body = origin.source.grid.take(origin.layout.data_rows)
+        names = unique_names([text or f"column {column_letters(at)}" for at, text in self._headings.items()])
+        self._names = dict(zip(self._headings, names, strict=True))
+        options = origin.options
+        self._types = {
+            names[find_name(key, names, "column", name)]: kind for key, kind in options.types.items()
+        }
+        self._given = Preference(
+            options.decimal, options.date_order, bool(options.decimal), bool(options.date_order)
+        )
+        self._built: dict[int, _Built] = {}
 
-    def build(at: int, preference: Preference) -> _Built:
-        scan = scan_cells(body.column(at), preference)
-        column, findings = ColumnBuilder(
-            name_at[at], scan, given_types.get(name_at[at]), options, layout
-        ).build()
-        return _Built(column, findings, column_digest(layout.headings[at], scan))
+    def steps(self) -> Iterator[float]:
+        """Builds the columns that are left, yielding the share done after each."""
+        for at in list(self._headings)[len(self._built) :]:
+            self._built[at] = self._build(at, self._given)
+            yield len(self._built) / len(self._headings)
 
-    given = Preference(options.decimal, options.date_order, bool(options.decimal), bool(options.date_order))
-    built = {}
-    for at in layout.headings:
-        built[at] = build(at, given)
-        yield len(built) / len(names)
+    def table(self) -> Table:
+        for _ in self.steps():
+            pass
+        built = list(self._settled())
+        findings = [*self._origin.source.findings, *self._origin.layout.findings, *self._renamed()]
+        return Table(
+            self._name,
+            len(self._body),
+            tuple(each.column for each in built),
+            table_digest(len(self._body), (each.digest for each in built)),
+            (*findings, *(finding for each in built for finding in each.findings)),
+            self._origin,
+        )
 
-    # A column that leaves a convention open follows the columns that show one.
-    readings = [each.column.reading for each in built.values()]
-    decimal = _agreed([reading.decimal for reading in readings])
-    date_order = _agreed([reading.date_order for reading in readings])
-    for at, reading in zip(layout.headings, readings, strict=True):
-        if _is_open(reading.decimal) and (mark := _decimal_for(reading.decimal, decimal, source)):
-            built[at] = build(at, replace(given, decimal=mark[0], decimal_is_given=mark[1]))
-        elif _is_open(reading.date_order) and date_order:
-            built[at] = build(at, replace(given, date_order=date_order))
+    def _build(self, at: int, preference: Preference) -> _Built:
+        name, scan = self._names[at], scan_cells(self._body.column(at), preference)
+        builder = ColumnBuilder(name, scan, self._types.get(name), self._origin.options, self._origin.layout)
+        digest = column_digest(self._headings[at], scan)
+        return _Built(*builder.build(), digest, scan.decimal, scan.date_order, scan.is_mostly_values)
 
-    findings = [*source.findings, *layout.findings, *_renamed(layout, names)]
-    return Table(
-        name,
-        len(body),
-        tuple(each.column for each in built.values()),
-        table_digest(len(body), (each.digest for each in built.values())),
-        (*findings, *(finding for each in built.values() for finding in each.findings)),
-        Origin(source, layout, options),
-    )
+    def _settled(self) -> Iterator[_Built]:
+        """A column that leaves a convention open follows the columns that show one."""
+        witnesses = [each for each in self._built.values() if each.is_mostly_values]
+        decimal = _agreed(each.decimal for each in witnesses)
+        date_order = _agreed(each.date_order for each in witnesses)
+        for at, built in self._built.items():
+            preference = self._given
+            if built.decimal and built.decimal.doubtful_cell:
+                mark, is_certain = self._decimal_for(built.decimal.doubtful_cell, decimal)
+                preference = replace(preference, decimal=mark, decimal_is_given=is_certain)
+            if built.date_order and built.date_order.doubtful_cell and not self._given.date_order:
+                preference = replace(preference, date_order=date_order)
+            yield built if preference == self._given else self._build(at, preference)
+
+    def _decimal_for(self, cell: str, shown: str | None) -> tuple[str, bool]:
+        """The decimal mark for a column of cells like 1,234 or 1.234, and whether it is beyond doubt."""
+        text = self._origin.source.text
+        separator = text.dialect.separator if text else None
+        written = "," if "," in cell else "."
+        if written == "." and (separator == "," or (shown is None and separator != ";")):
+            return ".", True
+        if shown:
+            return shown, shown == written or separator == ","
+        # Spreadsheets separate with semicolons where the comma is the decimal mark.
+        return (written if separator == ";" else "."), False
+
+    def _renamed(self) -> Iterator[Finding]:
+        changed = [name for at, name in self._names.items() if name != self._headings[at]]
+        if changed and self._origin.layout.header_row is not None:
+            yield Finding("renamed_columns", f"Blank or repeated column names became {quoted(changed)}.")
 
 
-def _agreed(conventions: list[Convention | None]) -> str | None:
+def _agreed(conventions: Iterable[Convention | None]) -> str | None:
     shown = {convention.value for convention in conventions if convention and convention.is_shown}
     return shown.pop() if len(shown) == 1 else None
-
-
-def _is_open(convention: Convention | None) -> bool:
-    return bool(convention and convention.doubtful_cell)
-
-
-def _decimal_for(doubt: Convention | None, shown: str | None, source: Source) -> tuple[str, bool] | None:
-    """The decimal mark for a column of cells like 1,234 or 1.234, and whether it is beyond doubt."""
-    separator = source.text.dialect.separator if source.text else None
-    has_point = "." in ((doubt and doubt.doubtful_cell) or "")
-    if has_point and (separator == "," or (shown is None and separator != ";")):
-        return ".", True
-    if shown:
-        return shown, (shown == ".") == has_point or separator == ","
-    # Semicolons are what a spreadsheet uses where the comma is the decimal mark.
-    return (",", False) if separator == ";" and not has_point else None
-
-
-def _renamed(layout: Layout, names: list[str]) -> Iterator[Finding]:
-    changed = [name for name, heading in zip(names, layout.headings.values(), strict=True) if name != heading]
-    if changed and layout.header_row is not None:
-        yield Finding("renamed_columns", f"Blank or repeated column names became {quoted(changed)}.")

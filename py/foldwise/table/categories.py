@@ -77,6 +77,8 @@ def coded_column(
     levels = PackedLevels(packed.take(kept))
     if given_type is None and len(levels) <= 2 and is_boolean(fold_all(list(levels))):
         column_type = "boolean"
+    if column_type == "category":
+        findings += _near_repeats(name, list(levels))
     column = Column(
         name,
         column_type,
@@ -126,6 +128,16 @@ def _merge_cases(spellings: list[str], uses: Ints, is_filled: Mask) -> dict[int,
     ranked = np.argsort(-uses, kind="stable")
     chosen = {at: commonest.setdefault(folded[at], at) for at in ranked[is_filled[ranked]].tolist()}
     return {at: into for at, into in chosen.items() if at != into}
+
+
+def _near_repeats(name: str, levels: list[str]) -> Iterator[Finding]:
+    """Categories that differ only by a closing mark are kept apart, since "No." may not mean "No"."""
+    known = set(levels)
+    for level in levels:
+        if (bare := level.rstrip(".,;")) != level and bare in known:
+            message = f'"{name}" has both "{bare}" and "{level}", which count as two categories.'
+            yield Finding("similar_spellings", message, name, "If they are one, spell them alike.")
+            return
 
 
 def _merge_finding(name: str, merged: dict[str, str]) -> Finding:

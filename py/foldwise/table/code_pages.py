@@ -24,10 +24,12 @@ _ALPHABETS = {
     "cp1254": ("[çğıöşüâ]",),
     "cp1257": ("[āčēģīķļņšūžąęėįų]", "[äöõüšž]"),
 }
-_OTHER_SCRIPTS = ("cp1251", "gbk", "cp932", "cp949", "cp950", "cp1253", "cp1255", "cp1256", "cp874")
+_PAIRED = ("gbk", "cp932", "cp949", "cp950")
+_OTHER_SCRIPTS = ("cp1251", *_PAIRED, "cp1253", "cp1255", "cp1256", "cp874")
 CODE_PAGES = (*_ALPHABETS, *_OTHER_SCRIPTS)
 
 _MOST_CELLS = 2000
+_FEWEST_LETTERS = 5
 _PLAUSIBLE = 0.6
 _LEAD_OF_THE_COMMONEST = 0.1
 _FOREIGN = r"[^\0-\x7f]"
@@ -38,6 +40,7 @@ _FITTING_SYMBOL = re.compile(
     rf"[€»”…®™°²³ºª–—](?!{_LETTER}|{_FOREIGN})"
 )
 _UNLIKELY_RUN = re.compile(rf"{_FOREIGN}{{4,}}|(?<![A-Za-z])(?:(?!\xa0){_FOREIGN}){{2,}}(?![A-Za-z])")
+_CYRILLIC_WORD = re.compile("[А-ЯЁ]?[а-яё]+|[А-ЯЁ]+")
 _IDEOGRAPH = re.compile("[\u4e00-\u9fff\uf900-\ufaff]")
 _FOREIGN_LETTER = re.compile(rf"(?={_FOREIGN}){_LETTER}")
 
@@ -78,6 +81,10 @@ def _other_script(sample: bytes, block: bytes, final: bool) -> str | None:
     from charset_normalizer import from_bytes
 
     pages = [page for page in _OTHER_SCRIPTS if _decodes(block, page, final)]
+    # Read in pairs, short Cyrillic words pass for Chinese. The reverse would mix capitals and symbols in.
+    words = re.findall(f"{_FOREIGN}+", sample.decode("cp1251", "replace"))
+    if len("".join(words)) >= _FEWEST_LETTERS and all(map(_CYRILLIC_WORD.fullmatch, words)):
+        pages = [page for page in pages if page not in _PAIRED]
     # Chinese also decodes as Korean, but then with Chinese characters, which Korean tables hardly use.
     if "cp949" in pages and len(_IDEOGRAPH.findall(sample.decode("cp949", "ignore"))) > len(sample) / 50:
         pages.remove("cp949")

@@ -16,12 +16,14 @@ from foldwise.table.labels import ROWS_KEPT, ROWS_SHOWN, counted, listed_rows
 from foldwise.table.marks import MISSING_AMONG_VALUES, SPREADSHEET_ERRORS
 from foldwise.table.model import Column, Reading
 from foldwise.table.names import fold, quoted
+from foldwise.table.numbers import FIRST_INEXACT
 from foldwise.table.options import ColumnType, ReadOptions
 from foldwise.table.scan import TIME_UNIT, Scan
 from foldwise.table.source import Layout
 
 STRAY_SHARE = 0.1
 MOST_STEPS_OF_A_SCALE = 10
+SHORTEST_CODE = 4
 
 _DATE_HEADING = re.compile(r"(?:^|[\W_])(?:[Dd]ate|DATE|(?i:datum|fecha))(?![a-z])|[a-z]Date(?![a-z])")
 _YEARS_1950_TO_2100 = (-631_152_000, 4_102_444_800)
@@ -74,7 +76,7 @@ class ColumnBuilder:
             return None
         if self._is_nearly_all(self._is_date):
             return "date"
-        if not self._is_nearly_all(self._is_number) or (self.scan.is_code & self._is_number).any():
+        if not self._is_nearly_all(self._is_number) or self._holds_codes():
             return None
         return "date" if self._holds_numbered_dates() else "number"
 
@@ -90,6 +92,14 @@ class ColumnBuilder:
         return is_few and not (
             np.count_nonzero(is_value) <= MOST_STEPS_OF_A_SCALE
             and any(re.search(r"\d", word) for word in self.scan.spellings(is_stray & (self.scan.counts > 2)))
+        )
+
+    def _holds_codes(self) -> bool:
+        """A postcode such as 08123 is no amount, but the odd 05 among ages is, and so is one huge value."""
+        is_code = self.scan.is_code & self._is_number
+        is_padded = is_code & (self.scan.numbers < FIRST_INEXACT) & (self.scan.cells.lengths >= SHORTEST_CODE)
+        return bool(is_padded.any()) or self.scan.count(is_code) > STRAY_SHARE * self.scan.count(
+            self._is_number
         )
 
     def _holds_numbered_dates(self) -> bool:

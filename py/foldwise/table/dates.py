@@ -99,6 +99,9 @@ class DateForm:
             year = FIRST_SHORT_YEAR + (year - FIRST_SHORT_YEAR) % 100
         month = _field(digits, fields, "month", _MONTHS.get(self.words.get("name", ""), 0))
         seconds[seconds > SECONDS_PER_DAY] = np.nan
+        if "day" not in fields:
+            # Without a day there is little to tell 2024-03 from the part number 7310-05.
+            seconds[(year < 1800) | (year > 2200)] = np.nan
         zone = 3600 * _field(digits, fields, "zone_hour") + 60 * _field(digits, fields, "zone_minute")
         seconds += zone if self.words.get("zone_sign") == "-" else -zone
         return _within_calendar(_midnights(year, month, _field(digits, fields, "day", 1)) + seconds)

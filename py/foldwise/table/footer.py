@@ -20,6 +20,7 @@ _TOTALS = re.compile(
     r"gesamt|gesamtsumme|gesamtergebnis|insgesamt|suma|soma|summa|razem|celkem|toplam|итого|всего|合计|总计|"
     r"合計|総計|總計|합계)(?: ?\(.*\))? ?:?"
 )
+_HINT_OF_TOTALS = re.compile(rf"\b(?:all|overall|{_TOTALS.pattern})(?!\w)")
 _NOTE = re.compile(
     r"(?:sources?|notes?|quelle|fuente|fonte)\b ?\d?:|(?:generated|exported|printed) (?:on|by|at|from)\b|"
     r"[*†©]|# |```|\(\d+ rows?\b"
@@ -38,7 +39,7 @@ def mark_other_tables(grid: Grid, roles: Bytes, sample: Sample, header: Row | No
     for index in sorted(suspects):
         row = Row.of(grid, index)
         cells = {fold(cell) for cell in row.cells.values()}
-        if header and row.cells == header.cells:
+        if header and len(row) == len(header) and cells == names:
             if len(header) > 1 or sample.typed:
                 roles[index] = Role.REPEATED_HEADER
         elif index < data[-1] and _starts_table(sample, row, len(cells & names), len(names)):
@@ -95,30 +96,28 @@ def _totals_before_breakdown(tail: list[Row]) -> int | None:
 
 
 def _is_totals(grid: Grid, above: Positions, sample: Sample, row: Row) -> bool:
-    labels = {at: cell for at, cell in row.cells.items() if row.kinds[at] is Kind.WORD}
-    previous = Row.of(grid, int(above[-1]))
-    lacks_a_label = any(at not in row.cells for at, kind in previous.kinds.items() if kind is not Kind.NUMBER)
-    label_at = next((at for at, cell in labels.items() if _TOTALS.fullmatch(fold(cell))), None)
-    if label_at is None:
-        is_bare = (
-            lacks_a_label or any(at in sample.typed for at in labels) or min(row.cells) > min(previous.cells)
-        )
-        return is_bare and len(labels) <= 1 and _is_mostly_sums(grid, above, sample, row, at_least=2)
+    labels = [cell for at, cell in row.cells.items() if row.kinds[at] is Kind.WORD]
+    is_labelled = bool(_TOTALS.fullmatch(fold(row.first_cell)))
     if Kind.NUMBER not in row.kinds.values():
-        return len(row) == 1 < sample.usual_size - 1
-    if lacks_a_label or label_at in sample.typed:
+        return is_labelled and len(row) == 1 < sample.usual_size - 1
+    previous = Row.of(grid, int(above[-1]))
+    has_gaps = any(at not in row.cells for at, kind in previous.kinds.items() if kind is not Kind.NUMBER)
+    # Total is also a company, and Average may be one rating among others.
+    is_category = row.first_cell in sample.column(min(row.cells), besides=row)
+    if is_labelled and not is_category and (has_gaps or len(labels) == 1):
         return True
-    # Total is also a company, and "mean" may be one category of many.
-    is_category = row.cells[label_at] in sample.column(label_at, besides=row)
-    return (len(labels) == 1 and label_at == min(row.cells) and not is_category) or _is_mostly_sums(
-        grid, above, sample, row, at_least=1
-    )
+    if any(_HINT_OF_TOTALS.search(fold(label)) for label in labels):
+        return _is_mostly_sums(grid, above, sample, row, at_least=1)
+    # Adding up whole columns takes time, so a row must first look the part.
+    longer = sum(len(row.cells.get(at, "")) > len(previous.cells.get(at, "")) for at in sample.typed)
+    looks_the_part = len(labels) <= 1 and (has_gaps or 2 * longer > len(sample.typed))
+    return looks_the_part and _is_mostly_sums(grid, above, sample, row, at_least=2)
 
 
 def _is_mostly_sums(grid: Grid, above: Positions, sample: Sample, row: Row, at_least: int) -> bool:
     positions = [at for at, kind in row.kinds.items() if kind is Kind.NUMBER and at in sample.typed][:6]
     matches = sum(_sums(grid.take(np.append(above, row.index)), positions))
-    return len(above) > 2 and matches >= max(at_least, len(positions) / 2)
+    return matches >= max(at_least, len(positions) / 2)
 
 
 def _sums(rows: Grid, positions: list[int]) -> Iterator[bool]:
@@ -128,7 +127,7 @@ def _sums(rows: Grid, positions: list[int]) -> Iterator[bool]:
         values = np.nan_to_num(scan.numbers[scan.codes])
         with np.errstate(over="ignore", invalid="ignore"):
             is_sum = abs(values[:-1].sum() - values[-1]) <= 1e-3 * abs(values[-1])
-        yield bool(is_sum and np.count_nonzero(values[:-1]) > 1)
+        yield bool(is_sum and np.count_nonzero(values[:-1]) > 2)
 
 
 def _is_note(grid: Grid, sample: Sample, row: Row) -> bool:

@@ -19,6 +19,11 @@ from foldwise.table.limits import require_within_limits
 
 CELL_END = b"\xff"
 ROW_END = b"\xfe"
+NO_INK = "".join(map(chr, range(ord(" ") + 1))) + "\xa0"
+"""A cell of nothing but these is blank."""
+
+# Any other character that shares a byte with the no-break space has an inked byte too.
+_IS_INK = ~np.isin(np.arange(256), list(NO_INK.encode() + CELL_END + ROW_END))
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,9 +65,7 @@ class Grid:
         cells = self.column(position)
         filled = cells.take(np.flatnonzero(cells.lengths))
         # The first cell nearly always settles it.
-        return any(map(str.strip, filled.take(slice(1)).strings())) or any(
-            map(str.strip, filled.distinct()[0].strings())
-        )
+        return _any_ink(filled.take(slice(1))) or _any_ink(filled.distinct()[0])
 
 
 class GridBuilder:
@@ -96,7 +99,7 @@ class GridBuilder:
         )
         self._bounds += (ends + len(self._text) + 1).astype(np.int32).tobytes()
         self._widths += widths.astype(np.intp).tobytes()
-        self._blank += _blank_rows(data, np.append(0, ends[last_cells[:-1]] + 1)).tobytes()
+        self._blank += _blank_rows(marked, np.append(0, ends[last_cells[:-1]] + 1)).tobytes()
         self._text += marked
 
     def add_values(self, rows: Iterable[Sequence[object]]) -> None:
@@ -142,10 +145,11 @@ def spell(value: object) -> str:
     return str(value)
 
 
-def _blank_rows(data: NDArray[np.uint8], row_starts: Positions) -> Mask:
-    def is_ink(text: NDArray[np.uint8]) -> Mask:
-        return (text > ord(" ")) & (text < ord(ROW_END))
+def _any_ink(cells: Cells) -> bool:
+    return any(cell.strip(NO_INK) for cell in cells.strings())
 
-    if is_ink(data[row_starts]).all():
+
+def _blank_rows(marked: bytes, row_starts: Positions) -> Mask:
+    if _IS_INK[np.frombuffer(marked, np.uint8)[row_starts]].all():
         return np.zeros(len(row_starts), np.bool_)
-    return ~np.logical_or.reduceat(is_ink(data), row_starts)
+    return ~np.logical_or.reduceat(np.frombuffer(marked.translate(_IS_INK.data), np.bool_), row_starts)

@@ -60,14 +60,15 @@ def _may_be_header(sample: Sample, row: Row) -> bool:
     return 2 * len(row) >= sample.usual_size and not is_title
 
 
-def _header_rank(sample: Sample, row: Row, first_data: Row) -> tuple[bool, int, bool, int]:
-    """Most names first; then touching the data; then the upper of two, unless it groups the lower."""
+def _header_rank(sample: Sample, row: Row, first_data: Row) -> tuple[bool, int, bool, bool, int]:
+    """Most names first; then no comment; then touching the data; then the upper, unless it is a grouping."""
     names = len(set(row.cells.values()))
     between = sum(row.index <= other.index < first_data.index for other in sample.rows)
     is_heading = not row.first_cell.endswith(":") or sample.usual_size > 2
+    is_comment = row.first_cell.startswith("# ")
     touches_data = between == first_data.index - row.index
     order = -row.index if names == len(row) else row.index
-    return is_heading and not _is_rule(row), len(row) + names, touches_data, order
+    return is_heading and not _is_rule(row), len(row) + names, not is_comment, touches_data, order
 
 
 def _header_among_words(sample: Sample) -> Row | None:

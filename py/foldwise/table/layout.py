@@ -11,6 +11,7 @@ from foldwise.table.footer import mark_footer, mark_other_tables, subtotal_rows
 from foldwise.table.grid import Grid
 from foldwise.table.header import find_header, first_row_without_header, subheadings
 from foldwise.table.labels import ROWS_KEPT, ROWS_SHOWN, counted, listed_rows
+from foldwise.table.limits import require_within_limits
 from foldwise.table.names import column_letters, tidy
 from foldwise.table.options import NO_HEADER, ReadOptions, flag
 from foldwise.table.sample import Row, Sample
@@ -40,6 +41,7 @@ def find_layout(source: Source, name: str, options: ReadOptions) -> Layout:
         _mark_overlong(grid, roles, header)
     data = _data_rows(roles, name, header)
     body = grid.take(data)
+    require_within_limits(name, cells=len(body) * int(body.widths.max()))
     has_row_names = bool(source.text and header and _has_row_names(body, grid.widths[header.index], header))
     names = {at + has_row_names: cell for at, cell in header.cells.items()} if header else {}
     headings, beside = _choose_columns(body, names)

@@ -62,6 +62,8 @@ def unique_names(names: Sequence[str]) -> list[str]:
 
 def find_name(wanted: str, names: Sequence[str], kind: str, owner: str) -> int:
     """The position of `wanted` in `names`. An exact match wins over one that differs in case."""
+    if names.count(wanted) == 1:
+        return names.index(wanted)
     for normalise in (tidy, fold):
         matches = [position for position, name in enumerate(names) if normalise(name) == normalise(wanted)]
         if len(matches) == 1:

@@ -15,6 +15,7 @@ from foldwise.table.cells import Bytes
 
 EXACT_DIGITS = 15
 """A float64 holds every whole number of this many digits."""
+FIRST_INEXACT = 2.0**53
 _EXACT_POWERS = np.array([float(10**power) for power in range(23)])
 
 _CURRENCY_WORDS = (

@@ -1,16 +1,17 @@
 """The ways in: bytes all at once, bytes in chunks, or columns that are already in memory."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
 
 from foldwise.errors import InputError
-from foldwise.table.assembly import assemble
+from foldwise.table.assembly import Assembly
 from foldwise.table.formats import is_workbook, refuse_other_files
 from foldwise.table.grid import GridBuilder, spell
 from foldwise.table.layout import find_layout
-from foldwise.table.model import Table
+from foldwise.table.model import Origin, Table
 from foldwise.table.names import tidy
 from foldwise.table.options import NO_OPTIONS, ReadOptions
 from foldwise.table.source import Layout, Role, Source
@@ -32,29 +33,24 @@ class TableReader:
     def __init__(self, name: str, options: ReadOptions = NO_OPTIONS) -> None:
         self._name = name
         self._options = options
-        self._waiting = b""
+        self._waiting = bytearray()
         self._file: TextFile | WorkbookFile | None = None
-        self._table: Table | None = None
-        self._steps = self._finish_in_steps()
 
     def feed(self, chunk: bytes) -> None:
-        data = self._waiting + chunk if self._waiting else bytes(chunk)
-        whole = len(data) - len(data) % BLOCK_BYTES
-        for start in range(0, whole, BLOCK_BYTES):
-            block = data[start : start + BLOCK_BYTES]
+        rest = memoryview(chunk)
+        while len(self._waiting) + len(rest) >= BLOCK_BYTES:
+            needed = BLOCK_BYTES - len(self._waiting)
+            block, rest = b"".join([self._waiting, rest[:needed]]), rest[needed:]
+            self._waiting.clear()
             self._open(block).add(block)
-        self._waiting = data[whole:]
+        self._waiting += rest
 
     def finishing(self) -> Iterator[float]:
         """The work that is left after the last chunk, yielding the share of it that is done."""
-        return self._steps
+        return self._assembly.steps()
 
     def finish(self) -> Table:
-        for _ in self._steps:
-            pass
-        if self._table is None:
-            raise InputError(f"Reading {self._name} has already failed. Start again with a new reader.")
-        return self._table
+        return self._assembly.table()
 
     def _open(self, first_block: bytes) -> TextFile | WorkbookFile:
         if self._file is None:
@@ -62,11 +58,13 @@ class TableReader:
             self._file = (WorkbookFile if is_workbook(first_block) else TextFile)(self._name, self._options)
         return self._file
 
-    def _finish_in_steps(self) -> Iterator[float]:
-        source = self._open(self._waiting).finish(self._waiting)
-        self._file, self._waiting = None, b""
-        layout = find_layout(source, self._name, self._options)
-        self._table = yield from assemble(self._name, source, layout, self._options)
+    @cached_property
+    def _assembly(self) -> Assembly:
+        last_block = bytes(self._waiting)
+        source = self._open(last_block).finish(last_block)
+        return Assembly(
+            self._name, Origin(source, find_layout(source, self._name, self._options), self._options)
+        )
 
 
 def read_table(data: bytes, name: str, options: ReadOptions = NO_OPTIONS) -> Table:
@@ -89,10 +87,4 @@ def read_rows(
     roles = np.full(builder.rows, Role.DATA, np.uint8)
     roles[0] = Role.HEADER
     layout = Layout(roles, {at: tidy(spell(heading)) for at, heading in enumerate(headings)})
-    steps = assemble(name, Source("frame", builder.finish()), layout, options)
-    while True:
-        try:
-            next(steps)
-        except StopIteration as done:
-            table: Table = done.value
-            return table
+    return Assembly(name, Origin(Source("frame", builder.finish()), layout, options)).table()

@@ -8,7 +8,7 @@ from statistics import median_high
 
 from foldwise.table.cells import Positions
 from foldwise.table.dates import date_form
-from foldwise.table.grid import Grid
+from foldwise.table.grid import NO_INK, Grid
 from foldwise.table.marks import MISSING_AMONG_VALUES
 from foldwise.table.numbers import number_form
 
@@ -61,7 +61,9 @@ class Row:
 
     @classmethod
     def of(cls, grid: Grid, index: int) -> "Row":
-        return cls(index, {at: text for at, cell in enumerate(grid.row(index)) if (text := cell.strip())})
+        return cls(
+            index, {at: text for at, cell in enumerate(grid.row(index)) if (text := cell.strip(NO_INK))}
+        )
 
     @cached_property
     def kinds(self) -> dict[int, Kind]:

@@ -12,12 +12,15 @@ from foldwise.aliases import Floats, Mask
 from foldwise.table.cells import PADDING, WIDEST, Bytes, Cells, Positions, distinct_rows
 from foldwise.table.dates import DateForm, date_form
 from foldwise.table.names import fold_all, tidy_all
-from foldwise.table.numbers import EXACT_DIGITS, NumberForm, number_form
+from foldwise.table.numbers import FIRST_INEXACT, NumberForm, number_form
 from foldwise.table.options import DATE_ORDERS, DECIMAL_MARKS
 
 TIME_UNIT = "seconds"
 
 _TO_SHAPE = bytes.maketrans(b"012345678", b"9" * 9)
+_FULL_WIDTH = "０".encode()[0]
+_FULL_WIDTH_DIGIT = re.compile(rb"\xef\xbc[\x90-\x99]")
+_NARROWED = str.maketrans("０１２３４５６７８９．，－＋％／：（）", "0123456789.,-+%/:()")
 # Numbers and dates have a digit early on and few words. This spares free text the full grammars.
 _MAY_BE_VALUE = re.compile(rb"\s*[^9]{0,22}9[^a-zA-Z]*(?:[a-zA-Z]{1,10}+[^a-zA-Z]*+){0,6}")
 
@@ -60,6 +63,11 @@ class Scan:
     @cached_property
     def has_values(self) -> bool:
         return not (np.isnan(self.numbers).all() and np.isnan(self.dates).all())
+
+    @property
+    def is_mostly_values(self) -> bool:
+        is_value = ~(np.isnan(self.numbers) & np.isnan(self.dates))
+        return 2 * self.count(is_value) > self.count(self.cells.lengths > 0)
 
     @cached_property
     def word_positions(self) -> Positions:
@@ -117,7 +125,7 @@ def scan_cells(column: Cells, preference: Preference) -> Scan:
     for group in numeric:
         if number := number_form(group.shape, decimal.value if decimal and not group.is_native else "."):
             numbers[group.positions] = number.values(group.digits)
-            is_code[group.positions] = _is_code(number, group)
+            is_code[group.positions] = _is_code(number, group, numbers[group.positions])
             units[number.unit] += int(counts[group.positions].sum())
     for group, form in dated:
         values = form.values(group.digits, date_order.value if date_order else "ymd")
@@ -130,6 +138,9 @@ def scan_cells(column: Cells, preference: Preference) -> Scan:
 def _groups(cells: Cells) -> Iterator[_Group]:
     candidates = np.flatnonzero(cells.lengths <= WIDEST)
     matrix = cells.take(candidates).matrix()
+    if _FULL_WIDTH in matrix and _FULL_WIDTH_DIGIT.search(matrix.data):
+        narrowed = [cell.translate(_NARROWED) for cell in tidy_all(cells.take(candidates).strings())]
+        matrix = Cells.of_lines(narrowed).matrix()
     shapes = np.frombuffer(matrix.tobytes().translate(_TO_SHAPE), np.uint8).reshape(matrix.shape)
     examples, codes = distinct_rows(shapes)
     sizes = np.bincount(codes)
@@ -157,10 +168,10 @@ def is_value_shape(shape: str) -> bool:
     return bool(number_form(shape, ".") or number_form(shape, ",") or date_form(shape))
 
 
-def _is_code(form: NumberForm, group: _Group) -> Mask | bool:
+def _is_code(form: NumberForm, group: _Group, values: Floats) -> Mask | bool:
     if not form.is_bare or form.whole_digits == 1:
         return False
-    return form.whole_digits > EXACT_DIGITS or np.asarray(group.digits[0] == 0)
+    return np.asarray((group.digits[0] == 0) | (values >= FIRST_INEXACT))
 
 
 def _decimal(

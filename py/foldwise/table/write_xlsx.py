@@ -15,7 +15,7 @@ from foldwise.table.dates import SERIAL_OF_1970
 from foldwise.table.labels import SECONDS_PER_DAY
 from foldwise.table.model import Column, Reading
 from foldwise.table.names import column_letters
-from foldwise.table.numbers import unit_in
+from foldwise.table.numbers import EXACT_DIGITS, unit_in
 from foldwise.table.output import Output, Value, Written
 from foldwise.table.scan import Preference, scan_cells
 
@@ -83,8 +83,8 @@ def _stored_cells(output: Output, position: int, column: Column | None) -> tuple
 def _number(text: str, number: float, *, is_native: bool) -> Cell:
     if is_native and text in ("TRUE", "FALSE"):
         return text == "TRUE"
-    # Frames hold whole numbers that a spreadsheet would round.
-    if np.isnan(number) or (text.isdigit() and int(text) != number):
+    # A spreadsheet would round a longer whole number.
+    if np.isnan(number) or (text.strip("-+ ").isdigit() and abs(number) >= 10**EXACT_DIGITS):
         return None
     if ":" in text:
         return Formatted(number / SECONDS_PER_DAY, _DURATION) if number >= 0 else None
