@@ -92,6 +92,7 @@ def test_a_table_without_a_header_keeps_its_first_row():
     [
         "country,2022,2023\nChile,19.6,19.7\nPeru,33,34\n",
         "0,1,2\n5.1,3.5,1.4\n4.9,3,1.4\n",
+        "name,1,2,3\nx,5,6,7\ny,1,9,3\n",
         "id,1,2\n7,0.5,0.1\n8,0.2,0.3\n",
         "shop,2024-01-01,2024-02-01\nA,5,6\nB,7,8\n",
         "text,spam\n" + "win a prize,spam\nsee you soon,ham\n" * 5,

@@ -97,12 +97,28 @@ def test_the_result_does_not_depend_on_where_chunks_end():
         ("a,b\n1,'tis\n2,the 90s'\n", [["1", "'tis"], ["2", "the 90s'"]]),
         ("a,b\r1,2\r\n3,4\n5,6\x1a", [["1", "2"], ["3", "4"], ["5", "6"]]),
         ("id,tags\n1,a;b;c\n2,d;e;f\n", [["1", "a;b;c"], ["2", "d;e;f"]]),
+        ("   x    y\n 1.5   20\n12.5    3\n", [["1.5", "20"], ["12.5", "3"]]),
+        ("full name\nAnn Lee\nBob Ray\n", [["Ann Lee"], ["Bob Ray"]]),
+        ("net sum\n1 200\n3 400\n", [["1 200"], ["3 400"]]),
         ("price\n1,5\n2,5\n3\n", [["1,5"], ["2,5"], ["3"]]),
         ("remark\nfine, thanks\nok\nwell, yes, no\n", [["fine, thanks"], ["ok"], ["well, yes, no"]]),
     ],
 )
 def test_separators_and_quotes_are_told_from_text(text, expected):
     assert written_rows(read(text)) == expected
+
+
+def test_a_file_with_no_known_separator_says_so():
+    assert "--separator" in finding(read("a:b\nx:1\ny:2\n"), "one_column").remedy
+
+
+def test_running_out_of_memory_is_explained(monkeypatch):
+    def exhausted(*_):
+        raise MemoryError
+
+    monkeypatch.setattr(text_file, "mark_rows", exhausted)
+    with pytest.raises(InputError, match="does not fit in the memory"):
+        read("a,b\n1,2\n")
 
 
 def test_the_dialect_can_be_given():

@@ -168,7 +168,7 @@ class ColumnBuilder:
             if self._is_nearly_all(is_value):
                 message = f'"{self.name}" was read as codes, because a number would lose digits'
                 yield self._finding_about("codes", self.scan.is_code, message, remedy)
-            elif 2 * self.scan.count(is_value) > filled:
+            elif 2 * self.scan.count(is_value) >= max(filled, 4):
                 message = f'"{self.name}" was read as words, because too many of its cells are not {kind}s'
                 yield self._finding_about("mixed_column", ~is_value & ~self._is_missing, message, remedy)
 

@@ -46,6 +46,9 @@ def mark_rows(block: bytes, dialect: Dialect) -> tuple[bytes, bytes]:
         quoted_ends = ends[np.repeat(np.arange(len(runs)) % 2 == 1, runs)]
         target[quoted_ends] = source[quoted_ends]
         target[quoting.syntax] = ord(DROPPED)
+    if separator == b" ":
+        # Spaces also line columns up, so a run of them separates only once.
+        target[(target == ord(CELL_END)) & (np.roll(target, 1) >= ord(ROW_END))] = ord(DROPPED)
     if CR in block:
         returns = np.flatnonzero(source[:-1] == CR)
         paired = returns[(source[returns + 1] == LF) & (target[returns] == ord(ROW_END))]

@@ -28,7 +28,8 @@ def guess_dialect(text: bytes, separator: str | None, options: ReadOptions) -> D
     scores = {dialect: _score(_split(sample, dialect), dialect.separator) for dialect in dialects}
     if any(scores.values()):
         return max(scores, key=scores.__getitem__)
-    return _with_quoting(sample, NONE, options)
+    spaced = _with_quoting(sample, " ", options)
+    return spaced if _is_spaced_numbers(_split(sample, spaced)) else _with_quoting(sample, NONE, options)
 
 
 def _with_quoting(sample: bytes, separator: str, options: ReadOptions) -> Dialect:
@@ -74,6 +75,16 @@ def _score(rows: list[list[str]], separator: str) -> float:
     clean = sum(not _SIGN_OF_A_BAD_SPLIT.search(cell) or kind_of(cell) != Kind.WORD for cell in cells)
     regularity = (alike + len(split)) / (2 * len(rows))
     return regularity * (1 + clean / len(cells)) / 2
+
+
+def _is_spaced_numbers(rows: list[list[str]]) -> bool:
+    """Spaces separate only where the header splits too, and into numbers that make no single value."""
+    filled = [[cell for cell in row if cell] for row in rows]
+    if len(rows) < 3 or len({len(row) for row in filled}) > 1 or len(filled[0]) < 2:
+        return False
+    last = filled[-1]
+    numbers = sum(kind_of(cell) is Kind.NUMBER for cell in last)
+    return numbers >= max(2, len(last) / 2) and kind_of(" ".join(last)) is Kind.WORD
 
 
 def _is_one_column(rows: list[list[str]], split: list[list[str]], separator: str) -> bool:

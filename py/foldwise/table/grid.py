@@ -7,7 +7,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,8 +44,9 @@ class Grid:
         )
 
     def row(self, row: int) -> list[str]:
-        bounds = self.bounds[self.first_cells[row] :][: self.widths[row] + 1].tolist()
-        return [self.text[start : after - 1].decode() for start, after in pairwise(bounds)]
+        first = self.first_cells[row]
+        marked = self.text[self.bounds[first] : self.bounds[first + self.widths[row]] - 1]
+        return list(map(bytearray.decode, marked.split(CELL_END)))
 
     def column(self, position: int) -> Cells:
         """Rows too short to reach this column give an empty cell."""

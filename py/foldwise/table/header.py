@@ -100,14 +100,15 @@ def _pattern(cell: str) -> str:
 
 
 def _is_series_of_names(sample: Sample, row: Row) -> bool:
-    """Numbers that name their columns: years, positions from 0, or a long rising run such as wavelengths."""
+    """Numbers that name their columns: years, a count, or a long rising run such as wavelengths."""
 
     def is_series(candidate: Row) -> bool:
         cells = [cell for at, cell in candidate.cells.items() if candidate.kinds[at] is Kind.NUMBER]
         if not cells or not all(map(_PLAIN_NUMBER.fullmatch, cells)):
             return False
         is_rising = all(float(left) < float(right) for left, right in pairwise(cells))
-        is_count = len(cells) > 2 and cells == [str(position) for position in range(len(cells))]
+        start = 1 if cells[0] == "1" and Kind.WORD in candidate.kinds.values() else 0
+        is_count = len(cells) > 2 and cells == [str(start + step) for step in range(len(cells))]
         return (
             all(map(_YEAR.fullmatch, cells)) or is_count or (is_rising and len(cells) >= _TOO_LONG_FOR_CHANCE)
         )

@@ -13,7 +13,7 @@ from foldwise.table.header import find_header, first_row_without_header, subhead
 from foldwise.table.labels import ROWS_KEPT, ROWS_SHOWN, counted, listed_rows
 from foldwise.table.limits import require_within_limits
 from foldwise.table.names import column_letters, tidy
-from foldwise.table.options import NO_HEADER, ReadOptions, flag
+from foldwise.table.options import NO_HEADER, NONE, ReadOptions, flag
 from foldwise.table.sample import Row, Sample
 from foldwise.table.source import Layout, Role, Source
 
@@ -50,6 +50,9 @@ def find_layout(source: Source, name: str, options: ReadOptions) -> Layout:
     if has_row_names:
         message = "Each row has one more cell than the header, so the first was taken as the row's name."
         findings.append(Finding("row_names", message, remedy="If not, add the missing name to the header."))
+    if source.text and source.text.dialect.separator == NONE and not (options.separator or sample.typed):
+        message = "No comma, semicolon, tab or pipe separates the cells, so each line was read as one."
+        findings.append(Finding("one_column", message, remedy="If there are more columns, use --separator."))
     if beside:
         message = f"Unnamed cells beside the table, from column {column_letters(beside[0])}, were left out."
         findings.append(Finding("beside_table", message, remedy="To read such a column, give it a name."))

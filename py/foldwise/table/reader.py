@@ -1,6 +1,7 @@
 """The ways in: bytes all at once, bytes in chunks, or columns that are already in memory."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from itertools import islice
 
@@ -42,15 +43,18 @@ class TableReader:
             needed = BLOCK_BYTES - len(self._waiting)
             block, rest = b"".join([self._waiting, rest[:needed]]), rest[needed:]
             self._waiting.clear()
-            self._open(block).add(block)
+            with _within_memory(self._name):
+                self._open(block).add(block)
         self._waiting += rest
 
     def finishing(self) -> Iterator[float]:
         """The work that is left after the last chunk, yielding the share of it that is done."""
-        return self._assembly.steps()
+        with _within_memory(self._name):
+            yield from self._assembly.steps()
 
     def finish(self) -> Table:
-        return self._assembly.table()
+        with _within_memory(self._name):
+            return self._assembly.table()
 
     def _open(self, first_block: bytes) -> TextFile | WorkbookFile:
         if self._file is None:
@@ -65,6 +69,18 @@ class TableReader:
         return Assembly(
             self._name, Origin(source, find_layout(source, self._name, self._options), self._options)
         )
+
+
+@contextmanager
+def _within_memory(name: str) -> Iterator[None]:
+    """A page has 4 GB at most, and may run out before any stated limit is reached."""
+    try:
+        yield
+    except MemoryError:
+        raise InputError(
+            f"{name} does not fit in the memory that is available here. "
+            "Save a sample of its rows, or only the columns that you need."
+        ) from None
 
 
 def read_table(data: bytes, name: str, options: ReadOptions = NO_OPTIONS) -> Table:

@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import re
+import string
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
@@ -15,6 +16,7 @@ from foldwise.table.sample import Kind, kind_of
 
 EXCEL_FRIENDLY_UTF8 = "utf-8-sig"
 
+_SAFE_STARTS = frozenset(string.ascii_letters + string.digits)
 # A lone dash or a run of them is a common filler, and cannot compute anything.
 _FORMULA = re.compile(r"\s*(?:[=@＝＠]|[-+－＋](?![-+\s]*$))|[\t\r]\s*\S")
 
@@ -39,6 +41,9 @@ def style_of(output: Output) -> TextStyle:
     decimal = max((usual, ".", ","), key=marks.count)
     if separator == NONE:
         separator = ";" if decimal == "," else ","
+    elif separator == " ":
+        # Between spaces, a blank cell would vanish.
+        separator = "\t"
     return TextStyle(separator, decimal, text.line_ending, text.encoding, text.names_separator)
 
 
@@ -53,7 +58,7 @@ def write_text(rows: Iterable[Iterable[Value]], style: TextStyle) -> Written:
         for value in row:
             if not isinstance(value, str):
                 yield "" if value is None else number_label(value).replace(".", style.decimal)
-            elif _FORMULA.match(value) and kind_of(value) is Kind.WORD:
+            elif value[:1] not in _SAFE_STARTS and _FORMULA.match(value) and kind_of(value) is Kind.WORD:
                 guarded.append(value)
                 yield "'" + value
             else:
