@@ -87,6 +87,8 @@ def _suspicious(d):
         "a large part of the target": (d.amount, d.amount + 0.5 * d.bell()),
         "a copy wrong in 3% of rows": (d.binary, yes ^ (np.arange(d.rows) % 33 == 0)),
         "a copy with many blanks": (d.amount, np.where(d.even() < 0.5, d.amount, np.nan)),
+        "blanks above a threshold": (d.amount, np.where(d.amount > 0.5, np.nan, d.even())),
+        "a reason that some of one class gave": (d.binary, np.where(yes & (d.even() < 0.4), "cost", "")),
         "a flag made from the target": (d.amount, d.amount > 0.5),
         "a column that misses one small class": (np.where(np.arange(d.rows) % 120, yes * 1, 2), d.amount),
     }
@@ -105,6 +107,10 @@ def _honest(d):
         "a unique measurement": (d.amount, d.even()),
         "a count": (d.amount, d.whole(40)),
         "prose": (d.binary, d.words(range(d.rows), "the customer wrote to us about order ")),
+        "a rare note beside a rare class": (
+            np.arange(d.rows) < 12,
+            np.where(np.arange(d.rows) > 560, "x", ""),
+        ),
         "a nearly constant flag": (d.binary, np.arange(d.rows) == 7),
         "one value and blanks": (d.binary, np.where(d.even() < 0.5, "x", "")),
         "zeros beside a target that is nearly always zero": (mostly_zero, np.arange(d.rows) == 7),

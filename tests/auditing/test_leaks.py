@@ -50,6 +50,11 @@ def test_an_identifier_is_excluded_whatever_its_name(name):
         assert excluded(screened(planted("identifiers", name, seed))) == {"x": "identifier"}
 
 
+def test_serial_numbers_that_resemble_years_are_an_identifier_if_named_so():
+    cells = {"y": np.arange(80) % 2, "x": np.arange(80) % 7, "Order No": np.arange(2001, 2081)}
+    assert excluded(screened(cells)) == {"Order No": "identifier"}
+
+
 def test_a_name_is_only_a_hint():
     d = Draws(0)
     cells = {"y": d.binary, "order_id": np.round(1e6 * d.skewed), "plan_id": d.whole(3), "leak_id": d.even()}

@@ -9,11 +9,13 @@ import pytest
 from typer.testing import CliRunner
 
 from foldwise.desktop.cli import app
+from foldwise.desktop.commands.evaluate import evaluate
 from foldwise.desktop.commands.split import split
 from foldwise.desktop.files import load_table
 from foldwise.desktop.split_files import default_path, find_splits, load_splits
 from foldwise.errors import InputError
 from foldwise.jobs.question import Question
+from foldwise.learners.constant import Constant
 
 VISITS = Path(__file__).parents[1] / "splits" / "saved" / "visits.csv"
 
@@ -139,6 +141,36 @@ def test_the_same_table_saved_another_way_keeps_its_splits(table):
     made = split(table, target="recovered")
     pd.read_csv(table).to_csv(table, sep=";", decimal=",", index=False)
     assert find(table)[0].digest == made["protocol"]["digest"]
+
+
+@pytest.mark.parametrize(
+    ("choices", "inputs"),
+    [
+        ({"group": "shop"}, ["week", "serial", "copy"]),
+        ({"group": "shop", "time": "week"}, ["serial", "copy"]),
+        ({"group": "shop", "time": "week", "keep": "shop"}, ["shop", "serial", "copy"]),
+    ],
+)
+def test_group_time_and_flagged_columns_never_reach_a_model(monkeypatch, choices, inputs):
+    rows, seen, predict = pd.RangeIndex(60), [], Constant.predict
+    frame = pd.DataFrame({"shop": rows % 6, "week": rows // 6, "refund": rows % 7, "serial": rows})
+    frame["y"] = frame["copy"] = rows % 11 / 2
+
+    def watched(model, fold):
+        seen.append([column.name for column in fold.features])
+        return predict(model, fold)
+
+    monkeypatch.setattr(Constant, "predict", watched)
+    evaluate(frame, target="y", models="constant", exclude="refund", auto_exclude=False, repeats=1, **choices)
+    assert seen == [inputs] * (5 if "time" in choices else 3)
+
+
+def test_evaluate_runs_on_the_saved_splits(table):
+    made = split(table, target="recovered", folds=4, repeats=2)
+    assert (
+        evaluate(table, target="recovered", models="constant")["protocol"]["digest"]
+        == made["protocol"]["digest"]
+    )
 
 
 def test_a_missing_split_file_is_named(table):

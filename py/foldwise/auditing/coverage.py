@@ -126,16 +126,16 @@ def _ambiguous_key(table: Table, layout: Layout, series: Ints) -> Finding | None
         for column in table.columns
         if column.type in ("category", "boolean") and column.name not in taken
     ]
-    missing = next(filter(settles, others[:KEY_COLUMNS_TRIED]), None)
-    remedy = "If a series should have one row at a time, add the column that tells these apart to the group."
+    if missing := next(filter(settles, others[:KEY_COLUMNS_TRIED]), None):
+        remedy = f'"{missing.name}" tells them apart, so add it to the key ({option("group", missing.name)}).'
+    else:
+        remedy = "If a series should have one row at a time, add the column that tells these rows apart."
     return Finding(
         "ambiguous_key",
         f"{quoted(origin.group, ' and ')} does not pick out one series: {counted(int(shared.sum()), 'row')} "
         f'share both their key and their "{origin.time}" with another row.',
         origin.group[0],
-        f'"{missing.name}" tells them apart, so add it to the key ({option("group", missing.name)}).'
-        if missing
-        else remedy,
+        remedy,
         listed(rows[shared]),
     )
 

@@ -41,11 +41,11 @@ class Entity:
         return np.where(self.profile.filled, codes, codes + np.arange(len(codes)))
 
     def finding(self) -> Finding:
-        name, whole = self.profile.name, self.profile.whole
+        name, census = self.profile.name, self.profile.census()
         return Finding(
             "groups",
-            f'"{name}" looks like a person or thing that recurs: {whole.size:,} values share '
-            f"{whole.filled_rows:,} rows, and {self.evidence}. A random split puts the same one in training "
+            f'"{name}" looks like a person or thing that recurs: {len(census.distinct):,} values share '
+            f"{census.filled_rows:,} rows, and {self.evidence}. A random split puts the same one in training "
             "and in test, which flatters the score for new ones.",
             name,
             f"If you will be predicting for new ones, make it the group ({option('group', name)}).",
@@ -71,10 +71,8 @@ def find_entities(candidates: Sequence[Profile], profiles: Sequence[Profile], sa
 
 
 def _by_key(profile: Profile, attributes: "_Attributes", sample: Sample) -> Entity | None:
-    named = suggests_entity(profile.name)
-    pairs = (
-        _pairs(profile, sample) if (profile.size >= FEWEST_NAMED if named else _is_spread(profile)) else None
-    )
+    named = suggests_entity(profile.name) and profile.size >= FEWEST_NAMED
+    pairs = _pairs(profile, sample) if named or _is_spread(profile) else None
     if pairs is None:
         return None
     fixed = attributes.of(profile, *pairs)
@@ -84,14 +82,14 @@ def _by_key(profile: Profile, attributes: "_Attributes", sample: Sample) -> Enti
         entity = Entity(profile, evidence)
     else:
         return None
-    return entity if named or 4 * profile.whole.filled_rows >= 5 * profile.whole.size else None
+    return entity if named or profile.census().rows_per_value >= 1.25 else None
 
 
 def _by_fingerprint(profile: Profile, attributes: "_Attributes", sample: Sample) -> Entity | None:
     """Where no column names the entity, a measurement of it, such as a height, may single it out."""
     pairs = _pairs(profile, sample) if _is_spread(profile) else None
     fixed = attributes.of(profile, *pairs) if pairs else ()
-    if len(fixed) < 2 or profile.whole.filled_rows < 2 * profile.whole.size:
+    if len(fixed) < 2 or profile.census().rows_per_value < 2:
         return None
     return Entity(profile, _stay_the_same(fixed), fixed)
 
@@ -112,20 +110,28 @@ def _weaker_evidence(profile: Profile, sample: Sample) -> str | None:
         return None
     if profile.column.is_coded and all(re.fullmatch(r"[^\s<>]*\d\S*", label) for label in profile.examples()):
         return "they look like codes"
-    trial = Trial(profile, sample)
-    # An amount says much the same as its neighbours do; the number of a customer says nothing of the next.
-    if trial.by_value >= OWN_EFFECT and (profile.column.is_coded or trial.by_other_values <= 0):
+    if _has_own_effect(Trial(profile, sample)):
         return "rows with the same value have similar targets"
     return None
 
 
-def _comes_in_blocks(profile: Profile) -> bool:
-    blocks = sum(profile.rises_and_falls) + 1
-    if 10 * (blocks - profile.size) > min(profile.size, profile.filled_rows - profile.size):
+def _has_own_effect(trial: Trial) -> bool:
+    if trial.by_value < OWN_EFFECT:
         return False
-    # A table sorted by an amount also has blocks. Numbers given to entities start at 0 or 1.
-    amount = not profile.column.is_coded and profile.is_sorted
-    return not amount or (profile.distinct[0] in (0, 1) and profile.density >= 0.8)
+    # An amount says much the same as those near it do; one customer's number says nothing of the next.
+    return trial.profile.column.is_coded or (
+        trial.by_other_values <= 0 and trial.by_value - trial.by_ranges(8) >= OWN_EFFECT
+    )
+
+
+def _comes_in_blocks(profile: Profile) -> bool:
+    rises, falls = profile.rises_and_falls
+    if 10 * (rises + falls + 1 - profile.size) > min(profile.size, profile.filled_rows - profile.size):
+        return False
+    if profile.column.is_coded or 10 * min(rises, falls) > max(rises, falls):
+        return True
+    # A table sorted by an amount has blocks too, but numbers that are handed out start at 1, 101 or so.
+    return bool(profile.distinct[0] % 100 <= 1) and profile.density >= 0.5
 
 
 def _pairs(profile: Profile, sample: Sample) -> tuple[Ints, Ints] | None:

@@ -10,6 +10,7 @@ ENTITIES = {
     *("store", "shop", "branch", "site", "station", "device", "machine", "sensor", "product", "sku"),
     *("session", "batch"),
 }
+PREPOSITIONS = {"of", "per", "at", "in", "with", "as"}
 MOMENTS = {"date", "datetime", "timestamp", "year", "yr", "quarter", "month", "week", "period"}
 # These name amounts as often as moments: "idle time", "calls per day".
 LOOSE_MOMENTS = {"time", "day", "step", "t"}
@@ -32,7 +33,7 @@ def suggests_entity(name: str) -> bool:
     if found and found[-1] in KEYS:
         return True
     nouns = [word for word in found if word not in SERIALS | {"name"}]
-    return bool(nouns) and nouns[-1] in ENTITIES and not {"of", "per"} & set(nouns)
+    return bool(nouns) and nouns[-1] in ENTITIES and not PREPOSITIONS & set(nouns)
 
 
 def suggests_time(name: str) -> bool:

@@ -4,7 +4,7 @@ import textwrap
 
 import numpy as np
 
-from foldwise.aliases import Ints
+from foldwise.aliases import Floats, Ints
 from foldwise.auditing.flag import Flag
 from foldwise.auditing.hints import suggests_identifier
 from foldwise.auditing.profile import Profile
@@ -38,15 +38,16 @@ def identifier(sampled: Profile, rows: Ints, repeated_rows: int) -> Flag | None:
     distinct_share = 1 - repeated_rows / len(rows)
     if sampled.size < max(FEWEST_ROWS, UNIQUE_SHARE * distinct_share * sampled.filled_rows):
         return None
-    profile = sampled.whole
-    repeats = max(0, profile.filled_rows - repeated_rows - profile.size)
-    if profile.size < UNIQUE_SHARE * (profile.size + repeats):
+    census = sampled.census()
+    values = census.distinct
+    repeats = max(0, census.filled_rows - repeated_rows - len(values))
+    if len(values) < UNIQUE_SHARE * (len(values) + repeats):
         return None
-    if not (_is_label(profile) if profile.column.is_coded else _is_serial(profile, repeats)):
+    if not (_is_label(sampled) if sampled.column.is_coded else _is_serial(sampled, values, repeats)):
         return None
-    every = "every row" if profile.size == profile.filled_rows else "nearly every row"
+    every = "every row" if len(values) == census.filled_rows else "nearly every row"
     fault = f"looks like an identifier: {every} has its own value, which says nothing about new rows"
-    return Flag.excluding("identifier", profile.name, fault)
+    return Flag.excluding("identifier", sampled.name, fault)
 
 
 def _is_label(profile: Profile) -> bool:
@@ -54,28 +55,25 @@ def _is_label(profile: Profile) -> bool:
     return sum(len(example.split()) for example in examples) <= MOST_WORDS * len(examples)
 
 
-def _is_serial(profile: Profile, repeats: int) -> bool:
+def _is_serial(profile: Profile, values: Floats, repeats: int) -> bool:
     """Whether whole numbers that hardly repeat were handed out rather than measured."""
-    if not profile.is_integer:
-        return False
     if suggests_identifier(profile.name):
         return True
     # Measured amounts tie about half as often as they differ by one. Serial numbers never tie.
-    gaps = np.diff(profile.distinct)
+    gaps = np.diff(values)
     closest = int(np.count_nonzero(gaps == gaps.min()))
     if closest >= min(TELLING_NEIGHBOURS, len(gaps)) and 20 * repeats <= closest:
         return True
-    return repeats == 0 and _is_evenly_spread(profile) and (profile.is_sorted or _is_long_code(profile))
+    return repeats == 0 and _is_evenly_spread(values) and (profile.is_sorted or _is_long_code(values))
 
 
-def _is_long_code(profile: Profile) -> bool:
-    lowest, highest = int(profile.distinct[0]), int(profile.distinct[-1])
+def _is_long_code(values: Floats) -> bool:
+    lowest, highest = int(values[0]), int(values[-1])
     return lowest >= LONG_NUMBER and len(str(lowest)) == len(str(highest))
 
 
-def _is_evenly_spread(profile: Profile) -> bool:
+def _is_evenly_spread(values: Floats) -> bool:
     """Amounts bunch in the middle or at the low end; numbers handed out or drawn at random do not."""
-    values = profile.distinct
     if len(values) < 100:
         return False
     drift = (values - values[0]) / (values[-1] - values[0]) - np.arange(len(values)) / (len(values) - 1)

@@ -1,6 +1,7 @@
 """Columns that give the answer away: exactly, which excludes them, or suspiciously well."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
@@ -59,10 +60,13 @@ class LeakCheck:
             )
         elif self._is_exact_where_filled(trial):
             message = f'"{name}" gives "{target}" away wherever it is filled in.'
-        elif self._is_banding(trial):
-            message = (
-                f'Each value of "{name}" goes with its own range of "{target}", as if worked out from it.'
-            )
+        elif self._is_filled_for_one_class(trial):
+            only = self.target.label(int(trial.sample.rows[trial.profile.filled][0]))
+            message = f'"{name}" seems to be filled in only where "{target}" is "{only}".'
+        elif trial.profile.filled.all() and self._is_banding(trial.profile.codes, trial.sample):
+            message = f'Each value of "{name}" has its own range of "{target}", as if worked out from it.'
+        elif self._is_banding(trial.profile.filled.astype(np.int64), trial.sample):
+            message = f'"{name}" is blank exactly when "{target}" is on one side of some threshold.'
         else:
             return None
         remedy = (
@@ -92,11 +96,9 @@ class LeakCheck:
             exact = trial.best >= EXACT_BRIER_SKILL and trial.worst_recall >= EXACT_RECALL
             if trial.best >= SUSPICIOUS and _is_threshold(profile, sample) and self._beats_persistence(trial):
                 return f'gives "{name}" away: each class has its own range of values'
-        return (
-            f'predicts "{name}" almost exactly by itself'
-            if exact and self._beats_persistence(trial)
-            else None
-        )
+        if exact and self._beats_persistence(trial):
+            return f'predicts "{name}" almost exactly by itself'
+        return None
 
     def _is_copy(self, trial: Trial) -> bool:
         column, sample = trial.profile.column, trial.sample
@@ -125,13 +127,21 @@ class LeakCheck:
         filled = Profile(profile.column, profile.distinct, profile.codes[profile.filled])
         return self._exact_fault(Trial(filled, trial.sample.where(profile.filled))) is not None
 
-    def _is_banding(self, trial: Trial) -> bool:
-        """Whether a few values cut a numeric target into ranges that do not overlap."""
-        profile, sample = trial.profile, trial.sample
-        if sample.values is None or not 2 <= profile.size <= MOST_BANDS or not profile.filled.all():
+    def _is_filled_for_one_class(self, trial: Trial) -> bool:
+        """Such as a reason for leaving, which only some of those who left gave."""
+        sample, filled = trial.sample, trial.profile.filled
+        labels = sample.labels[filled]
+        if sample.values is not None or len(labels) < FEWEST_FILLED_ROWS or labels.min() < labels.max():
             return False
-        by_value = Sample(sample.rows, sample.weights, profile.codes, None, sample.units)
-        return _has_own_ranges(profile.codes, sample.labels) and self._beyond_luck(by_value)
+        share = Fraction(int(sample.units_per_label[labels[0]]), int(sample.units_per_label.sum()))
+        by_luck = share ** len(np.unique(sample.units[filled]))
+        return by_luck * ODDS_AGAINST_LUCK * self.columns < 1
+
+    def _is_banding(self, kinds: Ints, sample: Sample) -> bool:
+        """Whether a few kinds of row cut a numeric target into ranges that do not overlap."""
+        if sample.values is None or not kinds.min() < kinds.max() < MOST_BANDS:
+            return False
+        return _has_own_ranges(kinds, sample.labels) and self._beyond_luck(replace(sample, labels=kinds))
 
     def _beats_persistence(self, trial: Trial) -> bool:
         """In a slow series yesterday's value is near-exact and honest, so a leak must do far better."""

@@ -11,6 +11,16 @@ from foldwise.table import Column
 
 
 @dataclass(frozen=True, eq=False)
+class Census:
+    distinct: Floats
+    filled_rows: int
+
+    @property
+    def rows_per_value(self) -> float:
+        return self.filled_rows / len(self.distinct)
+
+
+@dataclass(frozen=True, eq=False)
 class Profile:
     column: Column
     distinct: Floats
@@ -29,12 +39,14 @@ class Profile:
         distinct, codes = np.unique(values, return_inverse=True)
         return cls(column, distinct[~np.isnan(distinct)], codes.astype(np.int64, copy=False), population)
 
-    @cached_property
-    def whole(self) -> "Profile":
-        """The profile of all rows. In a sample of a long table, even a regular customer seldom recurs."""
+    def census(self) -> Census:
+        """The values of all rows. In a sample of a long table, even a regular customer seldom recurs."""
         if self.population is None or len(self.population) == len(self.codes):
-            return self
-        return Profile.of(self.column, self.population)
+            return Census(self.distinct, self.filled_rows)
+        column = self.column
+        rows = self.population[~column.missing[self.population]]
+        cells = column.codes[rows].astype(np.float64) if column.is_coded else column.values[rows]
+        return Census(np.unique(cells), len(rows))
 
     @property
     def name(self) -> str:

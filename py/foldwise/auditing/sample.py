@@ -13,7 +13,7 @@ from foldwise.splits.counting import number_by_appearance, number_by_value, stab
 
 FOLDS = 5
 CELLS = 2_000_000
-FEWEST_ROWS, MOST_ROWS = 2_000, 20_000
+FEWEST_ROWS, MOST_ROWS = 1_000, 20_000
 ROWS_PER_CLASS = 200
 """A sample keeps this many rows of a rare class, or a leak about that class would go unseen."""
 

@@ -19,7 +19,7 @@ from foldwise.auditing.skill import Trial
 from foldwise.auditing.time_order import holds_times, orders_rows, time_order_finding
 from foldwise.findings import Finding
 from foldwise.splits import Layout
-from foldwise.splits.counting import number_by_value
+from foldwise.splits.counting import is_constant_within, number_by_value
 from foldwise.table import Column, Table
 
 BEYOND_CHANCE = 5
@@ -33,7 +33,8 @@ def screen_columns(table: Table, layout: Layout, columns: Sequence[Column]) -> l
     leaks = screen.leaks()
     leaked = {flag.finding.column for flag in leaks if flag.reason}
     useless = [flag for name, flag in screen.useless.items() if name not in leaked]
-    inputs = [column for column in columns if column.name not in leaked | screen.useless.keys()]
+    rejected = leaked | screen.useless.keys()
+    inputs = [column for column in columns if column.name not in rejected]
     findings = screen.hidden_structure(leaked) if layout.origin.regime == "iid" else []
     findings += screen.duplicates(leaked)
     for column in (screen.target, *inputs):
@@ -80,11 +81,13 @@ class _Screen:
     def hidden_structure(self, leaked: set[str | None]) -> list[Finding]:
         """The entities and time orders that a random split ignores."""
         findings = [entity.finding() for entity in self.entities]
-        explained = leaked | {finding.column for finding in findings}
         for profile in self.useful:
             evidence = self.times.get(profile.name)
-            if evidence is None and profile.name not in explained:
-                evidence = orders_rows(profile)
+            if evidence is None and profile.name not in leaked and (order := orders_rows(profile)):
+                of_entities = (
+                    is_constant_within(each.profile.codes, profile.codes) for each in self.entities
+                )
+                evidence = None if any(of_entities) else order
             if evidence:
                 findings.append(time_order_finding(profile.name, evidence))
         return findings
@@ -92,7 +95,8 @@ class _Screen:
     def duplicates(self, leaked: set[str | None]) -> list[Finding]:
         rows, identifiers = self.layout.rows, self._identifiers
         # A leak would tell apart the very rows that conflict.
-        others = [column for column in self._keys if column.name not in leaked | set(identifiers)]
+        ignored = leaked | set(identifiers)
+        others = [column for column in self._keys if column.name not in ignored]
         if not others:
             return []
         inputs = hash_rows(others, self.table.rows)

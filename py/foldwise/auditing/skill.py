@@ -55,7 +55,7 @@ class Trial:
         if values is not None:
             skills.append(self._line(np.append(in_unit_range(profile.distinct), 0)[profile.codes], values))
         if max(skills) >= WORTH_A_CLOSER_LOOK:
-            skills += [self._by_ranges(count) for count in RANGE_COUNTS if count < profile.size]
+            skills += [self.by_ranges(count) for count in RANGE_COUNTS if count < profile.size]
         return max(skills)
 
     @cached_property
@@ -78,7 +78,8 @@ class Trial:
         profile = self.profile
         return Lookup(self.sample, profile.codes, None if profile.column.is_coded else profile.distinct)
 
-    def _by_ranges(self, count: int) -> float:
+    def by_ranges(self, count: int) -> float:
+        """The skill of cutting the values into `count` ranges with about as many rows each."""
         profile = self.profile
         range_of_value = (np.cumsum(profile.counts) - profile.counts) * count // profile.filled_rows
         return Lookup(self.sample, np.append(range_of_value, count)[profile.codes]).skill()

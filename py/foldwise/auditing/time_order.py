@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from foldwise.auditing.hints import suggests_birth, suggests_time
+from foldwise.auditing.hints import suggests_birth, suggests_identifier, suggests_time
 from foldwise.auditing.profile import Profile
 from foldwise.auditing.wording import option
 from foldwise.findings import Finding
@@ -21,6 +21,8 @@ def holds_times(profile: Profile) -> str | None:
     if profile.column.type == "date":
         return "holds dates"
     hinted = suggests_time(profile.name)
+    if not hinted and suggests_identifier(profile.name):
+        return None
     if profile.is_integer and (calendar := _calendar(profile, hinted)):
         return f"seems to hold {calendar}"
     if hinted and (_mostly_rises(profile) or _counts_periods(profile)):

@@ -1,14 +1,14 @@
 """`foldwise split`: make a table's splits once, and keep them beside it."""
 
-from collections.abc import Sequence
-from dataclasses import fields, replace
-from typing import Annotated
+from dataclasses import replace
+from typing import Annotated, Unpack
 
 import typer
 
 from foldwise.aliases import Json
 from foldwise.desktop.commands.question import RepeatsOption, with_question_options
 from foldwise.desktop.commands.reading import TableArgument, with_reading_options
+from foldwise.desktop.commands.running import QuestionChoices
 from foldwise.desktop.files import TableSource, load_table, path_of, require_other_file
 from foldwise.desktop.split_files import FilePath, default_path, save_splits
 from foldwise.desktop.terminal import JsonFlag, print_findings, print_json, print_table, say
@@ -24,31 +24,18 @@ def split(
     table: TableSource,
     *,
     target: str,
-    task: str | None = None,
-    positive: str | None = None,
-    group: str | Sequence[str] = (),
-    time: str | None = None,
-    exclude: str | Sequence[str] = (),
-    keep: str | Sequence[str] = (),
-    auto_exclude: bool = True,
-    folds: int | None = None,
-    stratify: bool = True,
-    holdout: bool = False,
-    shares: str | None = None,
-    horizon: str | float | None = None,
-    gap: str | float | None = None,
     repeats: int | None = None,
     out: FilePath | None = None,
     force: bool = False,
     reading: ReadOptions | None = None,
+    **choices: Unpack[QuestionChoices],
 ) -> Json:
     """Split a table, and save the splits in `out` or else beside the table's file, if it has one.
 
     Returns the contents of the split file, with the protocol, the findings and the path in `file`.
     A file with other splits is replaced only with `force`.
     """
-    given = locals()
-    question = Question.from_json({field.name: given[field.name] for field in fields(Question)})
+    question = Question.from_json({"target": target, **choices})
     if out is not None:
         require_other_file(out, table)
     problem = prepare(load_table(table, reading), question)
