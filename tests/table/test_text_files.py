@@ -108,6 +108,12 @@ def test_separators_and_quotes_are_told_from_text(text, expected):
     assert written_rows(read(text)) == expected
 
 
+def test_long_cells_are_read_from_a_file_too_large_for_one_32_bit_view():
+    names = [f"{row % 1000:x>60}" for row in range(35_000)]
+    table = read("n,name,essay\n" + "".join(f"1,{name},{'z' * 1000}\n" for name in names))
+    assert labels(table.column("name")) == names
+
+
 def test_a_file_with_no_known_separator_says_so():
     assert "--separator" in finding(read("a:b\nx:1\ny:2\n"), "one_column").remedy
 

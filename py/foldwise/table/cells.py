@@ -1,7 +1,7 @@
 """A column's cells as spans of one UTF-8 buffer, so that numpy can work on all of them at once."""
 
 from dataclasses import dataclass
-from itertools import count
+from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,11 +67,7 @@ class Cells:
         """A row per cell, cut at `widest` bytes and padded to a whole number of words."""
         lengths = np.minimum(self.lengths, widest)
         words = -(-int(lengths.max(initial=1)) // WORD)
-        width = words * WORD
-        windows: NDArray[np.void] = np.ndarray(
-            len(self.text) - width + 1, f"V{width}", self.text, strides=(1,)
-        )
-        matrix = windows[self.starts].view(np.uint64).reshape(-1, words)
+        matrix = _spans(self.text, self.starts, words * WORD).view(np.uint64).reshape(-1, words)
         matrix |= _PADDING_BY_LENGTH[:, :words].take(lengths, axis=0)
         return matrix.view(np.uint8)
 
@@ -90,38 +86,56 @@ class Cells:
         return self.take(examples), codes
 
 
+def _spans(text: bytearray, starts: Positions, width: int) -> NDArray[np.void]:
+    """The `width` bytes at each start, picked from a view in which every byte of `text` begins an item."""
+
+    def windows(offset: int, count: int) -> NDArray[np.void]:
+        return np.ndarray(min(count, len(text) - width + 1 - offset), f"V{width}", text, offset, (1,))
+
+    # numpy sizes a view as if its items did not overlap, and in Pyodide that size must fit in 32 bits.
+    most = np.iinfo(np.intp).max // width
+    if len(text) <= most:
+        return windows(0, most)[starts]
+    spans = np.empty(len(starts), f"V{width}")
+    order = np.argsort(starts, kind="stable")
+    offsets = range(0, len(text), most)
+    for offset, rows in zip(
+        offsets, np.split(order, np.searchsorted(starts[order], offsets[1:])), strict=True
+    ):
+        if len(rows):
+            spans[rows] = windows(offset, most)[starts[rows] - offset]
+    return spans
+
+
 def distinct_rows(matrix: Bytes) -> tuple[Positions, Positions]:
-    """Where each different row first appears, and each row's position among those examples.
+    """Where each different row first appears, and each row's position among those examples."""
+    return _number_examples(_first_equal(list(matrix.view(np.uint64).T)))
+
+
+def _first_equal(words: list[NDArray[np.uint64]], attempt: int = 0) -> Positions:
+    """For each row of these columns, the first row that equals it.
 
     This is a hash table filled in bulk, several times faster than the sort inside `np.unique`. Each slot
     keeps the first row that hashes to it. Rows equal to that one are done, and the others try a new hash.
     """
-    words = list(matrix.view(np.uint64).T)
-    waiting = np.arange(len(matrix))
-    example_of = np.empty(len(matrix), np.intp)
-    for attempt in count():
-        if not len(waiting):
-            break
-        bits = len(waiting).bit_length() + 1
-        slots = (_hash(words, attempt) >> np.uint64(64 - bits)).astype(np.intp)
-        owners = np.full(1 << bits, len(waiting), np.int32)
-        np.minimum.at(owners, slots, np.arange(len(waiting), dtype=np.int32))
-        owner = owners.take(slots).astype(np.intp, copy=False)
-        example_of[waiting] = waiting.take(owner)
-        differs = np.zeros(len(waiting), np.bool_)
-        for word in words:
-            differs |= word[owner] != word
-        collided = np.flatnonzero(differs)
-        waiting, words = waiting[collided], [word[collided] for word in words]
-    return _number_examples(example_of)
+    rows = len(words[0])
+    bits = rows.bit_length() + 1
+    slots = (_hash(words, attempt) >> np.uint64(64 - bits)).astype(np.intp)
+    owners = np.full(1 << bits, rows, np.int32)
+    np.minimum.at(owners, slots, np.arange(rows, dtype=np.int32))
+    firsts = owners[slots].astype(np.intp, copy=False)
+    collided = np.flatnonzero(reduce(np.logical_or, (word[firsts] != word for word in words)))
+    if len(collided):
+        firsts[collided] = collided[_first_equal([word[collided] for word in words], attempt + 1)]
+    return firsts
 
 
 def _hash(words: list[NDArray[np.uint64]], attempt: int) -> NDArray[np.uint64]:
     multiplier = np.uint64(_GOLDEN_RATIO * (2 * attempt + 1) % 2**64)
-    mixed = np.zeros(len(words[0]), np.uint64)
-    for word in words:
-        mixed ^= word
+    mixed = words[0] * multiplier
+    for word in words[1:]:
         mixed ^= mixed >> np.uint64(29)
+        mixed ^= word
         mixed *= multiplier
     return mixed
 

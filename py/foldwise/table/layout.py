@@ -122,9 +122,8 @@ def _mark_overlong(grid: Grid, roles: Bytes, header: Row) -> None:
     width = grid.widths[header.index]
     longer = data[grid.widths[data] > width]
     if len(longer) < len(data) and len(longer) <= max(2, len(data) // 20):
-        roles[[index for index in longer.tolist() if max(Row.of(grid, index).cells, default=0) >= width]] = (
-            Role.TOO_LONG
-        )
+        shifted = [index for index in longer.tolist() if max(Row.of(grid, index).cells) >= width]
+        roles[shifted] = Role.TOO_LONG
 
 
 def _has_row_names(body: Grid, header_width: int, header: Row) -> bool:
