@@ -10,13 +10,17 @@ import typer
 from foldwise.aliases import Json
 from foldwise.desktop.blocking import run_blocking
 from foldwise.desktop.commands.evaluate_view import show_evaluation
-from foldwise.desktop.commands.question import RepeatsOption, SplitsOption, with_question_options
+from foldwise.desktop.commands.question import (
+    QuestionChoices,
+    RepeatsOption,
+    SplitsOption,
+    with_question_options,
+)
 from foldwise.desktop.commands.reading import TableArgument, with_reading_options
 from foldwise.desktop.commands.running import (
     ContextRowsOption,
     EnsembleOption,
     ModelsOption,
-    QuestionChoices,
     ThreadsOption,
     WeightsOption,
     check_runner,

@@ -8,12 +8,12 @@ A command that can do without a target declares `question: Question | None`.
 """
 
 import inspect
-from collections.abc import Callable
-from functools import wraps
-from typing import Annotated, Any
+from collections.abc import Sequence
+from typing import Annotated, Any, TypedDict
 
 import typer
 
+from foldwise.desktop.commands.option_sets import Command, with_option_set
 from foldwise.jobs.question import Question
 
 SplitsOption = Annotated[
@@ -22,6 +22,24 @@ SplitsOption = Annotated[
 RepeatsOption = Annotated[
     int | None, typer.Option("--repeats", metavar="N", help="Only the first N repeats.")
 ]
+
+
+class QuestionChoices(TypedDict, total=False):
+    """The keywords of the Python API that go with `target`. `Question` explains them."""
+
+    task: str | None
+    positive: str | None
+    group: str | Sequence[str]
+    time: str | None
+    exclude: str | Sequence[str]
+    keep: str | Sequence[str]
+    auto_exclude: bool
+    folds: int | None
+    stratify: bool
+    holdout: bool
+    shares: str | None
+    horizon: str | float | None
+    gap: str | float | None
 
 
 def _asking(flag: str, metavar: str | None, explanation: str) -> Any:
@@ -79,19 +97,13 @@ def _question_options(
     """Only its signature is used. Each parameter is named after the field of Question that it sets."""
 
 
-def with_question_options(command: Callable[..., None]) -> Callable[..., None]:
+def with_question_options(command: Command) -> Command:
     """Show typer these options in place of a command's `question` parameter, and fill that from them."""
     options = inspect.signature(_question_options).parameters
-    own = dict(inspect.signature(command, eval_str=True).parameters)
-    optional = own.pop("question").annotation is not Question
+    optional = inspect.signature(command, eval_str=True).parameters["question"].annotation is not Question
 
-    @wraps(command)
-    def run(**arguments: Any) -> None:
-        given = {name: arguments.pop(name) for name in options}
-        unasked = optional and all(given[name] in (option.default, []) for name, option in options.items())
-        command(**arguments, question=None if unasked else Question.from_json(given))
+    def question(given: dict[str, Any]) -> Question | None:
+        unasked = all(given[name] in (option.default, []) for name, option in options.items())
+        return None if optional and unasked else Question.from_json(given)
 
-    parameters = [*own.values(), *options.values()]
-    vars(run)["__signature__"] = inspect.Signature(parameters)
-    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return run
+    return with_option_set(command, "question", _question_options, question)

@@ -4,13 +4,11 @@
 def command(table: TableArgument, *, reading: ReadOptions) -> None: ...
 """
 
-import inspect
-from collections.abc import Callable
-from functools import wraps
 from typing import Annotated, Any
 
 import typer
 
+from foldwise.desktop.commands.option_sets import Command, with_option_set
 from foldwise.errors import InputError
 from foldwise.table import ReadOptions
 
@@ -60,25 +58,13 @@ def _read_options(
     """Only its signature is used. Each parameter is named after the field of ReadOptions that it sets."""
 
 
-def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
+def with_reading_options(command: Command) -> Command:
     """Show typer the reading options in place of a command's `reading` parameter, and fill that from them."""
-    options = inspect.signature(_read_options).parameters
-    own = [
-        each
-        for each in inspect.signature(command, eval_str=True).parameters.values()
-        if each.name != "reading"
-    ]
+    return with_option_set(command, "reading", _read_options, _reading)
 
-    @wraps(command)
-    def run(**arguments: Any) -> None:
-        given = {name: arguments.pop(name) for name in options}
-        given["types"] = dict(map(_column_and_type, given["types"] or ()))
-        command(**arguments, reading=ReadOptions.from_json(given))
 
-    parameters = [*own, *options.values()]
-    vars(run)["__signature__"] = inspect.Signature(parameters)
-    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return run
+def _reading(given: dict[str, Any]) -> ReadOptions:
+    return ReadOptions.from_json({**given, "types": dict(map(_column_and_type, given["types"] or ()))})
 
 
 def _column_and_type(given: str) -> tuple[str, str]:

@@ -1,29 +1,11 @@
 """The options of the commands that run models."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, TypedDict
+from typing import Annotated, Any
 
 import typer
 
 from foldwise.errors import InputError
-
-
-class QuestionChoices(TypedDict, total=False):
-    """The keywords of the Python API that go with `target`. `Question` explains them."""
-
-    task: str | None
-    positive: str | None
-    group: str | Sequence[str]
-    time: str | None
-    exclude: str | Sequence[str]
-    keep: str | Sequence[str]
-    auto_exclude: bool
-    folds: int | None
-    stratify: bool
-    holdout: bool
-    shares: str | None
-    horizon: str | float | None
-    gap: str | float | None
 
 
 def _running(flag: str, metavar: str | None, explanation: str) -> Any:

@@ -6,9 +6,8 @@ from typing import Annotated, Unpack
 import typer
 
 from foldwise.aliases import Json
-from foldwise.desktop.commands.question import RepeatsOption, with_question_options
+from foldwise.desktop.commands.question import QuestionChoices, RepeatsOption, with_question_options
 from foldwise.desktop.commands.reading import TableArgument, with_reading_options
-from foldwise.desktop.commands.running import QuestionChoices
 from foldwise.desktop.files import TableSource, load_table, path_of, require_other_file
 from foldwise.desktop.split_files import FilePath, default_path, save_splits
 from foldwise.desktop.terminal import JsonFlag, print_findings, print_json, print_table, say
