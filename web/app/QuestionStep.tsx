@@ -1,6 +1,6 @@
 import type { Problem, Question, TableDescription } from "../engine/types";
 import { Findings } from "../views/Findings";
-import { Alert, Checkbox, Select } from "./controls";
+import { Alert, Checkbox, Disclosure, Select } from "./controls";
 import { SplitControls } from "./SplitControls";
 import type { Asking } from "./useProblem";
 
@@ -60,6 +60,8 @@ function Features(props: { names: string[]; question: Question; problem: Problem
   const { question, problem } = props;
   const candidates = props.names.filter((name) => name !== problem.target.name);
   const reasons = new Map(problem.excluded.map(({ column, reason }) => [column, reason]));
+  const hasText = (name: string) =>
+    problem.excluded.some(({ column, code }) => column === name && code === "free_text");
   const isUsed = (name: string) =>
     !question.exclude?.includes(name) && (question.keep?.includes(name) || !reasons.has(name));
 
@@ -73,18 +75,23 @@ function Features(props: { names: string[]; question: Question; problem: Problem
   }
 
   return (
-    <details open={problem.protocol.regime === "temporal" || undefined}>
-      <summary>
-        Columns to predict from: {problem.features.length} of {candidates.length}
-      </summary>
+    <Disclosure
+      title={`Columns to predict from: ${problem.features.length} of ${candidates.length}`}
+      needsAttention={problem.protocol.regime === "temporal"}
+    >
       <p class="quiet">Untick any column that you will not yet know when you need the prediction.</p>
       <div class="checks">
         {candidates.map((name) => (
-          <Checkbox key={name} checked={isUsed(name)} onChange={(use) => toggle(name, use)}>
+          <Checkbox
+            key={name}
+            checked={isUsed(name) && !hasText(name)}
+            disabled={hasText(name)}
+            onChange={(use) => toggle(name, use)}
+          >
             {name} <small>{reasons.get(name)}</small>
           </Checkbox>
         ))}
       </div>
-    </details>
+    </Disclosure>
   );
 }

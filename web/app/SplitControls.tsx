@@ -33,14 +33,14 @@ export function SplitControls({
         {[...group, ""].map((chosen, index) => (
           <Select
             key={index}
-            label={index === 0 ? "Rows belong together by" : "and also by"}
+            label={index === 0 ? "Group rows by" : "and also by"}
             value={chosen}
             choices={[["", "Nothing"], ...others]}
             onChange={(name) => change({ group: group.toSpliced(index, 1, name).filter(Boolean) })}
           />
         ))}
         <Select
-          label="Predict later rows, ordered by"
+          label="Time column"
           value={question.time}
           choices={[["", "No time order"], ...others]}
           onChange={(time) => change({ time: time || null, horizon: null, gap: null })}

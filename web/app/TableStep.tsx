@@ -1,7 +1,7 @@
 import type { ReadOptions } from "../engine/types";
 import { Findings } from "../views/Findings";
 import { count, counted } from "../views/format";
-import { Options } from "./controls";
+import { Disclosure, Options } from "./controls";
 import { CellOptions, FileOptions } from "./ReadingControls";
 import type { OpenTable } from "./useTable";
 
@@ -25,8 +25,7 @@ export function TableStep({ opened, reread }: Props) {
       </h2>
       <Preview opened={opened} reread={reread} />
       <Findings findings={table.findings} />
-      <details open={table.guesses.some(({ ambiguous }) => ambiguous) || undefined}>
-        <summary>How it was read</summary>
+      <Disclosure title="How it was read" needsAttention={table.guesses.some(({ ambiguous }) => ambiguous)}>
         <p class="quiet">
           Of {counted(total, "row")} in the file: {count(header)} header, {count(used)} data, {count(skipped)}{" "}
           skipped.
@@ -44,7 +43,7 @@ export function TableStep({ opened, reread }: Props) {
         <button type="button" disabled={Object.keys(options).length === 0} onClick={() => reread({})}>
           Go back to the guesses
         </button>
-      </details>
+      </Disclosure>
     </section>
   );
 }

@@ -1,7 +1,7 @@
 /** Labelled form controls and other small parts that the steps share. */
 
 import type { ComponentChildren } from "preact";
-import { useId, useRef } from "preact/hooks";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import type { Failure } from "../engine/engine";
 import type { Count } from "../engine/types";
 
@@ -62,6 +62,7 @@ export function Input({
 
 export function Checkbox(props: {
   checked: boolean;
+  disabled?: boolean;
   onChange(checked: boolean): void;
   children: ComponentChildren;
 }) {
@@ -70,6 +71,7 @@ export function Checkbox(props: {
       <input
         type="checkbox"
         checked={props.checked}
+        disabled={props.disabled}
         onChange={(event) => props.onChange(event.currentTarget.checked)}
       />
       <span>{props.children}</span>
@@ -92,6 +94,20 @@ export function FileButton(props: { label: string; primary?: boolean; onFile(fil
       </button>
       <input ref={input} type="file" hidden onChange={take} />
     </>
+  );
+}
+
+/** Opens when it needs attention, and closes only when the user closes it. */
+export function Disclosure(props: { title: string; needsAttention: boolean; children: ComponentChildren }) {
+  const details = useRef<HTMLDetailsElement>(null);
+  useLayoutEffect(() => {
+    if (props.needsAttention && details.current) details.current.open = true;
+  }, [props.needsAttention]);
+  return (
+    <details ref={details}>
+      <summary>{props.title}</summary>
+      {props.children}
+    </details>
   );
 }
 

@@ -2,14 +2,35 @@ import type { MetricMeaning, MetricSummary, Report } from "../engine/types";
 import { counted, modelTitle, score, span } from "./format";
 import type { Meanings } from "./Headline";
 
-export function MetricTable({ report, meanings }: { report: Report; meanings: Meanings }) {
-  const models = Object.entries(report.models);
-  const metrics = Object.keys(models[0]?.[1].metrics ?? {});
+interface Props {
+  report: Report;
+  meanings: Meanings;
+}
+
+const isAverage = (metric: string) => /_(micro|macro|weighted)$/.test(metric);
+
+export function MetricTable(props: Props) {
+  const metrics = Object.keys(Object.values(props.report.models)[0]?.metrics ?? {});
   return (
-    <table class="numbers">
+    <>
+      <Rows {...props} metrics={metrics.filter((metric) => !isAverage(metric))} />
+      {metrics.some(isAverage) && (
+        <details class="more">
+          <summary>Averages over the classes</summary>
+          <Rows {...props} metrics={metrics.filter(isAverage)} />
+        </details>
+      )}
+    </>
+  );
+}
+
+function Rows({ report, meanings, metrics }: Props & { metrics: string[] }) {
+  const models = Object.entries(report.models);
+  return (
+    <table class="numbers metrics">
       <thead>
         <tr>
-          <th scope="col">Mean over splits</th>
+          <th scope="col">Mean</th>
           {models.map(([name]) => (
             <th scope="col" key={name}>
               {modelTitle(name)}

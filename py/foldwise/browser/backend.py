@@ -76,4 +76,6 @@ def _failures_of(device: Device) -> Iterator[None]:
         yield
     except JsException as error:
         name = "WebGPU" if device.backend == "webgpu" else "WASM"
-        raise UnavailableError(f"{name} could not run the model: {error.message.rstrip('.')}.") from error
+        raise UnavailableError(
+            f"{name} could not run the model: {error.message.strip().rstrip('.')}."
+        ) from error

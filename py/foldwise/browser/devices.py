@@ -7,15 +7,13 @@ from typing import Literal, get_args
 from foldwise.browser.backend import WebBackend
 from foldwise.browser.bridge import bridge
 from foldwise.errors import UnavailableError
-from foldwise.network.backend import Device, GraphName
+from foldwise.network.backend import WASM, Device, GraphName
 from foldwise.network.config import Config
 from foldwise.network.known_answer import TOLERANCE, attention_error
 from foldwise.network.layout import WEIGHTS_FILE
 
 Runner = Literal["auto", "wasm", "webgpu"]
 
-# onnxruntime's 4 GB heap holds the weights and a few tensors of the largest size.
-WASM = Device("wasm", "wasm", largest_tensor_bytes=2**29)
 _LARGEST_GPU_TENSOR = 2**29
 _SOFTWARE_ADAPTERS = ("swiftshader", "llvmpipe", "lavapipe", "warp", "basic render")
 _CHECK: GraphName = "check_attention"

@@ -11,7 +11,7 @@ from dataclasses import asdict
 from typing import TypeVar
 
 from foldwise.aliases import Json
-from foldwise.browser.devices import WASM, Runner
+from foldwise.browser.devices import Runner
 from foldwise.browser.networks import NetworkSlot
 from foldwise.errors import InputError
 from foldwise.jobs.evaluate import (
@@ -23,11 +23,13 @@ from foldwise.jobs.evaluate import (
     network_kind,
     predictions_csv,
     running_report,
+    without_free_text,
 )
 from foldwise.jobs.inspect import describe, preview
 from foldwise.jobs.parity import Subset, observe
 from foldwise.jobs.question import Problem, Question, prepare
 from foldwise.metrics import registry_json
+from foldwise.network.backend import WASM
 from foldwise.splits import format_splits, parse_splits
 from foldwise.table import ReadOptions, Table, TableReader
 
@@ -81,7 +83,7 @@ class Workspace:
     def prepare(self, question: Json, splits: str | None = None, source: str = "The split file") -> Json:
         given = None if splits is None else parse_splits(splits, source)
         self._problem = problem = prepare(_present(self._table, "table"), Question.from_json(question), given)
-        return {**problem.to_json(), "question": problem.question.to_json()}
+        return {**without_free_text(problem).to_json(), "question": problem.question.to_json()}
 
     def split_file(self) -> str:
         return format_splits(_present(self._problem, "target").splits)

@@ -10,10 +10,7 @@ from typing import cast, get_args
 import onnxruntime
 
 from foldwise.aliases import Floats32
-from foldwise.network.backend import Device, GraphName, Tensor, Usage
-
-# A few tensors of the largest size are alive at once, which suits a laptop with 8 GB.
-DESKTOP = Device("desktop", "cpu", largest_tensor_bytes=2**30)
+from foldwise.network.backend import DESKTOP, GraphName, Tensor, Usage
 
 
 class OnnxBackend:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from foldwise.desktop.chrome.page import ChromeEngine, chrome_engine
 from foldwise.desktop.files import TableSource, load_table, path_of
-from foldwise.desktop.onnx_backend import DESKTOP, OnnxBackend
+from foldwise.desktop.onnx_backend import OnnxBackend
 from foldwise.desktop.split_files import FilePath, find_splits
 from foldwise.desktop.terminal import warn
 from foldwise.desktop.weights.choice import WeightsChoice, choose_models
@@ -16,6 +16,7 @@ from foldwise.desktop.weights.store import StoredModel
 from foldwise.jobs.evaluate import Evaluation, Progress, Settings, check_runnable, network_kind
 from foldwise.jobs.parity import Subset
 from foldwise.jobs.question import Problem, Question, prepare
+from foldwise.network.backend import DESKTOP
 from foldwise.network.inference import Network
 from foldwise.splits import Splits, format_splits
 from foldwise.table import ReadOptions

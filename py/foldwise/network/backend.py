@@ -25,6 +25,12 @@ class Device:
     why_not_webgpu: str | None = None
 
 
+# A few tensors of the largest size are alive at once, which suits a laptop with 8 GB.
+DESKTOP = Device("desktop", "cpu", largest_tensor_bytes=2**30)
+# onnxruntime's 4 GB heap holds the weights and a few tensors of the largest size.
+WASM = Device("wasm", "wasm", largest_tensor_bytes=2**29)
+
+
 @dataclass(frozen=True)
 class Usage:
     """Running totals for the current run."""

@@ -8,7 +8,7 @@ from math import isqrt
 import numpy as np
 
 from foldwise.aliases import Floats, Floats32, Ints, Json
-from foldwise.network.backend import Backend, GraphName, Tensor
+from foldwise.network.backend import Backend, Device, GraphName, Tensor
 from foldwise.network.config import Config
 from foldwise.network.layout import MAX_ROW_TOKENS
 
@@ -46,16 +46,7 @@ class Network:
         return MAX_ROW_TOKENS - self.config.row_num_cls
 
     def most_rows(self, columns: int) -> int:
-        """How many rows one call may hold, so that no tensor outgrows the device."""
-        config, device = self.config, self.backend.device
-        floats, tokens = device.largest_tensor_bytes // 4, columns + config.row_num_cls
-        widest = config.ff_factor * config.embed_dim * tokens
-        kept = 2 * config.icl_num_blocks * config.row_dim
-        if device.backend != "wasm":
-            return floats // max(widest, kept)
-        # Only the WASM build writes out each matrix of attention scores.
-        scores = max(config.col_nhead * config.col_num_inds * columns, config.row_nhead * tokens**2)
-        return min(floats // max(widest, kept, scores), isqrt(floats // config.icl_nhead))
+        return most_rows(self.config, self.backend.device, columns)
 
     @asynccontextmanager
     async def context(self, features: Floats, labels: Floats | Ints) -> AsyncIterator["Context"]:
@@ -96,6 +87,18 @@ class Context:
             result = await scope.run("query_context", {**rows, **self.row_memory})
             outputs: Floats32 = (await backend.read(result["outputs"]))[0]
             return outputs
+
+
+def most_rows(config: Config, device: Device, columns: int) -> int:
+    """How many rows one call may hold, so that no tensor outgrows the device."""
+    floats, tokens = device.largest_tensor_bytes // 4, columns + config.row_num_cls
+    widest = config.ff_factor * config.embed_dim * tokens
+    kept = 2 * config.icl_num_blocks * config.row_dim
+    if device.backend != "wasm":
+        return floats // max(widest, kept)
+    # Only the WASM build writes out each matrix of attention scores.
+    scores = max(config.col_nhead * config.col_num_inds * columns, config.row_nhead * tokens**2)
+    return min(floats // max(widest, kept, scores), isqrt(floats // config.icl_nhead))
 
 
 def group_features(features: Floats, config: Config) -> Floats32:

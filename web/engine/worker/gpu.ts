@@ -30,10 +30,15 @@ export class Gpu {
       if (typeof limit === "number") requiredLimits[name] = limit;
     }
     // No features: given `subgroups` of 4, onnxruntime's attention is silently wrong.
-    return new Gpu(await adapter.requestDevice({ requiredLimits }));
+    const device = await adapter.requestDevice({ requiredLimits });
+    // onnxruntime cannot leave outputs on a device that is passed as a session option ("Failed to find
+    // allocator"). So it is left to request its own, and in this worker it is handed ours.
+    adapter.requestDevice = async () => device;
+    navigator.gpu.requestAdapter = async () => adapter;
+    return new Gpu(device);
   }
 
-  private constructor(readonly device: GPUDevice) {
+  private constructor(private readonly device: GPUDevice) {
     device.addEventListener("uncapturederror", (event) => {
       this.#failure ??= event.error.message;
     });

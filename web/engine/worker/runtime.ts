@@ -10,7 +10,7 @@ type Backend = "wasm" | "webgpu";
 
 const MOST_THREADS = 8;
 
-/** onnxruntime keeps every device that it is given, so all models share one. */
+/** onnxruntime keeps the first device that it gets, so all models share that one. */
 let sharedGpu: Promise<Gpu> | undefined;
 
 export async function openRuntime(folder: string, backend: Backend): Promise<Runtime> {
@@ -56,7 +56,7 @@ class Runtime {
 
   async load(graphs: Iterable<string>, weightsFile?: string): Promise<void> {
     const options: InferenceSession.SessionOptions = {
-      executionProviders: [this.gpu ? { name: "webgpu", device: this.gpu.device } : "wasm"],
+      executionProviders: [this.gpu ? "webgpu" : "wasm"],
       preferredOutputLocation: this.gpu ? "gpu-buffer" : "cpu",
       externalData: weightsFile ? [{ path: weightsFile, data: await this.#fetch(weightsFile) }] : [],
       logSeverityLevel: 3,

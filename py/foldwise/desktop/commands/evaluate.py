@@ -71,10 +71,12 @@ def evaluate(
     if out is not None:
         for name in (REPORT_FILE, SPLITS_FILE, PREDICTIONS_FILE):
             require_other_file(Path(out, name), table)
-        # Saved first, so that a folder that cannot be written is known before the long work.
-        save_splits(plan.problem.splits, Path(out, SPLITS_FILE), force=force)
+        # A folder that cannot take these results should be known before the long work.
+        if not force:
+            save_splits(plan.problem.splits, Path(out, SPLITS_FILE))
     report, predictions = run_blocking(_run(plan, runner, threads, with_predictions=out is not None))
     if out is not None:
+        save_splits(plan.problem.splits, Path(out, SPLITS_FILE), force=force)
         report["findings"] += predictions["findings"]
         write_atomically(Path(out, PREDICTIONS_FILE), predictions["text"].encode())
         write_atomically(

@@ -32,6 +32,8 @@ from foldwise.desktop.weights.choice import WeightsChoice
 from foldwise.jobs.evaluate import Settings
 from foldwise.jobs.parity import Subset, compare, observe
 from foldwise.jobs.question import Question
+from foldwise.network.backend import WASM
+from foldwise.network.inference import most_rows
 from foldwise.splits import Splits
 from foldwise.table import ReadOptions
 from foldwise.table.labels import counted
@@ -75,6 +77,12 @@ def parity(
     plan = plan_run(
         table, Question.from_json({"target": target, **choices}), settings, splits, weights, reading
     )
+    if plan.model and context_rows is None:
+        # Each runner would otherwise sample a long table to its own size. WASM holds the fewest rows.
+        held = most_rows(
+            plan.model.weights.config, WASM, subset.columns if subset else len(plan.problem.features)
+        )
+        plan = replace(plan, settings=replace(settings, context_rows=held))
     return run_blocking(_check(plan, runner, subset))
 
 
@@ -87,9 +95,10 @@ async def _check(plan: Plan, runner: str, subset: Subset | None) -> Json:
             browser = await chrome.call("observe", reference=desktop)
             browser["run"]["versions"]["chrome"] = chrome.version
     checked = evaluation.trials[0].problem
+    longest = max(len(split.train) for split in checked.splits)
     scope = Subset(
         splits=len(checked.splits),
-        training_rows=max(len(split.train) for split in checked.splits),
+        training_rows=min(longest, plan.settings.context_rows or longest),
         test_rows=max(len(split.test) for split in checked.splits),
         columns=len(checked.features),
         members=plan.settings.ensemble,

@@ -56,7 +56,7 @@ class Evaluation:
     def __init__(self, problem: Problem, settings: Settings, device: Device, network: Network | None) -> None:
         check_runnable(problem, settings)
         self.settings, self.device, self.network = settings, device, network
-        self.problem = problem = _without_free_text(problem)
+        self.problem = problem = without_free_text(problem)
         problems = [problem, with_random_splits(problem)] if settings.compare_random else [problem]
         self.trials = [
             Trial(replace(each, splits=each.splits.first_repeats(settings.repeats))) for each in problems
@@ -120,14 +120,14 @@ def check_runnable(problem: Problem, settings: Settings) -> None:
     """Refuse what cannot work, before any weights are fetched or a browser is started."""
     if settings.compare_random and problem.splits.regime == "iid":
         raise InputError("These splits are random already. --compare-random needs --group or --time.")
-    if settings.needs_network and not _without_free_text(problem).features:
+    if settings.needs_network and not without_free_text(problem).features:
         raise InputError(
             f'No column is left to predict "{problem.target.name}" from: the others are excluded, or free text. '
             "`foldwise inspect` with --target gives the reasons, and --keep brings a column back."
         )
 
 
-def _without_free_text(problem: Problem) -> Problem:
+def without_free_text(problem: Problem) -> Problem:
     reason = "It is free text, which no model reads. If it names categories, set its type to category."
     text = [
         Exclusion(column.name, "free_text", reason) for column in problem.features if column.type == "text"

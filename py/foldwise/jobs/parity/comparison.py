@@ -80,8 +80,10 @@ def _compare_model(problem: Problem, ours: list[Json], theirs: list[Json], devia
 def _untied(problem: Problem, split: Split, ours: Json, theirs: Json) -> tuple[Json, list[int]]:
     """The other runner's metrics had no tie tipped the other way, and the rows where one did."""
     if problem.target.task != "regression":
-        mended, tipped = untie(np.array(ours["outputs"]), np.array(theirs["outputs"]), TOLERANCE)
-        if tipped.any():
+        outputs = np.array(theirs["outputs"])
+        mended, tipped = untie(np.array(ours["outputs"]), outputs, TOLERANCE)
+        # Ties excuse only metrics that do follow from that runner's outputs.
+        if tipped.any() and score_split(problem, split, outputs).scores.values == theirs["metrics"]:
             return score_split(problem, split, mended).scores.values, split.test[tipped].tolist()
     return theirs["metrics"], []
 

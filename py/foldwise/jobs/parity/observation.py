@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from foldwise.aliases import Ints, Json
-from foldwise.jobs.evaluate import Evaluation, running_report
+from foldwise.jobs.evaluate import Evaluation, running_report, without_free_text
 from foldwise.jobs.evaluate.scoring import score_split
 from foldwise.jobs.question import Problem
 from foldwise.splits import Split, make_splits
@@ -31,7 +31,7 @@ class Subset:
             )
             for split in problem.splits.items[: self.splits]
         )
-        usable = tuple(column for column in problem.features if column.type != "text")
+        usable = without_free_text(problem).features
         return replace(problem, splits=replace(problem.splits, items=splits), features=usable[: self.columns])
 
 

@@ -1,0 +1,72 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import foldwise
+from foldwise.splits import Split, Splits
+from tests.support.command_line import SAMPLES
+
+QUICKLY = {"models": "tabicl", "weights": "compact", "ensemble": 2, "repeats": 1}
+IID_TABLES = [
+    "credit_g",
+    "diabetes",
+    "churn",
+    "concrete",
+    "insurance",
+    "maternal_health",
+    "qsar_fish_toxicity",
+    "credit_card_approval",
+    "penguins_raw",
+    "chile_vote",
+    "hypothyroid",
+]
+
+
+@pytest.mark.parametrize("name", IID_TABLES)
+def test_the_compact_models_beat_the_constant_predictor(shared, name):
+    (entry,) = [
+        each for each in json.loads((shared / "tables/index.json").read_text()) if each["name"] == name
+    ]
+    options = QUICKLY | {"models": None, "target": entry["target"], "exclude": entry["exclude"]}
+    models = foldwise.evaluate(shared / "tables" / entry["file"], **options)["models"]
+    for metric in ["rmse"] if entry["task"] == "regression" else ["log_loss", "brier"]:
+        ours, constant = (
+            np.array(models[model]["metrics"][metric]["splits"]) for model in ("tabicl", "constant")
+        )
+        assert (ours < constant).all(), metric
+
+
+@pytest.mark.parametrize(("sample", "target"), [("credit_g.csv", "class"), ("concrete.csv", "strength")])
+def test_test_labels_and_other_test_rows_change_no_prediction(tmp_path, sample, target):
+    frame = pd.read_csv(SAMPLES / sample)[:300]
+    splits = Splits((Split(0, 0, np.arange(200), np.arange(200, 300)),))
+    changed = frame.copy()
+    changed.loc[200:, target] = frame.loc[200:, target].to_numpy()[::-1]
+    changed.loc[250:, "age"] *= 50
+    predictions = []
+    for name, table in (("before", frame), ("after", changed)):
+        foldwise.evaluate(table, target=target, splits=splits, out=tmp_path / name, **QUICKLY)
+        predictions.append(pd.read_csv(tmp_path / name / "predictions.csv").drop(columns="actual"))
+    before, after = predictions
+    pd.testing.assert_frame_equal(before[:50], after[:50], check_exact=True)
+    assert not before[50:].equals(after[50:])
+
+
+def test_random_splits_are_shown_to_flatter_a_grouped_table():
+    random = np.random.default_rng(0)
+    people = pd.DataFrame(
+        {"person": range(20), "height": random.normal(size=20), "y": random.normal(size=20)}
+    )
+    visits = people.loc[people.index.repeat(15)]
+    visits["y"] += random.normal(scale=0.1, size=300)
+    report = foldwise.evaluate(
+        visits, target="y", group="person", keep="height", compare_random=True, **QUICKLY
+    )
+    honest, flattered = (
+        report["models"]["tabicl"]["metrics"]["rmse"],
+        report["random_split"]["models"]["tabicl"]["rmse"],
+    )
+    assert flattered["flattered_by"] == pytest.approx(honest["mean"] - flattered["mean"])
+    assert flattered["flattered_by"] > 0.1

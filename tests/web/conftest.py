@@ -1,0 +1,40 @@
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from foldwise.desktop.chrome.finding import FLAGS, find_chrome
+from foldwise.desktop.server import app_site, serving
+from foldwise.desktop.weights.choice import KINDS, choose_models
+
+PATIENCE_MS = 120_000
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Module-scoped, since Playwright keeps an event loop running that other tests must not see."""
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        path = find_chrome() or playwright.chromium.executable_path
+        with playwright.chromium.launch(executable_path=path, args=FLAGS) as browser:
+            yield browser
+
+
+@pytest.fixture
+def site():
+    return app_site(choose_models("compact", KINDS, print))
+
+
+@pytest.fixture
+def page(browser, site):
+    """The app, which fails the test if it logs a complaint or asks anything of another origin."""
+    complaints, requests = [], []
+    with serving(site) as address, browser.new_context() as context:
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("request", lambda request: requests.append(request.url))
+        context.on("weberror", lambda error: complaints.append(error.error))
+        context.on("console", lambda line: line.type == "error" and complaints.append(line.text))
+        page = context.new_page()
+        page.goto(address)
+        yield page
+    assert complaints == []
+    assert any("packages.zip" in url for url in requests), "the worker's requests must be among those seen"
+    assert [url for url in requests if not url.removeprefix("blob:").startswith(address)] == []

@@ -1,0 +1,49 @@
+"""Which device the page uses. Each test gives the worker the adapter that it needs."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.actions import choose, click, evaluate_quickly
+
+NO_ADAPTER = "navigator.gpu.requestAdapter = async () => null;"
+ADAPTER_INFO = """Object.defineProperty(GPUAdapter.prototype, "info", {{
+    get: () => ({{ description: "{name}", isFallbackAdapter: {fallback} }}),
+}});"""
+SOFTWARE = ADAPTER_INFO.format(name="Test rasteriser", fallback="true")
+# Its shaders compile and run without complaint, and take the wrong exponential in softmax.
+FAULTY_GPU = (
+    ADAPTER_INFO.format(name="Test GPU", fallback="false")
+    + """
+const createShaderModule = GPUDevice.prototype.createShaderModule;
+GPUDevice.prototype.createShaderModule = function (descriptor) {
+    return createShaderModule.call(this, { ...descriptor, code: descriptor.code.replaceAll("exp(", "exp2(") });
+};"""
+)
+
+
+def open_with(page, site, script):
+    page.get_by_role("button", name="Penguins").wait_for()
+    site["/engine/bridge.js"] = script.encode() + site["/engine/bridge.js"].read_bytes()
+    page.reload()
+    click(page, "Penguins")
+
+
+@pytest.mark.parametrize(
+    ("script", "reason"),
+    [(SOFTWARE, "(Test rasteriser) is software"), (FAULTY_GPU, "(Test GPU) failed the known-answer check")],
+    ids=["software", "faulty"],
+)
+def test_an_unusable_adapter_gives_way_to_wasm_and_the_page_says_why(page, site, script, reason):
+    open_with(page, site, script)
+    run = evaluate_quickly(page)["run"]
+    assert (run["backend"], run["dispatches"]) == ("wasm", 0)
+    expect(page.locator(".what-ran")).to_contain_text(reason)
+
+
+def test_asking_for_webgpu_fails_rather_than_falling_back(page, site):
+    open_with(page, site, NO_ADAPTER)
+    choose(page, "Run on", "webgpu")
+    click(page, "Evaluate")
+    expect(page.get_by_role("alert")).to_contain_text("offers no WebGPU adapter")
+    choose(page, "Run on", "auto")
+    assert evaluate_quickly(page)["run"]["why_not_webgpu"] == "This browser offers no WebGPU adapter."

@@ -1,0 +1,73 @@
+import json
+
+from playwright.sync_api import expect
+
+import foldwise
+from tests.support.command_line import SAMPLES
+from tests.web.actions import choose, choose_file, click, download, evaluate_quickly, settled
+
+PENGUINS = SAMPLES / "penguins.csv"
+
+
+def open_split_controls(page):
+    click(page, "Penguins")
+    page.get_by_text("How the rows are split").click()
+    settled(page)
+
+
+def test_the_page_exports_the_file_that_the_desktop_writes(page, tmp_path):
+    open_split_controls(page)
+    choose(page, "Group rows by", "Individual ID")
+    settled(page)
+    foldwise.split(PENGUINS, target="Sex", group="Individual ID", out=tmp_path / "splits.json")
+    assert download(page, "Export splits") == (tmp_path / "splits.json").read_text("utf-8")
+
+    page.get_by_text("how much random splits would flatter").click()
+    report = evaluate_quickly(page)
+    assert report["protocol"]["regime"] == "grouped"
+    assert "Individual ID" not in report["features"]
+    random = report["random_split"]["models"]["tabicl"]["roc_auc"]["mean"]
+    expect(page.locator("[data-metric=roc_auc]")).to_contain_text(f"With random splits: {random:.3f}")
+
+
+def test_imported_splits_are_kept_over_a_reload_and_replaced_only_when_asked(page, tmp_path):
+    five, four, foreign = (tmp_path / f"{name}.json" for name in ("five", "four", "foreign"))
+    digest = foldwise.split(PENGUINS, target="Sex", folds=5, repeats=2, out=five)["protocol"]["digest"]
+    foldwise.split(PENGUINS, target="Sex", folds=4, repeats=1, out=four)
+    foldwise.split(SAMPLES / "credit_g.csv", target="class", out=foreign)
+    open_split_controls(page)
+    choose_file(page, five, "Import splits")
+    expect(page.get_by_text("2 repeats of 5 folds")).to_be_visible()
+
+    page.reload()
+    open_split_controls(page)
+    expect(page.get_by_text("These splits are kept in this browser")).to_be_visible()
+    choose_file(page, foreign, "Import splits")
+    expect(page.get_by_role("alert")).to_contain_text("made for a table of 1,000 rows")
+    with page.expect_event("dialog") as asked:
+        page.once("dialog", lambda dialog: dialog.dismiss())
+        choose_file(page, four, "Import splits")
+    assert "Replace" in asked.value.message
+    assert evaluate_quickly(page)["protocol"]["digest"] == digest
+
+    click(page, "Forget the stored splits")
+    expect(page.get_by_text("20 repeats of 3 folds")).to_be_visible()
+
+
+def test_splits_stored_by_the_first_release_are_still_found(page):
+    """The database, its store and the key are a stored format, so they are spelled out here."""
+    digest = "t1-4636fc646644bb1345994c25262e26fcd1a79ed8b12287c29fa7bad81ab403d6"
+    key = f'["{digest}", "Sex", "iid", [], null, null, true, null, null, null]'
+    indices = {"0": {"0": [[0, 1, 2, 4], [5, 6]]}}
+    header = {"format": 1, "table": {"rows": 344, "digest": digest}, "target": "Sex", "regime": "iid"}
+    page.evaluate(
+        """([key, text]) => new Promise((resolve) => {
+            const opening = indexedDB.open("foldwise-splits", 1);
+            opening.onupgradeneeded = () => opening.result.createObjectStore("files").put(text, key);
+            opening.onsuccess = () => resolve(opening.result.close());
+        })""",
+        [key, json.dumps({**header, "group": [], "time": None, "seed": 4267, "splits": indices})],
+    )
+    open_split_controls(page)
+    expect(page.get_by_text("1 repeat of 1 fold")).to_be_visible()
+    assert json.loads(download(page, "Export splits"))["splits"] == indices
