@@ -50,7 +50,7 @@ async def _open_webgpu(folder: str, config: Config, *, allow_software: bool) -> 
         await backend.load([_CHECK])
         if (error := await attention_error(backend, config)) > TOLERANCE:
             raise UnavailableError(
-                f"The WebGPU adapter ({name}) failed the known-answer check: its attention is off by {error:.2g}."
+                f"The WebGPU adapter ({name}) failed the known-answer check: it is off by {error:.2g}."
             )
         await backend.load(_NETWORK, WEIGHTS_FILE)
     except UnavailableError:

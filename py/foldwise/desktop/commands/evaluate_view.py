@@ -9,9 +9,8 @@ _AVERAGES = ("_micro", "_macro", "_weighted")
 
 def show_evaluation(report: Json) -> None:
     table, target, protocol = report["table"], report["target"], report["protocol"]
-    say(
-        f"{table['name']}: {counted(target['labelled'], 'labelled row')}, {counted(len(report['features']), 'feature')}."
-    )
+    rows, features = counted(target["labelled"], "labelled row"), counted(len(report["features"]), "feature")
+    say(f"{table['name']}: {rows}, {features}.")
     say(target["reason"] + (f' The positive class is "{target["positive"]}".' if target["positive"] else ""))
     say(f"{protocol['method']} {protocol['question']}")
     say(f"{describe_run(report['run'])} {counted(len(report['run']['splits']), 'split')}.")
@@ -36,15 +35,13 @@ def show_evaluation(report: Json) -> None:
 
 
 def describe_run(run: Json) -> str:
-    device = run["adapter"] or (
-        f"{run['backend']}, {counted(run['threads'], 'thread')}" if run["threads"] else run["backend"]
-    )
     if run["weights"] is None:
         return f"Runner: {run['runner']}."
+    device = run["adapter"] or f"{run['backend']}, {counted(run['threads'], 'thread')}"
     compiling = f", shaders {run['compile_seconds']:.1f} s" if run["runner"] == "webgpu" else ""
     return (
-        f"Runner: {run['runner']} ({device}). Weights: {run['weights']}, {counted(run['ensemble'], 'member')} "
-        f"(load {run['load_seconds']:.1f} s{compiling})."
+        f"Runner: {run['runner']} ({device}). Weights: {run['weights']}, "
+        f"{counted(run['ensemble'], 'member')} (load {run['load_seconds']:.1f} s{compiling})."
     )
 
 

@@ -150,7 +150,8 @@ def _show(report: Json) -> None:
     for run in report["runs"].values():
         say(describe_run(run))
     say(
-        f"Digests cover the whole table and every split. The models ran {counted(scope['splits'], 'split')} of up to "
+        "Digests cover the whole table and every split. "
+        f"The models ran {counted(scope['splits'], 'split')} of up to "
         f"{scope['training_rows']:,} training and {scope['test_rows']:,} test rows, with "
         f"{counted(scope['columns'], 'column')}{'' if scope['full'] else '; --full runs everything'}.\n"
     )
@@ -168,9 +169,8 @@ def _show(report: Json) -> None:
     print_table(["must be close", "largest difference", "tolerance", ""], rows)
     for model, checks in report["models"].items():
         if checks["tied_rows"]:
-            say(
-                f"{model}: rows {', '.join(map(str, checks['tied_rows'][:10]))} are tied within the tolerance."
-            )
+            first_few = ", ".join(map(str, checks["tied_rows"][:10]))
+            say(f"{model}: {counted(len(checks['tied_rows']), 'row')} tied within the tolerance: {first_few}")
     say(f"\n{report['runner']} {'agrees' if report['passed'] else 'does not agree'} with the desktop.")
 
 
