@@ -7,7 +7,7 @@ import numpy as np
 from sklearn import model_selection as sklearn
 
 from foldwise.jobs.question import Question, review
-from foldwise.splits import SEED
+from foldwise.splits import SEED, StratifiedGroupKFold
 from tests.splits.tables import splits_of, table_of
 
 ROWS = 1_000_000
@@ -73,10 +73,17 @@ def screening(rows, columns):
     return f"Leakage screen, {rows:,} rows × {columns:,} columns", f"{taken:.2f} s", "none set"
 
 
+def many_classes():
+    random = np.random.RandomState(0)
+    labels, groups = random.randint(1_000, size=20_000), random.randint(2_000, size=20_000)
+    (taken,) = seconds(lambda: StratifiedGroupKFold(repeats=3).splits(labels, labels, groups))
+    return "Grouped 3-fold, 3 repeats, of 2,000 groups with 1,000 classes", f"{taken:.2f} s", "none set"
+
+
 def run() -> list[tuple[str, str, str]]:
     results = []
     for name, table, choices, theirs in beside_scikit_learn():
         ours, peer = seconds(lambda table=table, choices=choices: splits_of(table, **choices), theirs)
         measured = f"{ours * 1000:.0f} ms; scikit-learn {peer * 1000:.0f} ms ({ours / peer:.2f}×)"
         results.append((f"Splits of a million rows, {name}", measured, "at most 1× scikit-learn"))
-    return [*results, screening(ROWS, 20), screening(5_000, 2_000)]
+    return [*results, many_classes(), screening(ROWS, 20), screening(5_000, 2_000)]

@@ -2,7 +2,7 @@
 
 Groups are placed greedily in a random order, and then exchanged between folds for as long as that
 improves, first, the number of classes that training always sees and, second, the balance of sizes
-and classes. Every cost is an integer, so that all hosts break ties alike.
+and classes. Every cost is an integer, so that `@` is exact and all hosts break ties alike.
 """
 
 from collections.abc import Iterator
@@ -77,6 +77,11 @@ def _bundle(groups: Groups, folds: int, random: RandomState) -> Ints:
     return unit
 
 
+def _row_dots(first: Ints, second: Ints) -> Ints:
+    dots: Ints = np.einsum("ij,ij->i", first, second)
+    return dots
+
+
 class _Search:
     """Units of groups, settled in folds. Each fold also has an empty unit, so a move is a kind of swap."""
 
@@ -91,16 +96,19 @@ class _Search:
         shared = groups.holders > 1
         self.holds = groups.by_class(self.unit_of_group, self.units + folds, 1)[:, shared]
         self.holders = groups.holders[shared]
+        self.most_held = self.holds.max(axis=0)
 
         # Each class counts alike however rare it is, and size counts twice as much as all of them.
         amounts = np.column_stack([self.sizes, rows])
         self.loads = amounts * WHOLE // amounts.sum(axis=0)
-        self.weights = np.array([2 * rows.shape[1]] + [1] * rows.shape[1], np.int64)
+        self.weighted = self.loads * np.array([2 * rows.shape[1]] + [1] * rows.shape[1], np.int64)
+        self.squares = _row_dots(self.weighted, self.loads)
 
         self.fold = np.concatenate([np.zeros(self.units, np.int64), np.arange(folds, dtype=np.int64)])
         self.fold_loads = np.zeros((folds, self.loads.shape[1]), np.int64)
         self.fold_holds = np.zeros((folds, len(self.holders)), np.int64)
         self._place_greedily()
+        self.crowding = _row_dots(self.weighted, self.fold_loads[self.fold])
         for _ in range(SWEEPS):
             if not sum(self._improve(unit) for unit in range(self.units)):
                 break
@@ -128,7 +136,7 @@ class _Search:
     def _place_greedily(self) -> None:
         folds = len(self.fold_loads)
         for unit in range(self.units):
-            crowding = (self.fold_loads * (self.weights * self.loads[unit])).sum(axis=1)
+            crowding = self.fold_loads @ self.weighted[unit]
             fold = unit if unit < folds else int(crowding.argmin())
             self.fold[unit] = fold
             self.fold_loads[fold] += self.loads[unit]
@@ -140,15 +148,29 @@ class _Search:
         allowed = self.fold != here
         if np.count_nonzero(~allowed) == 2:  # Only this unit and the empty one: it may not leave alone.
             allowed[self.units :] = False
-        moved = self.loads[unit] - self.loads
-        imbalance = (self.weights * moved * (moved + self.fold_loads[self.fold] - self.fold_loads[here])).sum(
-            1
+        return allowed, self._change_in_confined(unit), self._change_in_cost(unit)
+
+    def _change_in_cost(self, unit: int) -> Ints:
+        """Σ weight × moved × (moved + load there − load here), multiplied out to spare units × classes."""
+        here = self.fold[unit]
+        of_unit = (
+            self.squares[unit] + (self.fold_loads @ self.weighted[unit])[self.fold] - self.crowding[unit]
         )
-        shifted = self.holds[unit] - self.holds
-        before = (self.fold_holds == self.holders).sum(axis=1, dtype=np.int64)
-        after = (self.fold_holds[here] - shifted == self.holders).sum(axis=1, dtype=np.int64)
-        after += (self.fold_holds[self.fold] + shifted == self.holders).sum(axis=1)
-        return allowed, after - before[here] - before[self.fold], imbalance
+        crossed = self.weighted @ (self.fold_loads[here] - 2 * self.loads[unit])
+        change: Ints = of_unit + self.squares - self.crowding + crossed
+        return change
+
+    def _change_in_confined(self, unit: int) -> Ints:
+        """Only the classes that a fold lacks little of are looked at. One swap cannot confine any other."""
+        here, held = self.fold[unit], self.holds[unit]
+        lacking = self.holders - self.fold_holds
+        before = (lacking == 0).sum(axis=1, dtype=np.int64)
+        near = positions(lacking[here] + held <= self.most_held)
+        after = (self.holds[:, near] == (lacking[here] + held)[near]).sum(axis=1, dtype=np.int64)
+        near = positions((lacking == held).any(axis=0))
+        after += (lacking[:, near][self.fold] + self.holds[:, near] == held[near]).sum(axis=1)
+        change: Ints = after - before[here] - before[self.fold]
+        return change
 
     def _improve(self, unit: int) -> bool:
         allowed, confined, imbalance = self._exchanges(unit)
@@ -161,6 +183,7 @@ class _Search:
             totals[here] -= amounts[unit] - amounts[other]
             totals[there] += amounts[unit] - amounts[other]
         self.fold = self._exchanged(unit, other)
+        self.crowding = _row_dots(self.weighted, self.fold_loads[self.fold])
         return True
 
     def _exchanged(self, unit: int, other: int) -> Ints:
