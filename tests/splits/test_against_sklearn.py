@@ -133,6 +133,9 @@ def test_pandas_dates_serve_as_times():
         (ours.GroupKFold(), {}, "needs groups .* none was given"),
         (ours.StratifiedKFold(), {"y": [0, 1]}, r"its shape is \(2,\)"),
         (ours.StratifiedKFold(), {"y": [0.5, 1, 2, 3]}, "fractions"),
+        (ours.StratifiedKFold(), {"y": pd.Series(["a", "b", None, "a"])}, "blanks"),
+        (splits_of(table_of(y=list("ababab"))), {}, "a table of 6 rows, but X has 4"),
+        (ours.Holdout(shares=(80, 20)), {}, "train/test as 80/20"),
         (ours.RollingOrigin(), {"groups": [1, 2, np.nan, 4]}, "blank time"),
         (ours.RollingOrigin(), {"groups": list("abcd")}, "dates or numbers"),
     ],
@@ -140,3 +143,24 @@ def test_pandas_dates_serve_as_times():
 def test_missing_or_unfit_arguments_are_named(splitter, arguments, message):
     with pytest.raises(InputError, match=message):
         splitter.split(np.zeros(4), **arguments)
+
+
+@pytest.mark.parametrize(
+    ("splitter", "name", "value"),
+    [
+        (ours.KFold, "folds", 2.5),
+        (ours.KFold, "repeats", 0),
+        (ours.GroupKFold, "seed", None),
+        (ours.Holdout, "seed", -1),
+        (ours.RollingOrigin, "folds", 0.5),
+    ],
+)
+def test_a_count_or_seed_that_is_not_a_whole_number_is_refused(splitter, name, value):
+    with pytest.raises(InputError, match=f"`{name}` must be a whole number"):
+        splitter(**{name: value})
+
+
+def test_several_columns_form_one_group_for_each_combination():
+    keys = pd.DataFrame({"shop": list("aabbaabb"), "till": [1, 2, 1, 2] * 2})
+    tested = [test.tolist() for _, test in ours.GroupKFold(4).split(keys, groups=keys)]
+    assert tested == [[0, 4], [1, 5], [2, 6], [3, 7]]

@@ -59,6 +59,15 @@ def test_a_file_with_only_the_documented_fields_loads():
     assert rows_tested(problem.splits) == [[1, 3]]
 
 
+def test_a_file_whose_indices_were_edited_no_longer_says_how_they_were_made():
+    edited = splits_of(TABLE).to_json() | one_split([0, 1, 2, 3], [4, 5])
+    protocol = load(edited).to_json()["protocol"]
+    assert (protocol["method"], protocol["seed"]) == (
+        "The rows are divided as the split file gives them.",
+        None,
+    )
+
+
 def test_a_bare_file_loads_in_numeric_order_and_takes_the_questions_regime():
     pairs = {"10": {"0": [[1, 0], [4]]}, "2": {"0": [[0, 1], [3, 2]]}}
     splits = load({"splits": pairs, "splits_comment": "", "time_horizon": None}, time="t").splits

@@ -1,5 +1,6 @@
 """Counting and numbering that give the same 64-bit answers where the default integer has 32 bits."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -34,6 +35,14 @@ def number_by_value(values: NDArray[Any]) -> Ints:
             codes: Ints = whole if present.all() else (np.cumsum(present) - 1)[whole]
             return codes.astype(np.int64, copy=False)
     return np.unique(values, return_inverse=True)[1].astype(np.int64, copy=False)
+
+
+def combine_codes(columns: Iterable[Ints]) -> Ints:
+    """A number from 0 for each row, equal where the rows agree in every column of codes."""
+    combined, *others = columns
+    for codes in others:
+        combined = number_by_value(combined * (codes.max() + 1) + codes)
+    return combined
 
 
 def number_by_appearance(values: NDArray[Any]) -> Ints:

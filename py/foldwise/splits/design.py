@@ -36,7 +36,9 @@ class Design:
             _percentages(self.shares)
             if self.folds is not None or self.horizon is not None:
                 other = "--horizon" if self.folds is None else "--folds"
-                raise InputError(f"A holdout is one split, sized by its shares. Leave out it or {other}.")
+                raise InputError(
+                    f"A holdout is one split, sized by its shares. Ask for it or for {other}, not both."
+                )
         if self.folds is not None and self.folds < 1:
             raise InputError(f"--folds must be 2 or more (1 or more with --time), not {self.folds}.")
         if self.horizon is not None and Span.parse(self.horizon, "--horizon").amount == 0:
@@ -64,7 +66,7 @@ def holdout_sizes(shares: str, rows: int) -> Sizes:
 
 
 def _percentages(shares: str) -> list[Fraction]:
-    parts = [part.strip() for part in shares.split("/")]
+    parts = [part.strip() for part in str(shares).split("/")]
     if len(parts) in (2, 3) and all(re.fullmatch(r"\d{1,3}(\.\d{1,6})?", part) for part in parts):
         percentages = [Fraction(part) for part in parts]
         if sum(percentages) == 100 and all(percentages):

@@ -36,7 +36,11 @@ def parse_splits(text: str | bytes, source: str = "The split file") -> Splits:
         if "format" not in content:
             return Splits(items, source=source)
         seed, method = _field(content, "seed", int, None), _field(content, "method", str, None)
-        return Splits(items, _origin(content), _design(content), seed, method, source)
+        splits = Splits(items, _origin(content), _design(content), seed, method, source)
+        if _field(content, "splits_digest", str, None) not in (None, splits.digest):
+            # Edited indices are allowed, but what the file says of how they were made is no longer true.
+            return Splits(items, splits.origin, source=source)
+        return splits
     except _DamagedError as fault:
         raise InputError(f"{source} cannot be used: {fault}. {REMAKE}") from None
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -17,6 +17,11 @@ Regime = Literal["iid", "grouped", "temporal"]
 
 FORMAT = 1
 SEED = 4267
+
+
+def count_rows(features: Any) -> int:
+    """A sparse matrix has a shape but no length."""
+    return int(features.shape[0]) if hasattr(features, "shape") else len(features)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +71,7 @@ class Splits:
     origin: Origin | None = None
     """None for a bare file of indices, until it has been checked against a table."""
     design: Design | None = None
-    """None, like `seed` and `method`, for splits that were made elsewhere."""
+    """None, like `seed` and `method`, for splits that were made elsewhere or edited since."""
     seed: int | None = None
     method: str | None = None
     """A sentence on how the rows were divided."""
@@ -116,8 +121,12 @@ class Splits:
 
     def split(self, X: object = None, y: object = None, groups: object = None) -> Iterator[tuple[Ints, Ints]]:  # noqa: N803
         """Training rows and scored rows, which are the validation rows where there are any."""
-        for split in self:
-            yield split.train, split.test if split.validation is None else split.validation
+        if X is not None and self.origin and (rows := count_rows(X)) != self.origin.rows:
+            raise InputError(
+                f"These splits were made for a table of {self.origin.rows:,} rows, but X has {rows:,}. "
+                "Pass every row in the table's order, those with a blank target too."
+            )
+        return ((each.train, each.test if each.validation is None else each.validation) for each in self)
 
     def get_n_splits(self, X: object = None, y: object = None, groups: object = None) -> int:  # noqa: N803
         return len(self)
@@ -146,4 +155,5 @@ class Splits:
             "seed": self.seed,
             "design": self.design.to_json() if self.design else None,
             "method": self.method,
+            "splits_digest": self.digest,
         }

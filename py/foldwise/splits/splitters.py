@@ -14,12 +14,12 @@ from numpy.typing import ArrayLike, NDArray
 from foldwise.aliases import Floats, Ints
 from foldwise.errors import InputError
 from foldwise.splits import iid, temporal
-from foldwise.splits.counting import number_by_value
+from foldwise.splits.counting import combine_codes, number_by_value
 from foldwise.splits.design import DEFAULT_SHARES, Design, holdout_sizes
 from foldwise.splits.grouped_folds import grouped_k_fold
 from foldwise.splits.grouped_holdout import grouped_holdout
 from foldwise.splits.groups import Groups
-from foldwise.splits.model import SEED, Split, Splits
+from foldwise.splits.model import SEED, Split, Splits, count_rows
 from foldwise.splits.protocol import FOLDS
 from foldwise.splits.spans import Span
 
@@ -27,8 +27,7 @@ from foldwise.splits.spans import Span
 class Splitter(ABC):
     def splits(self, X: Any, y: ArrayLike | None = None, groups: ArrayLike | None = None) -> Splits:
         """Every split of the rows of `X`, with its repeat, its fold and any validation rows."""
-        rows = X.shape[0] if hasattr(X, "shape") else len(X)
-        return Splits(tuple(self._divide(_Arrays(rows, y, groups, type(self).__name__))))
+        return Splits(tuple(self._divide(_Arrays(count_rows(X), y, groups, type(self).__name__))))
 
     def split(
         self, X: Any, y: ArrayLike | None = None, groups: ArrayLike | None = None
@@ -57,8 +56,7 @@ class KFold(Splitter):
     _stratified: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
-        if self.folds < 2 or self.repeats < 1:
-            raise InputError(f"{self} needs at least 2 folds and 1 repeat.")
+        _require_whole(self, folds=2, repeats=1, seed=0)
 
     def _divide(self, arrays: "_Arrays") -> list[Split]:
         return iid.k_fold(arrays.rows, arrays.labels(self._stratified), self.folds, self.repeats, self.seed)
@@ -94,6 +92,10 @@ class RollingOrigin(Splitter):
     horizon: str | float | None = None
     gap: str | float | None = None
 
+    def __post_init__(self) -> None:
+        if self.folds is not None:
+            _require_whole(self, folds=1)
+
     def _divide(self, arrays: "_Arrays") -> list[Split]:
         design = Design(self.folds, horizon=_text(self.horizon), gap=_text(self.gap))
         times, dated = arrays.times()
@@ -113,6 +115,9 @@ class Holdout(Splitter):
     shares: str = DEFAULT_SHARES
     stratify: bool = False
     seed: int = SEED
+
+    def __post_init__(self) -> None:
+        _require_whole(self, seed=0)
 
     def _divide(self, arrays: "_Arrays") -> list[Split]:
         sizes = holdout_sizes(self.shares, arrays.rows)
@@ -140,6 +145,13 @@ class TimeHoldout(Splitter):
         return [temporal.holdout(times, holdout_sizes(self.shares, arrays.rows), gap)]
 
 
+def _require_whole(splitter: Splitter, **least: int) -> None:
+    for name, lowest in least.items():
+        value = getattr(splitter, name)
+        if not isinstance(value, int | np.integer) or not lowest <= int(value) < 1 << 32:
+            raise InputError(f"{splitter}: `{name}` must be a whole number of at least {lowest}, below 2³².")
+
+
 def _text(span: str | float | None) -> str | None:
     return None if span is None else str(span)
 
@@ -157,12 +169,17 @@ class _Arrays:
         if not stratified:
             return None
         labels = self._column(self.y, "y")
-        if labels.dtype.kind == "f" and (labels != np.floor(labels)).any():
+        fractions = labels.dtype.kind == "f" and (labels != np.floor(labels)).any()
+        if fractions or (labels.dtype.kind == "O" and any(map(_is_blank, labels.tolist()))):
             raise InputError(f"{self.splitter} stratifies by class, but y has fractions or blanks.")
         return _codes(labels)
 
     def grouped(self, stratified: bool) -> Groups:
-        return Groups.of(_codes(self._column(self.groups, "groups")), self.labels(stratified))
+        """Several columns form one group for each combination."""
+        table = np.asarray(self.groups)
+        columns = table.T if table.ndim == 2 and len(table) == self.rows and table.size else [self.groups]
+        codes = combine_codes(_codes(self._column(column, "groups")) for column in columns)
+        return Groups.of(codes, self.labels(stratified))
 
     def times(self) -> tuple[Floats, bool]:
         """The time of each row, and whether the times are dates."""
@@ -185,6 +202,11 @@ class _Arrays:
                 f"{self.splitter} needs {name} with one value for each of {self.rows:,} rows; {found}."
             )
         return column.ravel()
+
+
+def _is_blank(label: object) -> bool:
+    """By name, because pandas.NA can neither be imported here nor compared."""
+    return not isinstance(label, str) and str(label) in ("None", "nan", "<NA>", "NaT")
 
 
 def _codes(values: NDArray[Any]) -> Ints:
