@@ -16,13 +16,16 @@ NAN = float("nan")
         ("mae", ([1, 2, 3], [1, None, NAN]), {}, "`predicted` is blank in rows 1 and 2"),
         ("mae", ([1, np.inf], [1, 2]), {}, "`actual` is infinite in row 1"),
         ("mae", ([1, "many"], [1, 2]), {}, "must hold only numbers.*many"),
-        ("mae", ([[1], [2]], [1, 2]), {}, r"one value a row, but has the shape \(2, 1\)"),
+        ("mae", ([[1, 2], [2, 3]], [1, 2]), {}, r"one value a row, but has the shape \(2, 2\)"),
         ("mae", ([1, 2], [1, 2]), {"weights": [1, -1]}, "negative in row 1"),
         ("mae", ([1, 2], [1, 2]), {"weights": [0, 0]}, "Every weight is 0"),
         ("f1", (["a", NAN, "", None], list("abab")), {}, "`actual` is blank in rows 1, 2 and 3"),
         ("f1", (["a", NAN], ["a", "b"]), {}, "`actual` is blank in row 1"),
         ("f1", ([0, 1], ["0", "1"]), {}, "of different kinds"),
         ("f1", ([0, 1], [0.2, 0.9]), {}, "look like scores"),
+        ("accuracy", ([0, 1], [0.2, 0.9]), {}, "look like scores"),
+        ("hamming_loss", ([0, 1], ["0", "1"]), {}, "of different kinds"),
+        ("mase", ([1], [1]), {"history": [1, 2]}, "must be a `History`"),
         ("f1", (["a", "b"], ["a", "z"]), {"classes": ["a", "b"]}, "`predicted` holds 'z'"),
         ("f1", (["a", "b"], ["a", "b"]), {"classes": ["a", "b", "a"]}, "names a class twice"),
         ("f1", (["a", "b"], ["a", "b"]), {"positive": "c"}, "'c' is not among the classes, 'a' and 'b'"),
@@ -72,3 +75,17 @@ def test_the_positive_class_is_one_for_zero_and_one_and_otherwise_the_rarer():
 def test_one_column_of_scores_belongs_to_the_positive_class_and_need_not_be_a_probability():
     assert metrics.roc_auc(["cat", "dog", "dog"], [7.5, -2, 3], positive="cat") == 1
     assert metrics.log_loss(["cat", "dog"], [0.9, 0.2], positive="cat") == pytest.approx(0.164252, abs=5e-7)
+
+
+def test_the_rarer_class_is_the_one_with_less_weight():
+    actual, predicted, weights = list("aabb"), list("abab"), [8, 2, 5, 985]
+    assert metrics.recall(actual, predicted, weights=weights) == 0.8
+    panel = metrics.score_classes([0, 0, 1, 1], None, ["a", "b"], predicted=[0, 1, 0, 1], weights=weights)
+    assert panel.values["recall"] == 0.8
+
+
+def test_a_matrix_of_one_column_is_one_value_a_row():
+    assert metrics.mae([[1], [2]], [1, 4]) == 1
+    assert metrics.accuracy([["a"], ["b"]], ["a", "a"]) == 0.5
+    assert metrics.recall([[0], [1], [1]], [[0], [1], [0]], average="macro") == 0.75
+    assert metrics.roc_auc([0, 1], [[0.2], [0.9]]) == 1

@@ -15,6 +15,7 @@ from foldwise.metrics.inputs import (
     as_labels,
     as_numbers,
     as_weights,
+    in_order_of,
     refuse_rows,
     require_probabilities,
     require_same_length,
@@ -46,7 +47,7 @@ class ClassPredictions(OneVersusRest):
         predicted: ArrayLike | None = None,
         betas: Sequence[float] = (),
     ) -> None:
-        super().__init__(classes, _checked_matrix(probabilities, len(classes)), betas)
+        super().__init__(classes, _checked_matrix(probabilities, classes), betas)
         self.actual = _checked_codes(actual, "actual", len(classes))
         if predicted is not None:
             self.predicted = _checked_codes(predicted, "predicted", len(classes))
@@ -70,17 +71,21 @@ class ClassPredictions(OneVersusRest):
         return confusion.count_classes(self.actual, self.predicted, len(self.classes), weights)
 
     @cached_property
-    def losses(self) -> dict[str, Floats]:
-        """Each row's log loss and Brier score. The latter is halved for two classes, making it (p − y)²."""
+    def _losses(self) -> dict[str, Floats]:
         if self.probabilities is None:
             return {}
-        of_actual = (np.arange(self.rows), self.actual)
+        return {"log_loss": self.row_log_losses(), "brier": self.row_briers()}
+
+    def row_log_losses(self) -> Floats:
+        assert self.probabilities is not None
+        return log_losses(self.probabilities[np.arange(self.rows), self.actual])
+
+    def row_briers(self) -> Floats:
+        """Halved for two classes, which makes it (p − y)²."""
+        assert self.probabilities is not None
         errors = self.probabilities.copy()
-        errors[of_actual] -= 1.0
-        return {
-            "log_loss": log_losses(self.probabilities[of_actual]),
-            "brier": row_totals(errors * errors) / (2 if len(self.classes) == 2 else 1),
-        }
+        errors[np.arange(self.rows), self.actual] -= 1.0
+        return row_totals(np.square(errors, out=errors)) / (2 if len(self.classes) == 2 else 1)
 
     def scores(self, weights: Floats) -> Scores:
         scores, per_class = Scores(), PerClass(self, weights)
@@ -89,7 +94,7 @@ class ClassPredictions(OneVersusRest):
         self._add_plain_names(scores, per_class)
         scores.add("mcc", confusion.matthews, per_class.counts)
         scores.add("kappa", confusion.cohen, per_class.counts)
-        for name, losses in self.losses.items():
+        for name, losses in self._losses.items():
             scores.add(name, mean, losses, weights)
         scores.note("log_loss", self._floored_note)
         scores.add("hamming_loss", confusion.share_wrong, per_class.counts)
@@ -145,7 +150,7 @@ class ClassPredictions(OneVersusRest):
 
     @cached_property
     def _floored_note(self) -> str | None:
-        floored = self.losses and self.losses["log_loss"].max() == log_losses(np.zeros(1))[0]
+        floored = self._losses and self._losses["log_loss"].max() == log_losses(np.zeros(1))[0]
         return "counts a probability of 0 for the actual class as 2.2e-16" if floored else None
 
 
@@ -161,13 +166,15 @@ def score_classes(
 ) -> Scores:
     """Every metric of classes, from one sort and one count. The arguments are `ClassPredictions`'."""
     predictions = ClassPredictions(actual, probabilities, classes, positive, predicted=predicted, betas=betas)
+    if positive is None and len(classes) == 2:
+        predictions.positive = rarer_class(predictions.actual, weights)
     return predictions.scores(as_weights(weights, predictions.rows))
 
 
-def rarer_class(actual: Positions) -> int:
-    """Of classes 0 and 1, the one with fewer rows. A tie, or a class with no rows, gives 1."""
-    ones = np.count_nonzero(actual)
-    return 0 if 0 < len(actual) - ones < ones else 1
+def rarer_class(actual: Positions, weights: ArrayLike | None = None) -> int:
+    """Of classes 0 and 1, the one with fewer rows, or less weight. A tie, or an absent class, gives 1."""
+    zeros, ones = np.bincount(actual, None if weights is None else as_weights(weights, len(actual)), 2)
+    return 0 if 0 < zeros < ones else 1
 
 
 def commonest(support: Floats) -> list[int]:
@@ -190,14 +197,14 @@ def _checked_codes(codes: ArrayLike, name: str, classes: int) -> Positions:
     return array.astype(np.intp)
 
 
-def _checked_matrix(probabilities: ArrayLike | None, classes: int) -> Floats | None:
+def _checked_matrix(probabilities: ArrayLike | None, classes: Sequence[str]) -> Floats | None:
     if probabilities is None:
         return None
     matrix = as_numbers(probabilities, "probabilities", dimensions=(2,))
-    if matrix.shape[1] != classes:
-        raise InputError(f"There are {classes} classes but {matrix.shape[1]} columns of probabilities.")
+    if matrix.shape[1] != len(classes):
+        raise InputError(f"There are {len(classes)} classes but {matrix.shape[1]} columns of probabilities.")
     require_probabilities(matrix)
-    return matrix
+    return in_order_of([str(label) for label in classes], matrix, probabilities)
 
 
 def _checked_positive(positive: int | None, actual: Positions, classes: int) -> int | None:

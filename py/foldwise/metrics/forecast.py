@@ -30,6 +30,8 @@ class NaiveScale:
     """Each tested row's scale. A series whose naive error is 0 or unknown is left out, and named."""
 
     def __init__(self, history: History, series: ArrayLike | None, rows: int) -> None:
+        if not isinstance(history, History):
+            raise InputError("`history` must be a `History`, such as History(training_values, season=12).")
         require_whole(history.season, "season", least=1)
         if (series is None) != (history.series is None):
             raise InputError("Give the series of both the training rows and the tested rows, or of neither.")

@@ -33,10 +33,10 @@ def headline_for_classes(
             "but earns nothing here."
         )
         picks["f1"] = (
-            f"The rarest class is {_percent(smallest)} of rows; F1 counts its misses and false alarms."
+            f"The rarest class is {_percent(smallest)} of rows; F1 counts misses and false alarms only."
         )
         if probabilities:
-            picks["pr_auc"] = "It shows how well a rare class is found at every threshold."
+            picks["pr_auc"] = "It shows how well a class is found at every threshold, however rare it is."
     if probabilities and len(sizes) > 1:
         picks["roc_auc"] = "It shows how well the rows are ranked, whatever the threshold."
     if probabilities:

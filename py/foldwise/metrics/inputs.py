@@ -32,7 +32,7 @@ def as_numbers(
         numbers = np.asarray(values, dtype=np.float64)
     except (TypeError, ValueError) as error:
         raise InputError(f"`{name}` must hold only numbers: {error}.") from None
-    _require_shape(numbers, name, dimensions)
+    numbers = _shaped(numbers, name, dimensions)
     if not np.isfinite(numbers).all():
         refuse_rows(
             np.isnan(numbers) & (not blanks), f"`{name}` is blank", "Fill those rows or leave them out."
@@ -45,9 +45,24 @@ def as_labels(values: ArrayLike, name: str) -> Labels:
     labels = as_array(values, name)
     if labels.dtype.kind == "U" and not isinstance(values, np.ndarray):
         labels = np.asarray(values, dtype=object)  # numpy would turn a NaN among texts into "nan".
-    _require_shape(labels, name, (1,))
+    labels = _shaped(labels, name, (1,))
     refuse_rows(_blank(labels), f"`{name}` is blank", "Fill those rows or leave them out.")
     return np.array(labels.tolist()) if labels.dtype.kind in "OT" else labels
+
+
+def column_names(values: object) -> list[str] | None:
+    """Of a pandas or Polars frame. The numbers that pandas gives to unnamed columns are not names."""
+    names = list(getattr(values, "columns", ()))
+    return None if names == list(range(len(names))) else [str(name) for name in names]
+
+
+def in_order_of(classes: Sequence[str] | None, matrix: Labels, given: object) -> Labels:
+    """`matrix` with its columns matched to the classes by name, if the frame it came from names them all."""
+    names = column_names(given)
+    if classes is None or names is None or matrix.ndim != 2 or sorted(names) != sorted(set(classes)):
+        return matrix
+    position_of = {name: position for position, name in enumerate(names)}
+    return matrix[:, [position_of[name] for name in classes]]
 
 
 def as_codes(values: ArrayLike, name: str) -> Positions:
@@ -120,12 +135,15 @@ def listed(items: Sequence[object], most: int = 5) -> str:
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
-def _require_shape(array: Labels, name: str, dimensions: tuple[int, ...]) -> None:
+def _shaped(array: Labels, name: str, dimensions: tuple[int, ...]) -> Labels:
+    if 1 in dimensions and array.shape[1:] == (1,):
+        array = array[:, 0]
     if array.ndim not in dimensions:
         shapes = " or ".join({1: "one value a row", 2: "a matrix"}[count] for count in dimensions)
         raise InputError(f"`{name}` must be {shapes}, but has the shape {array.shape}.")
     if array.size == 0:
         raise InputError(f"`{name}` is empty, so there is nothing to score.")
+    return array
 
 
 def _blank(labels: Labels) -> Mask:

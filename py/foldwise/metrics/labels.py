@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from foldwise.aliases import Mask
 from foldwise.errors import InputError
 from foldwise.metrics.inputs import Labels, Positions, as_labels, listed, require_same_length
 
@@ -49,6 +50,16 @@ def encode_classes(
     return EncodedClasses(known.tolist(), codes["actual"], codes.get("predicted"))
 
 
+def same_labels(actual: ArrayLike, predicted: ArrayLike) -> Mask:
+    """Which rows are right, with the checks of `encode_classes` but without sorting the labels."""
+    given = {"actual": as_labels(actual, "actual"), "predicted": as_labels(predicted, "predicted")}
+    require_same_length(**given)
+    _require_one_kind(given)
+    for labels in given.values():
+        _require_discrete(labels)
+    return np.asarray(given["actual"] == given["predicted"])
+
+
 def _are_codes(labels: Labels, classes: int) -> bool:
     """Most labels are small whole numbers, which need no sort and no search."""
     return labels.dtype.kind in "biu" and bool(labels.min() >= 0 and labels.max() < classes)
@@ -79,8 +90,8 @@ def _require_one_kind(given: dict[str, Labels]) -> None:
         raise InputError(f"The labels are of different kinds ({examples}). Write them all the same way.")
 
 
-def _require_discrete(classes: Labels) -> None:
-    if classes.dtype.kind == "f" and (fractional := classes[classes != np.floor(classes)]).size:
+def _require_discrete(labels: Labels) -> None:
+    if labels.dtype.kind == "f" and (fractional := np.unique(labels[labels != np.floor(labels)])).size:
         raise InputError(
             f"The labels include {listed(fractional.tolist(), 3)}, which look like scores, not classes. "
             "Apply a threshold first, or list them in `classes`."

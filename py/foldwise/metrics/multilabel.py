@@ -11,7 +11,14 @@ from foldwise.errors import InputError
 from foldwise.metrics.classes import commonest, log_losses
 from foldwise.metrics.confusion import Counts
 from foldwise.metrics.curves import curves_json
-from foldwise.metrics.inputs import as_numbers, as_weights, refuse_rows, require_probabilities
+from foldwise.metrics.inputs import (
+    as_numbers,
+    as_weights,
+    column_names,
+    in_order_of,
+    refuse_rows,
+    require_probabilities,
+)
 from foldwise.metrics.per_class import OneVersusRest, PerClass
 from foldwise.metrics.scores import CALL_COST, Scores
 from foldwise.numerics import mean, row_totals, total
@@ -34,7 +41,8 @@ class LabelPredictions(OneVersusRest):
         probabilities: ArrayLike | None = None,
         betas: Sequence[float] = (),
     ) -> None:
-        self.actual = _as_indicators(actual, "actual")
+        self.actual = in_order_of(labels, _as_indicators(actual, "actual"), actual)
+        self.columns = _column_order(actual, labels)
         self.rows, width = self.actual.shape
         self.cost = (self.rows + CALL_COST) * width
         if labels is not None and len(labels) != width:
@@ -45,8 +53,9 @@ class LabelPredictions(OneVersusRest):
         if chances is not None:
             require_same_shape(self.actual, chances, "probabilities")
             require_probabilities(chances, exclusive=False)
+            chances = in_order_of(self.columns, chances, probabilities)
         if predicted is not None:
-            self.predicted = _as_indicators(predicted, "predicted")
+            self.predicted = in_order_of(self.columns, _as_indicators(predicted, "predicted"), predicted)
             require_same_shape(self.actual, self.predicted, "predicted")
         elif chances is not None:
             self.predicted = chances >= THRESHOLD
@@ -73,7 +82,7 @@ class LabelPredictions(OneVersusRest):
         scores.add("hamming_loss", self.hamming_loss, weights)
         for name, measure in self.measures.items():
             per_class.add_average(scores, name, measure, "macro")
-        for name, losses in self.losses.items():
+        for name, losses in self._losses.items():
             scores.add(name, mean, losses, weights)
         per_class.add_averages(scores, self.measures)
         return scores
@@ -98,14 +107,20 @@ class LabelPredictions(OneVersusRest):
         return row_totals(self.actual != self.predicted)
 
     @cached_property
-    def losses(self) -> dict[str, Floats]:
-        """Each row's mean over its labels, each of which is a question with two answers."""
+    def _losses(self) -> dict[str, Floats]:
         if self.probabilities is None:
             return {}
-        errors = self.probabilities - self.actual
+        return {"log_loss": self.row_log_losses(), "brier": self.row_briers()}
+
+    def row_log_losses(self) -> Floats:
+        """Each row's mean over its labels, each of which is a question with two answers."""
+        assert self.probabilities is not None
         given_to_actual = np.where(self.actual, self.probabilities, 1.0 - self.probabilities)
-        losses = {"log_loss": log_losses(given_to_actual), "brier": errors * errors}
-        return {name: row_totals(each) / len(self.classes) for name, each in losses.items()}
+        return row_totals(log_losses(given_to_actual)) / len(self.classes)
+
+    def row_briers(self) -> Floats:
+        assert self.probabilities is not None
+        return row_totals(np.square(self.probabilities - self.actual)) / len(self.classes)
 
 
 def score_labels(
@@ -120,6 +135,12 @@ def score_labels(
     """Every metric of several labels a row. The arguments are `LabelPredictions`'."""
     predictions = LabelPredictions(actual, predicted, labels, probabilities=probabilities, betas=betas)
     return predictions.scores(as_weights(weights, predictions.rows))
+
+
+def _column_order(actual: ArrayLike, labels: Sequence[str] | None) -> Sequence[str] | None:
+    """The names that the columns of other frames are matched to."""
+    names = column_names(actual)
+    return labels if names is None or sorted(names) == sorted(labels or ()) else names
 
 
 def _as_indicators(values: ArrayLike, name: str) -> Mask:

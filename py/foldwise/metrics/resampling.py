@@ -56,8 +56,10 @@ class Units:
 
     @property
     def shortage(self) -> str | None:
-        enough = self.count >= FEWEST_UNITS
-        return None if enough else f"a bootstrap needs {FEWEST_UNITS} {self.kind}, and there are {self.count}"
+        if self.count >= FEWEST_UNITS:
+            return None
+        verb = "is" if self.count == 1 else "are"
+        return f"a bootstrap needs {FEWEST_UNITS} {self.kind}, and there {verb} {self.count}"
 
     def resamples(self, count: int, seed: int) -> Iterator[Floats]:
         """How often each row is drawn. Blocks wrap around, so the first and last times are drawn as often."""

@@ -7,7 +7,15 @@ from foldwise.aliases import Floats, Mask
 from foldwise.errors import InputError
 from foldwise.metrics.classes import ClassPredictions, rarer_class
 from foldwise.metrics.confusion import Counts
-from foldwise.metrics.inputs import as_array, as_labels, as_numbers, as_weights, listed, require_same_length
+from foldwise.metrics.inputs import (
+    as_array,
+    as_labels,
+    as_numbers,
+    as_weights,
+    in_order_of,
+    listed,
+    require_same_length,
+)
 from foldwise.metrics.labels import EncodedClasses, encode_classes
 from foldwise.metrics.multilabel import LabelPredictions, require_same_shape
 from foldwise.metrics.per_class import AVERAGES, Area, Average, Measure, OneVersusRest, PerClass, Rate
@@ -41,7 +49,7 @@ def rate_of(
     average: Average | None,
     classes: ArrayLike | None,
 ) -> float:
-    predictions = from_labels(actual, predicted, positive, classes)
+    predictions = from_labels(actual, predicted, weights, positive, classes)
     per_class = PerClass(predictions, as_weights(weights, predictions.rows))
     return _one_value(per_class, rate, predictions.positive, average)
 
@@ -60,25 +68,34 @@ def area_of(
 
 
 def from_labels(
-    actual: ArrayLike, predicted: ArrayLike, positive: object, classes: ArrayLike | None
+    actual: ArrayLike,
+    predicted: ArrayLike,
+    weights: ArrayLike | None,
+    positive: object,
+    classes: ArrayLike | None,
 ) -> ClassPredictions | LabelPredictions:
     if is_matrix(actual):
         return _with_positive(LabelPredictions(actual, predicted, _label_names(classes)), positive)
     encoded = encode_classes(actual, predicted, classes=classes)
     if classes is None:
         encoded = _with_second_class(encoded, positive)
-    position = _positive_position(encoded, positive)
+    position = _positive_position(encoded, positive, weights)
     return ClassPredictions(encoded.actual, None, encoded.names, position, predicted=encoded.predicted)
 
 
 def from_probabilities(
-    actual: ArrayLike, probabilities: ArrayLike, positive: object, classes: ArrayLike | None
+    actual: ArrayLike,
+    probabilities: ArrayLike,
+    weights: ArrayLike | None,
+    positive: object,
+    classes: ArrayLike | None,
 ) -> ClassPredictions | LabelPredictions:
     if is_matrix(actual):
         labels = LabelPredictions(actual, None, _label_names(classes), probabilities=probabilities)
         return _with_positive(labels, positive)
     columns = as_numbers(probabilities, "probabilities", dimensions=(1, 2))
-    encoded, position = _match_columns(actual, columns, classes, positive)
+    encoded, position = _match_columns(actual, columns, classes, positive, weights)
+    columns = in_order_of(encoded.names, columns, probabilities)
     if columns.ndim == 1:
         columns = np.column_stack([columns if at == position else 1.0 - columns for at in range(2)])
     return ClassPredictions(encoded.actual, columns, encoded.names, position)
@@ -96,9 +113,11 @@ def from_scores(
     if is_matrix(actual):
         labels = _with_positive(LabelPredictions(actual, actual, _label_names(classes)), positive)
         require_same_shape(labels.actual, columns, "scores")
+        columns = in_order_of(labels.columns, columns, scores)
         members, names, position = labels.actual, labels.classes, labels.positive
     else:
-        encoded, position = _match_columns(actual, columns, classes, positive)
+        encoded, position = _match_columns(actual, columns, classes, positive, weights)
+        columns = in_order_of(encoded.names, columns, scores)
         members, names = encoded.actual[:, None] == np.arange(len(encoded.classes)), encoded.names
         if columns.ndim == 1:
             columns = np.column_stack([columns if at == position else -columns for at in range(2)])
@@ -106,7 +125,9 @@ def from_scores(
 
 
 def is_matrix(values: ArrayLike) -> bool:
-    return as_array(values, "actual").ndim == 2
+    """A single column, as a frame or a network gives it, is one label a row."""
+    shape = as_array(values, "actual").shape
+    return len(shape) == 2 and shape[1] != 1
 
 
 def _one_value(per_class: PerClass, measure: Measure, position: int | None, average: Average | None) -> float:
@@ -118,7 +139,7 @@ def _one_value(per_class: PerClass, measure: Measure, position: int | None, aver
 
 
 def _match_columns(
-    actual: ArrayLike, columns: Floats, classes: ArrayLike | None, positive: object
+    actual: ArrayLike, columns: Floats, classes: ArrayLike | None, positive: object, weights: ArrayLike | None
 ) -> tuple[EncodedClasses, int | None]:
     encoded = encode_classes(actual, classes=classes)
     require_same_length(actual=encoded.actual, predicted=columns)
@@ -137,7 +158,7 @@ def _match_columns(
         raise InputError(
             f"Which of {listed(encoded.classes)} do the predictions score? Name it with `positive`."
         )
-    return encoded, _positive_position(encoded, positive)
+    return encoded, _positive_position(encoded, positive, weights)
 
 
 def _with_second_class(encoded: EncodedClasses, positive: object) -> EncodedClasses:
@@ -155,12 +176,12 @@ def _with_second_class(encoded: EncodedClasses, positive: object) -> EncodedClas
     return EncodedClasses([type(only)(0), only], encoded.actual + 1, predicted)
 
 
-def _positive_position(encoded: EncodedClasses, positive: object) -> int | None:
+def _positive_position(encoded: EncodedClasses, positive: object, weights: ArrayLike | None) -> int | None:
     if positive is not None:
         return encoded.position(positive)
     if _is_zero_and_one(encoded):
         return encoded.position(1)
-    return rarer_class(encoded.actual) if len(encoded.classes) == 2 else None
+    return rarer_class(encoded.actual, weights) if len(encoded.classes) == 2 else None
 
 
 def _is_zero_and_one(encoded: EncodedClasses) -> bool:

@@ -4,14 +4,17 @@
 `scores` and `probabilities` are the positive class's column, or a matrix with a column for each class.
 
 - `classes` lists every class, in the order of those columns. By default: the labels that occur, sorted.
-- `positive` is the class to score against the rest. Of 0 and 1 it is by default 1, and of any other two
-  the rarer, though a single column of scores for such labels must be told whose it is.
+  A frame whose columns are named after the classes is matched by name instead.
+- `positive` is the class to score against the rest. Of 0 and 1, −1 and 1, or booleans, it is by default
+  1 or True even where that is the commoner, as in scikit-learn and unlike `score` and `evaluate`. Of any
+  other two it is the rarer, though a single column of scores for such labels must be told whose it is.
 - `average` is "micro", "macro" or "weighted". Without it the answer is the positive class's value if there
   is one, and otherwise the macro average. Averages leave out the classes that have no value.
 """
 
 from dataclasses import dataclass
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from foldwise.aliases import Floats
@@ -19,7 +22,7 @@ from foldwise.errors import InputError
 from foldwise.metrics import confusion
 from foldwise.metrics.functions.arguments import area_of, from_probabilities, is_matrix, rate_of
 from foldwise.metrics.inputs import Positions, as_weights
-from foldwise.metrics.labels import EncodedClasses, encode_classes
+from foldwise.metrics.labels import EncodedClasses, encode_classes, same_labels
 from foldwise.metrics.multilabel import LabelPredictions
 from foldwise.metrics.per_class import PR_AUC, PRECISION, RECALL, ROC_AUC, SPECIFICITY, Average, f_rate
 from foldwise.metrics.scores import metric
@@ -55,6 +58,9 @@ def accuracy(actual: ArrayLike, predicted: ArrayLike, *, weights: ArrayLike | No
     if is_matrix(actual):
         labels = LabelPredictions(actual, predicted)
         return labels.accuracy(as_weights(weights, labels.rows))
+    if weights is None:
+        right = same_labels(actual, predicted)
+        return np.count_nonzero(right) / len(right)
     return confusion.share_right(_counts(actual, predicted, weights))
 
 
@@ -64,6 +70,9 @@ def hamming_loss(actual: ArrayLike, predicted: ArrayLike, *, weights: ArrayLike 
     if is_matrix(actual):
         labels = LabelPredictions(actual, predicted)
         return labels.hamming_loss(as_weights(weights, labels.rows))
+    if weights is None:
+        wrong = ~same_labels(actual, predicted)
+        return np.count_nonzero(wrong) / len(wrong)
     return confusion.share_wrong(_counts(actual, predicted, weights))
 
 
@@ -95,7 +104,10 @@ def precision(
     average: Average | None = None,
     classes: ArrayLike | None = None,
 ) -> float:
-    """TP / (TP + FP); best at 1. None, not 0, for a class that is never predicted."""
+    """TP / (TP + FP); best at 1. None, not 0, for a class that is never predicted.
+
+    By default the positive class is 1 or True where the labels are such, and otherwise the rarer of two.
+    """
     return rate_of(PRECISION, actual, predicted, weights, positive, average, classes)
 
 
@@ -109,7 +121,10 @@ def recall(
     average: Average | None = None,
     classes: ArrayLike | None = None,
 ) -> float:
-    """TP / (TP + FN); best at 1. None for a class with no rows."""
+    """TP / (TP + FN); best at 1. None for a class with no rows.
+
+    By default the positive class is 1 or True where the labels are such, and otherwise the rarer of two.
+    """
     return rate_of(RECALL, actual, predicted, weights, positive, average, classes)
 
 
@@ -123,7 +138,10 @@ def specificity(
     average: Average | None = None,
     classes: ArrayLike | None = None,
 ) -> float:
-    """TN / (TN + FP); best at 1. None if every row is of the class."""
+    """TN / (TN + FP); best at 1. None if every row is of the class.
+
+    By default the positive class is 1 or True where the labels are such, and otherwise the rarer of two.
+    """
     return rate_of(SPECIFICITY, actual, predicted, weights, positive, average, classes)
 
 
@@ -138,7 +156,10 @@ def f_beta(
     average: Average | None = None,
     classes: ArrayLike | None = None,
 ) -> float:
-    """The F-score in which recall matters `beta` times as much as precision; best at 1."""
+    """The F-score in which recall matters `beta` times as much as precision; best at 1.
+
+    By default the positive class is 1 or True where the labels are such, and otherwise the rarer of two.
+    """
     return rate_of(f_rate(beta), actual, predicted, weights, positive, average, classes)
 
 
@@ -152,7 +173,10 @@ def f1(
     average: Average | None = None,
     classes: ArrayLike | None = None,
 ) -> float:
-    """The harmonic mean of precision and recall; best at 1. It is 0 even where one of those is None."""
+    """The harmonic mean of precision and recall; best at 1. It is 0 even where one of those is None.
+
+    By default the positive class is 1 or True where the labels are such, and otherwise the rarer of two.
+    """
     return rate_of(f_rate(1), actual, predicted, weights, positive, average, classes)
 
 
@@ -166,7 +190,10 @@ def f0_5(
     average: Average | None = None,
     classes: ArrayLike | None = None,
 ) -> float:
-    """The F-score that favours precision; best at 1."""
+    """The F-score that favours precision; best at 1.
+
+    By default the positive class is 1 or True where the labels are such, and otherwise the rarer of two.
+    """
     return rate_of(f_rate(0.5), actual, predicted, weights, positive, average, classes)
 
 
@@ -180,7 +207,10 @@ def f2(
     average: Average | None = None,
     classes: ArrayLike | None = None,
 ) -> float:
-    """The F-score that favours recall; best at 1."""
+    """The F-score that favours recall; best at 1.
+
+    By default the positive class is 1 or True where the labels are such, and otherwise the rarer of two.
+    """
     return rate_of(f_rate(2), actual, predicted, weights, positive, average, classes)
 
 
@@ -194,7 +224,10 @@ def roc_auc(
     average: Average | None = None,
     classes: ArrayLike | None = None,
 ) -> float:
-    """The area under the ROC curve; best at 1, and 0.5 by chance. None if only one class is present."""
+    """The area under the ROC curve; best at 1, and 0.5 by chance. None if only one class is present.
+
+    A single column scores `positive`, which may be left out where it is 1 or True.
+    """
     return area_of(ROC_AUC, actual, scores, weights, positive, average, classes)
 
 
@@ -208,7 +241,10 @@ def pr_auc(
     average: Average | None = None,
     classes: ArrayLike | None = None,
 ) -> float:
-    """The average precision; best at 1. Chance gives the class's share of the rows, not 0.5."""
+    """The average precision; best at 1. Chance gives the class's share of the rows, not 0.5.
+
+    By default the positive class is 1 or True where the labels are such, and otherwise the rarer of two.
+    """
     return area_of(PR_AUC, actual, scores, weights, positive, average, classes)
 
 
@@ -222,8 +258,8 @@ def log_loss(
     classes: ArrayLike | None = None,
 ) -> float:
     """The mean of −ln(probability of the actual class); best at 0. A probability of 0 costs 36.04."""
-    predictions = from_probabilities(actual, probabilities, positive, classes)
-    return mean(predictions.losses["log_loss"], as_weights(weights, predictions.rows))
+    predictions = from_probabilities(actual, probabilities, weights, positive, classes)
+    return mean(predictions.row_log_losses(), as_weights(weights, predictions.rows))
 
 
 @metric
@@ -236,8 +272,8 @@ def brier(
     classes: ArrayLike | None = None,
 ) -> float:
     """The mean squared error of the probabilities; best at 0, worst at 1 for two classes and 2 for more."""
-    predictions = from_probabilities(actual, probabilities, positive, classes)
-    return mean(predictions.losses["brier"], as_weights(weights, predictions.rows))
+    predictions = from_probabilities(actual, probabilities, weights, positive, classes)
+    return mean(predictions.row_briers(), as_weights(weights, predictions.rows))
 
 
 def _counts(actual: ArrayLike, predicted: ArrayLike, weights: ArrayLike | None) -> confusion.Counts:

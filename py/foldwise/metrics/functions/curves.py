@@ -65,7 +65,7 @@ def calibration_curve(
 ) -> Curve:
     """For each occupied bin: `low`, `high`, `rows`, the mean `predicted` chance and the `observed` share."""
     require_whole(bins, "bins", least=1)
-    predictions = from_probabilities(actual, probabilities, positive, classes)
+    predictions = from_probabilities(actual, probabilities, weights, positive, classes)
     position = _required(predictions.positive)
     members, column = predictions.members(position), predictions.column(position)
     return curves.calibration_points(members, column, as_weights(weights, predictions.rows), bins)
