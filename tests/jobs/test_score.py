@@ -247,3 +247,32 @@ def test_a_cell_lists_labels_in_any_order_and_a_blank_lists_none():
 def test_bad_input_gets_one_message_with_the_cause(rows, options, message):
     with pytest.raises(InputError, match=message):
         score(rows, **options)
+
+
+def test_the_rarer_class_is_the_one_with_less_weight():
+    report = score("y,p,n / sick,sick,8 / sick,well,2 / well,sick,5 / well,well,985", sample_weight="n")
+    assert (report["positive"], report["metrics"]["recall"]) == ("sick", 0.8)
+
+
+@pytest.mark.parametrize("rows", ["y,p / True,1 / False,0 / True,0", "y,p / 1,TRUE / 0,FALSE / 1,FALSE"])
+def test_true_and_false_match_one_and_zero_and_that_is_said(rows):
+    report = score(rows)
+    assert (report["task"], report["metrics"]["accuracy"]) == ("binary", 2 / 3)
+    assert messages(report, "merged_spellings")
+
+
+def test_queries_make_the_task_a_ranking_and_series_a_forecast():
+    ranking = score("q,y,p / a,1,.9 / a,0,.2 / b,0,.8 / b,1,.3", query="q")
+    assert (ranking["task"], ranking["metrics"]["mrr"]) == ("ranking", 0.75)
+    forecast = score("s,y,p / a,1, / a,3, / a,4,5 / b,0, / b,4, / b,4,6", series="s")
+    assert (forecast["task"], forecast["metrics"]["mase"]) == ("forecast", 0.5)
+
+
+def test_scores_given_where_labels_or_probabilities_belong_are_pointed_out():
+    with pytest.raises(InputError, match='--probability "CLASS=p"'):
+        score("y,p / yes,.9 / no,.2")
+    assert "into probabilities" in score("y,p / 1,90.5 / 0,20.5")["task_reason"]
+
+
+def test_too_few_groups_for_an_interval_are_counted():
+    assert score("y,p,g / a,a,k / b,b,k", group="g")["uncertainty"]["reason"].endswith("there is 1")

@@ -62,8 +62,8 @@ def _load(
     return load_table(source, reading)
 
 
-def _option(panel: str | None, flags: str, metavar: str | None, explanation: str) -> Any:
-    return typer.Option(*flags.split(), metavar=metavar, help=explanation, rich_help_panel=panel)
+def _option(panel: str | None, flag: str, metavar: str | None, explanation: str) -> Any:
+    return typer.Option(flag, metavar=metavar, help=explanation, rich_help_panel=panel)
 
 
 _CLASSES, _NUMBERS, _OTHERS = "Classes", "Numbers and forecasts", "Rankings and clusters"
@@ -94,8 +94,10 @@ def command(
     low: Annotated[Text, _option(_NUMBERS, "--low", "COL", "Predicted intervals' lower ends.")] = None,
     high: Annotated[Text, _option(_NUMBERS, "--high", "COL", "Their upper ends.")] = None,
     feature_count: Annotated[Count, _option(_NUMBERS, "--feature-count", "N", "For adjusted R².")] = None,
+    series: Annotated[Texts, _option(_NUMBERS, "--series", "COL", "A forecast's series. Repeatable.")] = None,
     season: Annotated[Count, _option(_NUMBERS, "--season", "N", "Rows in a season. Default: 1.")] = None,
     history: Annotated[Text, _option(_NUMBERS, "--history", "TABLE", "A forecast's training rows.")] = None,
+    query: Annotated[Texts, _option(_OTHERS, "--query", "COL", "A ranking's queries. Repeatable.")] = None,
     k: Annotated[Count, _option(_OTHERS, "--k", "N", "The cut-off of a ranking. Default: 10.")] = None,
     ranks: Annotated[
         bool, _option(_OTHERS, "--ranks", None, "The predictions are ranks: 1 is first.")
@@ -106,7 +108,7 @@ def command(
     ] = None,
     identifier: Annotated[Texts, _option(_ROWS, "--id", "COL", "Matches the two. Repeatable.")] = None,
     group: Annotated[
-        Texts, _option(_ROWS, "--group --series --query", "COL", "Keeps rows together. Repeatable.")
+        Texts, _option(_ROWS, "--group", "COL", "Intervals resample whole groups. Repeatable.")
     ] = None,
     time: Annotated[Text, _option(_ROWS, "--time", "COL", "Puts the rows in order.")] = None,
     sample_weight: Annotated[Text, _option(_ROWS, "--sample-weight", "COL", "Weighs the rows.")] = None,
@@ -134,8 +136,10 @@ def command(
         low=low,
         high=high,
         feature_count=feature_count,
+        series=series,
         season=season,
         history=history,
+        query=query,
         k=k,
         ranks=ranks,
         feature=feature,

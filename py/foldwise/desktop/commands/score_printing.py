@@ -21,7 +21,11 @@ def print_scores(report: Json) -> None:
     say(f"Scored {counted(report['rows'], 'row')} of {report['table']['name']}.")
     say(f"The task is {report['task']}. {report['task_reason']}")
     if report.get("positive") is not None:
-        why = "" if report["settings"]["positive"] else " Change it with --positive."
+        why = (
+            ""
+            if report["settings"]["positive"]
+            else " By default it is the rarer; change it with --positive."
+        )
         say(f'The positive class is "{report["positive"]}".{why}')
     elif report.get("average"):
         say("Precision, recall and the like are macro averages over the classes.")

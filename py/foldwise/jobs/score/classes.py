@@ -12,6 +12,7 @@ from foldwise.jobs.score.outcome import Outcome, score_rows
 from foldwise.jobs.score.sheet import Sheet
 from foldwise.jobs.score.vocabulary import Vocabulary
 from foldwise.metrics import ClassPredictions, headline_for_classes
+from foldwise.metrics.classes import rarer_class
 from foldwise.metrics.inputs import Positions, misses_one
 from foldwise.numerics import total
 from foldwise.table.names import quoted
@@ -40,7 +41,7 @@ def score_class_sheet(sheet: Sheet) -> Outcome:
         actual,
         _probabilities(sheet, classes, columns) if columns else None,
         classes,
-        _positive(vocabulary, request.positive),
+        _positive(sheet, vocabulary, actual),
         predicted=None if predicted_codes is None else _positions(predicted_labels, classes)[predicted_codes],
         betas=request.beta,
     )
@@ -106,9 +107,14 @@ def _check_labels(
     classes, expected = vocabulary.classes(), {*vocabulary.actual, *columns}
     unknown = [label for label in predicted if label not in expected]
     if unknown and len(unknown) == len(predicted) and len(classes) > 2:
+        cells, remedy = sheet.predicted(), "Write both the same way."
+        if cells.column.type == "number" and (cells.numbers() % 1).any():
+            remedy = (
+                f'If they are one class\'s probabilities, give --probability "CLASS={cells.name}" instead.'
+            )
         raise InputError(
-            f'"{sheet.predicted().name}" holds {quoted(unknown[:5])}, and none of them is a class of '
-            f'"{sheet.actual().name}", which holds {quoted(vocabulary.actual[:5])}. Write both the same way.'
+            f'"{cells.name}" holds {quoted(unknown[:5])}, and none of them is a class of '
+            f'"{sheet.actual().name}", which holds {quoted(vocabulary.actual[:5])}. {remedy}'
         )
     if sheet.request.task == "binary" and len(classes) > 2:
         raise InputError(
@@ -128,9 +134,9 @@ def _positions(labels: list[str], classes: list[str]) -> Positions:
     return np.array([position_of[label] for label in labels], dtype=np.intp)
 
 
-def _positive(vocabulary: Vocabulary, wanted: str | None) -> int | None:
-    if wanted is None:
-        return None
+def _positive(sheet: Sheet, vocabulary: Vocabulary, actual: Positions) -> int | None:
+    if (wanted := sheet.request.positive) is None:
+        return rarer_class(actual, sheet.weights()) if len(vocabulary.classes()) == 2 else None
     if (label := vocabulary.find(wanted)) is None:
         raise InputError(
             f'There is no class "{wanted}". Give --positive one of {quoted(vocabulary.classes())}.'

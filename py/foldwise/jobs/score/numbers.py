@@ -23,7 +23,7 @@ def score_number_sheet(sheet: Sheet, history: History | None = None) -> Outcome:
         sheet.predicted().numbers(),
         features=request.feature_count,
         history=history,
-        series=_series([sheet.either(name) for name in request.group]) if history else None,
+        series=_series([sheet.either(name) for name in request.keys]) if history else None,
         low=low,
         high=high,
     )
@@ -54,7 +54,7 @@ class Timeline:
 
         assert request.actual is not None
         self._actual, self._season = cells(request.actual), request.season or 1
-        self._series = _series([cells(name) for name in request.group])
+        self._series = _series([cells(name) for name in request.keys])
         codes = (
             np.zeros(table.rows) if self._series is None else np.unique(self._series, return_inverse=True)[1]
         )

@@ -23,6 +23,8 @@ _ONLY_FOR = {
     "high": _NUMBERS,
     "feature_count": _NUMBERS,
     "season": ("forecast",),
+    "series": ("forecast",),
+    "query": ("ranking",),
     "k": ("ranking",),
     "ranks": ("ranking",),
     "feature": ("clustering",),
@@ -57,7 +59,10 @@ class ScoreRequest:
     feature: Sequence[str] = ()
     id: Sequence[str] = ()
     group: Sequence[str] = ()
-    """What keeps rows together: the group, the series of a forecast or the query of a ranking."""
+    series: Sequence[str] = ()
+    """As `group`, and it makes the task a forecast."""
+    query: Sequence[str] = ()
+    """As `group`, and it makes the task a ranking."""
     time: str | None = None
     sample_weight: str | None = None
     skip_blank: bool = False
@@ -66,7 +71,8 @@ class ScoreRequest:
     seed: int = SEED
 
     def __post_init__(self) -> None:
-        for name, kind in (("beta", Real), ("feature", str), ("id", str), ("group", str)):
+        for name in ("beta", "feature", "id", "group", "series", "query"):
+            kind = Real if name == "beta" else str
             object.__setattr__(self, name, _several(name, getattr(self, name), kind))
         if not isinstance(self.probability, Mapping):
             object.__setattr__(self, "probability", _several("probability", self.probability, str))
@@ -89,6 +95,11 @@ class ScoreRequest:
             )
         if (self.low is None) != (self.high is None):
             raise InputError("An interval needs both ends. Give --low and --high.")
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        """The columns that keep rows together, under whichever name they were given."""
+        return (*self.group, *self.series, *self.query)
 
     @classmethod
     def from_json(cls, choices: Json) -> "ScoreRequest":

@@ -59,7 +59,7 @@ class Sheet:
 
     def groups(self) -> Ints | None:
         groups = None
-        for cells in map(self.either, self.request.group):
+        for cells in map(self.either, self.request.keys):
             cells.require_filled()
             labels, codes = cells.labels()
             combined = codes.astype(np.int64) + (0 if groups is None else groups * len(labels))

@@ -23,10 +23,10 @@ def task_from_options(sheet: Sheet, *, has_history: bool) -> Choice | None:
         return request.task, "You chose it."
     if request.feature:
         return "clustering", "The clustered columns were named."
-    if request.k is not None or request.ranks:
-        return "ranking", "A cut-off or ranks were given."
-    if request.season is not None or has_history:
-        return "forecast", "A season or a history was given."
+    if request.query or request.k is not None or request.ranks:
+        return "ranking", "Queries, a cut-off or ranks were given."
+    if request.series or request.season is not None or has_history:
+        return "forecast", "Series, a season or a history were given."
     if request.label_separator is not None or lists_labels(sheet.actual().column):
         return "multilabel", f'Cells of "{sheet.actual().name}" list several labels.'
     return None
@@ -58,4 +58,6 @@ def _classes_or_amounts(sheet: Sheet) -> Choice:
     if whole and repeats and len(values) <= MOST_NUMBERED_CLASSES:
         return CLASSES, "The values are a few whole numbers. If they are amounts, choose --task regression."
     hint = " If they are classes, choose --task multiclass." if whole else ""
+    if np.array_equal(np.unique(actual.numbers()), [0, 1]):
+        hint = f' If 0 and 1 are classes, turn "{predicted.name}" into probabilities between them.'
     return "regression", f'"{actual.name}" holds numbers.{hint}'

@@ -6,9 +6,14 @@ from foldwise.jobs.score.cells import as_number
 from foldwise.table.labels import number_label
 from foldwise.table.names import fold, tidy
 
+TRUTH_VALUES = {"true": "1", "false": "0"}
+
 
 class Vocabulary:
-    """The true labels set the spelling. Another label joins the one that it equals but for case or ".0"."""
+    """The true labels set the spelling. Another label joins the one that it equals but for case or ".0".
+
+    True and false also equal 1 and 0, as most models predict them.
+    """
 
     def __init__(self, actual: Iterable[str]) -> None:
         self.actual = list(actual)
@@ -49,6 +54,7 @@ def in_order(labels: Sequence[str]) -> list[str]:
 
 
 def _key(label: str) -> str:
+    label = TRUTH_VALUES.get(fold(label), label)
     number = as_number(label)
     # Beyond 15 digits, different codes would round to the same number.
     return fold(label) if number is None or len(label) > 15 else number_label(number)
