@@ -30,13 +30,14 @@ def run():
             ours, theirs, gap = _compare(SAMPLES / file, target, checkpoint)
         yield (
             f"A split of {file}, {DEFAULT_MEMBERS} members, {available_cores()} threads",
-            f"{ours:.1f} s; tabicl {theirs:.1f} s; {theirs / ours:.2f} times as fast; outputs within {gap:.0e}",
+            f"{ours:.1f} s; tabicl {theirs:.1f} s; {theirs / ours:.2f} times as fast; "
+            f"outputs within {gap:.0e}",
             "at least 1.3 times",
         )
 
 
 def _compare(path, target, checkpoint):
-    """Median seconds over the first repeat's splits. The two take turns, and neither is timed loading weights."""
+    """Median seconds over the first repeat. The two take turns, and neither is timed loading weights."""
     problem, frame = prepare(load_table(path), Question(target)), pd.read_csv(path)
     labels, classes = frame.pop(target), len(problem.target.classes)
     learner = TabICL(load_network(checkpoint, available_cores()))

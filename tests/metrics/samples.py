@@ -127,10 +127,10 @@ def every_report():
     """Intervals, comparisons and curves under each protocol."""
     positions = np.arange(400)
     designs = [
-        metrics.Design("folds"),
-        metrics.Design("holdout", resamples=12),
-        metrics.Design("holdout", groups=positions % 17, resamples=12),
-        metrics.Design("windows", time=positions // 3, resamples=12),
+        metrics.IntervalDesign("folds"),
+        metrics.IntervalDesign("holdout", resamples=12),
+        metrics.IntervalDesign("holdout", groups=positions % 17, resamples=12),
+        metrics.IntervalDesign("windows", time=positions // 3, resamples=12),
     ]
     pairs = [(classes(1, count, 400), classes(1, count, 400, noise=5)) for count in (2, 3)]
     pairs.append((numbers(1, 400), numbers(4, 400)))

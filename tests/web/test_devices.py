@@ -16,7 +16,7 @@ FAULTY_GPU = (
     + """
 const createShaderModule = GPUDevice.prototype.createShaderModule;
 GPUDevice.prototype.createShaderModule = function (descriptor) {
-    return createShaderModule.call(this, { ...descriptor, code: descriptor.code.replaceAll("exp(", "exp2(") });
+    return createShaderModule.call(this, { code: descriptor.code.replaceAll("exp(", "exp2(") });
 };"""
 )
 

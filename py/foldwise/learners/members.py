@@ -34,7 +34,7 @@ def draw_members(count: int, columns: int, classes: int) -> list[Member]:
 
 
 def _latin_square(size: int) -> Ints:
-    """Orders in which each column takes each place once: a circulant of random symbols, shuffled both ways."""
+    """Orders in which each column takes each place once: a random circulant, shuffled both ways."""
     random, remaining = Random(_SEED), list(range(size))
     symbols = [remaining.pop(random.randrange(len(remaining))) for _ in range(size - 1)] + remaining
     places, orders = _shuffled(random, size), _shuffled(random, size)

@@ -10,7 +10,7 @@
 from foldwise.metrics.classes import ClassPredictions, score_classes
 from foldwise.metrics.clusters import score_clusters
 from foldwise.metrics.comparison import compare_models
-from foldwise.metrics.evaluation import Design, ScoredSplit, report_model, summarize_splits
+from foldwise.metrics.evaluation import IntervalDesign, ScoredSplit, report_model, summarize_splits
 from foldwise.metrics.forecast import History
 from foldwise.metrics.functions.classes import (
     ConfusionMatrix,
@@ -84,9 +84,9 @@ map = mean_average_precision
 __all__ = [
     "ClassPredictions",
     "ConfusionMatrix",
-    "Design",
     "Estimate",
     "History",
+    "IntervalDesign",
     "LabelPredictions",
     "Metric",
     "NumberPredictions",

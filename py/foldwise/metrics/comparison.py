@@ -6,14 +6,16 @@ import numpy as np
 
 from foldwise.aliases import Json
 from foldwise.errors import InputError
-from foldwise.metrics.evaluation import Design, ScoredSplit, corrected_settings, resample_splits
+from foldwise.metrics.evaluation import IntervalDesign, ScoredSplit, corrected_settings, resample_splits
 from foldwise.metrics.intervals import Estimate, corrected_estimate
 from foldwise.metrics.registry import describe
 from foldwise.metrics.resampling import Values, defined_replicates, percentile_intervals
 from foldwise.numerics import mean
 
 
-def compare_models(first: Sequence[ScoredSplit], second: Sequence[ScoredSplit], design: Design) -> Json:
+def compare_models(
+    first: Sequence[ScoredSplit], second: Sequence[ScoredSplit], design: IntervalDesign
+) -> Json:
     """For each metric, `first` less `second`, paired split by split, with an interval and a p-value.
 
     `better` is "first" or "second" only where the interval excludes 0. The p-values are each metric's own,

@@ -54,7 +54,7 @@ class ScoredSplit:
 
 
 @dataclass(frozen=True, eq=False)
-class Design:
+class IntervalDesign:
     """How the splits were made. `groups` and `time` have a value for every row of the table."""
 
     kind: Literal["folds", "holdout", "windows"]
@@ -78,7 +78,7 @@ def summarize_splits(splits: Sequence[ScoredSplit]) -> Json:
     return {name: _summarize(name, [split.scores for split in splits]) for name in names}
 
 
-def report_model(splits: Sequence[ScoredSplit], design: Design) -> Json:
+def report_model(splits: Sequence[ScoredSplit], design: IntervalDesign) -> Json:
     """The summary with intervals, and the confusion matrix, classes and curves with each row counted once."""
     if not splits:
         raise InputError("There is no finished split to report on.")
@@ -102,7 +102,7 @@ def size_ratio(splits: Sequence[ScoredSplit]) -> float:
     return sum(len(split.rows) for split in splits) / sum(split.training_size for split in splits)
 
 
-def corrected_settings(splits: Sequence[ScoredSplit], design: Design) -> Json:
+def corrected_settings(splits: Sequence[ScoredSplit], design: IntervalDesign) -> Json:
     ratio = size_ratio(splits)
     return {
         "level": design.level,
@@ -113,7 +113,7 @@ def corrected_settings(splits: Sequence[ScoredSplit], design: Design) -> Json:
 
 
 def resample_splits(
-    models: Sequence[Sequence[ScoredSplit]], design: Design
+    models: Sequence[Sequence[ScoredSplit]], design: IntervalDesign
 ) -> tuple[list[list[Values]], Json]:
     """For each model, its mean over splits in every resample; all models see the same resamples.
 
@@ -169,7 +169,7 @@ def _commonest(texts: Sequence[str]) -> str | None:
     return Counter(texts).most_common(1)[0][0] if texts else None
 
 
-def _across_folds(splits: Sequence[ScoredSplit], metrics: Json, design: Design) -> Uncertainty:
+def _across_folds(splits: Sequence[ScoredSplit], metrics: Json, design: IntervalDesign) -> Uncertainty:
     settings = corrected_settings(splits, design)
     intervals = {}
     for name, summary in metrics.items():
@@ -181,7 +181,7 @@ def _across_folds(splits: Sequence[ScoredSplit], metrics: Json, design: Design) 
     return Uncertainty(intervals, dict.fromkeys(intervals, str(settings["method"])), settings)
 
 
-def _by_bootstrap(splits: Sequence[ScoredSplit], metrics: Json, design: Design) -> Uncertainty:
+def _by_bootstrap(splits: Sequence[ScoredSplit], metrics: Json, design: IntervalDesign) -> Uncertainty:
     (replicates,), settings = resample_splits([splits], design)
     means = {name: summary["mean"] for name, summary in metrics.items()}
     found = percentile_intervals(means, replicates, design.level)

@@ -122,7 +122,7 @@ def check_runnable(problem: Problem, settings: Settings) -> None:
         raise InputError("These splits are random already. --compare-random needs --group or --time.")
     if settings.needs_network and not without_free_text(problem).features:
         raise InputError(
-            f'No column is left to predict "{problem.target.name}" from: the others are excluded, or free text. '
+            f'No column is left to predict "{problem.target.name}" from: all are excluded or free text. '
             "`foldwise inspect` with --target gives the reasons, and --keep brings a column back."
         )
 

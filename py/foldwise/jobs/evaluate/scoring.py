@@ -8,8 +8,8 @@ from foldwise.aliases import Floats, Json
 from foldwise.jobs.question import Problem
 from foldwise.metrics import (
     ClassPredictions,
-    Design,
     History,
+    IntervalDesign,
     NumberPredictions,
     ScoredSplit,
     headline_for_classes,
@@ -39,9 +39,9 @@ def score_split(problem: Problem, split: Split, predicted: Floats) -> ScoredSpli
     return ScoredSplit(split.test, predictions, len(split.train), split.repeat)
 
 
-def interval_design(problem: Problem) -> Design:
+def interval_design(problem: Problem) -> IntervalDesign:
     kind: Literal["folds", "holdout", "windows"] = "folds" if len(problem.splits) > 1 else "holdout"
-    return Design("windows" if problem.times is not None else kind, problem.groups, problem.times)
+    return IntervalDesign("windows" if problem.times is not None else kind, problem.groups, problem.times)
 
 
 def headline(problem: Problem) -> list[Json]:
