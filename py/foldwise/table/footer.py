@@ -60,8 +60,15 @@ def mark_footer(grid: Grid, roles: Bytes, sample: Sample) -> None:
             roles[row.index] = Role.TOTALS
         elif _is_note(grid, sample, row):
             roles[row.index] = Role.BELOW
-        else:
+        elif not _is_lone_label(sample, row):
             return
+        elif Role.BELOW in roles[row.index : row.index + 2]:
+            roles[row.index] = Role.BELOW
+        else:
+            # This may be a row to predict, unless totals or notes turn up above it.
+            continue
+        below = roles[row.index :]
+        below[below == Role.DATA] = Role.BELOW
 
 
 def subtotal_rows(grid: Grid, data: Positions, position: int) -> Positions:
@@ -83,7 +90,7 @@ def _starts_table(sample: Sample, row: Row, shared_names: int, names: int) -> bo
     if shared_names > 1 and 2 * shared_names > names:
         return True
     is_names = len(set(row.cells.values())) == len(row) > 1 and set(row.kinds.values()) == {Kind.WORD}
-    return is_names and sample.clashing(row) >= max(1, len(row) // 2)
+    return is_names and sample.clashing(row) >= max(1, len(row) // 2) and not sample.recurring(row)
 
 
 def _totals_before_breakdown(tail: list[Row]) -> int | None:
@@ -135,13 +142,21 @@ def _is_note(grid: Grid, sample: Sample, row: Row) -> bool:
     width = max(map(len, sample.rows))
     if len(row) <= max(1, width // 3) and _NOTE.match(fold(row.first_cell)):
         return width > 1 or row.first_cell.startswith("```")
-    if sample.agreeing(row) or Kind.WORD not in row.kinds.values():
-        return False
-    if any(cell in sample.column(at, besides=row) for at, cell in row.cells.items()):
+    if not _is_only_new_words(sample, row):
         return False
     is_set_apart = bool(grid.blank[row.index - 1])
     if sample.clashing(row):
         return 2 * len(row) <= sample.usual_size or (is_set_apart and len(row) < width)
-    return 3 * len(row) <= sample.usual_size or (
-        is_set_apart and len(row) == 1 and bool(sample.typed) and width > 2
-    )
+    if 3 * len(row) > sample.usual_size:
+        return is_set_apart and len(row) == 1 and bool(sample.typed) and width > 2
+    longest = max((len(cell.split()) for cell in sample.column(min(row.cells), besides=row)), default=0)
+    is_ragged = grid.widths[row.index] < grid.widths[sample.rows[0].index]
+    return is_set_apart or bool(is_ragged) or len(row.first_cell.split()) > longest + 1
+
+
+def _is_lone_label(sample: Sample, row: Row) -> bool:
+    return 3 * len(row) <= sample.usual_size and _is_only_new_words(sample, row)
+
+
+def _is_only_new_words(sample: Sample, row: Row) -> bool:
+    return Kind.WORD in row.kinds.values() and not sample.agreeing(row) and not sample.recurring(row)

@@ -2,6 +2,7 @@
 
 import re
 from itertools import pairwise, takewhile
+from typing import Literal
 
 from foldwise.table.sample import Kind, Row, Sample
 
@@ -31,7 +32,7 @@ def first_row_without_header(sample: Sample) -> int:
 def subheadings(sample: Sample, header: Row) -> list[Row]:
     """The rows straight under the header that go on describing the columns: units, codes or a rule."""
     below = [row for row in sample.rows if row.index > header.index]
-    return list(takewhile(lambda row: _is_subheading(sample, row), below[:-1]))
+    return list(takewhile(lambda row: _is_subheading(sample, row, header), below[:-1]))
 
 
 def _first_data_row(sample: Sample) -> Row | None:
@@ -100,26 +101,32 @@ def _pattern(cell: str) -> str:
 
 
 def _is_series_of_names(sample: Sample, row: Row) -> bool:
-    """Numbers that name their columns: years, a count, or a long rising run such as wavelengths."""
-
-    def is_series(candidate: Row) -> bool:
-        cells = [cell for at, cell in candidate.cells.items() if candidate.kinds[at] is Kind.NUMBER]
-        if not cells or not all(map(_PLAIN_NUMBER.fullmatch, cells)):
-            return False
-        is_rising = all(float(left) < float(right) for left, right in pairwise(cells))
-        start = 1 if cells[0] == "1" and Kind.WORD in candidate.kinds.values() else 0
-        is_count = len(cells) > 2 and cells == [str(start + step) for step in range(len(cells))]
-        return (
-            all(map(_YEAR.fullmatch, cells)) or is_count or (is_rising and len(cells) >= _TOO_LONG_FOR_CHANCE)
-        )
-
-    if not is_series(row):
+    """Numbers that name their columns, in a series that the rows below do not share."""
+    series = _series_in(row)
+    below = [other for other in sample.rows if other.index > row.index]
+    if not series or not below or series in map(_series_in, below[:5]):
         return False
-    below = [other for other in sample.rows if other.index > row.index][:5]
-    return bool(below) and not any(map(is_series, below))
+    # Answers on a scale run 2, 3, 4 now and then.
+    numbers = [at for at, kind in row.kinds.items() if kind is Kind.NUMBER]
+    return series != "steps" or not all(row.cells[at] in sample.column(at, besides=row) for at in numbers)
 
 
-def _is_subheading(sample: Sample, row: Row) -> bool:
+def _series_in(row: Row) -> Literal["years", "count", "steps"] | None:
+    """Steps are even, as hours are, or only rise but for too long to be chance, as wavelengths do."""
+    cells = [cell for at, cell in row.cells.items() if row.kinds[at] is Kind.NUMBER]
+    if not cells or not all(map(_PLAIN_NUMBER.fullmatch, cells)):
+        return None
+    if all(map(_YEAR.fullmatch, cells)):
+        return "years"
+    start = 1 if cells[0] == "1" and Kind.WORD in row.kinds.values() else 0
+    if len(cells) > 2 and cells == [str(start + step) for step in range(len(cells))]:
+        return "count"
+    steps = {float(right) - float(left) for left, right in pairwise(cells)}
+    is_even = len(cells) > 2 and len(steps) == 1 and row.kinds[min(row.cells)] is Kind.WORD
+    return "steps" if (is_even or len(cells) >= _TOO_LONG_FOR_CHANCE) and min(steps) > 0 else None
+
+
+def _is_subheading(sample: Sample, row: Row, header: Row) -> bool:
     if _is_rule(row):
         return True
     labels = [kind for at, kind in row.kinds.items() if at not in sample.typed]
@@ -131,7 +138,12 @@ def _is_subheading(sample: Sample, row: Row) -> bool:
         return False
     if all(map(_UNIT.fullmatch, words.values())):
         return True
-    is_recurring = any(word in sample.column(at, besides=row) for at, word in words.items())
+    # Survey tools repeat some of the names in the row of questions under them.
+    is_recurring = any(
+        cell != header.cells.get(at) and cell in sample.column(at, besides=row)
+        for at, cell in row.cells.items()
+        if row.kinds[at] is Kind.WORD
+    )
     return not is_recurring and (len(words) > 1 or (Kind.WORD not in labels and sample.usual_size > 1))
 
 

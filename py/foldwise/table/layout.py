@@ -56,11 +56,8 @@ def find_layout(source: Source, name: str, options: ReadOptions) -> Layout:
     if beside:
         message = f"Unnamed cells beside the table, from column {column_letters(beside[0])}, were left out."
         findings.append(Finding("beside_table", message, remedy="To read such a column, give it a name."))
-    if header is None and options.header_row is None:
-        message = "The first row looks like data, so the columns are named by their letters."
-        findings.append(
-            Finding("no_header", message, remedy=f"If it holds names, use --header-row {data[0] + 1}.")
-        )
+    if options.header_row is None:
+        findings += _header_doubt(header, sample, int(data[0]))
     return Layout(roles, headings, has_row_names, tuple(findings))
 
 
@@ -141,6 +138,17 @@ def _choose_columns(body: Grid, names: dict[int, str]) -> tuple[dict[int, str], 
     gaps = set(range(max(names), positions[-1])).difference(positions) if names else set()
     end = min(gaps, default=positions[-1] + 1)
     return {at: tidy(names.get(at, "")) for at in positions if at < end}, [at for at in positions if at > end]
+
+
+def _header_doubt(header: Row | None, sample: Sample, first_row: int) -> Iterator[Finding]:
+    if header is None:
+        message = "The first row looks like data, so the columns are named by their letters."
+        yield Finding("no_header", message, remedy=f"If it holds names, use --header-row {first_row + 1}.")
+    elif not sample.clashing(header) and (
+        sample.agreeing(header) or 2 * sample.recurring(header) > len(header)
+    ):
+        message = f"Row {header.index + 1} was read as the names of the columns, but it could be data."
+        yield Finding("doubtful_header", message, remedy="If it is, use --header-row 0.")
 
 
 def _skipped(grid: Grid, roles: Bytes) -> Iterator[Finding]:

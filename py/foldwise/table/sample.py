@@ -6,7 +6,7 @@ from enum import IntEnum, auto
 from functools import cached_property, lru_cache
 from statistics import median_high
 
-from foldwise.table.cells import Positions
+from foldwise.table.cells import WIDEST, Positions
 from foldwise.table.dates import date_form
 from foldwise.table.grid import NO_INK, Grid
 from foldwise.table.marks import MISSING_AMONG_VALUES
@@ -16,7 +16,6 @@ SAMPLE_ROWS = 200
 SAMPLE_CELLS = 100_000
 
 _TO_SHAPE = str.maketrans("012345678", "9" * 9)
-_LONGEST_VALUE = 64
 
 
 class Kind(IntEnum):
@@ -32,7 +31,7 @@ VALUE_KINDS = (Kind.NUMBER, Kind.DATE, Kind.TRUTH)
 
 
 def kind_of(cell: str) -> Kind:
-    return _kind_of_shape(cell.strip().translate(_TO_SHAPE)) if len(cell) <= _LONGEST_VALUE else Kind.WORD
+    return _kind_of_shape(cell.strip().translate(_TO_SHAPE)) if len(cell) <= WIDEST else Kind.WORD
 
 
 @lru_cache(maxsize=4096)
@@ -41,13 +40,9 @@ def _kind_of_shape(shape: str) -> Kind:
         return Kind.BLANK
     if "9" not in shape:
         word = shape.casefold()
-        return (
-            Kind.MISSING
-            if word in MISSING_AMONG_VALUES
-            else Kind.TRUTH
-            if word in ("true", "false")
-            else Kind.WORD
-        )
+        if word in MISSING_AMONG_VALUES:
+            return Kind.MISSING
+        return Kind.TRUTH if word in ("true", "false") else Kind.WORD
     if number_form(shape, ".") or number_form(shape, ","):
         return Kind.NUMBER
     return Kind.DATE if date_form(shape) else Kind.WORD
@@ -103,6 +98,10 @@ class Sample:
 
     def clashing(self, row: Row) -> int:
         return sum(kind not in (self.typed.get(at, kind), Kind.MISSING) for at, kind in row.kinds.items())
+
+    def recurring(self, row: Row) -> int:
+        """How many cells turn up again in their column."""
+        return sum(cell in self.column(at, besides=row) for at, cell in row.cells.items())
 
     def is_all_names(self, row: Row) -> bool:
         return self.is_wide(row) and self.agreeing(row) == 0 and 2 * self.clashing(row) > len(self.typed)
