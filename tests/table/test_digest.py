@@ -3,7 +3,7 @@ import struct
 
 import pytest
 
-from tests.table.helpers import read
+from tests.table.helpers import read, read_cells
 
 TEXT = "Name,Score,Day\nAnn,1.5,2024-03-25\nBob,NA,1969-12-31 23:59:59.5\nann,-0,\n08123,soon,2024-03-25\n"
 
@@ -58,3 +58,8 @@ def test_a_changed_cell_or_name_changes_the_digest(old, new):
 
 def test_the_order_of_rows_changes_the_digest():
     assert read("a,b\nx,1\ny,1\n").digest != read("a,b\ny,1\nx,1\n").digest
+
+
+@pytest.mark.parametrize("cells", ["WAHR FALSCH #NV #WERT!", "VRAI FAUX #N/A #VALEUR!"])
+def test_the_language_of_a_spreadsheet_does_not_change_the_digest(cells):
+    assert read_cells(cells.split()).digest == read_cells(["TRUE", "FALSE", "#N/A", "#VALUE!"]).digest

@@ -37,6 +37,10 @@ def each_line(text, form):
         pytest.param(
             HEADER + BODY + "\nOffices\ntown,country,opened,staff\nOslo,NO,1990,4\n", id="second table"
         ),
+        pytest.param(HEADER + BODY + "Figures are for last year,,,\nDraft,,,\n", id="padded notes"),
+        pytest.param(HEADER + BODY + "Notes,,,\nAges are in whole years,,,\n", id="notes under a heading"),
+        pytest.param(HEADER + BODY + "Draft\n", id="a note of one word"),
+        pytest.param(HEADER + "name,Where?,age,What do you earn?\n" + BODY, id="survey questions"),
         pytest.param(HEADER + BODY.replace("Cy", HEADER + "Cy"), id="joined files"),
         pytest.param("```csv\n" + HEADER + BODY + "```\n", id="code fence"),
         pytest.param(each_line(HEADER + "---,---,---,---\n" + BODY, ",{},").replace(",", "|"), id="Markdown"),
@@ -70,6 +74,9 @@ def test_a_totals_row_is_reported_and_can_be_kept():
         ),
         pytest.param(HEADER + "Al,Oslo,unknown,n/a\n" + BODY, id="a first row without numbers"),
         pytest.param(HEADER + "Al,,,\n" + BODY, id="a sparse first row"),
+        pytest.param(HEADER + BODY + "Flo,,,\nGus Lee,,,\n", id="last rows with only a name"),
+        pytest.param(HEADER + "Al,Oslo,unknown,private\n" + BODY, id="a first row with stray words"),
+        pytest.param(HEADER + BODY + "\nFlo,Oslo,old,secret\n" + BODY, id="stray words after a gap"),
     ],
 )
 def test_data_that_resembles_decoration_is_kept(text):
@@ -91,6 +98,8 @@ def test_a_table_without_a_header_keeps_its_first_row():
     "text",
     [
         "country,2022,2023\nChile,19.6,19.7\nPeru,33,34\n",
+        "country,2021,2022,2023\nChile,19.6,19.7,20\nPeru,1,2,3\n",
+        "sample,400,410,420\na,0.1,0.2,0.4\nb,0.5,0.3,0.1\n",
         "0,1,2\n5.1,3.5,1.4\n4.9,3,1.4\n",
         "name,1,2,3\nx,5,6,7\ny,1,9,3\n",
         "id,1,2\n7,0.5,0.1\n8,0.2,0.3\n",
@@ -149,3 +158,20 @@ def test_a_row_shifted_by_an_unquoted_separator_is_skipped_and_reported():
 def test_a_layout_without_data_is_refused(text, options, message):
     with pytest.raises(InputError, match=message):
         read(text, **options)
+
+
+def test_answers_that_happen_to_count_up_are_not_names():
+    table = read("Ann,2,3,4\nBob,1,4,4\nCy,5,3,1\nDi,2,5,3\n")
+    assert (table.rows, codes(table)) == (4, ["no_header"])
+
+
+@pytest.mark.parametrize("text", ["Ann,2000\nBob,3500\nCy,900\n", "Ann,red,yes\nBob,blue,no\nCy,red,yes\n"])
+def test_a_header_that_could_be_data_is_pointed_out(text):
+    assert "--header-row 0" in finding(read(text), "doubtful_header").remedy
+    assert "doubtful_header" not in codes(read(text, header_row=1))
+
+
+def test_a_second_header_row_that_could_be_data_gets_the_option_that_skips_it():
+    text = "Patient,Measure\nname,weight\nAnn,31\nBob,42\nCy,25\nDi,44\n"
+    assert "--first-row 3" in finding(read(text), "stray_cells").remedy
+    assert (read(text, first_row=3).rows, codes(read(text, first_row=3))) == (4, [])

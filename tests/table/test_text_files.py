@@ -237,3 +237,8 @@ def test_arbitrary_bytes_give_a_table_or_a_clean_error():
             write_table(table, {"new": [1.0] * table.rows}, "csv")
             tables += 1
     assert tables > 150
+
+
+def test_an_encoding_that_cannot_apply_is_not_recommended_again():
+    with pytest.raises(InputError, match="cannot be read as utf-16"):
+        read("a,b\n1,2\n", encoding="utf-16")

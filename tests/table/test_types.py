@@ -188,7 +188,8 @@ def test_dates_agree_with_strptime(form):
     cells = [moment.strftime(form) for moment in moments]
     table = read_cells(cells)
     expected = [datetime.strptime(cell, form).replace(tzinfo=UTC).timestamp() for cell in cells]
-    assert (table.column("x").type, table.column("x").values.tolist(), codes(table)) == ("date", expected, [])
+    assert (table.column("x").type, table.column("x").values.tolist()) == ("date", expected)
+    assert codes(table) == (["short_years"] if "%y" in form else [])
 
 
 def test_an_offset_is_taken_back_to_utc_and_fractions_are_kept_to_the_millisecond():
@@ -217,7 +218,7 @@ def test_dates_that_fit_both_orders_get_a_note_and_cannot_order_rows():
 )
 def test_a_given_order_settles_the_dates(order, first):
     table = read_cells(["04/05/06", "07/08/09"], date_order=order)
-    assert (table.column("x").label(0), codes(table)) == (first, [])
+    assert (table.column("x").label(0), codes(table)) == (first, ["short_years"])
 
 
 def test_a_doubtful_date_column_follows_the_order_of_the_others():
@@ -256,3 +257,43 @@ def test_a_column_is_found_whatever_its_case_and_a_near_miss_gets_a_suggestion()
         table.column("bodymas")
     with pytest.raises(InputError, match='Did you mean "Sex"'):
         read("Body Mass,Sex\n1,m\n", types={"sez": "text"})
+
+
+@pytest.mark.parametrize(("separator", "first"), [(";", "1234"), ("\t", "1.234"), (",", "1.234")])
+def test_a_point_before_three_digits_is_doubted_beside_whole_numbers(separator, first):
+    table = read_cells(["1.234", "987", "2.000"], separator=separator)
+    assert (table.column("x").label(0), codes(table)) == (first, ["decimal_mark"])
+
+
+@pytest.mark.parametrize(
+    ("cells", "reading"),
+    [
+        (["25/03/68", "25/03/45"], "25/03/45 was read as 2045-03-25"),
+        (["24-03-25", "24-03-26"], "24-03-26 was read as 2026-03-24"),
+        (["1-Mar-24", "2-Mar-2030"], "1-Mar-24 was read as 2024-03-01"),
+    ],
+)
+def test_years_of_two_digits_are_reported_with_their_reading(cells, reading):
+    assert reading in finding(read_cells(cells), "short_years").message
+
+
+def test_the_timestamps_of_google_forms_are_dates():
+    assert labels(column_of(["2024/01/15 1:23:45 PM GMT+1"])) == ["2024-01-15 12:23:45"]
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"), [("appVersion", ["1.1", "1.9", "1.10"]), ("x", ["+4915112345678", "+14155550123"])]
+)
+def test_versions_and_phone_numbers_are_codes(name, cells):
+    table = read_cells(cells, name)
+    assert (labels(table.column(name)), codes(table)) == (cells, ["codes"])
+
+
+@pytest.mark.parametrize("name", ["price", "code coverage"])
+def test_a_closing_zero_leaves_an_amount_a_number(name):
+    assert column_of(["1.1", "1.10"], name=name).type == "number"
+
+
+@pytest.mark.parametrize("name", ["Sales to date", "yearToDate"])
+def test_a_running_total_is_not_a_date(name):
+    assert column_of(["44148", "34149"], name=name).type == "number"

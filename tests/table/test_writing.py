@@ -8,7 +8,7 @@ from python_calamine import CalamineWorkbook
 
 from foldwise.errors import InputError
 from foldwise.table import write_columns, write_table
-from tests.table.helpers import as_csv, as_xlsx, codes, contents, read
+from tests.table.helpers import as_csv, as_xlsx, codes, contents, read, written_rows
 
 FORMULAS = ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "\t=1", "＝1", '=HYPERLINK("x","y")']
 HARMLESS = ["-5", "+1.5", "-$3.50", "-5%", "-1e-3", "-", "a=b", "08123", "12345678901234567890"]
@@ -102,3 +102,14 @@ def test_what_cannot_be_written_is_refused():
         write_table(read("a\n1\n2\n"), {"new": [1.0]}, "csv")
     with pytest.raises(InputError, match="Cell A2 has 40,000 characters"):
         write_columns({"essay": ["x" * 40_000]}, "xlsx")
+
+
+def test_a_repeated_header_gets_the_new_names_too():
+    written = write_table(read("a,b\n1,2\na,b\n3,4\n"), {"p": [5, 6]}, "csv")
+    assert contents(read(written.data)) == {"a": ["1", "3"], "b": ["2", "4"], "p": ["5", "6"]}
+
+
+def test_phone_numbers_and_moments_with_a_zone_stay_text_in_a_workbook():
+    row = ["+4915112345678", "2024/01/15 1:23:45 PM GMT+1"]
+    written = write_table(read("a,b\n" + ",".join(row)), {}, "xlsx")
+    assert written_rows(read(written.data)) == [row]

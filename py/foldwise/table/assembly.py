@@ -19,6 +19,7 @@ class _Built:
     decimal: Convention | None
     date_order: Convention | None
     is_mostly_values: bool
+    has_bare_digits: bool
 
 
 class Assembly:
@@ -62,7 +63,14 @@ class Assembly:
         name, scan = self._names[at], scan_cells(self._body.column(at), preference)
         builder = ColumnBuilder(name, scan, self._types.get(name), self._origin.options, self._origin.layout)
         digest = column_digest(self._headings[at], scan)
-        return _Built(*builder.build(), digest, scan.decimal, scan.date_order, scan.is_mostly_values)
+        return _Built(
+            *builder.build(),
+            digest,
+            scan.decimal,
+            scan.date_order,
+            scan.is_mostly_values,
+            scan.has_bare_digits,
+        )
 
     def _settled(self) -> Iterator[_Built]:
         """A column that leaves a convention open follows the columns that show one."""
@@ -72,23 +80,27 @@ class Assembly:
         for at, built in self._built.items():
             preference = self._given
             if built.decimal and built.decimal.doubtful_cell:
-                mark, is_certain = self._decimal_for(built.decimal.doubtful_cell, decimal)
+                mark, is_certain = self._decimal_for(
+                    built.decimal.doubtful_cell, built.has_bare_digits, decimal
+                )
                 preference = replace(preference, decimal=mark, decimal_is_given=is_certain)
             if built.date_order and built.date_order.doubtful_cell and not self._given.date_order:
                 preference = replace(preference, date_order=date_order)
             yield built if preference == self._given else self._build(at, preference)
 
-    def _decimal_for(self, cell: str, shown: str | None) -> tuple[str, bool]:
+    def _decimal_for(self, cell: str, has_bare_digits: bool, shown: str | None) -> tuple[str, bool]:
         """The decimal mark for a column of cells like 1,234 or 1.234, and whether it is beyond doubt."""
         text = self._origin.source.text
         separator = text.dialect.separator if text else None
         written = "," if "," in cell else "."
-        if written == "." and (separator == "," or (shown is None and separator != ";")):
+        # 1.234 and 2.000 beside 987 look like thousands: three decimal places would have made it 987.000.
+        is_plain = written == "." and not has_bare_digits
+        if is_plain and (separator == "," or (shown is None and separator != ";")):
             return ".", True
         if shown:
-            return shown, shown == written or separator == ","
+            return shown, shown == written or (shown == "." and separator == ",")
         # Spreadsheets separate with semicolons where the comma is the decimal mark.
-        return (written if separator == ";" else "."), False
+        return ("," if separator == ";" and not is_plain else "."), False
 
     def _renamed(self) -> Iterator[Finding]:
         changed = [name for at, name in self._names.items() if name != self._headings[at]]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.table.categories import coded_column
 from foldwise.table.dates import dates_from_numbers
-from foldwise.table.labels import ROWS_KEPT, ROWS_SHOWN, counted, listed_rows
+from foldwise.table.labels import ROWS_KEPT, ROWS_SHOWN, counted, date_label, listed_rows
 from foldwise.table.marks import MISSING_AMONG_VALUES, SPREADSHEET_ERRORS
 from foldwise.table.model import Column, Reading
 from foldwise.table.names import fold, quoted
@@ -25,7 +26,9 @@ STRAY_SHARE = 0.1
 MOST_STEPS_OF_A_SCALE = 10
 SHORTEST_CODE = 4
 
-_DATE_HEADING = re.compile(r"(?:^|[\W_])(?:[Dd]ate|DATE|(?i:datum|fecha))(?![a-z])|[a-z]Date(?![a-z])")
+_DATE_HEADINGS = frozenset({"date", "datum", "fecha"})
+_CODE_HEADINGS = frozenset({"version", "firmware", "code", "icd"})
+_CLOSING_ZERO = re.compile(r"\.\d*[1-9]0+\s*$")
 _YEARS_1950_TO_2100 = (-631_152_000, 4_102_444_800)
 _ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 
@@ -70,6 +73,19 @@ class ColumnBuilder:
     def _is_date(self) -> Mask:
         return ~np.isnan(self.scan.dates) & ~self._is_missing
 
+    @cached_property
+    def _name_words(self) -> list[str]:
+        """Those of order_date, OrderDate and Order date alike."""
+        return re.findall(r"[^\W\d_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", self.name).lower())
+
+    @cached_property
+    def _is_code(self) -> Mask:
+        """Versions 1.1 and 1.10 are two, though as amounts they would be one."""
+        is_code = self.scan.is_code
+        if not _CODE_HEADINGS.isdisjoint(self._name_words[-1:]):
+            is_code = is_code | [bool(_CLOSING_ZERO.search(cell)) for cell in self.scan.cells.strings()]
+        return is_code & self._is_number
+
     def _guess_type(self) -> ColumnType | None:
         """None for a column of words."""
         if not self.scan.has_values:
@@ -96,14 +112,16 @@ class ColumnBuilder:
 
     def _holds_codes(self) -> bool:
         """A postcode such as 08123 is no amount, but the odd 05 among ages is, and so is one huge value."""
-        is_code = self.scan.is_code & self._is_number
+        is_code = self._is_code
         is_padded = is_code & (self.scan.numbers < FIRST_INEXACT) & (self.scan.cells.lengths >= SHORTEST_CODE)
         return bool(is_padded.any()) or self.scan.count(is_code) > STRAY_SHARE * self.scan.count(
             self._is_number
         )
 
     def _holds_numbered_dates(self) -> bool:
-        if not _DATE_HEADING.search(self.name) or set(self.scan.units) != {""}:
+        is_named_so = not _DATE_HEADINGS.isdisjoint(self._name_words)
+        is_running_total = ("to", "date") in pairwise(self._name_words)
+        if not is_named_so or is_running_total or set(self.scan.units) != {""}:
             return False
         dates = dates_from_numbers(self.scan.numbers[self._is_number])
         return bool(((dates >= _YEARS_1950_TO_2100[0]) & (dates < _YEARS_1950_TO_2100[1])).all())
@@ -149,6 +167,9 @@ class ColumnBuilder:
                 f'{counted(count, "cell")} of "{self.name}" held no {column_type} and counted as missing'
             )
             remedy = f'Correct them, or keep them with --type "{self.name}=category".'
+            if count == 1 and is_stray[self.scan.codes[0]]:
+                row = self.layout.data_rows[0] + 1
+                remedy += f" If row {row} is part of the header, use --first-row {row + 1}."
             yield self._finding_about("stray_cells", is_stray, message, remedy)
 
     def _error_cells(self) -> Iterator[Finding]:
@@ -167,7 +188,7 @@ class ColumnBuilder:
             remedy = f'To read it as {kind}s, use --type "{self.name}={kind}".'
             if self._is_nearly_all(is_value):
                 message = f'"{self.name}" was read as codes, because a number would lose digits'
-                yield self._finding_about("codes", self.scan.is_code, message, remedy)
+                yield self._finding_about("codes", self._is_code, message, remedy)
             elif 2 * self.scan.count(is_value) >= max(filled, 4):
                 message = f'"{self.name}" was read as words, because too many of its cells are not {kind}s'
                 yield self._finding_about("mixed_column", ~is_value & ~self._is_missing, message, remedy)
@@ -202,6 +223,15 @@ class ColumnBuilder:
                 f"They could be {_ORDERS[other]}."
             )
             yield Finding("date_order", message, self.name, f"If so, use --date-order {other}.")
+        if len(short := np.flatnonzero(self.scan.has_short_year & self._is_date)):
+            # The latest is the likeliest to be in the wrong century.
+            latest = short[[self.scan.dates[short].argmax()]]
+            cell, date = self.scan.cells.take(latest).strings()[0], self.scan.dates[latest].item()
+            message = f'"{self.name}" has years of two digits: {cell.strip()} was read as {date_label(date)}.'
+            remedy = "If the century is wrong, save the dates with four-digit years."
+            if order and order.value != "ymd" and not self.options.date_order:
+                remedy += " If the year comes first, use --date-order ymd."
+            yield Finding("short_years", message, self.name, remedy)
         if self.given_type is None and not self._is_date.any():
             message = f'"{self.name}" holds numbers that were read as dates, as 44148 is 2020-11-13.'
             yield Finding(

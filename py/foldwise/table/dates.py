@@ -37,7 +37,7 @@ _MONTHS = {name: month for month, names in enumerate(_MONTH_NAMES, 1) for name i
 
 _SECONDS = r":(?P<minute>99)(?::(?P<second>99)(?:[.,](?P<fraction>9+))?)?"
 _CLOCK = rf"(?P<hour>99?){_SECONDS}(?: ?(?P<half>[ap])\.?m\.?)?"
-_ZONE = r"(?: ?(?:z|utc|gmt))?(?: ?(?P<zone_sign>[-+])(?P<zone_hour>99)(?::?(?P<zone_minute>99))?)?"
+_ZONE = r"(?: ?(?:z|utc|gmt))?(?: ?(?P<zone_sign>[-+])(?P<zone_hour>99?)(?::?(?P<zone_minute>99))?)?"
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
 _NAME = r"(?P<name>[^\W\d]{3,10})\.?"
 _DAY = r"(?P<day>99?)(?:st|nd|rd|th|\.)?"
@@ -80,6 +80,10 @@ class DateForm:
     @property
     def needs_order(self) -> bool:
         return "left" in self.fields
+
+    @property
+    def has_short_year(self) -> bool:
+        return not self.is_time and _size(self.fields["right" if self.needs_order else "year"]) == 2
 
     @property
     def looks_american(self) -> bool:

@@ -88,6 +88,9 @@ class Decoder:
         return code_page
 
     def _undecodable(self, row: int) -> AmbiguousError:
+        if self._is_given:
+            message = f"{self._name} cannot be read as {self.encoding}. Name another --encoding, or none."
+            return AmbiguousError(message, "encoding", ENCODINGS)
         return AmbiguousError(
             f"{self._name} starts as {self.encoding}, but not near row {row:,}: the file is cut off there, "
             f"or mixes encodings. Name one with --encoding; {self.encoding} reads past the damage.",

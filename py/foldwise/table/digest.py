@@ -19,8 +19,14 @@ BLANK, NUMBER, DATE, WORD = range(4)
 # A copy rather than the reader's own list, which is free to grow.
 BLANK_WORDS = frozenset(
     {"", "na", "n/a", "nan", "null", "none", "<na>", "nat", "\\n", "?", "-", "--", "."}
-    | {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
+    | {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!", "#error!"}
+    | {"#nv", "#wert!", "#bezug!", "#zahl!", "#n/d", "#valeur!", "#¡valor!", "#¡div/0!"}
 )
+# A spreadsheet writes its booleans and errors to CSV in the language of its menus.
+IN_ENGLISH = {
+    **dict.fromkeys(("wahr", "vrai", "verdadero", "vero", "verdadeiro", "waar"), "true"),
+    **dict.fromkeys(("falsch", "faux", "falso", "onwaar"), "false"),
+}
 
 
 def column_digest(heading: str, scan: Scan) -> bytes:
@@ -41,6 +47,8 @@ def column_digest(heading: str, scan: Scan) -> bytes:
 def _number_words(words: list[str]) -> tuple[list[str], Ints]:
     """The different words as they first appear, and each word's place among them from 1, or 0 for a blank."""
     different = dict.fromkeys(words, 0)
+    if any(word in different for word in IN_ENGLISH):
+        return _number_words([IN_ENGLISH.get(word, word) for word in words])
     for blank in BLANK_WORDS:
         different.pop(blank, None)
     if len(different) == len(words):

@@ -15,6 +15,7 @@ from foldwise.aliases import Mask
 from foldwise.table.cells import WIDEST, Cells, Positions
 from foldwise.table.labels import duration_label, number_label
 from foldwise.table.limits import require_within_limits
+from foldwise.table.numbers import FIRST_INEXACT
 
 CELL_END = b"\xff"
 ROW_END = b"\xfe"
@@ -128,6 +129,9 @@ def spell(value: object) -> str:
     match value:
         case str():
             return value
+        case float() if abs(value) >= FIRST_INEXACT:
+            # As bare digits it would pass for an account number.
+            return repr(float(value))
         case float():
             return number_label(float(value)) if value == value else ""
         case bool() | np.bool_():

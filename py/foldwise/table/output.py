@@ -80,7 +80,7 @@ class Output:
             if role == Role.DATA:
                 yield index, cells, next(new_cells, ())
             else:
-                yield index, cells, self.new_names if role == Role.HEADER else blanks
+                yield index, cells, self.new_names if role in (Role.HEADER, Role.REPEATED_HEADER) else blanks
 
 
 def plain_values(column: Sequence[Value] | NDArray[Any]) -> Iterator[Value]:

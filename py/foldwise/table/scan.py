@@ -21,6 +21,7 @@ _TO_SHAPE = bytes.maketrans(b"012345678", b"9" * 9)
 _FULL_WIDTH = "０".encode()[0]
 _FULL_WIDTH_DIGIT = re.compile(rb"\xef\xbc[\x90-\x99]")
 _NARROWED = str.maketrans("０１２３４５６７８９．，－＋％／：（）", "0123456789.,-+%/:()")
+_PHONE_NUMBER = re.compile(r"\s*\+9{11,15}\s*")
 # Numbers and dates have a digit early on and few words. This spares free text the full grammars.
 _MAY_BE_VALUE = re.compile(rb"\s*[^9]{0,22}9[^a-zA-Z]*(?:[a-zA-Z]{1,10}+[^a-zA-Z]*+){0,6}")
 
@@ -56,9 +57,12 @@ class Scan:
     dates: Floats
     is_code: Mask
     """Digits that a number would not keep, as in 08123. They are in `numbers` too."""
+    has_bare_digits: bool
+    """Whether any number has no mark or sign at all."""
     units: Mapping[str, int]
     decimal: Convention | None
     date_order: Convention | None
+    has_short_year: Mask
 
     @cached_property
     def has_values(self) -> bool:
@@ -120,19 +124,34 @@ def scan_cells(column: Cells, preference: Preference) -> Scan:
     date_order = _date_order([pair for pair in dated if pair[1].needs_order], cells, counts, preference)
 
     numbers, dates = np.full(len(cells), np.nan), np.full(len(cells), np.nan)
-    is_code = np.zeros(len(cells), np.bool_)
+    is_code, has_short_year = np.zeros((2, len(cells)), np.bool_)
+    has_bare_digits = False
     units: Counter[str] = Counter()
     for group in numeric:
         if number := number_form(group.shape, decimal.value if decimal and not group.is_native else "."):
             numbers[group.positions] = number.values(group.digits)
             is_code[group.positions] = _is_code(number, group, numbers[group.positions])
+            has_bare_digits |= number.is_bare
             units[number.unit] += int(counts[group.positions].sum())
     for group, form in dated:
         values = form.values(group.digits, date_order.value if date_order else "ymd")
         (numbers if form.is_time else dates)[group.positions] = values
+        has_short_year[group.positions] = form.has_short_year
         if form.is_time:
             units[TIME_UNIT] += int(counts[group.positions].sum())
-    return Scan(cells, codes, counts, numbers, dates, is_code, units, decimal, date_order)
+    return Scan(
+        cells,
+        codes,
+        counts,
+        numbers,
+        dates,
+        is_code,
+        has_bare_digits,
+        units,
+        decimal,
+        date_order,
+        has_short_year,
+    )
 
 
 def _groups(cells: Cells) -> Iterator[_Group]:
@@ -151,7 +170,7 @@ def _groups(cells: Cells) -> Iterator[_Group]:
     padded_shapes = shapes[examples[with_digits]].view(f"V{matrix.shape[1]}").ravel().tolist()
     for code, padded in zip(with_digits.tolist(), padded_shapes, strict=True):
         shape = padded.rstrip(bytes([PADDING]))
-        if not (_MAY_BE_VALUE.fullmatch(shape) and is_value_shape(shape.decode())):
+        if not (_MAY_BE_VALUE.fullmatch(shape) and _is_value_shape(shape.decode())):
             continue
         rows = by_shape[ends[code] - sizes[code] : ends[code]]
         places = [place for place, byte in enumerate(shape) if byte == ord("9")]
@@ -164,11 +183,13 @@ def _groups(cells: Cells) -> Iterator[_Group]:
                 yield _Group(shape.decode(), is_native, positions[chosen], digits[:, chosen])
 
 
-def is_value_shape(shape: str) -> bool:
+def _is_value_shape(shape: str) -> bool:
     return bool(number_form(shape, ".") or number_form(shape, ",") or date_form(shape))
 
 
 def _is_code(form: NumberForm, group: _Group, values: Floats) -> Mask | bool:
+    if _PHONE_NUMBER.fullmatch(group.shape):
+        return True
     if not form.is_bare or form.whole_digits == 1:
         return False
     return np.asarray((group.digits[0] == 0) | (values >= FIRST_INEXACT))

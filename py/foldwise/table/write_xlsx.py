@@ -23,7 +23,7 @@ MOST_ROWS, MOST_COLUMNS, LONGEST_TEXT = 1_048_576, 16_384, 32_767
 
 _FIRST_RELIABLE_SERIAL = 61
 _DATE, _MOMENT, _DURATION = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "[hh]:mm:ss"
-_OFFSET = re.compile(r":\d\d[.\d]* ?(?:UTC|GMT)?[-+]\d\d")
+_OFFSET = re.compile(r":.*[-+]\d")
 _NOT_IN_SHEET_NAMES = re.compile(r"[\[\]:*?/\\]")
 
 
