@@ -168,3 +168,16 @@ def test_empty_cells_far_from_the_table_do_not_count_towards_its_size():
     )
     assert read(whole_sheet).rows == 2
     assert read(ods(ods_row(3, 2) + ods_row(1_048_000, 16_384, value=""))).rows == 3
+
+
+@pytest.mark.parametrize(("shown", "reported"), [("#DIV/0!", "#DIV/0!"), ("Err:502", "#ERROR!")])
+def test_error_cells_of_an_ods_file_are_reported(shown, reported):
+    error = (
+        '<table:table-row table:number-rows-repeated="2">'
+        '<table:table-cell office:value-type="float" office:value="5"/>'
+        '<table:table-cell office:value-type="string" office:string-value="" calcext:value-type="error">'
+        f"<text:p>{shown}</text:p></table:table-cell></table:table-row>"
+    )
+    table = read(ods(ods_row(2, 2) + error))
+    assert contents(table)["column B"] == ["1", "1", "", ""]
+    assert f'"{reported}" in rows 3, 4' in finding(table, "error_cells").message

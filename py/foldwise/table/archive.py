@@ -15,6 +15,7 @@ from typing import Literal
 
 from foldwise.errors import InputError
 from foldwise.table.limits import HARMLESS_BYTES, MAX_BYTES, MAX_CELLS, MAX_INFLATION, require_within_limits
+from foldwise.table.marks import SPREADSHEET_ERRORS
 from foldwise.table.names import column_letters, quoted
 
 _PIECE_BYTES = 1 << 22
@@ -26,7 +27,9 @@ _ERROR_CELL = re.compile(
 )
 _UNCALCULATED = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
 _EMPTY_TEXT_RESULT = re.compile(rb' t="str"[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
-_ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(?=[\s/>])([^>]*)>")
+_ODS_TAG = re.compile(
+    rb"<table:(table|table-row|table-cell|covered-table-cell)(?=[\s/>])([^>]*)>(?:\s*<text:p>(#[^<]+))?"
+)
 _ODS_REPEATS = re.compile(rb'number-(?:rows|columns)-repeated="(\d{1,12})')
 
 
@@ -65,13 +68,14 @@ class Archive:
             )
         self._parts = {part.filename.replace("\\", "/").lower(): part for part in parts}
         self.format = self._format()
-        if self.format == "ods":
-            self._check_ods()
+        self._ods_surveys = self._survey_ods() if self.format == "ods" else {}
 
     def survey(self, sheet: str) -> SheetSurvey:
+        if self.format == "ods":
+            return self._ods_surveys.get(sheet, SheetSurvey())
         survey = SheetSurvey()
         rows = columns = 0
-        for piece in self._pieces(self._part_of(sheet), b"row>") if self.format == "xlsx" else ():
+        for piece in self._pieces(self._part_of(sheet), b"row>"):
             columns = max([columns, *map(_column_number, set(_FILLED_CELL_COLUMN.findall(piece)))])
             rows = max([rows, *map(int, set(_FILLED_CELL_ROW.findall(piece)))])
             self._check_extent(rows, columns)
@@ -110,26 +114,35 @@ class Archive:
     def _elements(self, part: str, tag: bytes) -> Iterator[dict[str, str]]:
         """The attributes of each element with this tag, without their namespaces."""
         for element in re.findall(rb"""<(?:\w+:)?%s\s((?:[^>"]|"[^"]*")*+)>""" % tag, self._whole(part)):
-            found = _ATTRIBUTE.findall(element)
-            yield {_text(name).rpartition(":")[2]: _text(double or single) for name, double, single in found}
+            yield _attributes(element)
 
-    def _check_ods(self) -> None:
+    def _survey_ods(self) -> dict[str, SheetSurvey]:
         """Rows and cells may each be marked as repeated any number of times."""
         if b"encryption-data" in self._whole("meta-inf/manifest.xml"):
             raise password_protected(self._name)
-        row = column = rows = columns = 0
-        for piece in self._pieces("content.xml", b">"):
-            for tag, attributes in _ODS_TAG.findall(piece):
+        surveys: dict[str, SheetSurvey] = {}
+        survey = SheetSurvey()
+        first_row = row = column = rows = columns = 0
+        for piece in self._pieces("content.xml", b"</table:table-row>"):
+            for tag, attributes, error in _ODS_TAG.findall(piece):
                 repeats = int(found[1]) if (found := _ODS_REPEATS.search(attributes)) else 1
                 if tag == b"table":
                     row = rows = columns = 0
+                    survey = surveys[_attributes(attributes).get("name", "")] = SheetSurvey()
                 elif tag == b"table-row":
-                    row, column = row + repeats, 0
+                    first_row, row, column = row, row + repeats, 0
                 else:
                     column += repeats
                     if b"value-type" in attributes and (row > rows or column > columns):
                         rows, columns = row, max(columns, column)
                         self._check_extent(rows, columns)
+                    if b'value-type="error"' in attributes:
+                        # LibreOffice has errors of its own, such as Err:502, and translates the others.
+                        text = _text(error) if _text(error) in SPREADSHEET_ERRORS else "#ERROR!"
+                        in_row = survey.errors.get(first_row, {})
+                        in_row |= dict.fromkeys(range(column - repeats, column), text)
+                        survey.errors |= dict.fromkeys(range(first_row, row), in_row)
+        return surveys
 
     def _check_extent(self, rows: int, columns: int) -> None:
         require_within_limits(self._name, rows=rows, columns=columns)
@@ -151,12 +164,21 @@ class Archive:
             with self._zip.open(self._parts[part]) as stream:
                 while more := stream.read(_PIECE_BYTES):
                     text = rest + more
-                    cut = text.rfind(ending) + len(ending) if ending in text else len(text)
+                    cut = (
+                        text.rfind(ending) + len(ending)
+                        if ending in text
+                        else text.rfind(b">") + 1 or len(text)
+                    )
                     piece, rest = text[:cut], text[cut:]
                     yield piece
         except (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError):
             raise damaged(self._name) from None
         yield rest
+
+
+def _attributes(element: bytes) -> dict[str, str]:
+    found = _ATTRIBUTE.findall(element)
+    return {_text(name).rpartition(":")[2]: _text(double or single) for name, double, single in found}
 
 
 def _column_number(letters: bytes) -> int:
