@@ -14,7 +14,7 @@ import pytest
 from foldwise.desktop.files import load_table, save_table, write_atomically
 from foldwise.errors import InputError
 from tests.benchmarks.reading import mixed_csv
-from tests.table.helpers import contents
+from tests.table.helpers import contents, read
 
 
 @pytest.fixture
@@ -148,3 +148,30 @@ def test_inspect_prints_its_guesses_as_options():
 def test_bad_input_exits_with_status_2_and_one_message():
     done = foldwise("inspect", "-", "--type", "a", stdin=b"a\n1\n")
     assert (done.returncode, done.stdout, done.stderr.count(b"\n")) == (2, b"", 1)
+
+
+@pytest.mark.parametrize("library", [pd, pl])
+def test_narrow_and_huge_floats_of_a_frame_are_those_of_its_csv(library):
+    frame = library.DataFrame({"a": np.float32([0.1, 1.25, np.nan]), "b": [9.5e15, 1.0, 2.0]})
+    assert load_table(frame).digest == read("a,b\n0.1,9.5e15\n1.25,1\n,2\n").digest
+
+
+@pytest.mark.parametrize(
+    "index", [pd.date_range("2024-01-01", periods=2), pd.Index(["x", "y"]), pd.Index([7, 9], name=0)]
+)
+def test_an_index_that_does_more_than_count_the_rows_is_a_column(index):
+    frame = pd.DataFrame({"a": [1, 2]}, index)
+    assert load_table(frame).digest == read(frame.to_csv(), header_row=1).digest
+    assert list(frame.columns) == ["a"]
+
+
+def test_the_levels_of_a_frame_heading_are_joined():
+    frame = pd.DataFrame({"shop": ["x", "y"], "sales": [1, 2]}).groupby("shop").agg(["min", "max"])
+    assert list(contents(load_table(frame))) == ["shop", "sales min", "sales max"]
+
+
+@pytest.mark.parametrize("options", [(), ("--target", "z")])
+def test_terminal_codes_in_a_table_are_spelled_out(options):
+    done = foldwise("inspect", "-", *options, stdin=b"a\x1b[2J,b\n1,\x1b[1mx\n2,y\n3,y\n\x1b[2Jx,y\n")
+    assert b"\x1b" not in done.stdout + done.stderr
+    assert rb"a\x1b[2J" in done.stdout + done.stderr

@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO, Protocol
 
+import numpy as np
+
 from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.table import NewColumns, OutputFormat, ReadOptions, Table, TableReader, read_rows, write_table
@@ -116,17 +118,38 @@ def _read_stream(stream: BinaryIO, name: str, options: ReadOptions) -> Table:
 
 def _read_frame(frame: Any, options: ReadOptions) -> Table:
     if hasattr(frame, "iter_rows"):
-        rows = frame.iter_rows()
+        cells_of = _polars_cells
     elif hasattr(frame, "itertuples"):
-        # A named index is a column that was set aside. An unnamed one only counts the rows.
-        frame = frame.reset_index(allow_duplicates=True) if any(frame.index.names) else frame
-        rows = _pandas_rows(frame)
+        frame, cells_of = _flattened(frame), _pandas_cells
     else:
         raise InputError(f"A table is a path, or a pandas or Polars DataFrame, not a {type(frame).__name__}.")
+    parts = (cells_of(frame, slice(at, at + ROWS_AT_ONCE)) for at in range(0, len(frame), ROWS_AT_ONCE))
+    rows = (row for columns in parts for row in zip(*columns, strict=True))
     return read_rows(list(frame.columns), rows, "the frame", options)
 
 
-def _pandas_rows(frame: Any) -> Iterator[Sequence[object]]:
-    for start in range(0, len(frame), ROWS_AT_ONCE):
-        part = frame.iloc[start : start + ROWS_AT_ONCE].astype(object)
-        yield from part.where(part.notna(), None).to_numpy().tolist()
+def _flattened(frame: Any) -> Any:
+    """With one row of names, and its index as columns, unless that has no name and only counts the rows."""
+    frame = frame.copy(deep=False)
+    frame.columns = [" ".join(map(str, name)) if isinstance(name, tuple) else name for name in frame.columns]
+    for level in reversed(range(frame.index.nlevels)):
+        labels = frame.index.get_level_values(level)
+        if labels.name is not None or labels.dtype.kind not in "iu":
+            frame.insert(0, "" if labels.name is None else labels.name, labels, allow_duplicates=True)
+    return frame
+
+
+def _pandas_cells(frame: Any, rows: slice) -> Iterator[list[object]]:
+    for _, column in frame.iloc[rows].items():
+        yield _as_written(column.astype(object).where(column.notna(), None).tolist(), column.dtype)
+
+
+def _polars_cells(frame: Any, rows: slice) -> Iterator[list[object]]:
+    return (_as_written(column.to_list(), column.dtype) for column in frame[rows].iter_columns())
+
+
+def _as_written(cells: list[Any], dtype: object) -> list[object]:
+    """A float32 is the number that it prints as: widened, 0.1 would be 0.10000000149."""
+    if str(dtype).lower() != "float32":
+        return cells
+    return [None if cell is None else float(str(np.float32(cell))) for cell in cells]

@@ -88,8 +88,6 @@ def _how_read(column: Json, guesses: list[Json]) -> str:
 
 
 def _examples(column: Json) -> str:
-    # Cells may hold terminal codes, which must not reach the terminal.
-    printable = ("".join(filter(str.isprintable, example)) for example in column["examples"])
     return ", ".join(
-        text if len(text) <= LONGEST_EXAMPLE else text[:LONGEST_EXAMPLE] + "…" for text in printable
+        text if len(text) <= LONGEST_EXAMPLE else text[:LONGEST_EXAMPLE] + "…" for text in column["examples"]
     )
