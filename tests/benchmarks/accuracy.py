@@ -8,7 +8,6 @@ from pathlib import Path
 import foldwise
 
 METRICS = {"binary": "roc_auc", "multiclass": "log_loss", "regression": "rmse"}
-MOST_CLASSES = 10
 
 
 def run():
@@ -18,7 +17,7 @@ def run():
     folder = Path(os.environ["FOLDWISE_TEST_DATA"], "tables")
     reference, ratios = json.loads((folder / "reference.json").read_text()), {}
     for entry in json.loads((folder / "index.json").read_text()):
-        if entry["name"] not in reference or len(entry.get("classes", ())) > MOST_CLASSES:
+        if entry["name"] not in reference:
             continue
         options = {"target": entry["target"], "exclude": entry["exclude"], "weights": "compact", "repeats": 1}
         models, metric = (

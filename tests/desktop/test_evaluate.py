@@ -92,6 +92,7 @@ def test_a_regression_report_follows_from_its_predictions(tmp_path):
         ([PENGUINS, "--target", "Sex", "--ensemble", "0"], "--ensemble must be"),
         ([PENGUINS, "--target", "Sex", "--runner", "cuda"], 'no runner "cuda"'),
         ([PENGUINS, "--target", "Sex", "--compare-random"], "needs --group or --time"),
+        ([PENGUINS, "--target", "Sex", "--weights", "compact", "--out", "alone.csv"], "is not a folder"),
         (["alone.csv", "--target", "y"], "No column is left"),
     ],
 )
@@ -149,3 +150,11 @@ assert seen == ["1"], seen
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
+
+
+def test_a_damaged_cache_is_converted_again(tmp_path, monkeypatch):
+    monkeypatch.setenv("FOLDWISE_CACHE", str(tmp_path))
+    before = foldwise.evaluate(PENGUINS, target="Sex", **QUICKLY)
+    next(tmp_path.rglob("weights.bin")).write_bytes(b"cut short")
+    after = foldwise.evaluate(PENGUINS, target="Sex", **QUICKLY)
+    assert after["models"]["tabicl"]["metrics"] == before["models"]["tabicl"]["metrics"]

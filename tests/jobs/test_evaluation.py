@@ -1,10 +1,16 @@
+import asyncio
 import json
+from contextlib import aclosing
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import foldwise
+from foldwise.desktop.files import load_table
+from foldwise.jobs.evaluate import Evaluation, Settings, full_report
+from foldwise.jobs.question import Question, prepare
+from foldwise.network.backend import DESKTOP
 from foldwise.splits import Split, Splits
 from tests.support.command_line import SAMPLES
 
@@ -20,6 +26,7 @@ IID_TABLES = [
     "credit_card_approval",
     "penguins_raw",
     "chile_vote",
+    "soybean",
     "hypothyroid",
 ]
 
@@ -70,3 +77,27 @@ def test_random_splits_are_shown_to_flatter_a_grouped_table():
     )
     assert flattered["flattered_by"] == pytest.approx(honest["mean"] - flattered["mean"])
     assert flattered["flattered_by"] > 0.1
+
+
+def test_a_narrow_table_reports_the_members_that_ran():
+    frame = pd.read_csv(SAMPLES / "concrete.csv")[["age", "strength"]][:90]
+    report = foldwise.evaluate(frame, target="strength", **QUICKLY | {"ensemble": np.int64(8)})
+    assert (report["settings"]["ensemble"], report["run"]["ensemble"]) == (8, 2)
+
+
+def test_drawing_intervals_shows_progress_and_can_be_stopped():
+    problem = prepare(load_table(SAMPLES / "concrete.csv"), Question("strength", holdout=True))
+
+    async def run(until):
+        evaluation = Evaluation(problem, Settings(("constant",)), DESKTOP, None)
+        async with aclosing(evaluation.run()) as steps:
+            async for progress in steps:
+                if until < progress.share < 1:
+                    break
+        report = full_report(evaluation)
+        return report["run"]["partial"], report["models"]["constant"]["metrics"]["rmse"]
+
+    (stopped, early), (unfinished, late) = asyncio.run(run(until=0.01)), asyncio.run(run(until=1))
+    assert (stopped, unfinished) == (True, False)
+    assert early["interval"] is None
+    assert late["interval"][0] < early["mean"] == late["mean"] < late["interval"][1]

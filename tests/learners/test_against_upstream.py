@@ -64,9 +64,19 @@ def test_the_official_size_matches_on_penguins(seeded_checkpoint, target, kind):
         ("credit_g", "class", "classifier"),
         ("chile_vote", "vote", "classifier"),
         ("hypothyroid", "Class", "classifier"),
+        ("soybean", "class", "classifier"),
         ("insurance", "charges", "regressor"),
         ("concrete", "strength", "regressor"),
     ],
 )
 def test_the_compact_models_match_on_public_tables(shared, name, target, kind):
     assert_matches_upstream(shared / f"tables/{name}.csv", target, compact_checkpoint(kind), rows=600)
+
+
+@pytest.mark.parametrize("classes", [11, 26, 101])
+def test_more_classes_than_outputs_match(tmp_path, classes):
+    random = np.random.default_rng(classes)
+    codes = np.arange(12 * classes) % classes
+    frame = pd.DataFrame(random.normal(size=(classes, 3))[codes] + random.normal(0, 0.1, (len(codes), 3)))
+    frame.add_prefix("x").assign(y=[f"kind {code}" for code in codes]).to_csv(tmp_path / "t.csv", index=False)
+    assert_matches_upstream(tmp_path / "t.csv", "y", compact_checkpoint("classifier"), rows=None, members=2)

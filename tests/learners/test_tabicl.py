@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from foldwise.desktop.weights.choice import compact_checkpoint
-from foldwise.errors import InputError
 from foldwise.learners.learner import Fold
 from foldwise.learners.tabicl import TabICL
 from foldwise.table import Column
@@ -59,7 +58,8 @@ def test_a_small_device_streams_test_rows_past_one_context_per_member(classifier
     np.testing.assert_allclose(streamed.values, whole.values, rtol=0, atol=1e-6)
 
 
-def test_every_tensor_is_released(classifier, monkeypatch):
+@pytest.mark.parametrize("classes", [2, 12])
+def test_every_tensor_is_released(classifier, monkeypatch, classes):
     backend, made, released = classifier.network.backend, [], []
     run = backend.run
 
@@ -70,7 +70,7 @@ def test_every_tensor_is_released(classifier, monkeypatch):
 
     monkeypatch.setattr(backend, "run", recording)
     monkeypatch.setattr(backend, "release", released.extend)
-    predict(classifier, fold_of(SIGNAL))
+    predict(classifier, fold_of(SIGNAL, labels=ROWS % classes, classes=classes))
     assert made
     assert sorted(map(id, released)) == sorted(map(id, made))
 
@@ -82,6 +82,18 @@ def test_a_sampled_context_keeps_a_class_of_one_row(classifier):
     assert prediction.values.all()
 
 
-def test_too_many_classes_are_refused_with_the_limit(classifier):
-    with pytest.raises(InputError, match="11 classes, and TabICL takes up to 10"):
-        predict(classifier, fold_of(SIGNAL, labels=ROWS % 11, classes=11))
+def test_101_classes_get_101_probabilities_that_sum_to_1(classifier):
+    labels = np.arange(303) % 101
+    feature = Column("x", "number", values=labels + np.random.default_rng(0).normal(size=303))
+    probabilities = predict(
+        classifier, Fold([feature], np.arange(202), np.arange(202, 303), labels[:202], 101)
+    ).values
+    assert probabilities.shape == (101, 101)
+    np.testing.assert_allclose(probabilities.sum(axis=1), 1)
+    assert np.corrcoef(probabilities.argmax(axis=1), labels[202:])[0, 1] > 0.5
+
+
+@pytest.mark.parametrize("unit", [1e-9, 1e-300, 1e200])
+def test_a_feature_keeps_its_signal_in_any_unit(classifier, unit):
+    scaled = predict(classifier, fold_of(replace(SIGNAL, values=SIGNAL.values * unit))).values
+    np.testing.assert_allclose(scaled, predict(classifier, fold_of(SIGNAL)).values, rtol=0, atol=1e-4)

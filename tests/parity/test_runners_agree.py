@@ -98,3 +98,11 @@ def test_a_table_too_long_for_wasm_is_sampled_alike_on_both_runners():
     report = foldwise.parity(frame, target="y", shares="99/1", weights="compact", ensemble=1, full=True)
     assert_agreement(report, "wasm")
     assert 5000 < report["scope"]["training_rows"] < 6930
+
+
+def test_wasm_agrees_on_more_classes_than_the_network_has_outputs():
+    frame = pd.read_csv(SAMPLES / "concrete.csv")[:300]
+    report = foldwise.parity(
+        frame.assign(age=frame.index % 13), target="age", task="multiclass", weights="compact"
+    )
+    assert_agreement(report, "wasm")

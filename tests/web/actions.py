@@ -49,6 +49,7 @@ def download(page, button):
 def evaluate_quickly(page):
     fill(page, "Repeats", "1")
     fill(page, "Ensemble members", "2")
+    settled(page)
     click(page, "Evaluate")
     expect(page.get_by_text("Finished:")).to_be_visible()
     return json.loads(download(page, "Save the report"))

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 import foldwise
 from tests.support.command_line import SAMPLES
-from tests.web.actions import choose, click, download, drop, evaluate_quickly
+from tests.web.actions import choose, click, download, drop, evaluate_quickly, fill
 
 QUICKLY = {"weights": "compact", "repeats": 1, "ensemble": 2}
 
@@ -63,3 +63,30 @@ def test_names_and_cells_stay_text_and_a_bad_target_gets_a_message(page):
     predictions = download(page, "Save the predictions")
     assert ",'=1+1," in predictions
     assert ",=1+1," not in predictions
+    expect(page.locator("[data-code=formula_guard]")).to_be_visible()
+
+
+def test_a_forecast_keeps_its_choices_and_gets_intervals(page):
+    rows = "".join(
+        f"{day},{day * 7 % 13},{day * 5 % 11 + day * 7 % 13 + 0.5},{day % 6}.5\n" for day in range(90)
+    )
+    drop(page, "sales.csv", f"day,price,units,waste\n{rows}")
+    choose(page, "Column to predict", "waste")
+    fill(page, "Ensemble members", "1")
+    page.get_by_text("How the rows are split").click()
+    choose(page, "Time column", "day")
+    expect(page.get_by_text("Untick any column that you will not yet know")).to_be_visible()
+    choose(page, "Column to predict", "units")
+    page.get_by_role("checkbox", name="waste").uncheck()
+    fill(page, "Folds", "many")
+    expect(page.get_by_role("alert")).to_contain_text("whole number")
+    fill(page, "Folds", "2")
+    expect(page.get_by_text("in order of day, 2 windows")).to_be_visible()
+    # The click itself ends this edit.
+    page.get_by_label("Folds").fill("3")
+    click(page, "Evaluate")
+    expect(page.get_by_text("Finished: 3 of 3 splits")).to_be_visible()
+    expect(page.locator("[data-metric=mase]")).to_contain_text("95% interval")
+    expect(page.get_by_role("button", name="Evaluate")).to_be_focused()
+    report = json.loads(download(page, "Save the report"))
+    assert (report["features"], report["run"]["ensemble"]) == (["price"], 1)

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 import foldwise
 from tests.support.command_line import SAMPLES
-from tests.web.actions import choose, choose_file, click, download, evaluate_quickly, settled
+from tests.web.actions import choose, choose_file, click, download, drop, evaluate_quickly, fill, settled
 
 PENGUINS = SAMPLES / "penguins.csv"
 
@@ -69,5 +69,20 @@ def test_splits_stored_by_the_first_release_are_still_found(page):
         [key, json.dumps({**header, "group": [], "time": None, "seed": 4267, "splits": indices})],
     )
     open_split_controls(page)
-    expect(page.get_by_text("1 repeat of 1 fold")).to_be_visible()
+    expect(page.get_by_text("at random, one holdout")).to_be_visible()
     assert json.loads(download(page, "Export splits"))["splits"] == indices
+
+
+def test_stored_splits_that_no_longer_suit_are_not_used_silently(page):
+    drop(page, "t.csv", "x,y\n" + "".join(f"{row * 7 % 13},{row % 4}\n" for row in range(80)))
+    choose(page, "Column to predict", "y")
+    choose(page, "Treat it as", "regression")
+    assert "mix of classes" not in evaluate_quickly(page)["protocol"]["method"]
+    choose(page, "Treat it as", "multiclass")
+    assert "mix of classes" in evaluate_quickly(page)["protocol"]["method"]
+
+    page.get_by_text("How it was read").click()
+    fill(page, "Also missing", "3")
+    expect(page.get_by_role("alert")).to_contain_text("The stored split file")
+    click(page, "Make new splits in place of the stored ones")
+    assert evaluate_quickly(page)["target"]["labelled"] == 60

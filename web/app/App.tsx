@@ -7,6 +7,7 @@ import { QuestionStep } from "./QuestionStep";
 import { RunStep } from "./RunStep";
 import { TableStep } from "./TableStep";
 import { useEvaluation } from "./useEvaluation";
+import { useKeptFocus } from "./useKeptFocus";
 import { useProblem } from "./useProblem";
 import { useTable } from "./useTable";
 
@@ -21,6 +22,7 @@ export function App({ engine }: { engine: Engine }) {
   const asking = useProblem(engine, reading.opened);
   const running = useEvaluation(engine, asking);
   const busy = running.active || reading.share !== undefined;
+  useKeptFocus(busy);
 
   return (
     <>
@@ -32,10 +34,15 @@ export function App({ engine }: { engine: Engine }) {
       </header>
       <main>
         <Alert failure={bootFailure} />
-        <OpenStep reading={reading} disabled={busy} booted={meanings !== undefined} />
+        <OpenStep
+          reading={reading}
+          disabled={busy}
+          booted={meanings !== undefined}
+          hasResult={running.report !== undefined}
+        />
         {reading.opened && (
           <fieldset disabled={busy}>
-            <TableStep opened={reading.opened} reread={reading.reread} />
+            <TableStep opened={reading.opened} reread={reading.reread} failure={reading.rereadFailure} />
             <QuestionStep table={reading.opened.table} asking={asking} />
           </fieldset>
         )}
@@ -45,7 +52,7 @@ export function App({ engine }: { engine: Engine }) {
             shownFindings={[...reading.opened.table.findings, ...asking.problem.findings]}
             running={running}
             meanings={meanings ?? {}}
-            disabled={busy || asking.pending || asking.failure !== undefined}
+            disabled={busy}
           />
         )}
       </main>

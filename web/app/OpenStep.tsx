@@ -1,24 +1,42 @@
 import { useEffect, useState } from "preact/hooks";
 import { siteUrl } from "../engine/boot";
+import type { Failure } from "../engine/engine";
 import samples from "../samples/index.json";
 import { Alert, FileButton } from "./controls";
 import { FileOptions } from "./ReadingControls";
 import type { Reading } from "./useTable";
 
-export function OpenStep({
-  reading,
-  disabled,
-  booted,
-}: {
+interface Props {
   reading: Reading;
   disabled: boolean;
   booted: boolean;
-}) {
-  const open = (file: File, target?: string) => reading.open({ file, options: {}, target });
-  const dragging = useDropAndPaste(disabled ? undefined : open);
+  hasResult: boolean;
+}
+
+export function OpenStep({ reading, disabled, booted, hasResult }: Props) {
+  const [sampleFailure, setSampleFailure] = useState<Failure>();
+  function open(file: File, target?: string) {
+    setSampleFailure(undefined);
+    reading.open({ file, options: {}, target });
+  }
+  // A drop or a paste can happen by accident, and a result may have taken an hour.
+  const dragging = useDropAndPaste(
+    disabled
+      ? undefined
+      : (file) => {
+          if (!hasResult || confirm(`Replace the table and its result with ${file.name}?`)) open(file);
+        },
+  );
 
   async function openSample({ file, target }: (typeof samples)[number]) {
-    open(new File([await (await fetch(siteUrl(`samples/${file}`))).blob()], file), target);
+    try {
+      open(new File([await (await fetch(siteUrl(`samples/${file}`))).blob()], file), target);
+    } catch {
+      setSampleFailure({
+        kind: "unavailable",
+        message: "The sample could not be fetched. Is the app still being served?",
+      });
+    }
   }
 
   return (
@@ -49,6 +67,7 @@ export function OpenStep({
           </button>
         </div>
       )}
+      <Alert failure={sampleFailure} />
       <FailedRead reading={reading} />
     </section>
   );

@@ -16,13 +16,15 @@ export function QuestionStep({ table, asking }: { table: TableDescription; askin
   const names = table.columns.map(({ name }) => name);
   return (
     <section aria-label="The question" aria-busy={asking.pending}>
-      <h2>What do you want to predict?</h2>
+      <h2>
+        What do you want to predict? {asking.pending && <span class="quiet">Checking the columns…</span>}
+      </h2>
       <div class="fields">
         <Select
           label="Column to predict"
           value={question?.target}
           choices={question ? names : [["", "Choose a column"], ...names]}
-          onChange={(target) => ask({ target })}
+          onChange={(target) => ask(retargeted(question, target))}
         />
         {question && (
           <Select
@@ -43,17 +45,42 @@ export function QuestionStep({ table, asking }: { table: TableDescription; askin
       </div>
       {problem && <p class="quiet">{problem.target.reason}</p>}
       <Alert failure={asking.failure}>
-        {question && Object.keys(question).length > 1 && (
-          <button type="button" onClick={() => ask({ target: question.target })}>
-            Go back to the default choices
-          </button>
-        )}
+        <div class="buttons">
+          {question && Object.keys(question).length > 1 && (
+            <button type="button" onClick={() => ask({ target: question.target })}>
+              Go back to the default choices
+            </button>
+          )}
+          {asking.storage && (
+            <button type="button" onClick={asking.forgetSplits}>
+              Make new splits in place of the stored ones
+            </button>
+          )}
+        </div>
       </Alert>
       {problem && <Findings findings={problem.findings} />}
       {question && problem && <Features names={names} question={question} problem={problem} ask={ask} />}
       {question && <SplitControls names={names} question={question} asking={asking} />}
     </section>
   );
+}
+
+/** How the rows are split and which columns are known still hold, since they are facts about the table. */
+function retargeted(question: Question | undefined, target: string): Question {
+  if (!question) return { target };
+  const others = (names?: string[]) => names?.filter((name) => name !== target);
+  const clock = question.time === target ? { time: null, horizon: null, gap: null } : {};
+  const { group, exclude } = question;
+  return {
+    ...question,
+    ...clock,
+    target,
+    task: null,
+    positive: null,
+    keep: [],
+    group: others(group),
+    exclude: others(exclude),
+  };
 }
 
 function Features(props: { names: string[]; question: Question; problem: Problem; ask: Asking["ask"] }) {

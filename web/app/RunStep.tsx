@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { listModels } from "../engine/engine";
-import type { Finding, Problem, RunChoices } from "../engine/types";
+import type { Finding, Problem, Progress, RunChoices } from "../engine/types";
+import { Findings } from "../views/Findings";
 import { roughly } from "../views/format";
 import type { Meanings } from "../views/Headline";
 import { ReportView } from "../views/ReportView";
@@ -22,19 +23,15 @@ interface Props {
 }
 
 export function RunStep({ problem, shownFindings, running, meanings, disabled }: Props) {
-  const [choices, setChoices] = useState<RunChoices>({ runner: "auto", weights: null, settings: {} });
+  const { choices, setChoices, report } = running;
+  const { settings } = choices;
   const [weights, setWeights] = useState<string[]>([]);
   useEffect(() => {
     listModels().then((models) => setWeights([...new Set(models.map(({ name }) => name))]));
   }, []);
   const isRandom = problem.protocol.regime === "iid";
-  const settings = {
-    ...choices.settings,
-    compare_random: !isRandom && choices.settings.compare_random === true,
-  };
   const set = (change: RunChoices["settings"]) =>
     setChoices({ ...choices, settings: { ...settings, ...change } });
-  const { report } = running;
 
   return (
     <section aria-label="The answer">
@@ -67,12 +64,15 @@ export function RunStep({ problem, shownFindings, running, meanings, disabled }:
             value={settings.repeats}
             onChange={(text) => set({ repeats: asCount(text) })}
           />
-          <button type="button" class="primary" onClick={() => running.start({ ...choices, settings })}>
+          <button type="button" class="primary" onClick={running.start}>
             Evaluate
           </button>
         </div>
         {!isRandom && (
-          <Checkbox checked={settings.compare_random} onChange={(compare_random) => set({ compare_random })}>
+          <Checkbox
+            checked={settings.compare_random === true}
+            onChange={(compare_random) => set({ compare_random })}
+          >
             Also show how much random splits would flatter the score
           </Checkbox>
         )}
@@ -82,7 +82,8 @@ export function RunStep({ problem, shownFindings, running, meanings, disabled }:
       </fieldset>
       <Status running={running} />
       <Alert failure={running.failure} />
-      {report && (
+      <Findings findings={running.exportFindings ?? []} />
+      {report && (running.active || report.run.splits.length > 0) && (
         <ReportView
           report={report}
           meanings={meanings}
@@ -96,25 +97,22 @@ export function RunStep({ problem, shownFindings, running, meanings, disabled }:
 function Status({ running }: { running: Running }) {
   const { progress, report } = running;
   if (running.active) {
-    const doing = progress
-      ? `${progress.finished} of ${progress.splits} splits, about ${roughly(progress.seconds_left)} left`
-      : "Loading the model…";
     return (
       <div class="working" role="status">
         <progress aria-label="Evaluating" {...(progress && { value: progress.share })} />
-        <span>{running.stopping ? "Stopping…" : doing}</span>
+        <span>{running.stopping ? "Stopping…" : doing(progress)}</span>
         <button type="button" onClick={running.stop}>
           Stop
         </button>
       </div>
     );
   }
-  if (!report) return null;
+  if (!report || running.failure) return null;
   const { splits, planned_splits, partial } = report.run;
   return (
     <div class="working" role="status">
       <strong>
-        {partial ? "Partial result" : "Finished"}: {splits.length} of {planned_splits} splits.
+        {partial ? "Partial result, stopped early" : "Finished"}: {splits.length} of {planned_splits} splits.
       </strong>
       {splits.length > 0 && (
         <div class="buttons">
@@ -128,4 +126,11 @@ function Status({ running }: { running: Running }) {
       )}
     </div>
   );
+}
+
+function doing(progress: Progress | undefined): string {
+  if (!progress) return "Loading the model…";
+  const { finished, splits, seconds_left } = progress;
+  const stage = finished < splits ? `${finished} of ${splits} splits` : "Working out the intervals";
+  return `${stage}, about ${roughly(seconds_left)} left`;
 }

@@ -1,4 +1,4 @@
-import type { Question } from "../engine/types";
+import type { Problem, Question } from "../engine/types";
 import { counted } from "../views/format";
 import { Alert, asCount, FileButton, Input, Select } from "./controls";
 import type { Asking } from "./useProblem";
@@ -26,8 +26,7 @@ export function SplitControls({
     <details>
       <summary>
         How the rows are split
-        {problem &&
-          `: ${counted(problem.protocol.repeats, "repeat")} of ${counted(problem.protocol.folds, "fold")}`}
+        {problem && `: ${inBrief(problem.protocol)}`}
       </summary>
       <div class="fields">
         {[...group, ""].map((chosen, index) => (
@@ -101,7 +100,13 @@ export function SplitControls({
           </button>
         )}
       </div>
-      <Alert failure={asking.importFailure} />
+      <Alert failure={asking.fileFailure} />
     </details>
   );
+}
+
+function inBrief({ repeats, folds, group, time }: Problem["protocol"]): string {
+  const by = time ? `in order of ${time}` : group.length > 0 ? `by ${group.join(" and ")}` : "at random";
+  if (repeats * folds === 1) return `${by}, one holdout`;
+  return `${by}, ${time ? counted(folds, "window") : `${counted(repeats, "repeat")} of ${counted(folds, "fold")}`}`;
 }

@@ -1,7 +1,8 @@
+import type { Failure } from "../engine/engine";
 import type { ReadOptions } from "../engine/types";
 import { Findings } from "../views/Findings";
 import { count, counted } from "../views/format";
-import { Disclosure, Options } from "./controls";
+import { Alert, Disclosure, Options } from "./controls";
 import { CellOptions, FileOptions } from "./ReadingControls";
 import type { OpenTable } from "./useTable";
 
@@ -10,7 +11,7 @@ interface Props {
   reread(options: ReadOptions): void;
 }
 
-export function TableStep({ opened, reread }: Props) {
+export function TableStep({ opened, reread, failure }: Props & { failure?: Failure }) {
   const { table, options } = opened;
   const { total, header, used, skipped } = table.accounting;
   // Row numbers and column types belong to one sheet, so they do not carry over to another.
@@ -24,6 +25,7 @@ export function TableStep({ opened, reread }: Props) {
         </span>
       </h2>
       <Preview opened={opened} reread={reread} />
+      <Alert failure={failure} />
       <Findings findings={table.findings} />
       <Disclosure title="How it was read" needsAttention={table.guesses.some(({ ambiguous }) => ambiguous)}>
         <p class="quiet">

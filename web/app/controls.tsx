@@ -43,18 +43,28 @@ export function Input({
   hint,
   numeric,
 }: FieldProps & { hint?: string; numeric?: boolean }) {
+  const input = useRef<HTMLInputElement>(null);
+  const isBeingTyped = useRef(false);
+  // The field shows the value in force, except that a redraw must not wipe what is being typed.
+  useLayoutEffect(() => {
+    if (input.current && !isBeingTyped.current) input.current.value = `${value ?? ""}`;
+  });
   const id = useId();
   return (
     <div class="field">
       <label for={id}>{label}</label>
-      {/* Keyed and uncontrolled, so that a redraw cannot wipe what is being typed. */}
       <input
         id={id}
-        key={value}
+        ref={input}
         inputMode={numeric ? "numeric" : "text"}
-        defaultValue={`${value ?? ""}`}
         placeholder={hint}
-        onChange={(event) => onChange(event.currentTarget.value.trim())}
+        onInput={() => {
+          isBeingTyped.current = true;
+        }}
+        onChange={(event) => {
+          isBeingTyped.current = false;
+          onChange(event.currentTarget.value.trim());
+        }}
       />
     </div>
   );

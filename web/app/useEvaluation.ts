@@ -2,7 +2,7 @@
 
 import { useRef, useState } from "preact/hooks";
 import { asFailure, type Engine, type Failure } from "../engine/engine";
-import type { Problem, Progress, Report, RunChoices } from "../engine/types";
+import type { Finding, Problem, Progress, Report, RunChoices } from "../engine/types";
 import { download } from "./download";
 import type { Asking } from "./useProblem";
 
@@ -13,40 +13,59 @@ interface Run {
   progress?: Progress;
   report?: Report;
   failure?: Failure;
+  exportFindings?: Finding[];
 }
 
 export type Running = ReturnType<typeof useEvaluation>;
 
 export function useEvaluation(engine: Engine, asking: Asking) {
   const [run, setRun] = useState<Run>({ active: false });
+  const [choices, setChoices] = useState<RunChoices>({ runner: "auto", weights: null, settings: {} });
   const stopper = useRef<AbortController | undefined>(undefined);
   const update = (change: Partial<Run>) => setRun((before) => ({ ...before, ...change }));
 
-  async function start(choices: RunChoices) {
+  async function start() {
     stopper.current = new AbortController();
-    setRun({ problem: asking.problem, active: true });
+    setRun({ active: true });
     const watcher = {
       onReport: (report: Report) => update({ report }),
       onProgress: (progress: Progress) => update({ progress }),
     };
     try {
-      await asking.keepSplits();
-      update({ report: await engine.evaluate(choices, watcher, stopper.current.signal), active: false });
+      const problem = await asking.settle();
+      update({ problem });
+      if (!problem) return;
+      const compare_random = problem.protocol.regime !== "iid" && choices.settings.compare_random;
+      const settings = { ...choices.settings, compare_random };
+      update({ report: await engine.evaluate({ ...choices, settings }, watcher, stopper.current.signal) });
     } catch (error) {
-      update({ failure: asFailure(error), active: false });
+      update({ failure: asFailure(error) });
+    } finally {
+      update({ active: false });
+    }
+  }
+
+  async function savePredictions() {
+    try {
+      const { text, findings } = await engine.call<{ text: string; findings: Finding[] }>("predictions");
+      download("predictions.csv", text);
+      update({ exportFindings: findings });
+    } catch (error) {
+      update({ failure: asFailure(error) });
     }
   }
 
   const shown: Run = run.problem === asking.problem ? run : { active: run.active };
   return {
     ...shown,
+    choices,
+    setChoices,
     start,
     stop() {
       stopper.current?.abort();
       update({ stopping: true });
     },
     saveReport: () => download("report.json", JSON.stringify(run.report, null, 2)),
-    savePredictions: async () =>
-      download("predictions.csv", (await engine.call<{ text: string }>("predictions")).text),
+    savePredictions,
   };
 }

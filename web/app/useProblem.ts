@@ -1,6 +1,6 @@
 /** The user's question, and the problem that Python makes of it with the splits stored for it. */
 
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { asFailure, type Engine, type Failure } from "../engine/engine";
 import type { Problem, Question } from "../engine/types";
 import { download } from "./download";
@@ -20,21 +20,28 @@ export type Asking = ReturnType<typeof useProblem>;
 
 export function useProblem(engine: Engine, opened: OpenTable | undefined) {
   const [asked, setAsked] = useState<{ file: File; question: Question }>();
-  const [answer, setAnswer] = useState<Answer>();
-  const [importFailure, setImportFailure] = useState<Failure>();
+  const [answer, showAnswer] = useState<Answer>();
+  const latest = useRef<Answer | undefined>(undefined);
+  const setAnswer = (next: Answer) => {
+    latest.current = next;
+    showAnswer(next);
+  };
+  const [fileFailure, setFileFailure] = useState<Failure>();
   const question = asked?.file === opened?.file ? asked?.question : undefined;
   // The worker holds one problem, so the calls that make one must not interleave with another's.
   const queue = useRef<Promise<unknown>>(Promise.resolve());
-  const inTurn = (work: () => Promise<void>) => {
-    queue.current = queue.current.then(work, work);
-    return queue.current;
+  const inTurn = <Result>(work: () => Promise<Result>): Promise<Result> => {
+    const done = queue.current.then(work, work);
+    queue.current = done;
+    return done;
   };
   const ask = (next: Question) => {
-    setImportFailure(undefined);
+    setFileFailure(undefined);
     if (opened) setAsked({ file: opened.file, question: next });
   };
 
-  useEffect(() => {
+  // Not deferred, so that a click on Evaluate that ends an edit queues up behind that edit.
+  useLayoutEffect(() => {
     if (opened?.target && !question) ask({ target: opened.target });
     if (opened && question) inTurn(async () => setAnswer(await prepare(engine, opened, question)));
   }, [opened, question]);
@@ -51,14 +58,18 @@ export function useProblem(engine: Engine, opened: OpenTable | undefined) {
       if (agreed) await saveSplits(key, imported);
       ask(agreed ? adopted : { ...question });
     } catch (error) {
-      setImportFailure(asFailure(error));
+      setFileFailure(asFailure(error));
     }
   }
 
-  async function keepSplits() {
-    if (!answer?.key || answer.storage) return;
-    const saved = await saveSplits(answer.key, await engine.call("split_file"));
-    setAnswer({ ...answer, storage: saved ? "stored" : "unsaved" });
+  /** The problem that the worker holds once every change has gone through, with its splits now stored. */
+  async function settle(): Promise<Problem | undefined> {
+    const settled = latest.current;
+    if (settled?.key && settled.problem && !settled.storage) {
+      const saved = await saveSplits(settled.key, await engine.call("split_file"));
+      setAnswer({ ...settled, storage: saved ? "stored" : "unsaved" });
+    }
+    return settled?.problem;
   }
 
   const current = answer?.to[0].file === opened?.file && question ? answer : undefined;
@@ -67,12 +78,15 @@ export function useProblem(engine: Engine, opened: OpenTable | undefined) {
     problem: current?.problem,
     storage: current?.storage,
     failure: current?.failure,
-    importFailure,
+    fileFailure,
     pending: question !== undefined && (current?.to[0] !== opened || current?.to[1] !== question),
     ask,
-    keepSplits: () => inTurn(keepSplits),
+    settle: () => inTurn(settle),
     importSplits: (file: File) => inTurn(() => importSplits(file)),
-    exportSplits: () => inTurn(async () => download("splits.json", await engine.call("split_file"))),
+    exportSplits: () =>
+      inTurn(async () => download("splits.json", await engine.call("split_file"))).catch((error) =>
+        setFileFailure(asFailure(error)),
+      ),
     forgetSplits: () =>
       inTurn(async () => {
         if (answer?.key) await forgetSplits(answer.key);

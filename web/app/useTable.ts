@@ -44,9 +44,11 @@ export function useTable(engine: Engine) {
     }
   }
 
+  const isReread = failed?.file === opened?.file;
   return {
     opened,
-    failed,
+    failed: isReread ? undefined : failed,
+    rereadFailure: isReread ? failed?.failure : undefined,
     share,
     open,
     reread: (options: ReadOptions) => opened && open({ ...opened, options }),

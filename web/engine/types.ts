@@ -121,6 +121,7 @@ export interface MetricMeaning {
   formula: string;
   range: string;
   direction: string;
+  unit: string;
   use: string;
   pitfall: string;
 }

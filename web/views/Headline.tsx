@@ -16,7 +16,10 @@ export function Headline({ report, meanings }: { report: Report; meanings: Meani
         return (
           <li key={metric} data-metric={metric}>
             <h3>{meanings[metric]?.title ?? metric}</h3>
-            <strong>{score(summary?.mean)}</strong>
+            <strong>
+              {score(summary?.mean)}
+              {summary?.mean != null && meanings[metric]?.unit === "percent" && "%"}
+            </strong>
             {summary?.interval && <p>95% interval: {span(summary.interval)}</p>}
             {others.map(([other, { metrics }]) => (
               <p key={other}>

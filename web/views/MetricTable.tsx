@@ -52,10 +52,13 @@ function Rows({ report, meanings, metrics }: Props & { metrics: string[] }) {
   );
 }
 
-function Meaning({ title, formula, range, direction, use, pitfall }: MetricMeaning) {
+function Meaning({ title, formula, range, direction, unit, use, pitfall }: MetricMeaning) {
   return (
     <details class="meaning">
-      <summary>{title}</summary>
+      <summary>
+        {title}
+        {unit === "percent" && " (%)"}
+      </summary>
       <dl>
         <dt>Formula</dt>
         <dd>{formula}</dd>

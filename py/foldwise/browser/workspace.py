@@ -75,10 +75,10 @@ class Workspace:
     def splits_key(self, question: Json) -> str:
         """The name under which the page stores the splits for this question. Stored data depends on it."""
         asked = Question.from_json(question)
-        origin = asked.layout(_present(self._table, "table")).origin
+        layout, design = asked.layout(_present(self._table, "table")), asked.design
+        origin, is_stratified = layout.origin, design.stratify and layout.target.task != "regression"
         key = [origin.digest, origin.target, origin.regime, sorted(origin.group), origin.time]
-        design = asked.design
-        return json.dumps([*key, design.folds, design.stratify, design.shares, design.horizon, design.gap])
+        return json.dumps([*key, design.folds, is_stratified, design.shares, design.horizon, design.gap])
 
     def prepare(self, question: Json, splits: str | None = None, source: str = "The split file") -> Json:
         given = None if splits is None else parse_splits(splits, source)

@@ -19,7 +19,8 @@ def progress_bar(title: str) -> Iterator[Callable[[Progress], None]]:
 
         def watch(progress: Progress) -> None:
             left = timedelta(seconds=round(progress.seconds_left))
-            description = f"{progress.finished} of {progress.splits} splits, {left} left"
-            bar.update(task, completed=progress.share, description=description)
+            doing = f"{progress.finished} of {progress.splits} splits"
+            doing = doing if progress.finished < progress.splits else "intervals"
+            bar.update(task, completed=progress.share, description=f"{doing}, {left} left")
 
         yield watch

@@ -69,6 +69,13 @@ def find_splits(
 
 def save_splits(splits: Splits, path: FilePath, *, force: bool = False) -> bool:
     """Write `splits` unless the file already holds them, and return whether it was written."""
+    if needed := needs_saving(splits, path, force=force):
+        write_atomically(path, format_splits(splits).encode())
+    return needed
+
+
+def needs_saving(splits: Splits, path: FilePath, *, force: bool) -> bool:
+    """False if the file holds these splits already. Other contents are an error without `force`."""
     if Path(path).expanduser().is_file():
         difference = _difference(splits, path)
         if difference is None:
@@ -78,7 +85,6 @@ def save_splits(splits: Splits, path: FilePath, *, force: bool = False) -> bool:
                 f"{path} already exists, and {difference}. It is left as it is. "
                 "Save under another name with --out, or replace it with --force."
             )
-    write_atomically(path, format_splits(splits).encode())
     return True
 
 

@@ -8,7 +8,9 @@ from foldwise.aliases import Floats, Ints
 from foldwise.table import Column
 
 # Squares of larger numbers overflow in a standard deviation.
-_LARGEST = 1e150
+LARGEST_NUMBER = 1e150
+# Upstream adds 1e-6 to each standard deviation, which would flatten a column of smaller numbers.
+_SMALLEST_SCALE = 1e-5
 
 
 def encode(columns: Sequence[Column], train: Ints, test: Ints) -> tuple[Floats, Floats]:
@@ -33,8 +35,16 @@ def _ordinal_codes(column: Column, rows: Ints, known: int) -> Floats:
 
 
 def _imputed_numbers(column: Column, rows: Ints, known: int) -> Floats:
-    values = np.clip(column.values[rows], -_LARGEST, _LARGEST)
+    values = _in_a_workable_unit(column.values[rows], known)
     present = values[:known][~np.isnan(values[:known])]
     # The mean of equal numbers can round past them, which would make a constant column vary.
     mean = np.clip(present.mean(), present.min(), present.max()) if len(present) else 0.0
     return np.where(np.isnan(values), mean, values)
+
+
+def _in_a_workable_unit(values: Floats, known: int) -> Floats:
+    largest = np.nanmax(np.abs(values[:known]), initial=0)
+    if not _SMALLEST_SCALE <= largest <= LARGEST_NUMBER:
+        with np.errstate(over="ignore"):
+            values = np.ldexp(values, -np.frexp(largest)[1])
+    return np.clip(values, -LARGEST_NUMBER, LARGEST_NUMBER)

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import AsyncGenerator
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,11 +13,13 @@ from foldwise.learners.encoding import encode
 from foldwise.learners.learner import Fold, Prediction
 from foldwise.learners.members import Member, draw_members
 from foldwise.learners.scaling import scale
-from foldwise.network.inference import Network
+from foldwise.network.inference import Context, Network, softmax
+from foldwise.network.many_classes import ManyClassContext, many_class_context
 
 DEFAULT_MEMBERS = 8
-_TEMPERATURE = 0.9
 _SAMPLE_SEED = 4267
+
+_OpenContext = AbstractAsyncContextManager[Context | ManyClassContext]
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,10 @@ class TabICL:
     """The most training rows to learn from; by default, as many as the device holds."""
 
     async def predict(self, fold: Fold) -> AsyncGenerator[float | Prediction]:
-        self._check(fold)
+        if len(fold.features) > (most := self.network.most_columns):
+            raise InputError(
+                f"TabICL takes up to {most:,} columns, not {len(fold.features):,}. Exclude some."
+            )
         fold = _sampled(fold, self.context_rows or self.network.most_rows(len(fold.features)))
         train, test = encode(fold.features, fold.train, fold.test)
         labels = _ClassLabels(fold) if fold.classes else _NumberLabels(fold)
@@ -37,24 +43,12 @@ class TabICL:
         total = np.zeros((len(test), labels.classes or 1))
         for finished, member in enumerate(members):
             train_view, test_view = (matrix[:, member.column_order] for matrix in scaled[member.power])
-            async with self.network.context(train_view, labels.shown_to(member)) as context:
-                for rows in context.batches(test_view):
+            async with labels.context(self.network, train_view, member) as context:
+                for rows in self.network.batches(test_view):
                     total[rows] += labels.read(await context.predict(test_view[rows]), member)
                     yield (finished + rows.stop / len(test)) / len(members)
         digest = _digest(train, fold.labels, test)
         yield Prediction(labels.conclude(total / len(members)), len(members), len(train), digest)
-
-    def _check(self, fold: Fold) -> None:
-        most_classes, most_columns = self.network.config.max_classes, self.network.most_columns
-        if fold.classes > most_classes:
-            raise InputError(
-                f"The target has {fold.classes} classes, and TabICL takes up to {most_classes}. "
-                "Merge the rarest classes or, if they are quantities, set the task to regression."
-            )
-        if len(fold.features) > most_columns:
-            raise InputError(
-                f"TabICL takes up to {most_columns} columns, not {len(fold.features)}. Exclude some."
-            )
 
 
 class _ClassLabels:
@@ -65,16 +59,18 @@ class _ClassLabels:
         self._all_classes = fold.classes
         self.classes = len(self._seen)
 
-    def shown_to(self, member: Member) -> Ints:
-        return member.class_codes[self._codes]
+    def context(self, network: Network, features: Floats, member: Member) -> _OpenContext:
+        codes = member.class_codes[self._codes]
+        if self.classes > network.config.max_classes:
+            return many_class_context(network, features, codes)
+        return network.context(features, codes)
 
     def read(self, logits: Floats32, member: Member) -> Floats:
         return logits[:, member.class_codes].astype(np.float64)
 
     def conclude(self, logits: Floats) -> Floats:
-        odds = np.exp((logits - logits.max(axis=1, keepdims=True)) / _TEMPERATURE)
         probabilities = np.zeros((len(logits), self._all_classes))
-        probabilities[:, self._seen] = odds / odds.sum(axis=1, keepdims=True)
+        probabilities[:, self._seen] = softmax(logits)
         return probabilities
 
 
@@ -87,8 +83,8 @@ class _NumberLabels:
         self._mean, self._deviation = float(fold.labels.mean()), float(fold.labels.std())
         self._scores = (fold.labels - self._mean) / (self._deviation or 1.0)
 
-    def shown_to(self, member: Member) -> Floats:
-        return self._scores
+    def context(self, network: Network, features: Floats, member: Member) -> _OpenContext:
+        return network.context(features, self._scores)
 
     def read(self, quantiles: Floats32, member: Member) -> Floats:
         means: Floats = quantiles.mean(axis=1, keepdims=True, dtype=np.float64)

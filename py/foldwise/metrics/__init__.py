@@ -10,7 +10,13 @@
 from foldwise.metrics.classes import ClassPredictions, score_classes
 from foldwise.metrics.clusters import score_clusters
 from foldwise.metrics.comparison import compare_models
-from foldwise.metrics.evaluation import IntervalDesign, ScoredSplit, report_model, summarize_splits
+from foldwise.metrics.evaluation import (
+    IntervalDesign,
+    ScoredSplit,
+    SplitResamples,
+    report_model,
+    summarize_splits,
+)
 from foldwise.metrics.forecast import History
 from foldwise.metrics.functions.classes import (
     ConfusionMatrix,
@@ -93,6 +99,7 @@ __all__ = [
     "RankingPredictions",
     "ScoredSplit",
     "Scores",
+    "SplitResamples",
     "Uncertainty",
     "accuracy",
     "adjusted_r2",

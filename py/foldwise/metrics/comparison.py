@@ -6,7 +6,7 @@ import numpy as np
 
 from foldwise.aliases import Json
 from foldwise.errors import InputError
-from foldwise.metrics.evaluation import IntervalDesign, ScoredSplit, corrected_settings, resample_splits
+from foldwise.metrics.evaluation import IntervalDesign, ScoredSplit, SplitResamples, corrected_settings
 from foldwise.metrics.intervals import Estimate, corrected_estimate
 from foldwise.metrics.registry import describe
 from foldwise.metrics.resampling import Values, defined_replicates, percentile_intervals
@@ -14,12 +14,15 @@ from foldwise.numerics import mean
 
 
 def compare_models(
-    first: Sequence[ScoredSplit], second: Sequence[ScoredSplit], design: IntervalDesign
+    first: Sequence[ScoredSplit],
+    second: Sequence[ScoredSplit],
+    design: IntervalDesign,
+    resamples: Sequence[SplitResamples] = (),
 ) -> Json:
     """For each metric, `first` less `second`, paired split by split, with an interval and a p-value.
 
     `better` is "first" or "second" only where the interval excludes 0. The p-values are each metric's own,
-    with no allowance for looking at many.
+    with no allowance for looking at many. `resamples` reuses the two models' own, if they are drawn already.
     """
     pairs = list(zip(first, second, strict=False))
     same_rows = all(np.array_equal(one.rows, other.rows) for one, other in pairs)
@@ -37,7 +40,8 @@ def compare_models(
             for name, values in differences.items()
         }
     else:
-        (ones, others), settings = resample_splits([first, second], design)
+        resamples = resamples or [SplitResamples(splits, design) for splits in (first, second)]
+        (ones, settings), (others, _) = (each.finish() for each in resamples)
         replicates = list(map(_differences, ones, others))
         estimates = {
             name: _from_replicates(name, values, replicates, design.level)

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
@@ -28,6 +28,9 @@ from foldwise.metrics.resampling import (
 )
 from foldwise.metrics.scores import Scores
 from foldwise.numerics import mean, sample_variance
+
+# Scoring a split of any size takes about as long as passing over this many more rows.
+_COST_OF_A_SPLIT = 8_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +72,48 @@ class IntervalDesign:
         return self.kind == "folds" and len(splits) > 1
 
 
+class SplitResamples:
+    """A model's mean over splits in each bootstrap resample. All models get the same draws.
+
+    Table rows are drawn, not predictions, so a row that several splits test still counts as one row.
+    Drawing can take seconds, so a caller that shows progress may run through `steps` first.
+    """
+
+    def __init__(self, splits: Sequence[ScoredSplit], design: IntervalDesign) -> None:
+        self._splits, self._design = splits, design
+        self._replicates: list[Values] = []
+        self._tested = tested = np.unique(np.concatenate([split.rows for split in splits]))
+        if design.kind == "windows":
+            self._units = Units.choose(
+                len(tested), time=tested if design.time is None else design.time[tested]
+            )
+        else:
+            self._units = Units.choose(
+                len(tested), groups=None if design.groups is None else design.groups[tested]
+            )
+        self.steps = self._draw()
+
+    def finish(self) -> tuple[list[Values], Json]:
+        """The replicates, and how they were drawn."""
+        for _ in self.steps:
+            pass
+        design = self._design
+        return self._replicates, bootstrap_settings(
+            self._units, len(self._replicates), design.level, design.seed
+        )
+
+    def _draw(self) -> Iterator[float]:
+        places = [np.searchsorted(self._tested, split.rows) for split in self._splits]
+        cost = sum(split.predictions.cost + _COST_OF_A_SPLIT for split in self._splits)
+        count = resample_count(cost, self._design.resamples)
+        for times in self._units.resamples(count, self._design.seed):
+            drawn = {at: weights for at, place in enumerate(places) if (weights := times[place]).any()}
+            values = [self._splits[at].predictions.scores(weights).values for at, weights in drawn.items()]
+            # A split counts by how much of it was drawn, so differences between windows widen the interval.
+            self._replicates.append(_weighted_means(values, [mean(weights) for weights in drawn.values()]))
+            yield len(self._replicates) / count
+
+
 def summarize_splits(splits: Sequence[ScoredSplit]) -> Json:
     """Each metric's mean, standard deviation and value per split. Cheap enough to call after every split.
 
@@ -78,12 +123,17 @@ def summarize_splits(splits: Sequence[ScoredSplit]) -> Json:
     return {name: _summarize(name, [split.scores for split in splits]) for name in names}
 
 
-def report_model(splits: Sequence[ScoredSplit], design: IntervalDesign) -> Json:
+def report_model(
+    splits: Sequence[ScoredSplit], design: IntervalDesign, resamples: SplitResamples | None = None
+) -> Json:
     """The summary with intervals, and the confusion matrix, classes and curves with each row counted once."""
     if not splits:
         raise InputError("There is no finished split to report on.")
     metrics = summarize_splits(splits)
-    uncertainty = (_across_folds if design.overlaps(splits) else _by_bootstrap)(splits, metrics, design)
+    if design.overlaps(splits):
+        uncertainty = _across_folds(splits, metrics, design)
+    else:
+        uncertainty = _by_bootstrap(splits, metrics, design, resamples or SplitResamples(splits, design))
     for name, summary in metrics.items():
         interval = uncertainty.intervals.get(name)
         summary["interval"] = interval and list(interval)
@@ -110,32 +160,6 @@ def corrected_settings(splits: Sequence[ScoredSplit], design: IntervalDesign) ->
         "splits": len(splits),
         "test_to_train": ratio,
     }
-
-
-def resample_splits(
-    models: Sequence[Sequence[ScoredSplit]], design: IntervalDesign
-) -> tuple[list[list[Values]], Json]:
-    """For each model, its mean over splits in every resample; all models see the same resamples.
-
-    Table rows are drawn, not predictions, so a row that several splits test still counts as one row.
-    """
-    tested = np.unique(np.concatenate([split.rows for split in models[0]]))
-    if design.kind == "windows":
-        units = Units.choose(len(tested), time=tested if design.time is None else design.time[tested])
-    else:
-        units = Units.choose(len(tested), groups=None if design.groups is None else design.groups[tested])
-    places = [np.searchsorted(tested, split.rows) for split in models[0]]
-    count = resample_count(sum(split.predictions.cost for split in models[0]), design.resamples)
-
-    replicates: list[list[Values]] = [[] for _ in models]
-    for times in units.resamples(count, design.seed):
-        drawn = {at: weights for at, place in enumerate(places) if (weights := times[place]).any()}
-        # A split counts by how much of it was drawn, so the differences between windows widen the interval.
-        shares = [mean(weights) for weights in drawn.values()]
-        for splits, found in zip(models, replicates, strict=True):
-            values = [splits[at].predictions.scores(weights).values for at, weights in drawn.items()]
-            found.append(_weighted_means(values, shares))
-    return replicates, bootstrap_settings(units, len(replicates[0]), design.level, design.seed)
 
 
 def _weighted_means(values: Sequence[Values], shares: Sequence[float]) -> Values:
@@ -181,8 +205,10 @@ def _across_folds(splits: Sequence[ScoredSplit], metrics: Json, design: Interval
     return Uncertainty(intervals, dict.fromkeys(intervals, str(settings["method"])), settings)
 
 
-def _by_bootstrap(splits: Sequence[ScoredSplit], metrics: Json, design: IntervalDesign) -> Uncertainty:
-    (replicates,), settings = resample_splits([splits], design)
+def _by_bootstrap(
+    splits: Sequence[ScoredSplit], metrics: Json, design: IntervalDesign, resamples: SplitResamples
+) -> Uncertainty:
+    replicates, settings = resamples.finish()
     means = {name: summary["mean"] for name, summary in metrics.items()}
     found = percentile_intervals(means, replicates, design.level)
     independent = len(splits) == 1 and settings["unit"] == "rows"

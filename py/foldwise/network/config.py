@@ -50,6 +50,8 @@ class Config:
             lowest = 0 if field.type is bool or field.name == unused else 1
             if type(value) is not field.type or value < lowest:
                 raise InputError(f"its config has {field.name} = {value!r}, which is not a usable value")
+        if self.max_classes == 1:
+            raise InputError("its config has max_classes = 1, and a classifier needs two")
         if self.embed_dim % self.col_nhead or self.embed_dim % (2 * self.row_nhead):
             raise InputError(f"its config's heads do not divide embed_dim = {self.embed_dim}")
         if self.row_dim % self.icl_nhead:

@@ -12,6 +12,7 @@ from foldwise.network.backend import Backend, Device, GraphName, Tensor
 from foldwise.network.config import Config
 from foldwise.network.layout import MAX_ROW_TOKENS
 
+TEMPERATURE = 0.9
 # More test rows at once buy no speed, and make a stop wait longer.
 _MOST_TEST_ROWS = 1024
 
@@ -48,10 +49,16 @@ class Network:
     def most_rows(self, columns: int) -> int:
         return most_rows(self.config, self.backend.device, columns)
 
+    def batches(self, features: Floats) -> list[slice]:
+        """Runs of test rows that each fit one call of a context's `predict`."""
+        rows, columns = features.shape
+        step = min(_MOST_TEST_ROWS, self.most_rows(columns))
+        return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]
+
     @asynccontextmanager
     async def context(self, features: Floats, labels: Floats | Ints) -> AsyncIterator["Context"]:
         """Encode training rows: features (rows, columns), and class codes or standardised values."""
-        encoded = self._encode_labels(labels)
+        encoded = self.encode_labels(labels)
         with Scope(self.backend) as kept:
             with Scope(self.backend) as passing:
                 groups = group_features(features, self.config)
@@ -60,7 +67,7 @@ class Network:
                 row_memory = await kept.run("encode_context", {**rows, "labels": encoded})
             yield Context(self, column_memory, row_memory)
 
-    def _encode_labels(self, labels: Floats | Ints) -> Floats32:
+    def encode_labels(self, labels: Floats | Ints) -> Floats32:
         if self.config.kind == "regressor":
             return labels.astype(np.float32)[None, :, None]
         return np.eye(self.config.max_classes, dtype=np.float32)[labels.astype(np.intp)][None]
@@ -71,12 +78,6 @@ class Context:
     network: Network
     column_memory: Mapping[str, Tensor]
     row_memory: Mapping[str, Tensor]
-
-    def batches(self, features: Floats) -> list[slice]:
-        """Runs of test rows that each fit one call of `predict`."""
-        rows, columns = features.shape
-        step = min(_MOST_TEST_ROWS, self.network.most_rows(columns))
-        return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]
 
     async def predict(self, features: Floats) -> Floats32:
         """Class logits or quantiles, (rows, outputs). No row's answer depends on another's."""
@@ -99,6 +100,12 @@ def most_rows(config: Config, device: Device, columns: int) -> int:
     # Only the WASM build writes out each matrix of attention scores.
     scores = max(config.col_nhead * config.col_num_inds * columns, config.row_nhead * tokens**2)
     return min(floats // max(widest, kept, scores), isqrt(floats // config.icl_nhead))
+
+
+def softmax(logits: Floats) -> Floats:
+    odds = np.exp((logits - logits.max(axis=1, keepdims=True)) / TEMPERATURE)
+    probabilities: Floats = odds / odds.sum(axis=1, keepdims=True)
+    return probabilities
 
 
 def group_features(features: Floats, config: Config) -> Floats32:

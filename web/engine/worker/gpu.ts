@@ -43,7 +43,7 @@ export class Gpu {
       this.#failure ??= event.error.message;
     });
     device.lost.then(({ message }) => {
-      this.#failure ??= `the GPU was lost (${message})`;
+      this.#failure ??= `the GPU was lost (${message}); reload the page to use it again`;
     });
     this.#countDispatches();
     this.#timeCompilation();

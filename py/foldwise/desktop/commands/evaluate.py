@@ -1,8 +1,6 @@
 """`foldwise evaluate`: how well a column can be predicted."""
 
-import json
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Annotated, Unpack
 
 import typer
@@ -25,19 +23,20 @@ from foldwise.desktop.commands.running import (
     WeightsOption,
     check_runner,
 )
-from foldwise.desktop.files import TableSource, require_other_file, write_atomically
+from foldwise.desktop.files import TableSource
 from foldwise.desktop.progress import progress_bar
+from foldwise.desktop.results import FILES, ResultsFolder
 from foldwise.desktop.runners import Plan, plan_run, run_here, run_in_chrome
-from foldwise.desktop.split_files import FilePath, save_splits
+from foldwise.desktop.split_files import FilePath
 from foldwise.desktop.terminal import JsonFlag, print_json, say
 from foldwise.desktop.weights.choice import WeightsChoice
 from foldwise.jobs.evaluate import Settings, full_report, predictions_csv
+from foldwise.jobs.evaluate.settings import as_count
 from foldwise.jobs.question import Question
 from foldwise.splits import Splits
 from foldwise.table import ReadOptions
 
 RUNNERS = ("desktop", "wasm", "webgpu")
-REPORT_FILE, SPLITS_FILE, PREDICTIONS_FILE = "report.json", "splits.json", "predictions.csv"
 
 
 def evaluate(
@@ -63,25 +62,17 @@ def evaluate(
     `out` is a folder for the report, the splits and the predictions. If it holds other splits, they and
     the results beside them are replaced only with `force`.
     """
-    settings = Settings.from_json(locals())
-    check_runner(runner, RUNNERS, threads)
-    plan = plan_run(
-        table, Question.from_json({"target": target, **choices}), settings, splits, weights, reading
-    )
-    if out is not None:
-        for name in (REPORT_FILE, SPLITS_FILE, PREDICTIONS_FILE):
-            require_other_file(Path(out, name), table)
-        # A folder that cannot take these results should be known before the long work.
-        if not force:
-            save_splits(plan.problem.splits, Path(out, SPLITS_FILE))
-    report, predictions = run_blocking(_run(plan, runner, threads, with_predictions=out is not None))
-    if out is not None:
-        save_splits(plan.problem.splits, Path(out, SPLITS_FILE), force=force)
+    thoroughness = {"ensemble": ensemble, "repeats": repeats, "context_rows": context_rows}
+    settings = Settings.from_json({"models": models, "compare_random": compare_random, **thoroughness})
+    check_runner(runner, RUNNERS)
+    threads = None if threads is None else as_count(threads, "threads")
+    question = Question.from_json({"target": target, **choices})
+    plan = plan_run(table, question, settings, splits, weights, reading)
+    folder = None if out is None else ResultsFolder.checked(out, table, plan.problem.splits, force=force)
+    report, predictions = run_blocking(_run(plan, runner, threads, with_predictions=folder is not None))
+    if folder is not None:
         report["findings"] += predictions["findings"]
-        write_atomically(Path(out, PREDICTIONS_FILE), predictions["text"].encode())
-        write_atomically(
-            Path(out, REPORT_FILE), f"{json.dumps(report, indent=2, allow_nan=False)}\n".encode()
-        )
+        folder.save(report, predictions["text"])
     return report
 
 
@@ -147,4 +138,4 @@ def command(
         return
     show_evaluation(report)
     if out is not None:
-        say(f"\nSaved {REPORT_FILE}, {SPLITS_FILE} and {PREDICTIONS_FILE} in {out}.")
+        say(f"\nSaved {', '.join(FILES)} in {out}.")

@@ -2,6 +2,7 @@
 
 from foldwise.aliases import Json
 from foldwise.desktop.terminal import print_findings, print_table, say
+from foldwise.metrics import describe
 from foldwise.table.labels import counted
 
 _AVERAGES = ("_micro", "_macro", "_weighted")
@@ -50,7 +51,10 @@ def _show_metrics(report: Json) -> None:
     measured = next(iter(models))["metrics"]
     names = [name for name in dict.fromkeys([*first, *measured]) if not name.endswith(_AVERAGES)]
     rows = [
-        [name + " *" * (name in first), *(_estimate(model["metrics"][name]) for model in models)]
+        [
+            name + " (%)" * (describe(name).unit == "percent") + " *" * (name in first),
+            *(_estimate(model["metrics"][name]) for model in models),
+        ]
         for name in names
     ]
     rows.append(["seconds a split", *(f"{model['mean_split_seconds']:.3f}" for model in models)])

@@ -69,7 +69,9 @@ def parity(
     **choices: Unpack[QuestionChoices],
 ) -> Json:
     """Compare `runner` with the desktop. The models run on a small subset, unless `full`."""
-    settings = Settings.from_json(locals())
+    settings = Settings.from_json(
+        {"models": models, "ensemble": ensemble, "repeats": repeats, "context_rows": context_rows}
+    )
     check_runner(runner, list(SUBSETS))
     subset = None if full else SUBSETS[runner]
     if subset and ensemble is None:

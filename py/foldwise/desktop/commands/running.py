@@ -31,10 +31,8 @@ ThreadsOption = Annotated[
 ]
 
 
-def check_runner(runner: str, choices: Sequence[str], threads: int | None = None) -> None:
+def check_runner(runner: str, choices: Sequence[str]) -> None:
     if runner not in choices:
         raise InputError(
             f'There is no runner "{runner}" for this command. Choose among {", ".join(choices)}.'
         )
-    if threads is not None and threads < 1:
-        raise InputError(f"--threads must be 1 or more, not {threads}.")

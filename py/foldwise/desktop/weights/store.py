@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import shutil
 import tempfile
 from dataclasses import dataclass
 from functools import cache
@@ -17,7 +18,7 @@ from foldwise.network.config import Config
 from foldwise.network.inference import Weights
 from foldwise.network.layout import WEIGHTS_FILE, pack_weights
 
-_CONFIG_FILE = "config.json"
+_MANIFEST = "manifest.json"
 
 
 @dataclass(frozen=True)
@@ -44,10 +45,20 @@ def convert(checkpoint: Path, name: str) -> StoredModel:
             "Weights are 'official', 'compact' or the path of a checkpoint file."
         ) from error
     folder = cache_folder() / "models" / f"{digest[:16]}-{_converter_digest()}"
-    if not folder.exists():
+    if not _is_whole(folder):
+        shutil.rmtree(folder, ignore_errors=True)
         _publish(_converted_files(checkpoint), folder)
-    config = Config(**json.loads((folder / _CONFIG_FILE).read_bytes()))
+    config = Config(**json.loads((folder / _MANIFEST).read_bytes())["config"])
     return StoredModel(Weights(name, digest, config), folder)
+
+
+def _is_whole(folder: Path) -> bool:
+    """Cleaners of caches remove single files, and full disks cut them short."""
+    try:
+        sizes = json.loads((folder / _MANIFEST).read_bytes())["sizes"]
+        return all((folder / name).stat().st_size == size for name, size in sizes.items())
+    except (OSError, ValueError, KeyError):
+        return False
 
 
 def _converted_files(path: Path) -> dict[str, bytes]:
@@ -61,8 +72,13 @@ def _converted_files(path: Path) -> dict[str, bytes]:
         raise InputError(
             f"Cannot use the checkpoint {path}: {error}. Get a fresh copy of a TabICLv2 one."
         ) from error
-    graphs = {f"{name}.onnx": graph for name, graph in author_graphs(checkpoint.config, slots).items()}
-    return {**graphs, WEIGHTS_FILE: packed, _CONFIG_FILE: json.dumps(checkpoint.config.to_json()).encode()}
+    files = {f"{name}.onnx": graph for name, graph in author_graphs(checkpoint.config, slots).items()}
+    files[WEIGHTS_FILE] = packed
+    manifest = {
+        "config": checkpoint.config.to_json(),
+        "sizes": {name: len(data) for name, data in files.items()},
+    }
+    return {**files, _MANIFEST: json.dumps(manifest).encode()}
 
 
 def _publish(files: dict[str, bytes], folder: Path) -> None:

@@ -1,7 +1,7 @@
 """An evaluation in progress. Whoever drives it sees every step, and stops it by not asking for the next."""
 
 import time
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing
 from dataclasses import dataclass, field, replace
 
@@ -9,13 +9,14 @@ import numpy as np
 
 from foldwise.auditing.features import Exclusion
 from foldwise.errors import InputError, UnavailableError
-from foldwise.jobs.evaluate.scoring import score_split
+from foldwise.jobs.evaluate.scoring import interval_design, score_split
 from foldwise.jobs.evaluate.settings import Settings
 from foldwise.jobs.question import Problem, with_random_splits
 from foldwise.learners.constant import Constant
+from foldwise.learners.encoding import LARGEST_NUMBER
 from foldwise.learners.learner import Fold, Learner, Prediction
 from foldwise.learners.tabicl import TabICL
-from foldwise.metrics import ScoredSplit
+from foldwise.metrics import ScoredSplit, SplitResamples
 from foldwise.network.backend import Device
 from foldwise.network.inference import Network
 from foldwise.splits import Split
@@ -40,6 +41,10 @@ class Trial:
     outcomes: dict[str, list[Outcome]] = field(default_factory=dict)
 
     @property
+    def scored(self) -> dict[str, list[ScoredSplit]]:
+        return {name: [each.scored for each in outcomes] for name, outcomes in self.outcomes.items()}
+
+    @property
     def finished(self) -> int:
         return len(next(iter(self.outcomes.values()), []))
 
@@ -50,6 +55,7 @@ class Progress:
     splits: int
     share: float
     seconds_left: float
+    """Once all splits have finished, this and `share` are about drawing the intervals."""
 
 
 class Evaluation:
@@ -61,14 +67,15 @@ class Evaluation:
         self.trials = [
             Trial(replace(each, splits=each.splits.first_repeats(settings.repeats))) for each in problems
         ]
+        self.resamples: dict[str, SplitResamples] = {}
+        self.is_complete = False
         self._learners = {name: self._learner(name) for name in settings.models}
 
     async def run(self) -> AsyncGenerator[Progress]:
         work = [(trial, split) for trial in self.trials for split in trial.problem.splits]
         started = self._clock()
 
-        def progress(finished: int, part: float = 0.0) -> Progress:
-            share = (finished + part) / len(work)
+        def progress(finished: int, share: float) -> Progress:
             return Progress(finished, len(work), share, (self._clock() - started) * (1 - share) / share)
 
         for finished, (trial, split) in enumerate(work):
@@ -79,10 +86,23 @@ class Evaluation:
                         if isinstance(step, Outcome):
                             outcomes[name] = step
                         else:
-                            yield progress(finished, step)
+                            yield progress(finished, (finished + step) / len(work))
             for name, outcome in outcomes.items():
                 trial.outcomes.setdefault(name, []).append(outcome)
-            yield progress(finished + 1)
+            yield progress(finished + 1, (finished + 1) / len(work))
+
+        started = self._clock()
+        for share in self._resample():
+            yield progress(len(work), share)
+        self.is_complete = True
+
+    def _resample(self) -> Iterator[float]:
+        trial = self.trials[0]
+        design = interval_design(trial.problem)
+        for done, (name, splits) in enumerate(trial.scored.items()):
+            if not design.overlaps(splits):
+                self.resamples[name] = SplitResamples(splits, design)
+                yield from ((done + share) / len(trial.outcomes) for share in self.resamples[name].steps)
 
     async def _attempt(
         self, learner: Learner, problem: Problem, split: Split
@@ -120,9 +140,15 @@ def check_runnable(problem: Problem, settings: Settings) -> None:
     """Refuse what cannot work, before any weights are fetched or a browser is started."""
     if settings.compare_random and problem.splits.regime == "iid":
         raise InputError("These splits are random already. --compare-random needs --group or --time.")
+    target = problem.target
+    if np.abs(target.values[target.labelled]).max() > LARGEST_NUMBER:
+        raise InputError(
+            f'"{target.name}" has values beyond {LARGEST_NUMBER:g}, whose squares overflow. Use a larger unit, '
+            "or mark such values as missing (--missing)."
+        )
     if settings.needs_network and not without_free_text(problem).features:
         raise InputError(
-            f'No column is left to predict "{problem.target.name}" from: all are excluded or free text. '
+            f'No column is left to predict "{target.name}" from: all are excluded or free text. '
             "`foldwise inspect` with --target gives the reasons, and --keep brings a column back."
         )
 

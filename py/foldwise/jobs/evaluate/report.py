@@ -1,7 +1,7 @@
 """An evaluation as data. The terminal and the page only render it, and it holds no table rows."""
 
 import platform
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 
@@ -42,14 +42,18 @@ def running_report(evaluation: Evaluation) -> Json:
 
 
 def full_report(evaluation: Evaluation) -> Json:
+    """A run that was stopped gets no bootstrap intervals, which would keep its user waiting."""
     report, (trial, *random) = running_report(evaluation), evaluation.trials
-    design = interval_design(trial.problem)
-    scored = {name: [each.scored for each in outcomes] for name, outcomes in trial.outcomes.items()}
+    design, scored, drawn = interval_design(trial.problem), trial.scored, evaluation.resamples
+    if not evaluation.is_complete:
+        design, drawn = replace(design, resamples=0), {}
     for name, splits in scored.items():
-        report["models"][name] |= report_model(splits, design)
+        model = report["models"][name]
+        model |= report_model(splits, design, drawn.get(name))
         if name != BASELINE and BASELINE in scored:
-            report["models"][name]["against_constant"] = compare_models(splits, scored[BASELINE], design)
-    if random and random[0].finished:
+            pair = [drawn[name], drawn[BASELINE]] if drawn else []
+            model["against_constant"] = compare_models(splits, scored[BASELINE], design, pair)
+    if random and evaluation.is_complete:
         report["random_split"] = _flattery(report["models"], random[0])
     return report
 
@@ -57,6 +61,7 @@ def full_report(evaluation: Evaluation) -> Json:
 def _run(evaluation: Evaluation) -> Json:
     device, network, splits = evaluation.device, evaluation.network, evaluation.trials[0].problem.splits
     finished = evaluation.trials[0].finished
+    members = [each.prediction.members or 0 for each in evaluation.trials[0].outcomes.get("tabicl", [])]
     return {
         "runner": device.runner,
         "backend": device.backend,
@@ -65,11 +70,11 @@ def _run(evaluation: Evaluation) -> Json:
         "threads": device.threads,
         "weights": network.weights.name if network else None,
         "weights_digest": network.weights.digest if network else None,
-        "ensemble": evaluation.settings.ensemble if network else None,
+        "ensemble": max(members, default=evaluation.settings.ensemble) if network else None,
         **(asdict(network.backend.usage()) if network else {}),
         "splits": [{"repeat": split.repeat, "fold": split.fold} for split in splits.items[:finished]],
         "planned_splits": len(splits),
-        "partial": any(trial.finished < len(trial.problem.splits) for trial in evaluation.trials),
+        "partial": not evaluation.is_complete,
         "versions": {
             "foldwise": __version__,
             "python": platform.python_version(),
@@ -116,12 +121,11 @@ def _flattery(honest: Json, random: Trial) -> Json:
 
     return {
         "digest": random.problem.splits.digest,
-        "splits": random.finished,
         "models": {
             model: {
                 metric: compared(model, metric, summary["mean"])
-                for metric, summary in summarize_splits([each.scored for each in outcomes]).items()
+                for metric, summary in summarize_splits(splits).items()
             }
-            for model, outcomes in random.outcomes.items()
+            for model, splits in random.scored.items()
         },
     }

@@ -1,6 +1,7 @@
 """Which models an evaluation runs, and how thoroughly."""
 
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
+from numbers import Integral
 
 from foldwise.aliases import Json
 from foldwise.errors import InputError
@@ -29,17 +30,13 @@ class Settings:
             if name not in MODELS:
                 raise InputError(f'There is no model "{name}". Choose among {", ".join(MODELS)}.')
         for option in ("ensemble", "repeats", "context_rows"):
-            value = getattr(self, option)
-            if (value is not None or option == "ensemble") and (type(value) is not int or value < 1):
-                raise InputError(
-                    f"--{option.replace('_', '-')} must be a whole number from 1, not {value!r}."
-                )
+            if (value := getattr(self, option)) is not None or option == "ensemble":
+                object.__setattr__(self, option, as_count(value, option))
 
     @classmethod
     def from_json(cls, choices: Json) -> "Settings":
-        """Takes what it knows from `choices`, in which None stands for the default."""
-        given = {field.name: choices.get(field.name) for field in fields(cls)}
-        return cls(**{name: value for name, value in given.items() if value is not None})
+        """None stands for the default."""
+        return cls(**{name: value for name, value in choices.items() if value is not None})
 
     @property
     def needs_network(self) -> bool:
@@ -47,6 +44,12 @@ class Settings:
 
     def to_json(self) -> Json:
         return {**asdict(self), "models": list(self.models)}
+
+
+def as_count(value: object, option: str) -> int:
+    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < 1:
+        raise InputError(f"--{option.replace('_', '-')} must be a whole number from 1, not {value!r}.")
+    return int(value)
 
 
 def network_kind(problem: Problem) -> Kind:

@@ -1,0 +1,38 @@
+"""The folder of an evaluation's files: checked before the long work, and written after it."""
+
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from foldwise.aliases import Json
+from foldwise.desktop.files import TableSource, require_other_file, write_atomically
+from foldwise.desktop.split_files import FilePath, needs_saving, save_splits
+from foldwise.errors import InputError
+from foldwise.splits import Splits
+
+FILES = REPORT, SPLITS, PREDICTIONS = "report.json", "splits.json", "predictions.csv"
+
+
+@dataclass(frozen=True)
+class ResultsFolder:
+    path: Path
+    splits: Splits
+
+    @classmethod
+    def checked(cls, out: FilePath, table: TableSource, splits: Splits, *, force: bool) -> "ResultsFolder":
+        path = Path(out).expanduser().absolute()
+        nearest = next(place for place in (path, *path.parents) if place.exists())
+        if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+            raise InputError(
+                f"Cannot save the results in {out}: {nearest} is not a folder that can be written."
+            )
+        for name in FILES:
+            require_other_file(path / name, table)
+        needs_saving(splits, path / SPLITS, force=force)
+        return cls(path, splits)
+
+    def save(self, report: Json, predictions_csv: str) -> None:
+        save_splits(self.splits, self.path / SPLITS, force=True)
+        write_atomically(self.path / PREDICTIONS, predictions_csv.encode())
+        write_atomically(self.path / REPORT, f"{json.dumps(report, indent=2, allow_nan=False)}\n".encode())
