@@ -35,7 +35,7 @@ def test_every_guess_is_shown_and_can_be_overruled(page, tmp_path):
     expect(cells(page, 1)).to_have_count(3)
 
     fill(page, "Header row", "500")
-    expect(page.get_by_role("region", name="The table").get_by_role("alert")).to_contain_text("500")
+    expect(page.get_by_role("region", name="The table").get_by_role("alert")).to_contain_text("at least 501")
     expect(page.get_by_label("Header row")).to_have_value("3")
 
     click(page, "Go back to the guesses")

@@ -143,8 +143,8 @@ def check_runnable(problem: Problem, settings: Settings) -> None:
     target = problem.target
     if np.abs(target.values[target.labelled]).max() > LARGEST_NUMBER:
         raise InputError(
-            f'"{target.name}" has values beyond {LARGEST_NUMBER:g}, whose squares overflow. Use a larger unit, '
-            "or mark such values as missing (--missing)."
+            f'"{target.name}" has values beyond {LARGEST_NUMBER:g}, whose squares overflow. '
+            "Use a larger unit, or mark such values as missing (--missing)."
         )
     if settings.needs_network and not without_free_text(problem).features:
         raise InputError(
