@@ -45,7 +45,7 @@ def test_splits_appear_as_they_finish_and_stop_keeps_them(page):
     )
 
     choose(page, "Column to predict", "cement")
-    expect(page.get_by_role("heading", name="How well can cement be predicted?")).to_be_visible()
+    expect(page.get_by_role("heading", name="How well can “cement” be predicted?")).to_be_visible()
     expect(page.locator(".headline")).to_have_count(0)
     assert evaluate_quickly(page)["target"]["name"] == "cement"
 

@@ -35,7 +35,7 @@ export function RunStep({ problem, shownFindings, running, meanings, disabled }:
 
   return (
     <section aria-label="The answer">
-      <h2>How well can {problem.target.name} be predicted?</h2>
+      <h2>How well can “{problem.target.name}” be predicted?</h2>
       <fieldset disabled={disabled}>
         <div class="fields">
           <Select

@@ -20,7 +20,11 @@ export function Headline({ report, meanings }: { report: Report; meanings: Meani
               {score(summary?.mean)}
               {summary?.mean != null && meanings[metric]?.unit === "percent" && "%"}
             </strong>
-            {summary?.interval && <p>95% interval: {span(summary.interval)}</p>}
+            {summary?.interval && (
+              <p>
+                95% interval: <span class="unbroken">{span(summary.interval)}</span>
+              </p>
+            )}
             {others.map(([other, { metrics }]) => (
               <p key={other}>
                 {modelTitle(other)}: {score(metrics[metric]?.mean)}
