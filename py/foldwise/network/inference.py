@@ -99,7 +99,9 @@ def most_rows(config: Config, device: Device, columns: int) -> int:
         return floats // max(widest, kept)
     # Only the WASM build writes out each matrix of attention scores.
     scores = max(config.col_nhead * config.col_num_inds * columns, config.row_nhead * tokens**2)
-    return min(floats // max(widest, kept, scores), isqrt(floats // config.icl_nhead))
+    # It also counts a head's 2 × rows² × width operations in 32 bits, and fails if they overflow.
+    pairs = min(floats // config.icl_nhead, (2**31 - 1) // (2 * config.row_dim // config.icl_nhead))
+    return min(floats // max(widest, kept, scores), isqrt(pairs))
 
 
 def softmax(logits: Floats) -> Floats:
