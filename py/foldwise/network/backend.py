@@ -11,6 +11,9 @@ GraphName = Literal[
     "encode_columns", "query_columns", "mix_rows", "encode_context", "query_context", "check_attention"
 ]
 
+Processor = Literal["cpu", "wasm", "webgpu", "cuda", "migraphx", "directml", "coreml"]
+Precision = Literal["fp32", "fp16"]
+
 # Opaque to the core. On WebGPU it stays in GPU memory until it is read or released.
 Tensor = NewType("Tensor", object)
 
@@ -18,12 +21,18 @@ Tensor = NewType("Tensor", object)
 @dataclass(frozen=True)
 class Device:
     runner: Literal["desktop", "wasm", "webgpu"]
-    backend: Literal["cpu", "wasm", "webgpu"]
+    backend: Processor
     largest_tensor_bytes: int
     runtime: str | None = None
     threads: int | None = None
     adapter: str | None = None
     why_not_webgpu: str | None = None
+    provider: str | None = None
+    """The desktop's execution provider, by onnxruntime's name for it."""
+    why_not_gpu: str | None = None
+    """The desktop's counterpart of `why_not_webgpu`."""
+    precision: Precision = "fp32"
+    why_not_fp16: str | None = None
 
 
 # A few tensors of the largest size are alive at once, which suits a laptop with 8 GB.
