@@ -97,3 +97,17 @@ def test_101_classes_get_101_probabilities_that_sum_to_1(classifier):
 def test_a_feature_keeps_its_signal_in_any_unit(classifier, unit):
     scaled = predict(classifier, fold_of(replace(SIGNAL, values=SIGNAL.values * unit))).values
     np.testing.assert_allclose(scaled, predict(classifier, fold_of(SIGNAL)).values, rtol=0, atol=1e-4)
+
+
+def test_members_whose_answers_were_kept_do_not_run_again_and_give_the_same_bits(classifier):
+    fold = replace(fold_of(SIGNAL, Column("row", "number", values=ROWS / 9)), needs_held_out=True)
+    whole = predict(replace(classifier, members=5), fold)
+    keeping = replace(classifier, members=5, answers={})
+    assert predict(replace(keeping, averaged=2), fold).members == 2
+
+    answered = dict(keeping.answers)
+    continued = predict(keeping, fold)
+    assert len(keeping.answers) == len(answered) + 3
+    assert all(keeping.answers[name] is answer for name, answer in answered.items())
+    np.testing.assert_array_equal(continued.values, whole.values)
+    np.testing.assert_array_equal(continued.held_out, whole.held_out)

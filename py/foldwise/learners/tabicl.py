@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import AsyncGenerator
 from contextlib import AbstractAsyncContextManager, aclosing
 from dataclasses import dataclass, replace
+from typing import Protocol
 
 import numpy as np
 
@@ -31,6 +32,14 @@ _ROWS_BEFORE_COLUMNS = 1_000
 _OpenContext = AbstractAsyncContextManager[Context | ManyClassContext]
 
 
+class Answers(Protocol):
+    """Each member's answer on one fold, kept so that a later run of that fold need not work it out again."""
+
+    def get(self, name: str, /) -> Floats | None: ...
+
+    def __setitem__(self, name: str, answer: Floats, /) -> None: ...
+
+
 @dataclass(frozen=True)
 class TabICL:
     network: Network
@@ -38,6 +47,9 @@ class TabICL:
     context_rows: int | None = None
     """The most training rows to learn from; by default, as many as the device holds."""
     context_columns: int | None = None
+    averaged: int | None = None
+    """Average only the first so many members. Held-out rows are predicted as they would be with all."""
+    answers: Answers | None = None
 
     def limits(self, rows: int, columns: int) -> tuple[int, int]:
         """How many it takes of this many training rows and columns."""
@@ -61,7 +73,7 @@ class TabICL:
         rows, columns = self.limits(len(fold.train), len(fold.features))
         is_sampled, is_narrowed = rows < len(fold.train), columns < len(fold.features)
         trials = held_out_splits(fold) if fold.needs_held_out else []
-        passes = self.members + len(trials)
+        passes = min(self.members, self.averaged or self.members) + len(trials)
         held_out = np.full((len(fold.train), fold.classes) if fold.classes else len(fold.train), np.nan)
         for number, split in enumerate(trials):
             # Another member each time, which together cost what a few members more would.
@@ -84,22 +96,29 @@ class TabICL:
                         context_columns=chosen,
                     )
                 else:
-                    yield (len(trials) + step * self.members) / passes
+                    yield (len(trials) + step * (passes - len(trials))) / passes
 
     async def _run(self, fold: Fold, only: int | None = None) -> AsyncGenerator[float | Prediction]:
         train, test = encode(fold.features, fold.train, fold.test)
         labels = _ClassLabels(fold) if fold.classes else _NumberLabels(fold)
         members = draw_members(self.members, train.shape[1], labels.classes)
-        members = members if only is None else [members[only % len(members)]]
+        members = members[: self.averaged] if only is None else [members[only % len(members)]]
         scaled = {power: scale(train, test, power=power) for power in {member.power for member in members}}
 
         total = np.zeros((len(test), labels.classes or 1))
         for finished, member in enumerate(members):
-            train_view, test_view = (matrix[:, member.column_order] for matrix in scaled[member.power])
-            async with labels.context(self.network, train_view, member) as context:
-                for rows in self.network.batches(test_view):
-                    total[rows] += labels.read(await context.predict(test_view[rows]), member)
-                    yield (finished + rows.stop / len(test)) / len(members)
+            # The context's size is in the name, since a run that loses its GPU may hold fewer rows.
+            name = f"{'test' if only is None else 'held'}{only or finished}-{len(train)}x{train.shape[1]}"
+            if (answer := None if self.answers is None else self.answers.get(name)) is None:
+                answer = np.zeros(total.shape)
+                train_view, test_view = (matrix[:, member.column_order] for matrix in scaled[member.power])
+                async with labels.context(self.network, train_view, member) as context:
+                    for rows in self.network.batches(test_view):
+                        answer[rows] = labels.read(await context.predict(test_view[rows]), member)
+                        yield (finished + rows.stop / len(test)) / len(members)
+                if self.answers is not None:
+                    self.answers[name] = answer
+            total += answer
         digest = _digest(train, fold.labels, test)
         yield Prediction(labels.conclude(total / len(members)), len(members), len(train), digest)
 
