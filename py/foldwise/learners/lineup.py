@@ -38,17 +38,27 @@ class Lineup:
     costs: dict[str, float] = field(default_factory=dict)
     """Each model's seconds on the last fold, by which progress is shared out."""
 
+    @property
+    def running(self) -> list[str]:
+        """The models that predict for themselves: all but the blend, with its parts."""
+        parts = self.parts if "blend" in self.models else ()
+        return [name for name in dict.fromkeys([*self.models, *parts]) if name != "blend"]
+
+    @property
+    def learned(self) -> list[str]:
+        return [name for name in self.running if name in LEARNED]
+
+    def with_one_member(self) -> "Lineup":
+        tabicl = self.tabicl and replace(self.tabicl, members=1, averaged=None)
+        return replace(self, tabicl=tabicl, costs={})
+
     async def run(self, fold: Fold, made: Predictions) -> AsyncGenerator[float]:
         """Add to `made` the predictions that it lacks, yielding the share done."""
         is_blended = "blend" in self.models
         fold = replace(
             fold, features=with_date_parts(fold.features), needs_held_out=fold.needs_held_out or is_blended
         )
-        names = [
-            name
-            for name in [*self.models, *(self.parts if is_blended else ())]
-            if name not in ("blend", *made)
-        ]
+        names = [name for name in self.running if name not in made]
         costs = {name: self.costs.get(name, name in LEARNED) + 1e-3 for name in names}
         done, whole = 0.0, sum(costs.values())
         for name, cost in costs.items():

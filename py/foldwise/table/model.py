@@ -1,5 +1,6 @@
 """A table once it has been read: named, typed columns of equal length."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -49,6 +50,11 @@ class Column:
     @cached_property
     def missing(self) -> Mask:
         return self.codes < 0 if self.is_coded else np.isnan(self.values)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Of what a model sees of it. Unlike the table's digest, it changes with how the cells were read."""
+        return hashlib.sha256(np.ascontiguousarray(self.codes if self.is_coded else self.values)).hexdigest()
 
     def take(self, rows: Ints) -> "Column":
         if self.is_coded:

@@ -9,6 +9,8 @@ import numpy as np
 from foldwise.aliases import Json
 from foldwise.auditing.features import Exclusion
 from foldwise.errors import InputError
+from foldwise.jobs.evaluate.journal import Entry, Journal
+from foldwise.jobs.evaluate.schedule import IMPORTANCE, INTERVALS, Schedule, Seconds, Tracker, importance_task, task_name, total
 from foldwise.jobs.evaluate.scoring import interval_design
 from foldwise.jobs.evaluate.settings import Settings
 from foldwise.jobs.evaluate.trial import Outcome as Outcome
@@ -18,6 +20,8 @@ from foldwise.jobs.question import Problem, with_random_splits
 from foldwise.learners.blend import mix
 from foldwise.learners.encoding import LARGEST_NUMBER
 from foldwise.learners.importance import Shuffles
+from foldwise.learners.learner import Fold
+from foldwise.learners.pace import Pace
 from foldwise.learners.lineup import BASELINES, IN_TIME, Lineup, Predictions
 from foldwise.learners.tabicl import TabICL
 from foldwise.metrics import SplitResamples
@@ -31,8 +35,8 @@ class Progress:
     finished: int
     splits: int
     share: float
+    """Of the whole run, with the importance and the intervals that follow the splits."""
     seconds_left: float
-    """Once all splits have finished, this and `share` are about importance, and then the intervals."""
 
 
 class Evaluation:
@@ -49,67 +53,86 @@ class Evaluation:
         check_runnable(problem, settings)
         self.settings = settings = settings.suited_to(problem)
         self.network, self._device, self._memory = network, device, memory
-        self.problem = problem = without_free_text(problem)
-        problems = [problem, with_random_splits(problem)] if settings.compare_random else [problem]
-        self.trials = [
-            Trial(replace(each, splits=each.splits.first_repeats(settings.repeats))) for each in problems
-        ]
+        self.problem = without_free_text(problem)
+        self._problems = [self.problem, with_random_splits(self.problem)] if settings.compare_random else [self.problem]
+        self._runner, self._resamples_wanted = self.device.runner, resamples
+        self._schedule = self.schedule(quick=settings.quick)
+        self._lineup = self._schedule.lineup
+        self.trials = [Trial(each) for each in self._schedule.problems]
         self.design = replace(interval_design(self.trials[0].problem), resamples=resamples)
         self.resamples: dict[str, SplitResamples] = {}
         self.importance: Json | None = None
         self.is_complete = False
-        sizes = settings.ensemble, settings.context_rows, settings.context_columns
-        tabicl = TabICL(network, *sizes) if network else None
-        self._lineup = Lineup(settings.models, settings.blend, tabicl, problem.reach)
+        self.pace = Pace()
+        self.journal: Journal | None = None
+        """Set it before the run, which then goes on from the journal's work and adds its own."""
 
     @property
     def device(self) -> Device:
         """As it is now, since a run can lose its GPU."""
         return self.network.backend.device if self.network else self._device
 
+    def schedule(self, *, quick: bool) -> Schedule:
+        settings = replace(self.settings, quick=quick).suited_to(self.problem)
+        sizes = settings.ensemble, settings.context_rows, settings.context_columns
+        tabicl = self.network and TabICL(self.network, *sizes, averaged=settings.averaged)
+        return Schedule(
+            [replace(each, splits=each.splits.first_repeats(settings.repeats_run)) for each in self._problems],
+            settings,
+            Lineup(settings.models, settings.blend, tabicl, self.problem.reach),
+            self._resamples_wanted,
+        )
+
     async def run(self) -> AsyncGenerator[Progress]:
-        work = [(trial, split) for trial in self.trials for split in trial.problem.splits]
-        clock = self._lineup.clock
-        started = clock()
-
-        def progress(finished: int, share: float) -> Progress:
-            left = (clock() - started) * (1 - share) / max(share, 1e-3)
-            return Progress(finished, len(work), share, left)
-
-        for finished, (trial, split) in enumerate(work):
-            async with aclosing(self._attempt(trial, split)) as steps:
+        work = [(task_name(at, split), trial, split) for at, trial in enumerate(self.trials) for split in trial.problem.splits]
+        whole = self._schedule.seconds(self.pace)
+        to_do = self._schedule.seconds(self.pace, self.journal.records) if self.journal else whole
+        tracker = Tracker(to_do, total(whole), self._lineup.clock)
+        self._lineup.costs.update(whole[work[0][0]])
+        for finished, (task, trial, split) in enumerate(work):
+            async with aclosing(self._attempt(task, trial, split)) as steps:
                 async for share in steps:
-                    yield progress(finished, (finished + share) / len(work))
-            yield progress(finished + 1, (finished + 1) / len(work))
-        started = clock()
-        async with aclosing(self._measure_importance()) as steps:
+                    yield Progress(finished, len(work), *tracker.at(task, share))
+            yield Progress(finished + 1, len(work), *tracker.at(task, 1))
+        async with aclosing(self._measure_importance(whole[IMPORTANCE])) as steps:
             async for share in steps:
-                yield progress(len(work), share)
-        started = clock()
+                yield Progress(len(work), len(work), *tracker.at(IMPORTANCE, share))
         for share in self._resample():
-            yield progress(len(work), share)
+            yield Progress(len(work), len(work), *tracker.at(INTERVALS, share))
         self.is_complete = True
 
-    async def _attempt(self, trial: Trial, split: Split) -> AsyncGenerator[float]:
+    async def _attempt(self, task: str, trial: Trial, split: Split) -> AsyncGenerator[float]:
         problem, settings, lineup = trial.problem, self.settings, self._lineup
         fold = problem.fold(split.train, split.test)
-        # Intervals cost TabICL half as much again, so by itself it gives them only when asked.
-        is_wanted = settings.interval is not None or not settings.needs_network
-        fold = replace(fold, needs_held_out=is_wanted and not fold.classes)
+        fold = replace(fold, needs_held_out=settings.gives_intervals and not fold.classes)
         baselines = [name for name in BASELINES if name not in IN_TIME or problem.times is not None]
         models = [name for name in settings.models if name not in IN_TIME or name in baselines]
         lineup = replace(lineup, models=[*models, *baselines], reach=problem.reach)
         made = {} if self._memory is None else self._memory.setdefault(split, {})
-        async with aclosing(lineup.run(fold, made)) as steps:
+        async with aclosing(self._predict(task, lineup, fold, made)) as steps:
             async for share in steps:
                 yield share
-        outcomes = {
-            name: Outcome.of(problem, split, fold, made[name], settings.level) for name in lineup.models
-        }
+        outcomes = {}
+        for name in dict.fromkeys(lineup.models):
+            outcomes[name] = Outcome.of(problem, split, fold, made[name], settings.level)
+            yield 1.0
         for name, outcome in outcomes.items():
             (trial.outcomes if name in models else trial.unlisted).setdefault(name, []).append(outcome)
 
-    async def _measure_importance(self) -> AsyncGenerator[float]:
+    async def _predict(self, task: str, lineup: Lineup, fold: Fold, made: Predictions) -> AsyncGenerator[float]:
+        """Run the lineup, but for what the journal holds."""
+        # Once a GPU is lost, the work is no longer that of the runner in the journal's key.
+        entry = self.journal and Entry(self.journal, task, lineup, lambda: self.device.runner == self._runner)
+        if entry:
+            entry.recall(made)
+            lineup = replace(lineup, tabicl=lineup.tabicl and replace(lineup.tabicl, answers=entry))
+        async with aclosing(lineup.run(fold, made)) as steps:
+            async for share in steps:
+                if entry:
+                    entry.keep(made)
+                yield share
+
+    async def _measure_importance(self, costs: Seconds) -> AsyncGenerator[float]:
         """Of the best model, on the split with the most training rows."""
         trial = self.trials[0]
         contenders = Standings(trial).contenders
@@ -120,13 +143,13 @@ class Evaluation:
             return
         shuffles = Shuffles.of(trial.problem.fold(outcome.split.train, outcome.split.test))
         weights = outcome.prediction.weights or {contenders[0]: 1.0}
-        tabicl = self._lineup.tabicl and replace(self._lineup.tabicl, members=1)
         made: Predictions = {}
-        lineup = replace(self._lineup, models=list(weights), tabicl=tabicl, costs={})
-        async with aclosing(lineup.run(shuffles.fold, made)) as steps:
+        lineup = replace(self._lineup.with_one_member(), models=list(weights), costs=dict(costs))
+        task = importance_task(outcome.split)
+        async with aclosing(self._predict(task, lineup, shuffles.fold, made)) as steps:
             async for share in steps:
                 yield share
-        measured = shuffles.importance(mix(made, weights).values, trial.problem.target.values)
+        measured = shuffles.importance(mix({name: made[name] for name in weights}, weights).values, trial.problem.target.values)
         self.importance = {"model": contenders[0], **measured}
 
     def _resample(self) -> Iterator[float]:

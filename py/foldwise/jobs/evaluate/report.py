@@ -11,6 +11,7 @@ from foldwise.findings import Finding
 from foldwise.jobs.command import command_line, reading_of
 from foldwise.jobs.evaluate.charts import chart_data
 from foldwise.jobs.evaluate.evaluation import Evaluation
+from foldwise.jobs.evaluate.schedule import task_name
 from foldwise.jobs.evaluate.scoring import headline
 from foldwise.jobs.evaluate.settings import Settings
 from foldwise.jobs.evaluate.trial import Outcome, Trial
@@ -43,7 +44,7 @@ def running_report(evaluation: Evaluation) -> Json:
         "leaderboard": standings.leaderboard if standings else [],
         "table": {"name": table.name, "rows": table.rows, "digest": table.digest},
         **described,
-        "findings": [finding.to_json() for finding in (*table.findings, *problem.findings, *sampling)],
+        "findings": [finding.to_json() for finding in (*table.findings, *problem.findings, *sampling, *_quick_findings(evaluation))],
         "settings": {**problem.question.to_json(), **evaluation.settings.to_json()},
         "reading": reading_of(table),
         "command": _command(evaluation),
@@ -151,7 +152,7 @@ def _command(evaluation: Evaluation) -> str | None:
 def _run(evaluation: Evaluation) -> Json:
     trial = evaluation.trials[0]
     members = max(
-        (each.prediction.members or 0 for each in trial.of_network), default=evaluation.settings.ensemble
+        (each.prediction.members or 0 for each in trial.of_network), default=evaluation.settings.averaged or evaluation.settings.ensemble
     )
     splits = trial.problem.splits
     return {
@@ -159,7 +160,28 @@ def _run(evaluation: Evaluation) -> Json:
         "splits": [{"repeat": split.repeat, "fold": split.fold} for split in splits.items[: trial.finished]],
         "planned_splits": len(splits),
         "partial": not evaluation.is_complete,
+        "quick": evaluation.settings.quick,
+        "resumed": _resumed(evaluation),
     }
+
+
+def _resumed(evaluation: Evaluation) -> Json | None:
+    """The splits that had work from an earlier run, and how long all such work once took."""
+    if not (recalled := evaluation.journal and evaluation.journal.recalled_seconds):
+        return None
+    splits = sum(task_name(0, split) in recalled for split in evaluation.trials[0].problem.splits)
+    return {"splits": splits, "seconds": sum(recalled.values())}
+
+
+def _quick_findings(evaluation: Evaluation) -> list[Finding]:
+    settings = evaluation.settings
+    if not settings.quick:
+        return []
+    ran, full = len(evaluation.trials[0].problem.splits), len(evaluation.problem.splits.first_repeats(settings.repeats))
+    parts = [f"{ran} of the {full} splits"] * (ran < full)
+    parts += [f"{settings.averaged} of TabICL's {settings.ensemble} members"] * bool(settings.averaged)
+    message = f"This is a quick run, with {' and '.join(parts) or 'one repeat'}, so its scores are rougher."
+    return [Finding("quick_run", message, remedy="The full run (--full) has the scores to quote.")]
 
 
 def _weights_and_coverage(outcomes: list[Outcome], level: float) -> Json:

@@ -14,6 +14,9 @@ from foldwise.network.config import Kind
 from foldwise.table.options import flag
 
 
+QUICK_MEMBERS = 2
+
+
 @dataclass(frozen=True)
 class Settings:
     """Each has the name of its command-line option."""
@@ -28,6 +31,7 @@ class Settings:
     importance: bool | None = None
     """By default, whenever the blend runs."""
     interval: float | None = None
+    quick: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "models", as_models(self.models, MODELS, "There is no model"))
@@ -51,11 +55,28 @@ class Settings:
         return "blend" in self.models if self.importance is None else self.importance
 
     @property
+    def gives_intervals(self) -> bool:
+        """They cost TabICL half as much again, so by itself it gives them only when asked."""
+        return self.interval is not None or not self.needs_network
+
+    @property
     def level(self) -> float:
         return self.interval or DEFAULT_LEVEL
 
+    @property
+    def repeats_run(self) -> int | None:
+        return 1 if self.quick else self.repeats
+
+    @property
+    def averaged(self) -> int | None:
+        """How many of the ensemble a quick run takes, if that is not all."""
+        return QUICK_MEMBERS if self.quick and self.needs_network and self.ensemble > QUICK_MEMBERS else None
+
     def suited_to(self, problem: Problem) -> "Settings":
-        """All models means those that apply. To name one that does not is an error."""
+        """All models means those that apply, and a quick run that would leave nothing out is the full one."""
+        has_repeats = self.repeats != 1 and (problem.splits.repeats > 1 or self.compare_random)
+        if self.quick and not (has_repeats or self.averaged):
+            return replace(self, quick=False).suited_to(problem)
         timeless = tuple(name for name in self.models if name not in IN_TIME)
         if problem.times is not None or timeless == self.models:
             return self

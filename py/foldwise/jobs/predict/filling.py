@@ -130,7 +130,7 @@ class Filling:
         )
         async with aclosing(evaluation.run()) as steps:
             async for progress in steps:
-                yield 0.9 * progress.share if progress.finished < progress.splits else 0.9
+                yield min(progress.share, 0.99)
         self.evaluation = full_report(evaluation)
         yield 1.0
 

@@ -1,0 +1,67 @@
+"""How long an evaluation will take on this device, before it starts."""
+
+from collections.abc import AsyncGenerator, Collection
+from contextlib import aclosing
+
+from foldwise.aliases import Json
+from foldwise.jobs.evaluate.evaluation import Evaluation
+from foldwise.jobs.evaluate.report import what_ran
+from foldwise.jobs.evaluate.schedule import SCORING, Schedule, total
+from foldwise.learners.pace import Pace
+
+FORMAT = 1
+_LONG_SECONDS = 60.0
+# A probe may take this share of the run that it times, and never long enough to keep its user waiting.
+_PROBE_SHARE, _LONGEST_PROBE = 0.01, 1.5
+
+
+async def time_device(evaluation: Evaluation) -> AsyncGenerator[None]:
+    """Measure the evaluation's pace, which also makes its progress truer."""
+    pace, problem = evaluation.pace, evaluation.problem
+    pace.time_numpy()
+    schedule = evaluation.schedule(quick=evaluation.settings.quick)
+    if tabicl := schedule.lineup.tabicl:
+
+        def is_worth(seconds: float) -> bool:
+            return seconds < min(_PROBE_SHARE * total(schedule.seconds(pace)), _LONGEST_PROBE)
+
+        split = max(problem.splits, key=lambda each: len(each.train))
+        async with aclosing(pace.time_network(tabicl, problem.fold(split.train, split.test), is_worth)) as steps:
+            async for _ in steps:
+                yield
+
+
+def estimate(evaluation: Evaluation, saved: Collection[str] = ()) -> Json:
+    """`saved` names the records of earlier work. docs/runs.md lists the fields."""
+    whole, shorter = evaluation.schedule(quick=False), evaluation.schedule(quick=True)
+    full, quick = (_estimate(schedule, evaluation.pace, saved) for schedule in (whole, shorter))
+    quick["advised"] = full["seconds"] > max(_LONG_SECONDS, 2 * quick["seconds"])
+    return {
+        "format": FORMAT,
+        "job": "estimate",
+        "seconds": (quick if evaluation.settings.quick else full)["seconds"],
+        "full": full,
+        "quick": quick if shorter.settings.quick else None,
+        "run": what_ran(evaluation.device, evaluation.network, evaluation.settings.ensemble),
+    }
+
+
+def _estimate(schedule: Schedule, pace: Pace, saved: Collection[str]) -> Json:
+    settings, to_do = schedule.settings, schedule.seconds(pace, saved)
+    return {
+        "seconds": total(to_do),
+        "seconds_of": {
+            name: sum(task.get(name, 0.0) for task in to_do.values())
+            for name in (*schedule.lineup.learned, SCORING)
+        },
+        "saved_share": 1 - total(to_do) / total(schedule.seconds(pace)),
+        "splits": len(schedule.problems[0].splits),
+        "ensemble": (settings.averaged or settings.ensemble) if settings.needs_network else None,
+    }
+
+
+def roughly(seconds: float) -> str:
+    """As the page words it."""
+    if seconds < 90:
+        return f"{max(round(seconds), 1)} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"

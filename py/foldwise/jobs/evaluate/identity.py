@@ -1,0 +1,39 @@
+"""What saved work belongs to. Two runs share a key only if they would make the same predictions."""
+
+import hashlib
+import json
+from dataclasses import asdict
+
+import numpy as np
+
+from foldwise.jobs.evaluate.evaluation import Evaluation
+from foldwise.version import __version__
+
+FORMAT = 1
+_WITHOUT_EFFECT = ("threads", "why_not_")
+
+
+def work_key(evaluation: Evaluation, code: str) -> str:
+    """A quick run has the key of its full run. `code` is the host's digest of the program.
+
+    It covers the very numbers that reach the models, since one table can be read and asked about in many ways.
+    """
+    problem, network = evaluation.problem, evaluation.network
+    device = {name: value for name, value in asdict(evaluation.device).items() if not name.startswith(_WITHOUT_EFFECT)}
+    facts = [
+        [FORMAT, __version__, code, np.__version__],
+        [problem.table.digest, problem.question.to_json(), problem.target.classes, problem.layout.dated],
+        [[column.name, column.type, len(column.levels), column.fingerprint] for column in problem.features],
+        problem.splits.digest,
+        evaluation.settings.to_json() | {"quick": None},
+        [network and network.weights.digest, device],
+    ]
+    digest = hashlib.sha256(json.dumps(facts).encode())
+    for values in (problem.target.values, problem.groups, problem.times):
+        digest.update(b"none" if values is None else values.tobytes())
+    return digest.hexdigest()[:32]
+
+
+def work_title(evaluation: Evaluation) -> str:
+    problem = evaluation.problem
+    return f"Evaluation of “{problem.target.name}” in {problem.table.name}"

@@ -1,0 +1,117 @@
+"""An evaluation's finished work, which its host stores so that a later run can go on from it.
+
+Each learned model leaves a record for each split. TabICL also leaves one for each pass of its network, until
+it has finished the split. Those are what a quick run hands on to the full one.
+"""
+
+import time
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
+
+from foldwise.aliases import Floats, Json
+from foldwise.jobs.evaluate.records import decode, encode
+from foldwise.learners.learner import Prediction
+from foldwise.learners.lineup import Lineup, Predictions
+
+Changes = dict[str, str | None]
+"""Records by name, with None for those to remove."""
+
+# A run that ends sooner than this leaves nothing of its user's data in storage.
+_SECONDS_BETWEEN_SAVES = 1.0
+
+
+class Journal:
+    def __init__(self, key: str, records: Mapping[str, str]) -> None:
+        self.key = key
+        self.records = dict(records)
+        """Those of earlier runs that have not been used yet."""
+        self.recalled_seconds: dict[str, float] = {}
+        """Of each task that was given earlier work, the time that this work once took."""
+        self._stored = set(records)
+        self._unsaved: dict[str, Json | None] = {}
+        self._saved_at = time.perf_counter()
+
+    def restore(self, name: str, record: str) -> None:
+        self.records[name] = record
+        self._stored.add(name)
+
+    def take_changes(self, *, at_once: bool = False) -> Changes:
+        """What the host must store. Unless they are wanted at once, changes gather for a second."""
+        if not (self._unsaved and (at_once or time.perf_counter() - self._saved_at >= _SECONDS_BETWEEN_SAVES)):
+            return {}
+        changes = {name: encode(self._address(name), fields) if fields else None for name, fields in self._unsaved.items()}
+        self._stored = {name for name in {*self._stored, *changes} if changes.get(name, True)}
+        self._unsaved, self._saved_at = {}, time.perf_counter()
+        return changes
+
+    def read(self, task: str, part: str) -> Json | None:
+        name = f"{task}.{part}"
+        if fields := decode(self._address(name), self.records.pop(name, "")):
+            self.recalled_seconds[task] = self.recalled_seconds.get(task, 0.0) + fields["seconds"]
+        return fields
+
+    def write(self, task: str, part: str, fields: Json) -> None:
+        self._unsaved[f"{task}.{part}"] = fields
+
+    def forget_passes(self, task: str) -> None:
+        for name in saved_passes(task, {*self._stored, *self._unsaved}):
+            self.records.pop(name, None)
+            if name in self._stored:
+                self._unsaved[name] = None
+            else:
+                del self._unsaved[name]
+
+    def _address(self, name: str) -> str:
+        return f"{self.key}/{name}"
+
+
+class Entry:
+    """A journal's part for one task, such as a split. TabICL knows it as its `Answers`."""
+
+    def __init__(self, journal: Journal, task: str, lineup: Lineup, is_same_device: Callable[[], bool]) -> None:
+        self._journal, self._task, self._clock = journal, task, lineup.clock
+        self._is_same_device = is_same_device
+        is_partial = lineup.tabicl is not None and lineup.tabicl.averaged is not None
+        self._open = [name for name in lineup.learned if not (name == "tabicl" and is_partial)]
+        """The models whose predictions are worth saving, and are not saved yet."""
+        self._earlier_seconds, self._since = 0.0, lineup.clock()
+
+    def recall(self, made: Predictions) -> None:
+        for name in list(self._open):
+            if fields := self._journal.read(self._task, name):
+                columns = fields.pop("context_columns")
+                made[name] = Prediction(**fields, context_columns=columns and tuple(columns))
+                self._open.remove(name)
+
+    def keep(self, made: Predictions) -> None:
+        """Save what is new in `made`. TabICL's time becomes that of all its passes, in whichever run."""
+        if "tabicl" in made and self._earlier_seconds:
+            made["tabicl"] = replace(made["tabicl"], seconds=made["tabicl"].seconds + self._earlier_seconds)
+            self._earlier_seconds = 0.0
+        for name in [name for name in self._open if name in made and self._is_same_device()]:
+            self._journal.write(self._task, name, vars(made[name]))
+            self._open.remove(name)
+            self._since = self._clock()
+            if name == "tabicl":
+                self._journal.forget_passes(self._task)
+
+    def get(self, name: str, /) -> Floats | None:
+        if not (fields := self._journal.read(self._task, f"pass.{name}")):
+            return None
+        self._earlier_seconds += fields["seconds"]
+        answer: Floats = fields["answer"]
+        return answer
+
+    def __setitem__(self, name: str, answer: Floats, /) -> None:
+        started, self._since = self._since, self._clock()
+        if self._is_same_device():
+            self._journal.write(self._task, f"pass.{name}", {"answer": answer, "seconds": self._since - started})
+
+
+def is_saved(task: str, model: str, names: Collection[str]) -> bool:
+    return f"{task}.{model}" in names
+
+
+def saved_passes(task: str, names: Collection[str], kind: str = "") -> list[str]:
+    """`kind` is "test" or "held", as TabICL names them."""
+    return [name for name in names if name.startswith(f"{task}.pass.{kind}")]

@@ -1,0 +1,124 @@
+"""An evaluation's tasks, how long each should take on this device, and how far along a run is."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+
+from foldwise.jobs.evaluate.journal import is_saved, saved_passes
+from foldwise.jobs.evaluate.settings import Settings
+from foldwise.jobs.question import Problem
+from foldwise.learners.effort import Effort, Shape, linear_effort, network_passes, trees_effort
+from foldwise.learners.importance import MOST_COPIES
+from foldwise.learners.lineup import Lineup, most_inputs
+from foldwise.learners.pace import Pace
+from foldwise.metrics.resampling import resample_count
+from foldwise.splits import Split
+
+IMPORTANCE, INTERVALS = "importance", "intervals"
+SCORING = "scoring"
+
+Seconds = dict[str, float]
+"""By model, and under `SCORING` for the rest of a task."""
+
+# The estimate counts for as much as this many seconds of the run itself.
+_TRUSTED_SECONDS = 2.0
+
+
+def task_name(trial: int, split: Split) -> str:
+    return f"{'random' if trial else 'split'}-{split.repeat}-{split.fold}"
+
+
+def importance_task(split: Split) -> str:
+    return f"{IMPORTANCE}-{split.repeat}-{split.fold}"
+
+
+@dataclass(frozen=True)
+class Schedule:
+    problems: Sequence[Problem]
+    """With only the splits that run."""
+    settings: Settings
+    lineup: Lineup
+    resamples: int | None
+
+    def seconds(self, pace: Pace, saved: Collection[str] = ()) -> dict[str, Seconds]:
+        """Of each task in order, without the work that has a record among `saved`."""
+        main, tasks, shapes = self.problems[0], {}, []
+        columns, classes = most_inputs(main.features, main.reach), len(main.target.classes)
+        needs_held_out = "blend" in self.settings.models or (self.settings.gives_intervals and not classes)
+        for trial, problem in enumerate(self.problems):
+            for split in problem.splits:
+                sizes = len(split.train), len(split.test), columns, classes
+                shape, name = Shape(*sizes, needs_held_out, problem.times is not None), task_name(trial, split)
+                tasks[name] = _predicting(self.lineup, shape, pace, name, saved)
+                tasks[name][SCORING] = pace.of_numpy(self._scoring(shape))
+                shapes += [shape] * (trial == 0)
+        return tasks | {
+            IMPORTANCE: self._importance(shapes, pace, saved),
+            INTERVALS: {SCORING: pace.of_numpy(self._intervals(shapes))},
+        }
+
+    @property
+    def _scored_models(self) -> int:
+        return len({*self.settings.models, "constant"})
+
+    def _scoring(self, shape: Shape) -> Effort:
+        """With the baselines and the blend."""
+        scores = self._scored_models * shape.outputs
+        return Effort(calls=4_000 + 1_000 * scores, cells=scores * (100 * shape.train + 600 * shape.test))
+
+    def _importance(self, shapes: Sequence[Shape], pace: Pace, saved: Collection[str]) -> Seconds:
+        """As if the blend were best, since only the best model is measured."""
+        if not self.settings.measures_importance:
+            return {}
+        split, shape = max(zip(self.problems[0].splits, shapes, strict=True), key=lambda each: each[1].train)
+        shuffled = replace(shape, test=min(MOST_COPIES, 5 * shape.columns * shape.test), needs_held_out=False)
+        return _predicting(self.lineup.with_one_member(), shuffled, pace, importance_task(split), saved)
+
+    def _intervals(self, shapes: Sequence[Shape]) -> Effort:
+        """Only a holdout and windows in time are resampled."""
+        if len(shapes) > 1 and not shapes[0].in_time:
+            return Effort()
+        tested, outputs = sum(shape.test for shape in shapes), shapes[0].outputs
+        draws = self._scored_models * resample_count((tested + 10_000 * len(shapes)) * outputs, self.resamples)
+        calls = 500 + 100 * outputs if shapes[0].classes else 150
+        return Effort(calls=draws * calls * len(shapes), cells=draws * tested * (10 + 20 * outputs))
+
+
+def _predicting(lineup: Lineup, shape: Shape, pace: Pace, task: str, saved: Collection[str]) -> Seconds:
+    seconds = {"trees": pace.of_numpy(trees_effort(shape)), "linear": pace.of_numpy(linear_effort(shape))}
+    is_whole = True
+    if tabicl := lineup.tabicl:
+        is_whole = tabicl.averaged is None
+        passes = [
+            replace(each, count=max(each.count - len(saved_passes(task, saved, kind)), 0))
+            for kind, each in zip(("test", "held"), network_passes(tabicl, shape), strict=True)
+        ]
+        seconds["tabicl"] = pace.of_network(tabicl, passes)
+    return {
+        name: 0.0 if is_saved(task, name, saved) and (is_whole or name != "tabicl") else seconds[name]
+        for name in lineup.learned
+    }
+
+
+def total(tasks: dict[str, Seconds]) -> float:
+    return sum(sum(task.values()) for task in tasks.values())
+
+
+class Tracker:
+    """Progress by expected seconds. What is left is corrected by how the run has kept to them so far."""
+
+    def __init__(self, to_do: dict[str, Seconds], whole: float, clock: Callable[[], float]) -> None:
+        """`whole` includes the work that was saved, which counts as done."""
+        self._whole, self._to_do, self._clock, self._started = whole, total(to_do), clock, clock()
+        self._spans: dict[str, tuple[float, float]] = {}
+        start = 0.0
+        for name, task in to_do.items():
+            self._spans[name] = start, sum(task.values())
+            start += sum(task.values())
+
+    def at(self, task: str, share: float) -> tuple[float, float]:
+        """The share of the whole that is done, and the seconds left."""
+        start, length = self._spans[task]
+        done = start + share * length
+        left = max(self._to_do - done, 0.0)
+        lateness = (self._clock() - self._started + _TRUSTED_SECONDS) / (done + _TRUSTED_SECONDS)
+        return max(1 - left / self._whole, 0.0), left * lateness

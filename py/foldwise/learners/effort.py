@@ -1,0 +1,114 @@
+"""How much work a fold is, in units that are the same on every device. `pace.py` turns them into seconds.
+
+The factors of the trees and the linear model were fitted to processor times on synthetic tables. Both stop
+when held-out rows gain no more, which no count can foresee. `build.py bench estimates` checks them.
+"""
+
+import math
+from dataclasses import dataclass
+
+from foldwise.learners.learner import Fold
+from foldwise.learners.tabicl import INNER_SPLITS, MOST_HELD_OUT, TabICL
+from foldwise.network.config import Config
+
+# What is not a product, in operations that take as long: a score's softmax, and a value's norms and copies.
+_OPERATIONS_A_SCORE = 20
+_OPERATIONS_A_VALUE = 800
+
+
+@dataclass(frozen=True)
+class Shape:
+    """The sizes of a fold."""
+
+    train: int
+    test: int
+    columns: int
+    classes: int
+    needs_held_out: bool = False
+    in_time: bool = False
+
+    @classmethod
+    def of(cls, fold: Fold, columns: int) -> "Shape":
+        """`columns` counts those that are made for the models too, such as the parts of dates."""
+        in_time = fold.times is not None
+        return cls(len(fold.train), len(fold.test), columns, fold.classes, fold.needs_held_out, in_time)
+
+    @property
+    def outputs(self) -> int:
+        return self.classes if self.classes > 2 else 1
+
+
+@dataclass(frozen=True)
+class Effort:
+    """Of numpy: its calls, the cells that they pass over, and the cells of matrices that are multiplied."""
+
+    calls: float = 0.0
+    cells: float = 0.0
+    products: float = 0.0
+
+
+@dataclass(frozen=True)
+class Passes:
+    """Runs of the network that each encode a context and predict from it."""
+
+    count: int
+    context: int
+    tested: int
+    columns: int
+
+    def operations(self, config: Config) -> float:
+        """The multiplications and additions of one pass."""
+        cell, row, points = config.embed_dim, config.row_dim, config.col_num_inds
+        tokens, rows = self.columns + config.row_num_cls, self.context + self.tested
+        # Of a block's products, 4 make keys and values, and the rest belong to whoever asks.
+        asking = 4 + 4 * config.ff_factor
+
+        def block(askers: int, known: int, width: int, heads: int) -> float:
+            scores = askers * known * (4 * width + _OPERATIONS_A_SCORE * heads)
+            return (asking * askers + 4 * known) * width**2 + _OPERATIONS_A_VALUE * askers * width + scores
+
+        summing_up = block(points, self.context, cell, config.col_nhead)
+        consulting = block(rows, points, cell, config.col_nhead)
+        return (
+            config.col_num_blocks * self.columns * (summing_up + consulting)
+            + config.row_num_blocks * rows * block(tokens, tokens, cell, config.row_nhead)
+            + config.icl_num_blocks * block(rows, self.context, row, config.icl_nhead)
+        )
+
+
+def trees_effort(shape: Shape) -> Effort:
+    """Binning, five boosters, five forests, and their votes. Each is bounded as `Trees` bounds it."""
+    columns, outputs = max(shape.columns, 1), shape.outputs
+    fitted = min(0.8 * shape.train, 10_000_000 / columns)
+    boosted, offers = 5 * min(fitted, 50_000, 250_000 / outputs), min(0.6 * columns, 32)
+    boosting = 15_000 * boosted * (4 + outputs) / 5 + 1_600 * min(0.7 * boosted, 60_000) * offers
+    forests = 11_000 * min(fitted, 20_000) * (8 + min(columns / 2, 12))
+    votes = (shape.train + 5 * shape.test) * (3_000 + 400 * outputs + 30 * columns)
+    return Effort(
+        calls=75_000 + 4_000 * offers + 300 * columns,
+        cells=200 * shape.train * columns + boosting + forests + votes,
+    )
+
+
+def linear_effort(shape: Shape) -> Effort:
+    """The design of every row, and the solver's steps on as many as `Linear` takes."""
+    terms = 1.5 * shape.columns
+    solved = min(shape.train * shape.outputs, max(12_000_000 / (terms + 20), 2_000 * shape.outputs))
+    return Effort(
+        calls=6_000 + 200 * shape.columns,
+        cells=(shape.train + shape.test) * (40 * shape.columns + 100 * shape.outputs) + 1_200 * solved,
+        products=600 * solved * terms,
+    )
+
+
+def network_passes(tabicl: TabICL, shape: Shape) -> tuple[Passes, Passes]:
+    """Those for the test rows, and those for held-out training rows."""
+    rows, columns = tabicl.limits(shape.train, shape.columns)
+    views = 2 * max(columns, 1) * max(shape.classes, 1)
+    members = min(tabicl.members, tabicl.averaged or tabicl.members, views)
+    held = max(shape.train // (INNER_SPLITS * (2 if shape.in_time else 1)), 1)
+    inner = min(INNER_SPLITS, math.ceil(MOST_HELD_OUT / held)) if shape.needs_held_out else 0
+    return (
+        Passes(members, rows, shape.test, columns),
+        Passes(inner, min(rows, shape.train - held), min(held, MOST_HELD_OUT // max(inner, 1)), columns),
+    )

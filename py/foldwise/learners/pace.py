@@ -1,0 +1,97 @@
+"""How fast this device is, judged from short timed runs. Every estimate of time rests on it."""
+
+import math
+import time
+from collections.abc import AsyncGenerator, Callable, Iterable
+from contextlib import aclosing
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from foldwise.learners.effort import Effort, Passes
+from foldwise.learners.learner import Fold
+from foldwise.learners.lineup import Lineup, Predictions, most_inputs
+from foldwise.learners.sampling import evenly_spaced
+from foldwise.learners.tabicl import TabICL
+
+_FEWEST_ROWS = 32
+_MOST_COLUMNS = 32
+_TRIES = 5
+# Encoding and scaling a fold, and starting the graphs, as so many calls of numpy.
+_CALLS_A_PASS = 4_000
+
+
+@dataclass
+class Pace:
+    """Seconds for each unit of work. Until they are measured, those of an ordinary laptop."""
+
+    call: float = 1e-6
+    cell: float = 1.5e-9
+    product: float = 2e-10
+    operation: float = 2e-11
+
+    def of_numpy(self, effort: Effort) -> float:
+        return effort.calls * self.call + effort.cells * self.cell + effort.products * self.product
+
+    def of_network(self, tabicl: TabICL, passes: Iterable[Passes]) -> float:
+        config = tabicl.network.config
+        overhead = _CALLS_A_PASS * self.call
+        return sum(each.count * (overhead + self.operation * each.operations(config)) for each in passes)
+
+    def time_numpy(self) -> None:
+        """It takes some hundredths of a second."""
+        few, many = (np.arange(size) * 7 % 251 for size in (16, 12_000))
+        weights, matrix = np.ones((5, 32)), np.ones((32, 4_000))
+
+        def pass_over(codes: np.ndarray) -> None:
+            np.bincount(codes, np.cumsum(np.square(codes / 3.0).take(codes % len(codes))) * (codes > 9))
+
+        self.call = _fastest(lambda: [pass_over(few) for _ in range(50)]) / (50 * 8)
+        self.cell = _fastest(lambda: [pass_over(many) for _ in range(5)]) / (5 * 8 * len(many))
+        self.product = _fastest(lambda: [weights @ matrix for _ in range(3)]) / (3 * 5 * matrix.size)
+
+    async def time_network(
+        self, tabicl: TabICL, fold: Fold, is_worth: Callable[[float], bool]
+    ) -> AsyncGenerator[None]:
+        """Time one member on ever more of the fold's rows, for as long as the next run's seconds are worth it.
+
+        A short run is slower for its size than a long one, so stopping early errs on the slow side.
+        """
+        fold = replace(fold, features=fold.features[:_MOST_COLUMNS])
+        most = tabicl.limits(len(fold.train), len(fold.features))[0]
+        lineup = Lineup(["tabicl"], tabicl=tabicl).with_one_member()
+        rows, is_warm = min(_FEWEST_ROWS, most), False
+        while True:
+            small, made = _thinned(fold, rows), Predictions()
+            async with aclosing(lineup.run(small, made)) as steps:
+                async for _ in steps:
+                    yield
+            columns = tabicl.limits(rows, most_inputs(small.features, None))[1]
+            took, work = made["tabicl"].seconds, Passes(1, rows, len(small.test), columns)
+            self.operation = max(took - _CALLS_A_PASS * self.call, took / 3) / work.operations(tabicl.network.config)
+            larger = replace(work, context=min(2 * rows, most), tested=2 * work.tested)
+            # The first run also pays for warming up, so it is never the last.
+            if is_warm and (rows == most or not is_worth(self.of_network(tabicl, [larger]))):
+                return
+            rows, is_warm = larger.context, True
+
+
+def _thinned(fold: Fold, rows: int) -> Fold:
+    kept = evenly_spaced(np.arange(len(fold.train), dtype=np.int64), rows)
+    train = np.arange(rows, dtype=np.int64)
+    return replace(
+        fold.of_rows(fold.train[kept]),
+        train=train,
+        test=train[: math.ceil(rows / 2)],
+        labels=fold.labels[kept],
+        needs_held_out=False,
+    )
+
+
+def _fastest(work: Callable[[], object]) -> float:
+    def seconds() -> float:
+        started = time.perf_counter()
+        work()
+        return time.perf_counter() - started
+
+    return min(seconds() for _ in range(_TRIES))
