@@ -3,7 +3,7 @@ import pytest
 from tabicl._sklearn.preprocessing import EnsembleGenerator, PreprocessingPipeline
 
 from foldwise.learners.members import draw_members
-from foldwise.learners.scaling import scale
+from foldwise.learners.scaling import Scaling
 
 
 @pytest.mark.parametrize("power", [False, True])
@@ -22,9 +22,9 @@ def test_scaling_matches_upstream_on_awkward_columns(rows, power):
     train, test = np.split(np.stack(columns, axis=1), [rows])
     test[:2] = [[1e12], [-1e12]]
     upstream = PreprocessingPipeline("power" if power else "none").fit(train)
-    ours = scale(train, test, power=power)
-    np.testing.assert_allclose(ours[0], upstream.X_transformed_, rtol=0, atol=1e-4)
-    np.testing.assert_allclose(ours[1], upstream.transform(test), rtol=0, atol=1e-4)
+    ours = Scaling(train, power=power)
+    np.testing.assert_allclose(ours.train, upstream.X_transformed_, rtol=0, atol=1e-4)
+    np.testing.assert_allclose(ours.of(test), upstream.transform(test), rtol=0, atol=1e-4)
 
 
 @pytest.mark.parametrize("count", [1, 2, 5, 8, 32])

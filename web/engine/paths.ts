@@ -21,3 +21,7 @@ export async function fetchSiteFile(url: string | URL, options?: RequestInit): P
     `${name} could not be fetched (HTTP ${response.status}). The site may have been updated: reload the page.`,
   );
 }
+
+export async function fetchBytes(url: string): Promise<Uint8Array> {
+  return new Uint8Array(await (await fetchSiteFile(url)).arrayBuffer());
+}

@@ -1,16 +1,22 @@
-"""The browser's backend: onnxruntime-web, across the bridge."""
+"""The browser's backend: onnxruntime-web, across the bridge.
 
+Runs are queued and not waited for, so Python prepares what comes next while they go on. Their failures show
+at the next read.
+"""
+
+import json
 import re
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
-from typing import Any, cast
+from dataclasses import dataclass, field, replace
+from itertools import count
+from typing import Any
 
 import numpy as np
 
 from foldwise.aliases import Floats32
-from foldwise.browser.bridge import JsException, bridge, to_js
+from foldwise.browser.bridge import JsException, bridge
 from foldwise.browser.models import Model
 from foldwise.errors import UnavailableError
 from foldwise.network.backend import Device, GraphName, Tensor, Usage
@@ -18,23 +24,48 @@ from foldwise.network.layout import WEIGHTS_FILE
 
 # How onnxruntime, Emscripten and V8 each say that an allocation failed.
 _OUT_OF_MEMORY = re.compile(r"bad_alloc|failed to allocate|allocation failed|out of memory|\bOOM\b", re.I)
+# Enough to keep a device busy, and few enough for progress to stay near the truth.
+_MOST_QUEUED_RUNS = 32
+
+# No two backends share a number, so each can ignore the release of another's tensor.
+_numbers = count()
+
+
+@dataclass(frozen=True)
+class Description:
+    """`Description` in web/engine/worker/requests.ts."""
+
+    version: str = ""
+    threads: int = 1
+    outputs: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    tensors: int = 0
+    heap_bytes: int = 0
 
 
 class WebBackend:
-    def __init__(self, runtime: Any, device: Device) -> None:
-        self._runtime = runtime
-        self._device = device
+    def __init__(self, runtime: Any, folder: str, device: Device) -> None:
+        self._runtime, self._folder, self._device = runtime, folder, device
+        self._queued = 0
+        self.described = Description()
+        """As it was when it last settled."""
         self.restart_usage()
 
     @classmethod
     async def open(cls, folder: str, device: Device) -> "WebBackend":
-        with _failures_of(device):
-            return cls(await bridge.openRuntime(folder, device.backend), device)
+        """On WebGPU. Those on WASM belong to a `Pool`."""
+        with failures_of(device):
+            return cls(await bridge.openGpuRuntime(), folder, device)
 
     @property
     def device(self) -> Device:
-        runtime = self._runtime
-        return replace(self._device, runtime=f"onnxruntime-web {runtime.version}", threads=runtime.threads)
+        described = self.described
+        return replace(
+            self._device, runtime=f"onnxruntime-web {described.version}", threads=described.threads
+        )
+
+    @property
+    def backends(self) -> list["WebBackend"]:
+        return [self]
 
     def usage(self) -> Usage:
         compiling = self._runtime.compileSeconds - self._before.compile_seconds
@@ -43,10 +74,23 @@ class WebBackend:
     async def load(self, graphs: Sequence[GraphName], model: Model | None = None) -> None:
         """With the model's weights, if the graphs need them."""
         started = time.perf_counter()
-        with _failures_of(self._device):
-            weights = (WEIGHTS_FILE, await model.packed()) if model else ()
-            await self._runtime.load(to_js(list(graphs)), *weights)
+        weights = await share_weights(model, self._device) if model else None
+        try:
+            self.start_loading(graphs, weights)
+            await self.settle()
+        finally:
+            bridge.unshareBytes(weights or "")
         self._load_seconds += time.perf_counter() - started
+
+    def start_loading(self, graphs: Sequence[GraphName], weights_url: str | None) -> None:
+        urls = {graph: f"{self._folder}{graph}.onnx" for graph in graphs}
+        self._order("load", graphs=urls, weights={WEIGHTS_FILE: weights_url} if weights_url else {})
+
+    async def settle(self) -> None:
+        """Wait for all that is queued."""
+        self._queued = 0
+        with failures_of(self._device):
+            self.described = Description(**json.loads(await self._runtime.describe()))
 
     def restart_usage(self) -> None:
         # The GPU's counters run on across models and runs.
@@ -57,29 +101,53 @@ class WebBackend:
         self._before = replace(self._before, dispatches=self._runtime.dispatches)
 
     async def run(self, graph: GraphName, inputs: Mapping[str, Floats32 | Tensor]) -> dict[str, Tensor]:
-        with _failures_of(self._device):
-            feeds = [
-                [name, self._runtime.tensor(np.ascontiguousarray(x)) if isinstance(x, np.ndarray) else x]
-                for name, x in inputs.items()
-            ]
-            return {name: tensor for name, tensor in await self._runtime.run(graph, to_js(feeds))}  # noqa: C416
+        if self._queued >= _MOST_QUEUED_RUNS:
+            await self.settle()
+        self._queued += 1
+        copies = {name: self._put(each) for name, each in inputs.items() if isinstance(each, np.ndarray)}
+        outputs = {name: Tensor(next(_numbers)) for name in self.described.outputs[graph]}
+        self._order("run", graph=graph, inputs={**inputs, **copies}, outputs=outputs)
+        self.release(copies.values())
+        return outputs
 
     async def read(self, tensor: Tensor) -> Floats32:
-        values = np.empty(tuple(cast(Any, tensor).dims), np.float32)
-        with _failures_of(self._device):
-            await self._runtime.read(tensor, values)
+        self._queued = 0
+        with failures_of(self._device):
+            floats = await self._runtime.read(tensor)
+        values = np.empty(tuple(floats.shape), np.float32)
+        bridge.copyInto(values, floats.data)
         return values
 
     def release(self, tensors: Iterable[Tensor]) -> None:
-        for tensor in tensors:
-            self._runtime.release(tensor)
+        if numbers := list(tensors):
+            self._order("release", tensors=numbers)
 
     async def close(self) -> None:
         await self._runtime.close()
 
+    def terminate(self) -> None:
+        """Close one on WASM, which needs no waiting for."""
+        self._runtime.terminate()
+
+    def _put(self, array: Floats32) -> Tensor:
+        tensor = Tensor(next(_numbers))
+        with failures_of(self._device):
+            self._runtime.put(tensor, np.ascontiguousarray(array))
+        return tensor
+
+    def _order(self, kind: str, **fields: object) -> None:
+        self._runtime.order(json.dumps({"kind": kind, **fields}))
+
+
+async def share_weights(model: Model, device: Device) -> str:
+    """Their URL, which is to be unshared once no worker will load them."""
+    with failures_of(device):
+        packed = await model.packed()
+        return model.folder + WEIGHTS_FILE if packed is None else str(bridge.shareBytes(packed))
+
 
 @contextmanager
-def _failures_of(device: Device) -> Iterator[None]:
+def failures_of(device: Device) -> Iterator[None]:
     try:
         yield
     except JsException as error:

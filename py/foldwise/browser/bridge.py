@@ -4,9 +4,16 @@ from typing import Any
 
 import pyodide_js
 from polyscript.js_modules import bridge
-from pyodide.ffi import JsException, to_js
+from pyodide.ffi import JsException
 
-__all__ = ["JsException", "bridge", "bytes_from", "hold_lifeline", "to_js"]
+__all__ = [
+    "JsException",
+    "bridge",
+    "bytes_from",
+    "hold_lifeline",
+    "javascript_references",
+    "python_heap_bytes",
+]
 
 
 def bytes_from(js_bytes: Any) -> bytes:
@@ -17,3 +24,12 @@ def bytes_from(js_bytes: Any) -> bytes:
 
 async def hold_lifeline() -> Any:
     return await bridge.holdLifeline(pyodide_js)
+
+
+def python_heap_bytes() -> int:
+    return int(pyodide_js._module.HEAPU8.length)
+
+
+def javascript_references() -> int:
+    """How many JavaScript values Python keeps alive."""
+    return int(pyodide_js._module._hiwire_num_refs())

@@ -9,6 +9,7 @@ from foldwise.browser.backend import WebBackend
 from foldwise.browser.bridge import bridge
 from foldwise.browser.failover import Failover
 from foldwise.browser.models import Model
+from foldwise.browser.pool import Pool
 from foldwise.errors import UnavailableError
 from foldwise.network.backend import WASM, Device, GraphName
 from foldwise.network.known_answer import TOLERANCE, attention_error
@@ -21,7 +22,7 @@ _CHECK: GraphName = "check_attention"
 _NETWORK = [graph for graph in get_args(GraphName) if graph != _CHECK]
 
 
-async def open_backend(model: Model, runner: Runner) -> WebBackend | Failover:
+async def open_backend(model: Model, runner: Runner) -> WebBackend | Pool | Failover:
     if runner == "wasm":
         return await _open_wasm(model, WASM)
     try:
@@ -49,10 +50,8 @@ async def usable_gpu(runner: Runner) -> Device:
     return Device("webgpu", "webgpu", largest, adapter=label)
 
 
-async def _open_wasm(model: Model, device: Device) -> WebBackend:
-    backend = await WebBackend.open(model.folder, device)
-    await backend.load(_NETWORK, model)
-    return backend
+async def _open_wasm(model: Model, device: Device) -> Pool:
+    return await Pool.open(model, _NETWORK, device)
 
 
 async def _open_webgpu(model: Model, device: Device) -> WebBackend:

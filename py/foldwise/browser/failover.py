@@ -1,18 +1,21 @@
 """A backend that starts on the GPU, and moves to WASM if the GPU fails."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping, Sequence
+from contextlib import asynccontextmanager, nullcontext
 from dataclasses import replace
 
 from foldwise.aliases import Floats32
 from foldwise.browser.backend import WebBackend
+from foldwise.browser.pool import Pool
 from foldwise.errors import UnavailableError
 from foldwise.network.backend import WASM, Device, DeviceLostError, GraphName, Tensor, Usage
+from foldwise.network.lanes import Lane, lanes_of, most_lanes
 
 
 class Failover:
-    def __init__(self, gpu: WebBackend, open_wasm: Callable[[Device], Awaitable[WebBackend]]) -> None:
-        self._gpu = self._current = gpu
+    def __init__(self, gpu: WebBackend, open_wasm: Callable[[Device], Awaitable[Pool]]) -> None:
+        self._gpu = gpu
+        self._current: WebBackend | Pool = gpu
         self._open_wasm = open_wasm
 
     @property
@@ -23,6 +26,10 @@ class Failover:
     def device(self) -> Device:
         return self._current.device
 
+    @property
+    def backends(self) -> list[WebBackend]:
+        return self._current.backends
+
     def usage(self) -> Usage:
         usage = self._gpu.usage()
         reloading = self._current.usage().load_seconds if self.has_moved else 0.0
@@ -30,6 +37,12 @@ class Failover:
 
     def restart_usage(self) -> None:
         self._current.restart_usage()
+
+    def most_lanes(self, pass_bytes: int) -> int:
+        return most_lanes(self._current, pass_bytes)
+
+    def lanes(self, count: int, pass_bytes: int) -> Sequence[Lane]:
+        return lanes_of(self._current, count, pass_bytes) if self.has_moved else [nullcontext(self)]
 
     async def run(self, graph: GraphName, inputs: Mapping[str, Floats32 | Tensor]) -> dict[str, Tensor]:
         async with self._moving_on_failure():
@@ -40,8 +53,8 @@ class Failover:
             return await self._current.read(tensor)
 
     def release(self, tensors: Iterable[Tensor]) -> None:
-        # Tensors made before a move are released after it, and the GPU's backend knows which to leave alone.
-        self._gpu.release(tensors)
+        # Those made before a move went with the GPU, and WASM does not know their numbers.
+        self._current.release(tensors)
 
     async def close(self) -> None:
         await self._current.close()

@@ -7,6 +7,7 @@ from foldwise.browser.backend import WebBackend
 from foldwise.browser.devices import Runner, open_backend
 from foldwise.browser.failover import Failover
 from foldwise.browser.models import Model
+from foldwise.browser.pool import Pool
 from foldwise.errors import InputError
 from foldwise.network.config import Kind
 from foldwise.network.inference import Network
@@ -15,7 +16,12 @@ from foldwise.network.inference import Network
 class NetworkSlot:
     def __init__(self) -> None:
         self._key: tuple[Model, Runner] | None = None
-        self._backend: WebBackend | Failover | None = None
+        self._backend: WebBackend | Pool | Failover | None = None
+
+    @property
+    def backends(self) -> list[WebBackend]:
+        """One for the GPU, or one for each worker on WASM."""
+        return self._backend.backends if self._backend else []
 
     async def load(self, catalog: Sequence[Json], name: str | None, kind: Kind, runner: Runner) -> Network:
         """The catalog's weights of this name, or without a name its first of the right kind."""

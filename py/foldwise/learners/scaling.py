@@ -1,4 +1,4 @@
-"""TabICL's feature scaling. Each step learns from `train` and returns both matrices transformed."""
+"""TabICL's feature scaling. Each step learns from the training rows, and returns its transform."""
 
 from collections.abc import Callable
 
@@ -13,12 +13,18 @@ _GOLDEN = (5**0.5 - 1) / 2
 _SEARCH_STEPS = 48
 
 
-def scale(train: Floats, test: Floats, *, power: bool) -> tuple[Floats, Floats]:
-    steps = [_z_scores, _yeo_johnson, _soft_clip] if power else [_z_scores, _soft_clip]
-    for fit in steps:
-        transform = fit(train)
-        train, test = transform(train), transform(test)
-    return train, test
+class Scaling:
+    def __init__(self, train: Floats, *, power: bool) -> None:
+        self._steps = []
+        for fit in [_z_scores, _yeo_johnson, _soft_clip] if power else [_z_scores, _soft_clip]:
+            self._steps.append(fit(train))
+            train = self._steps[-1](train)
+        self.train = train
+
+    def of(self, features: Floats) -> Floats:
+        for transform in self._steps:
+            features = transform(features)
+        return features
 
 
 def _z_scores(train: Floats) -> Callable[[Floats], Floats]:

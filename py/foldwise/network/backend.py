@@ -33,6 +33,8 @@ class Device:
     """The desktop's counterpart of `why_not_webgpu`."""
     precision: Precision = "fp32"
     why_not_fp16: str | None = None
+    workers: int | None = None
+    """The most passes of the network that ran side by side. `threads` counts those of them all."""
 
 
 # A few tensors of the largest size are alive at once, which suits a laptop with 8 GB.

@@ -54,9 +54,8 @@ class Network:
     def most_rows(self, columns: int) -> int:
         return most_rows(self.config, self.backend.device, columns)
 
-    def batches(self, features: Floats) -> list[slice]:
+    def batches(self, rows: int, columns: int) -> list[slice]:
         """Runs of test rows that each fit one call of a context's `predict`."""
-        rows, columns = features.shape
         step = min(_MOST_TEST_ROWS, self.most_rows(columns))
         return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]
 

@@ -1,6 +1,7 @@
 /** Everything that Python calls in JavaScript. `foldwise.browser.bridge` is the other side. */
 
-export { copyInto } from "./buffers";
+export { fetchBytes } from "../paths";
+export { copyInto, shareBytes, unshareBytes } from "./buffers";
 export { describeAdapter } from "./gpu";
 export { holdLifeline } from "./lifeline";
-export { fetchBytes, openRuntime } from "./runtime";
+export { describeMachine, openGpuRuntime, openWasmRuntime } from "./runtime";

@@ -102,6 +102,7 @@ def what_ran(device: Device, network: Network | None, members: int | None) -> Js
         "precision": device.precision if network else None,
         "why_not_fp16": device.why_not_fp16,
         "threads": device.threads,
+        "workers": device.workers,
         "weights": network.weights.name if network else None,
         "weights_digest": network.weights.digest if network else None,
         "ensemble": members if network else None,

@@ -1,0 +1,169 @@
+"""TabICL's members on one fold, as passes of the network that may finish in any order."""
+
+import hashlib
+from collections.abc import AsyncGenerator
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+import numpy as np
+
+from foldwise.aliases import Floats, Ints
+from foldwise.learners.encoding import Encoding
+from foldwise.learners.labelling import ClassLabels, NumberLabels
+from foldwise.learners.learner import Fold
+from foldwise.learners.members import draw_members
+from foldwise.learners.scaling import Scaling
+from foldwise.network.backend import Backend
+from foldwise.network.inference import Network
+
+_RUN_ROWS = 1024
+
+
+class Answers(Protocol):
+    """Each member's answer on one fold, kept so that a later run of that fold need not work it out again."""
+
+    def get(self, name: str, /) -> Floats | None: ...
+
+    def __setitem__(self, name: str, answer: Floats, /) -> None: ...
+
+
+class Ensemble:
+    """Of `size` members, the first `averaged`, or for a held-out split the one numbered `only`."""
+
+    def __init__(
+        self,
+        fold: Fold,
+        size: int,
+        answers: Answers | None,
+        *,
+        averaged: int | None = None,
+        only: int | None = None,
+    ) -> None:
+        self.fold, self.encoding = fold, Encoding(fold.features, fold.train)
+        self.labels = ClassLabels(fold) if fold.classes else NumberLabels(fold)
+        drawn = draw_members(size, self.encoding.columns, self.labels.classes)
+        self.members = drawn[:averaged] if only is None else [drawn[only % len(drawn)]]
+        self._answers, self._only = answers, only
+        self._scalings: dict[bool, Scaling] = {}
+        self._sum = _OrderedSum((len(fold.test), self.labels.classes or 1))
+        self._pieces: dict[int, dict[int, Floats]] = {}
+        self.unanswered: list[int] = []
+        for number in range(len(self.members)):
+            if (answer := None if answers is None else answers.get(self._name(number))) is None:
+                self.unanswered.append(number)
+            else:
+                self._sum.add(number, answer)
+
+    def passes(self, network: Network, most_parts: int = 1) -> list["Pass"]:
+        """Each part of the test rows encodes the context again, so none is much shorter than that."""
+        rows = len(self.fold.test)
+        parts = max(min(most_parts, rows // len(self.fold.train)), 1)
+        # Whole runs of rows, so that the network gets the same tensors however many parts there are.
+        step = _RUN_ROWS * max(-(-rows // (_RUN_ROWS * parts)), 1)
+        return [
+            Pass(self, network, number, slice(start, start + step))
+            for number in self.unanswered
+            for start in range(0, rows, step)
+        ]
+
+    def scaling(self, number: int) -> Scaling:
+        power = self.members[number].power
+        if power not in self._scalings:
+            self._scalings[power] = Scaling(self.encoding.of(self.fold.train), power=power)
+        return self._scalings[power]
+
+    def add(self, number: int, rows: slice, piece: Floats) -> None:
+        """A part of a member's answer."""
+        pieces = self._pieces.setdefault(number, {})
+        pieces[rows.start] = piece
+        if sum(map(len, pieces.values())) < len(self.fold.test):
+            return
+        answer = np.concatenate([pieces[start] for start in sorted(self._pieces.pop(number))])
+        if self._answers is not None:
+            self._answers[self._name(number)] = answer
+        self._sum.add(number, answer)
+        self.unanswered.remove(number)
+        if not self.unanswered:
+            self._scalings.clear()
+
+    def values(self) -> Floats:
+        return self.labels.conclude(self._sum.total / len(self.members))
+
+    def digest(self) -> str:
+        """Of the training rows, their labels and the test rows, each after its shape."""
+        digest, fold = hashlib.sha256(), self.fold
+
+        def add_matrix(rows: Ints) -> None:
+            digest.update(repr((len(rows), self.encoding.columns)).encode())
+            for start in range(0, len(rows), 8 * _RUN_ROWS):
+                digest.update(self.encoding.of(rows[start : start + 8 * _RUN_ROWS]).astype("<f8").tobytes())
+
+        add_matrix(fold.train)
+        digest.update(repr(fold.labels.shape).encode() + fold.labels.astype("<f8").tobytes())
+        add_matrix(fold.test)
+        return digest.hexdigest()
+
+    def _name(self, number: int) -> str:
+        # The context's size is in the name, since a run that loses its GPU may hold fewer rows.
+        role = f"test{number}" if self._only is None else f"held{self._only}"
+        return f"{role}-{len(self.fold.train)}x{self.encoding.columns}"
+
+
+@dataclass(frozen=True)
+class Pass:
+    """One member, on some of the test rows."""
+
+    ensemble: Ensemble
+    network: Network
+    number: int
+    rows: slice
+
+    def prepare(self) -> None:
+        self.ensemble.scaling(self.number)
+
+    async def run(self, backend: Backend) -> AsyncGenerator[float]:
+        ensemble, network = self.ensemble, replace(self.network, backend=backend)
+        member, scaling, labels = (
+            ensemble.members[self.number],
+            ensemble.scaling(self.number),
+            ensemble.labels,
+        )
+        train = scaling.train[:, member.column_order]
+        test = _TestRows(ensemble.fold.test[self.rows], ensemble.encoding, scaling, member.column_order)
+        answer = np.zeros((len(test), labels.classes or 1))
+        async with labels.context(network, train, member) as context:
+            for rows in network.batches(len(test), train.shape[1]):
+                answer[rows] = labels.read(await context.predict(test[rows]), member)
+                yield rows.stop / len(test)
+        ensemble.add(self.number, self.rows, answer)
+
+
+@dataclass(frozen=True)
+class _TestRows:
+    """A member's view of table rows, made a run at a time: there may be millions."""
+
+    rows: Ints
+    encoding: Encoding
+    scaling: Scaling
+    column_order: Ints
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, run: slice) -> Floats:
+        return self.scaling.of(self.encoding.of(self.rows[run]))[:, self.column_order]
+
+
+class _OrderedSum:
+    """Adds its terms in the order of their numbers, so the bits do not depend on which came first."""
+
+    def __init__(self, shape: tuple[int, int]) -> None:
+        self.total = np.zeros(shape)
+        self._early: dict[int, Floats] = {}
+        self._next = 0
+
+    def add(self, number: int, term: Floats) -> None:
+        self._early[number] = term
+        while self._next in self._early:
+            self.total += self._early.pop(self._next)
+            self._next += 1
