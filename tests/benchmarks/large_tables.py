@@ -9,11 +9,14 @@ _LEVELS = (3, 7, 40, 500)
 def write_table(path, rows, columns, classes=2):
     """A fifth of the columns are categories, and a tenth have blanks. The last, "y", is the target."""
     random = np.random.RandomState(0)
-    with open(path, "w", encoding="utf-8") as file:
+    with path.open("w", encoding="utf-8") as file:
         file.write(",".join([*(f"x{at}" for at in range(columns - 1)), "y"]) + "\n")
         for start in range(0, rows, _CELLS_AT_ONCE // columns):
             numbers = random.normal(size=(columns - 1, min(_CELLS_AT_ONCE // columns, rows - start)))
-            cells = [*(_cells(at, each) for at, each in enumerate(numbers)), _target(numbers, classes, random)]
+            cells = [
+                *(_cells(at, each) for at, each in enumerate(numbers)),
+                _target(numbers, classes, random),
+            ]
             file.writelines(f"{','.join(row)}\n" for row in zip(*cells, strict=True))
     return path
 

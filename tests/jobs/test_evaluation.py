@@ -117,12 +117,12 @@ def test_drawing_intervals_shows_progress_and_can_be_stopped():
         evaluation = Evaluation(problem, Settings(("constant",)), DESKTOP, None)
         async with aclosing(evaluation.run()) as steps:
             async for progress in steps:
-                if until < progress.share < 1:
+                if progress.finished and until < progress.share < 1:
                     break
         report = full_report(evaluation)
         return report["run"]["partial"], report["models"]["constant"]["metrics"]["rmse"]
 
-    (stopped, early), (unfinished, late) = asyncio.run(run(until=0.01)), asyncio.run(run(until=1))
+    (stopped, early), (unfinished, late) = asyncio.run(run(until=0.5)), asyncio.run(run(until=1))
     assert (stopped, unfinished) == (True, False)
     assert early["interval"] is None
     assert late["interval"][0] < early["mean"] == late["mean"] < late["interval"][1]

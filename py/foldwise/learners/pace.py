@@ -16,7 +16,8 @@ from foldwise.learners.tabicl import TabICL
 
 _FEWEST_ROWS = 32
 _MOST_COLUMNS = 32
-_TRIES = 5
+_TRIES, _SHORTEST_TRY = 5, 0.002
+_CALLS_TIMED = 8
 # Encoding and scaling a fold, and starting the graphs, as so many calls of numpy.
 _CALLS_A_PASS = 4_000
 
@@ -46,14 +47,14 @@ class Pace:
         def pass_over(codes: np.ndarray) -> None:
             np.bincount(codes, np.cumsum(np.square(codes / 3.0).take(codes % len(codes))) * (codes > 9))
 
-        self.call = _fastest(lambda: [pass_over(few) for _ in range(50)]) / (50 * 8)
-        self.cell = _fastest(lambda: [pass_over(many) for _ in range(5)]) / (5 * 8 * len(many))
-        self.product = _fastest(lambda: [weights @ matrix for _ in range(3)]) / (3 * 5 * matrix.size)
+        self.call = _fastest(lambda: pass_over(few)) / _CALLS_TIMED
+        self.cell = _fastest(lambda: pass_over(many)) / (_CALLS_TIMED * len(many))
+        self.product = _fastest(lambda: weights @ matrix) / (len(weights) * matrix.size)
 
     async def time_network(
         self, tabicl: TabICL, fold: Fold, is_worth: Callable[[float], bool]
     ) -> AsyncGenerator[None]:
-        """Time one member on ever more of the fold's rows, for as long as the next run's seconds are worth it.
+        """Time one member on ever more of the fold's rows, while the next run's seconds are worth it.
 
         A short run is slower for its size than a long one, so stopping early errs on the slow side.
         """
@@ -68,7 +69,9 @@ class Pace:
                     yield
             columns = tabicl.limits(rows, most_inputs(small.features, None))[1]
             took, work = made["tabicl"].seconds, Passes(1, rows, len(small.test), columns)
-            self.operation = max(took - _CALLS_A_PASS * self.call, took / 3) / work.operations(tabicl.network.config)
+            self.operation = max(took - _CALLS_A_PASS * self.call, took / 3) / work.operations(
+                tabicl.network.config
+            )
             larger = replace(work, context=min(2 * rows, most), tested=2 * work.tested)
             # The first run also pays for warming up, so it is never the last.
             if is_warm and (rows == most or not is_worth(self.of_network(tabicl, [larger]))):
@@ -89,9 +92,13 @@ def _thinned(fold: Fold, rows: int) -> Fold:
 
 
 def _fastest(work: Callable[[], object]) -> float:
+    """The best of several tries, each long enough for a browser's coarse clock."""
+
     def seconds() -> float:
-        started = time.perf_counter()
-        work()
-        return time.perf_counter() - started
+        started, done = time.perf_counter(), 0
+        while not done or time.perf_counter() - started < _SHORTEST_TRY:
+            work()
+            done += 1
+        return (time.perf_counter() - started) / done
 
     return min(seconds() for _ in range(_TRIES))

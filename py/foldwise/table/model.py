@@ -54,7 +54,7 @@ class Column:
     @cached_property
     def fingerprint(self) -> str:
         """Of what a model sees of it. Unlike the table's digest, it changes with how the cells were read."""
-        return hashlib.sha256(np.ascontiguousarray(self.codes if self.is_coded else self.values)).hexdigest()
+        return hashlib.sha256((self.codes if self.is_coded else self.values).tobytes()).hexdigest()
 
     def take(self, rows: Ints) -> "Column":
         if self.is_coded:

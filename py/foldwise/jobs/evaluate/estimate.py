@@ -26,7 +26,9 @@ async def time_device(evaluation: Evaluation) -> AsyncGenerator[None]:
             return seconds < min(_PROBE_SHARE * total(schedule.seconds(pace)), _LONGEST_PROBE)
 
         split = max(problem.splits, key=lambda each: len(each.train))
-        async with aclosing(pace.time_network(tabicl, problem.fold(split.train, split.test), is_worth)) as steps:
+        async with aclosing(
+            pace.time_network(tabicl, problem.fold(split.train, split.test), is_worth)
+        ) as steps:
             async for _ in steps:
                 yield
 

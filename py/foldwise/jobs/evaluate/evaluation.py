@@ -10,7 +10,16 @@ from foldwise.aliases import Json
 from foldwise.auditing.features import Exclusion
 from foldwise.errors import InputError
 from foldwise.jobs.evaluate.journal import Entry, Journal
-from foldwise.jobs.evaluate.schedule import IMPORTANCE, INTERVALS, Schedule, Seconds, Tracker, importance_task, task_name, total
+from foldwise.jobs.evaluate.schedule import (
+    IMPORTANCE,
+    INTERVALS,
+    Schedule,
+    Seconds,
+    Tracker,
+    importance_task,
+    task_name,
+    total,
+)
 from foldwise.jobs.evaluate.scoring import interval_design
 from foldwise.jobs.evaluate.settings import Settings
 from foldwise.jobs.evaluate.trial import Outcome as Outcome
@@ -21,8 +30,8 @@ from foldwise.learners.blend import mix
 from foldwise.learners.encoding import LARGEST_NUMBER
 from foldwise.learners.importance import Shuffles
 from foldwise.learners.learner import Fold
-from foldwise.learners.pace import Pace
 from foldwise.learners.lineup import BASELINES, IN_TIME, Lineup, Predictions
+from foldwise.learners.pace import Pace
 from foldwise.learners.tabicl import TabICL
 from foldwise.metrics import SplitResamples
 from foldwise.network.backend import Device
@@ -54,7 +63,9 @@ class Evaluation:
         self.settings = settings = settings.suited_to(problem)
         self.network, self._device, self._memory = network, device, memory
         self.problem = without_free_text(problem)
-        self._problems = [self.problem, with_random_splits(self.problem)] if settings.compare_random else [self.problem]
+        self._problems = (
+            [self.problem, with_random_splits(self.problem)] if settings.compare_random else [self.problem]
+        )
         self._runner, self._resamples_wanted = self.device.runner, resamples
         self._schedule = self.schedule(quick=settings.quick)
         self._lineup = self._schedule.lineup
@@ -75,16 +86,23 @@ class Evaluation:
     def schedule(self, *, quick: bool) -> Schedule:
         settings = replace(self.settings, quick=quick).suited_to(self.problem)
         sizes = settings.ensemble, settings.context_rows, settings.context_columns
-        tabicl = self.network and TabICL(self.network, *sizes, averaged=settings.averaged)
+        tabicl = TabICL(self.network, *sizes, averaged=settings.averaged) if self.network else None
         return Schedule(
-            [replace(each, splits=each.splits.first_repeats(settings.repeats_run)) for each in self._problems],
+            [
+                replace(each, splits=each.splits.first_repeats(settings.repeats_run))
+                for each in self._problems
+            ],
             settings,
             Lineup(settings.models, settings.blend, tabicl, self.problem.reach),
             self._resamples_wanted,
         )
 
     async def run(self) -> AsyncGenerator[Progress]:
-        work = [(task_name(at, split), trial, split) for at, trial in enumerate(self.trials) for split in trial.problem.splits]
+        work = [
+            (task_name(at, split), trial, split)
+            for at, trial in enumerate(self.trials)
+            for split in trial.problem.splits
+        ]
         whole = self._schedule.seconds(self.pace)
         to_do = self._schedule.seconds(self.pace, self.journal.records) if self.journal else whole
         tracker = Tracker(to_do, total(whole), self._lineup.clock)
@@ -119,7 +137,9 @@ class Evaluation:
         for name, outcome in outcomes.items():
             (trial.outcomes if name in models else trial.unlisted).setdefault(name, []).append(outcome)
 
-    async def _predict(self, task: str, lineup: Lineup, fold: Fold, made: Predictions) -> AsyncGenerator[float]:
+    async def _predict(
+        self, task: str, lineup: Lineup, fold: Fold, made: Predictions
+    ) -> AsyncGenerator[float]:
         """Run the lineup, but for what the journal holds."""
         # Once a GPU is lost, the work is no longer that of the runner in the journal's key.
         entry = self.journal and Entry(self.journal, task, lineup, lambda: self.device.runner == self._runner)
@@ -149,7 +169,9 @@ class Evaluation:
         async with aclosing(self._predict(task, lineup, shuffles.fold, made)) as steps:
             async for share in steps:
                 yield share
-        measured = shuffles.importance(mix({name: made[name] for name in weights}, weights).values, trial.problem.target.values)
+        measured = shuffles.importance(
+            mix({name: made[name] for name in weights}, weights).values, trial.problem.target.values
+        )
         self.importance = {"model": contenders[0], **measured}
 
     def _resample(self) -> Iterator[float]:

@@ -16,10 +16,14 @@ _WITHOUT_EFFECT = ("threads", "why_not_")
 def work_key(evaluation: Evaluation, code: str) -> str:
     """A quick run has the key of its full run. `code` is the host's digest of the program.
 
-    It covers the very numbers that reach the models, since one table can be read and asked about in many ways.
+    It covers the very numbers that reach the models, since one table can be read in many ways.
     """
     problem, network = evaluation.problem, evaluation.network
-    device = {name: value for name, value in asdict(evaluation.device).items() if not name.startswith(_WITHOUT_EFFECT)}
+    device = {
+        name: value
+        for name, value in asdict(evaluation.device).items()
+        if not name.startswith(_WITHOUT_EFFECT)
+    }
     facts = [
         [FORMAT, __version__, code, np.__version__],
         [problem.table.digest, problem.question.to_json(), problem.target.classes, problem.layout.dated],

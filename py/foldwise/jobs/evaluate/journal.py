@@ -37,9 +37,14 @@ class Journal:
 
     def take_changes(self, *, at_once: bool = False) -> Changes:
         """What the host must store. Unless they are wanted at once, changes gather for a second."""
-        if not (self._unsaved and (at_once or time.perf_counter() - self._saved_at >= _SECONDS_BETWEEN_SAVES)):
+        if not (
+            self._unsaved and (at_once or time.perf_counter() - self._saved_at >= _SECONDS_BETWEEN_SAVES)
+        ):
             return {}
-        changes = {name: encode(self._address(name), fields) if fields else None for name, fields in self._unsaved.items()}
+        changes = {
+            name: encode(self._address(name), fields) if fields else None
+            for name, fields in self._unsaved.items()
+        }
         self._stored = {name for name in {*self._stored, *changes} if changes.get(name, True)}
         self._unsaved, self._saved_at = {}, time.perf_counter()
         return changes
@@ -68,7 +73,9 @@ class Journal:
 class Entry:
     """A journal's part for one task, such as a split. TabICL knows it as its `Answers`."""
 
-    def __init__(self, journal: Journal, task: str, lineup: Lineup, is_same_device: Callable[[], bool]) -> None:
+    def __init__(
+        self, journal: Journal, task: str, lineup: Lineup, is_same_device: Callable[[], bool]
+    ) -> None:
         self._journal, self._task, self._clock = journal, task, lineup.clock
         self._is_same_device = is_same_device
         is_partial = lineup.tabicl is not None and lineup.tabicl.averaged is not None
@@ -105,7 +112,9 @@ class Entry:
     def __setitem__(self, name: str, answer: Floats, /) -> None:
         started, self._since = self._since, self._clock()
         if self._is_same_device():
-            self._journal.write(self._task, f"pass.{name}", {"answer": answer, "seconds": self._since - started})
+            self._journal.write(
+                self._task, f"pass.{name}", {"answer": answer, "seconds": self._since - started}
+            )
 
 
 def is_saved(task: str, model: str, names: Collection[str]) -> bool:

@@ -1,4 +1,4 @@
-"""Saved work as text: a SHA-256, a line break, and JSON that holds arrays in base64. Nothing in it can run."""
+"""Saved work as text: a SHA-256, a line break, and JSON with arrays in base64. Nothing in it can run."""
 
 import base64
 import hashlib

@@ -44,7 +44,10 @@ def running_report(evaluation: Evaluation) -> Json:
         "leaderboard": standings.leaderboard if standings else [],
         "table": {"name": table.name, "rows": table.rows, "digest": table.digest},
         **described,
-        "findings": [finding.to_json() for finding in (*table.findings, *problem.findings, *sampling, *_quick_findings(evaluation))],
+        "findings": [
+            finding.to_json()
+            for finding in (*table.findings, *problem.findings, *sampling, *_quick_findings(evaluation))
+        ],
         "settings": {**problem.question.to_json(), **evaluation.settings.to_json()},
         "reading": reading_of(table),
         "command": _command(evaluation),
@@ -153,7 +156,8 @@ def _command(evaluation: Evaluation) -> str | None:
 def _run(evaluation: Evaluation) -> Json:
     trial = evaluation.trials[0]
     members = max(
-        (each.prediction.members or 0 for each in trial.of_network), default=evaluation.settings.averaged or evaluation.settings.ensemble
+        (each.prediction.members or 0 for each in trial.of_network),
+        default=evaluation.settings.averaged or evaluation.settings.ensemble,
     )
     splits = trial.problem.splits
     return {
@@ -178,7 +182,10 @@ def _quick_findings(evaluation: Evaluation) -> list[Finding]:
     settings = evaluation.settings
     if not settings.quick:
         return []
-    ran, full = len(evaluation.trials[0].problem.splits), len(evaluation.problem.splits.first_repeats(settings.repeats))
+    ran, full = (
+        len(evaluation.trials[0].problem.splits),
+        len(evaluation.problem.splits.first_repeats(settings.repeats)),
+    )
     parts = [f"{ran} of the {full} splits"] * (ran < full)
     parts += [f"{settings.averaged} of TabICL's {settings.ensemble} members"] * bool(settings.averaged)
     message = f"This is a quick run, with {' and '.join(parts) or 'one repeat'}, so its scores are rougher."

@@ -47,7 +47,10 @@ class Schedule:
         for trial, problem in enumerate(self.problems):
             for split in problem.splits:
                 sizes = len(split.train), len(split.test), columns, classes
-                shape, name = Shape(*sizes, needs_held_out, problem.times is not None), task_name(trial, split)
+                shape, name = (
+                    Shape(*sizes, needs_held_out, problem.times is not None),
+                    task_name(trial, split),
+                )
                 tasks[name] = _predicting(self.lineup, shape, pace, name, saved)
                 tasks[name][SCORING] = pace.of_numpy(self._scoring(shape))
                 shapes += [shape] * (trial == 0)
@@ -78,7 +81,9 @@ class Schedule:
         if len(shapes) > 1 and not shapes[0].in_time:
             return Effort()
         tested, outputs = sum(shape.test for shape in shapes), shapes[0].outputs
-        draws = self._scored_models * resample_count((tested + 10_000 * len(shapes)) * outputs, self.resamples)
+        draws = self._scored_models * resample_count(
+            (tested + 10_000 * len(shapes)) * outputs, self.resamples
+        )
         calls = 500 + 100 * outputs if shapes[0].classes else 150
         return Effort(calls=draws * calls * len(shapes), cells=draws * tested * (10 + 20 * outputs))
 

@@ -13,7 +13,6 @@ from foldwise.learners.tabicl import DEFAULT_MEMBERS
 from foldwise.network.config import Kind
 from foldwise.table.options import flag
 
-
 QUICK_MEMBERS = 2
 
 
