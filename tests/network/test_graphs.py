@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 import torch
 
-from foldwise.network.known_answer import TOLERANCE as CHECK_TOLERANCE
 from foldwise.network.known_answer import attention_error
+from foldwise.network.precision import TOLERANCES
 from tests.support.checkpoints import config_of, load_module, save_checkpoint
 from tests.support.networks import forward, load_network
 
@@ -97,4 +97,4 @@ def test_the_known_answer_check_tells_sound_attention_from_faulty(
         return tensor
 
     monkeypatch.setattr(network.backend, "read", read)
-    assert (asyncio.run(attention_error(network.backend, network.config)) <= CHECK_TOLERANCE) == passes
+    assert (asyncio.run(attention_error(network.backend, network.config)) <= TOLERANCES["fp32"]) == passes

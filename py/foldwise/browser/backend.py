@@ -21,6 +21,7 @@ from foldwise.browser.models import Model
 from foldwise.errors import UnavailableError
 from foldwise.network.backend import Device, GraphName, Tensor, Usage
 from foldwise.network.layout import WEIGHTS_FILE
+from foldwise.network.precision import graph_stem
 
 # How onnxruntime, Emscripten and V8 each say that an allocation failed.
 _OUT_OF_MEMORY = re.compile(r"bad_alloc|failed to allocate|allocation failed|out of memory|\bOOM\b", re.I)
@@ -83,7 +84,7 @@ class WebBackend:
         self._load_seconds += time.perf_counter() - started
 
     def start_loading(self, graphs: Sequence[GraphName], weights_url: str | None) -> None:
-        urls = {graph: f"{self._folder}{graph}.onnx" for graph in graphs}
+        urls = {graph: f"{self._folder}{graph_stem(graph, self._device.precision)}.onnx" for graph in graphs}
         self._order("load", graphs=urls, weights={WEIGHTS_FILE: weights_url} if weights_url else {})
 
     async def settle(self) -> None:

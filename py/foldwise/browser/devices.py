@@ -1,47 +1,70 @@
 """Choose between WebGPU and WASM. A GPU is used only once it has given a known answer."""
 
 import json
+import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import replace
-from functools import partial
 from typing import Literal, get_args
 
+from foldwise.aliases import Json
 from foldwise.browser.backend import WebBackend
 from foldwise.browser.bridge import bridge
 from foldwise.browser.failover import Failover
 from foldwise.browser.models import Model
 from foldwise.browser.pool import Pool
 from foldwise.errors import UnavailableError
-from foldwise.network.backend import WASM, Device, GraphName
-from foldwise.network.known_answer import TOLERANCE, attention_error
+from foldwise.network.backend import WASM, Device, GraphName, Precision
+from foldwise.network.inference import Network
+from foldwise.network.known_answer import attention_error, known_outputs, network_error, require_within
+from foldwise.network.precision import ONLY_ON_A_GPU
 
 Runner = Literal["auto", "wasm", "webgpu"]
 
 _LARGEST_GPU_TENSOR = 2**29
-_SOFTWARE_ADAPTERS = ("swiftshader", "llvmpipe", "lavapipe", "warp", "basic render")
+_SOFTWARE_ADAPTER = re.compile("swiftshader|llvmpipe|lavapipe|warp|basic render|software", re.IGNORECASE)
 _CHECK: GraphName = "check_attention"
 _NETWORK = [graph for graph in get_args(GraphName) if graph != _CHECK]
 
 
-async def open_backend(model: Model, runner: Runner) -> WebBackend | Pool | Failover:
+async def open_backend(
+    model: Model, runner: Runner, precision: Precision = "fp32"
+) -> WebBackend | Pool | Failover:
+    """With "auto", whatever cannot be had gives way, and the device records why. Otherwise it is an error."""
     if runner == "wasm":
+        if precision == "fp16":
+            raise UnavailableError(f"{ONLY_ON_A_GPU} Choose WebGPU, or fp32.")
         return await _open_wasm(model, WASM)
+    if runner == "webgpu":
+        # Whoever asks for WebGPU by name, as parity does, must not get WASM's answers.
+        open_gpu, instead = (_open_half, "fp32") if precision == "fp16" else (_open_webgpu, "the WASM runner")
+        try:
+            return await open_gpu(model, await usable_gpu(runner))
+        except UnavailableError as error:
+            raise UnavailableError(f"{error} Use {instead} instead.") from error
+
+    async def open_wasm(device: Device) -> Pool:
+        why_not_fp16 = ONLY_ON_A_GPU if precision == "fp16" else None
+        return await _open_wasm(model, replace(device, why_not_fp16=why_not_fp16))
+
     try:
-        gpu = await _open_webgpu(model, await usable_gpu(runner))
+        return Failover(await _open_nearest(model, await usable_gpu(runner), precision), open_wasm)
     except UnavailableError as error:
-        if runner == "webgpu":
-            raise UnavailableError(f"{error} Use the WASM runner instead.") from error
-        return await _open_wasm(model, replace(WASM, why_not_webgpu=str(error)))
-    # Whoever asks for WebGPU by name, as parity does, must not get WASM's answers.
-    return gpu if runner == "webgpu" else Failover(gpu, partial(_open_wasm, model))
+        return await open_wasm(replace(WASM, why_not_webgpu=str(error)))
+
+
+async def describe_adapter() -> Json:
+    adapter: Json | None = json.loads(await bridge.describeAdapter())
+    if adapter is None:
+        raise UnavailableError("This browser offers no WebGPU adapter.")
+    is_named_so = _SOFTWARE_ADAPTER.search(f"{adapter['name']} {adapter['architecture']}") is not None
+    return adapter | {"is_software": adapter["is_fallback"] or is_named_so}
 
 
 async def usable_gpu(runner: Runner) -> Device:
     """The adapter that is worth putting to the known-answer check."""
-    adapter = json.loads(await bridge.describeAdapter())
-    if adapter is None:
-        raise UnavailableError("This browser offers no WebGPU adapter.")
-    name = adapter["name"]
-    is_software = adapter["is_fallback"] or any(word in name.lower() for word in _SOFTWARE_ADAPTERS)
+    adapter = await describe_adapter()
+    name, is_software = adapter["name"], adapter["is_software"]
     if is_software and runner != "webgpu":
         raise UnavailableError(f"The only WebGPU adapter ({name}) is software, which is slower than WASM.")
 
@@ -54,18 +77,49 @@ async def _open_wasm(model: Model, device: Device) -> Pool:
     return await Pool.open(model, _NETWORK, device)
 
 
+async def _open_nearest(model: Model, device: Device, precision: Precision) -> WebBackend:
+    if precision == "fp16":
+        try:
+            return await _open_half(model, device)
+        except UnavailableError as error:
+            device = replace(device, why_not_fp16=str(error))
+    return await _open_webgpu(model, device)
+
+
 async def _open_webgpu(model: Model, device: Device) -> WebBackend:
+    async with _on_trial(model, device) as backend:
+        await backend.load([_CHECK])
+        require_within(await attention_error(backend, model.weights.config), _title(device))
+        await backend.load(_NETWORK, model)
+    return backend
+
+
+async def _open_half(model: Model, device: Device) -> WebBackend:
+    """What overflows depends on the weights, so the check is of the whole network, against 32 bits."""
+    if "shader-f16" not in (await describe_adapter())["features"]:
+        raise UnavailableError(f"{_title(device)} has no fp16: it lacks the feature shader-f16.")
+    full = await _open_webgpu(model, device)
+    try:
+        expected = await known_outputs(Network(model.weights, full))
+    finally:
+        await full.close()
+    async with _on_trial(model, replace(device, precision="fp16")) as backend:
+        await backend.load(_NETWORK, model)
+        require_within(await network_error(Network(model.weights, backend), expected), _title(device), "fp16")
+    return backend
+
+
+@asynccontextmanager
+async def _on_trial(model: Model, device: Device) -> AsyncIterator[WebBackend]:
+    """The backend stays open only if the block succeeds."""
     backend = await WebBackend.open(model.folder, device)
     try:
-        await backend.load([_CHECK])
-        if (error := await attention_error(backend, model.weights.config)) > TOLERANCE:
-            raise UnavailableError(
-                f"The WebGPU adapter ({device.adapter}) failed the known-answer check: "
-                f"it is off by {error:.2g}."
-            )
-        await backend.load(_NETWORK, model)
+        yield backend
     except UnavailableError:
         await backend.close()
         raise
     backend.restart_dispatch_count()
-    return backend
+
+
+def _title(device: Device) -> str:
+    return f"The WebGPU adapter ({device.adapter})"

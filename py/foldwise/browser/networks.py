@@ -9,13 +9,14 @@ from foldwise.browser.failover import Failover
 from foldwise.browser.models import Model
 from foldwise.browser.pool import Pool
 from foldwise.errors import InputError
+from foldwise.network.backend import Precision
 from foldwise.network.config import Kind
 from foldwise.network.inference import Network
 
 
 class NetworkSlot:
     def __init__(self) -> None:
-        self._key: tuple[Model, Runner] | None = None
+        self._key: tuple[Model, Runner, Precision] | None = None
         self._backend: WebBackend | Pool | Failover | None = None
 
     @property
@@ -23,7 +24,14 @@ class NetworkSlot:
         """One for the GPU, or one for each worker on WASM."""
         return self._backend.backends if self._backend else []
 
-    async def load(self, catalog: Sequence[Json], name: str | None, kind: Kind, runner: Runner) -> Network:
+    async def load(
+        self,
+        catalog: Sequence[Json],
+        name: str | None,
+        kind: Kind,
+        runner: Runner,
+        precision: Precision = "fp32",
+    ) -> Network:
         """The catalog's weights of this name, or without a name its first of the right kind."""
         offered = (each for each in map(Model.from_json, catalog) if each.weights.config.kind == kind)
         model = next((each for each in offered if name in (None, each.weights.name)), None)
@@ -33,9 +41,10 @@ class NetworkSlot:
             raise InputError(f"This target needs a {kind}, and the weights {name} hold none. Choose others.")
         # A backend that has moved describes the run in which it did.
         has_moved = isinstance(self._backend, Failover) and self._backend.has_moved
-        if self._backend is None or has_moved or self._key != (model, runner):
+        key = (model, runner, precision)
+        if self._backend is None or has_moved or self._key != key:
             await self.unload()
-            self._backend, self._key = await open_backend(model, runner), (model, runner)
+            self._backend, self._key = await open_backend(*key), key
         else:
             self._backend.restart_usage()
         return Network(model.weights, self._backend)

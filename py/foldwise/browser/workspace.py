@@ -115,7 +115,7 @@ class Workspace:
         problem, asked = self.problem, Settings.from_json(settings)
         check_runnable(problem, asked)
         network = (
-            await self.network.load(catalog, weights, network_kind(problem), runner)
+            await self.network.load(catalog, weights, network_kind(problem), runner, asked.precision)
             if asked.needs_network
             else None
         )

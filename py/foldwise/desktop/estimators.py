@@ -13,8 +13,8 @@ from numpy.typing import ArrayLike, NDArray
 from foldwise import metrics
 from foldwise.aliases import Floats, Ints
 from foldwise.desktop.blocking import run_blocking
+from foldwise.desktop.devices import check_device, open_network
 from foldwise.desktop.matrices import as_column, cells_of, names_of
-from foldwise.desktop.onnx_backend import OnnxBackend
 from foldwise.desktop.terminal import warn
 from foldwise.desktop.weights.choice import WeightsChoice, choose_models
 from foldwise.errors import InputError
@@ -25,13 +25,14 @@ from foldwise.learners.learner import Fold, Prediction
 from foldwise.learners.lineup import LEARNED, Lineup, Predictions
 from foldwise.learners.tabicl import DEFAULT_MEMBERS, TabICL
 from foldwise.network.config import Kind
-from foldwise.network.inference import Network
 from foldwise.table.matching import joined
 from foldwise.table.target import MOST_CLASSES
 
 
 class _Estimator:
     _kind: ClassVar[Kind]
+    # Estimators that were pickled without these parameters find them here.
+    device, precision = "auto", "fp32"
 
     def __init__(
         self,
@@ -43,6 +44,8 @@ class _Estimator:
         context_rows: int | None = None,
         context_columns: int | None = None,
         threads: int | None = None,
+        device: str = "auto",
+        precision: str = "fp32",
     ) -> None:
         self.model = model
         self.blend = blend
@@ -51,6 +54,8 @@ class _Estimator:
         self.context_rows = context_rows
         self.context_columns = context_columns
         self.threads = threads
+        self.device = device
+        self.precision = precision
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
@@ -82,9 +87,11 @@ class _Estimator:
         """As with TabICL, the rows are kept and learned from at each prediction. This weighs the blend."""
         model = as_models([self.model], (*LEARNED, "blend", "constant"), "There is no model")
         sizes = {
-            name: getattr(self, name) for name in ("blend", "ensemble", "context_rows", "context_columns")
+            name: getattr(self, name)
+            for name in ("blend", "ensemble", "context_rows", "context_columns", "precision")
         }
         self._settings = Settings(model, **sizes)
+        check_device(self.device, self._settings.precision)
         cells, names = cells_of(features), names_of(features)
         if len(cells[0]) != len(labels):
             raise InputError(f"X has {len(cells[0]):,} rows, but y has {len(labels):,} values.")
@@ -135,7 +142,7 @@ class _Estimator:
         settings, tabicl = self._settings, None
         if settings.needs_network:
             stored = choose_models(self.weights_, [self._kind], warn)[0]
-            network = Network(stored.weights, _backend(stored.folder, self.threads))
+            network = _network(stored, self.threads, self.device, settings.precision)
             tabicl = TabICL(network, settings.ensemble, settings.context_rows, settings.context_columns)
         made: Predictions = {}
 
@@ -207,7 +214,7 @@ class FoldwiseRegressor(_Estimator):
         return np.nan if value is None else value
 
 
-_backend = lru_cache(maxsize=1)(OnnxBackend)
+_network = lru_cache(maxsize=1)(open_network)
 
 
 def _one_column(labels: ArrayLike | None) -> NDArray[Any]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from foldwise.aliases import Json
 from foldwise.desktop.chrome.page import chrome_engine
-from foldwise.desktop.onnx_backend import OnnxBackend
+from foldwise.desktop.devices import open_network
 from foldwise.desktop.weights.store import StoredModel
 from foldwise.jobs.predict import Filling, FillOptions, Step, fill_report
 from foldwise.jobs.question import Problem
@@ -38,19 +38,20 @@ class FillPlan:
     find_model: Callable[[], StoredModel]
     output_format: OutputFormat | None
 
-    def filling(self, threads: int | None = None) -> Filling:
+    def filling(self, threads: int | None = None, device: str = "auto") -> Filling:
         async def load_network() -> Network:
-            model = self.find_model()
-            return Network(model.weights, OnnxBackend(model.folder, threads))
+            return open_network(self.find_model(), threads, device, self.options.precision)
 
         return Filling(
             self.problem, self.second.table if self.second else None, self.options, DESKTOP, load_network
         )
 
 
-async def fill_here(plan: FillPlan, watch: Callable[[Step], None], save: Saver, threads: int | None) -> Json:
+async def fill_here(
+    plan: FillPlan, watch: Callable[[Step], None], save: Saver, threads: int | None, device: str = "auto"
+) -> Json:
     """Each answer is saved as it comes, so a run that is stopped leaves the best one so far."""
-    filling, saved, findings = plan.filling(threads), None, []
+    filling, saved, findings = plan.filling(threads, device), None, []
     async with aclosing(filling.run()) as steps:
         async for step in steps:
             watch(step)

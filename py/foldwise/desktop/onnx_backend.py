@@ -26,7 +26,7 @@ class OnnxBackend:
             for graph in get_args(GraphName)
         }
         runtime = f"onnxruntime {onnxruntime.__version__}"
-        self.device = replace(DESKTOP, runtime=runtime, threads=threads)
+        self.device = replace(DESKTOP, runtime=runtime, threads=threads, provider="CPUExecutionProvider")
         self._usage = Usage(load_seconds=time.perf_counter() - started)
 
     def usage(self) -> Usage:

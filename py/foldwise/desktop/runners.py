@@ -7,8 +7,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from foldwise.desktop.chrome.page import ChromeEngine, chrome_engine
+from foldwise.desktop.devices import open_network
 from foldwise.desktop.files import TableSource, path_of
-from foldwise.desktop.onnx_backend import OnnxBackend
 from foldwise.desktop.saved_settings import Request
 from foldwise.desktop.split_files import FilePath, find_splits
 from foldwise.desktop.terminal import warn
@@ -18,7 +18,6 @@ from foldwise.jobs.evaluate import Evaluation, Progress, Settings, check_runnabl
 from foldwise.jobs.parity import Subset
 from foldwise.jobs.question import Problem, prepare
 from foldwise.network.backend import DESKTOP
-from foldwise.network.inference import Network
 from foldwise.splits import Splits, format_splits
 from foldwise.table import ReadOptions
 
@@ -49,9 +48,9 @@ def plan_run(
 
 
 async def run_here(
-    plan: Plan, watch: Watcher, subset: Subset | None = None, threads: int | None = None
+    plan: Plan, watch: Watcher, subset: Subset | None = None, threads: int | None = None, device: str = "auto"
 ) -> Evaluation:
-    network = Network(plan.model.weights, OnnxBackend(plan.model.folder, threads)) if plan.model else None
+    network = open_network(plan.model, threads, device, plan.settings.precision) if plan.model else None
     problem = subset.of(plan.problem) if subset else plan.problem
     evaluation = Evaluation(problem, plan.settings, network.backend.device if network else DESKTOP, network)
     async with aclosing(evaluation.run()) as steps:

@@ -31,6 +31,8 @@ class Device:
     """The desktop's execution provider, by onnxruntime's name for it."""
     why_not_gpu: str | None = None
     """The desktop's counterpart of `why_not_webgpu`."""
+    cpu_operators: tuple[str, ...] | None = None
+    """Those that the desktop's GPU provider left to the CPU."""
     precision: Precision = "fp32"
     why_not_fp16: str | None = None
     workers: int | None = None

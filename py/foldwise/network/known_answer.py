@@ -1,4 +1,5 @@
-"""Check a device's attention kernels against plain arithmetic before trusting its results.
+"""Check a device before trusting its results: attention against plain arithmetic, and the whole network
+against a device that is trusted.
 
 GPU drivers can be wrong without failing: with subgroups of 4, onnxruntime's fused attention is.
 """
@@ -6,10 +7,13 @@ GPU drivers can be wrong without failing: with subgroups of 4, onnxruntime's fus
 import numpy as np
 
 from foldwise.aliases import Floats, Floats32
-from foldwise.network.backend import Backend
+from foldwise.errors import UnavailableError
+from foldwise.network.backend import Backend, Precision
 from foldwise.network.config import Config
+from foldwise.network.inference import Network, softmax
+from foldwise.network.precision import TOLERANCES
 
-TOLERANCE = 1e-4
+_TRAINING_ROWS, _TEST_ROWS, _COLUMNS = 70, 20, 5
 # (batch, queries, keys). Kernels differ for one query, for a few, and for more than a tile of them.
 _SHAPES = ((2, 1, 37), (2, 4, 11), (2, 67, 83))
 
@@ -40,7 +44,36 @@ async def attention_error(backend: Backend, config: Config) -> float:
                 errors.append(np.abs(await backend.read(outputs[stage]) - expected).max())
         finally:
             backend.release(outputs.values())
-    return float(np.max(errors)) if np.isfinite(errors).all() else np.inf
+    return _largest(np.array(errors))
+
+
+async def known_outputs(network: Network) -> Floats:
+    """Probabilities, or standardised predictions, for a small seeded table with heavy tails."""
+    features = np.random.RandomState(0).standard_t(3, (_TRAINING_ROWS + _TEST_ROWS, _COLUMNS))
+    train, test = features[:_TRAINING_ROWS], features[_TRAINING_ROWS:]
+    signal = np.tanh(train[:, 0] - train[:, 1])
+    is_classifier = network.config.kind == "classifier"
+    labels = (signal > 0).astype(np.int64) if is_classifier else signal / signal.std()
+    async with network.context(train, labels) as context:
+        outputs = (await context.predict(test)).astype(np.float64)
+    with np.errstate(invalid="ignore"):
+        return softmax(outputs[:, :2]) if is_classifier else outputs.mean(axis=1)
+
+
+async def network_error(network: Network, expected: Floats) -> float:
+    """`expected` are a trusted device's `known_outputs`, with the same weights."""
+    return _largest(np.abs(await known_outputs(network) - expected))
+
+
+def require_within(error: float, device: str, precision: Precision = "fp32") -> None:
+    if error > TOLERANCES[precision]:
+        check = "the known-answer check" + " in fp16" * (precision == "fp16")
+        outcome = f"it is off by {error:.2g}" if error < np.inf else "its outputs are not numbers"
+        raise UnavailableError(f"{device} failed {check}: {outcome}.")
+
+
+def _largest(errors: Floats) -> float:
+    return float(errors.max()) if np.isfinite(errors).all() else np.inf
 
 
 def _attention(heads: int, *parts: Floats32) -> Floats:

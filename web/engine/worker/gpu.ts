@@ -9,7 +9,10 @@ export async function describeAdapter(): Promise<string> {
   const { vendor, architecture, description, isFallbackAdapter } = adapter.info;
   return JSON.stringify({
     name: description || `${vendor} ${architecture}`.trim() || "unnamed",
+    vendor,
+    architecture,
     is_fallback: isFallbackAdapter,
+    features: [...adapter.features].sort(),
     largest_buffer: Math.min(adapter.limits.maxBufferSize, adapter.limits.maxStorageBufferBindingSize),
   });
 }
@@ -29,8 +32,9 @@ export class Gpu {
       const limit: unknown = adapter.limits[name as keyof GPUSupportedLimits];
       if (typeof limit === "number") requiredLimits[name] = limit;
     }
-    // No features: given `subgroups` of 4, onnxruntime's attention is silently wrong.
-    const device = await adapter.requestDevice({ requiredLimits });
+    // No other features: given `subgroups` of 4, onnxruntime's attention is silently wrong.
+    const requiredFeatures: GPUFeatureName[] = adapter.features.has("shader-f16") ? ["shader-f16"] : [];
+    const device = await adapter.requestDevice({ requiredLimits, requiredFeatures });
     // onnxruntime cannot leave outputs on a device that is passed as a session option ("Failed to find
     // allocator"). So it is left to request its own, and in this worker it is handed ours.
     adapter.requestDevice = async () => device;

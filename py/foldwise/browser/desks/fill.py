@@ -56,7 +56,9 @@ class Desk:
         problem = prepare_to_fill(workspace.table(), Question.from_json(question), given)
 
         async def load_network() -> Network:
-            return await workspace.network.load(catalog, weights, network_kind(problem), runner)
+            return await workspace.network.load(
+                catalog, weights, network_kind(problem), runner, asked.precision
+            )
 
         second = None if rows_slot is None else workspace.table(rows_slot)
         self._filling = Filling(problem, second, asked, WASM, load_network)

@@ -21,15 +21,18 @@ from foldwise.desktop.commands.running import (
     BlendOption,
     ContextColumnsOption,
     ContextRowsOption,
+    DeviceOption,
     EnsembleOption,
     IntervalOption,
     ModelsOption,
+    PrecisionOption,
     RunnerOption,
     SettingsOption,
     ThreadsOption,
     WeightsOption,
     check_runner,
 )
+from foldwise.desktop.devices import check_device
 from foldwise.desktop.files import TableSource
 from foldwise.desktop.progress import progress_bar
 from foldwise.desktop.results import FILES, ResultsFolder
@@ -62,6 +65,8 @@ def evaluate(
     compare_random: bool = False,
     runner: str = "desktop",
     threads: int | None = None,
+    device: str = "auto",
+    precision: str | None = None,
     out: FilePath | None = None,
     force: bool = False,
     reading: ReadOptions | None = None,
@@ -81,15 +86,20 @@ def evaluate(
         "ensemble": ensemble,
         "context_rows": context_rows,
         "context_columns": context_columns,
+        "precision": precision,
         "compare_random": compare_random or None,
     }
     check_runner(runner, RUNNERS)
     threads = None if threads is None else as_count(threads, "threads")
     request = Request.of(table, reading, {"target": target, **choices}, weights, settings)
     saved = request.saved.options if request.saved and not request.saved.is_prediction else {}
-    plan = plan_run(table, request, Settings.from_json(overlaid(saved, given)), splits)
+    asked = Settings.from_json(overlaid(saved, given))
+    check_device(device, asked.precision, runner)
+    plan = plan_run(table, request, asked, splits)
     folder = None if out is None else ResultsFolder.checked(out, table, plan.problem.splits, force=force)
-    report, predictions = run_blocking(_run(plan, runner, threads, with_predictions=folder is not None))
+    report, predictions = run_blocking(
+        _run(plan, runner, threads, device, with_predictions=folder is not None)
+    )
     report = request.with_changes(report)
     if folder is not None:
         report["findings"] += predictions["findings"]
@@ -97,10 +107,12 @@ def evaluate(
     return report
 
 
-async def _run(plan: Plan, runner: str, threads: int | None, *, with_predictions: bool) -> tuple[Json, Json]:
+async def _run(
+    plan: Plan, runner: str, threads: int | None, device: str, *, with_predictions: bool
+) -> tuple[Json, Json]:
     with progress_bar("Evaluating") as watch:
         if runner == "desktop":
-            evaluation = await run_here(plan, watch, threads=threads)
+            evaluation = await run_here(plan, watch, threads=threads, device=device)
             return full_report(evaluation), predictions_csv(evaluation) if with_predictions else {}
         async with run_in_chrome(plan, runner, watch) as chrome:
             report = await chrome.call("finish_evaluation")
@@ -141,6 +153,8 @@ def command(
         ),
     ] = None,
     threads: ThreadsOption = None,
+    device: DeviceOption = "auto",
+    precision: PrecisionOption = None,
     as_json: JsonFlag = False,
     question: Json,
     reading: ReadOptions,
@@ -163,6 +177,8 @@ def command(
         compare_random=compare_random,
         runner=runner,
         threads=threads,
+        device=device,
+        precision=precision,
         out=out,
         force=force,
         reading=reading,

@@ -77,7 +77,9 @@ def show_notes(report: Json) -> None:
 def describe_run(run: Json) -> str:
     if run["weights"] is None:
         return f"Runner: {run['runner']}."
-    device = run["adapter"] or f"{run['backend']}, {counted(run['threads'], 'thread')}"
+    threads = run["threads"] and counted(run["threads"], "thread")
+    parts = [run["backend"], run["adapter"] or threads, run.get("precision")]
+    device = ", ".join(part for part in parts if part not in (None, run["runner"], "fp32"))
     compiling = f", shaders {run['compile_seconds']:.1f} s" if run["runner"] == "webgpu" else ""
     return (
         f"Runner: {run['runner']} ({device}). Weights: {run['weights']}, "

@@ -18,11 +18,14 @@ from foldwise.desktop.commands.question import (
 from foldwise.desktop.commands.reading import TableArgument, with_reading_options
 from foldwise.desktop.commands.running import (
     ContextRowsOption,
+    DeviceOption,
     EnsembleOption,
     ModelsOption,
+    PrecisionOption,
     WeightsOption,
     check_runner,
 )
+from foldwise.desktop.devices import check_device
 from foldwise.desktop.files import TableSource
 from foldwise.desktop.progress import progress_bar
 from foldwise.desktop.runners import Plan, plan_run, run_here, run_in_chrome
@@ -68,10 +71,15 @@ def parity(
     repeats: int | None = None,
     splits: FilePath | Splits | None = None,
     context_rows: int | None = None,
+    device: str = "auto",
+    precision: str | None = None,
     reading: ReadOptions | None = None,
     **choices: Unpack[QuestionChoices],
 ) -> Json:
-    """Compare `runner` with the desktop. The models run on a small subset, unless `full`."""
+    """Compare `runner` with the desktop. The models run on a small subset, unless `full`.
+
+    `precision` applies to WebGPU, or with WASM to the desktop's GPU. The other side keeps 32 bits.
+    """
     settings = Settings.from_json(
         {
             "models": models,
@@ -79,9 +87,14 @@ def parity(
             "repeats": repeats,
             "context_rows": context_rows,
             "importance": False,
+            "precision": precision,
         }
     )
     check_runner(runner, list(SUBSETS))
+    if runner == "wasm" and settings.precision == "fp16" and device == "auto":
+        # A desktop that fell back to 32 bits would pass a check of what it never ran.
+        device = "gpu"
+    check_device(device, settings.precision if runner == "wasm" else "fp32")
     subset = None if full else SUBSETS[runner]
     if subset and ensemble is None:
         settings = replace(settings, ensemble=subset.members)
@@ -95,15 +108,17 @@ def parity(
         plan = replace(
             plan, settings=replace(settings, context_rows=context_rows or rows, context_columns=columns)
         )
-    return run_blocking(_check(plan, runner, subset))
+    return run_blocking(_check(plan, runner, subset, device))
 
 
-async def _check(plan: Plan, runner: str, subset: Subset | None) -> Json:
+async def _check(plan: Plan, runner: str, subset: Subset | None, device: str) -> Json:
+    exact = replace(plan, settings=replace(plan.settings, precision="fp32"))
+    here, there = (exact, plan) if runner == "webgpu" else (plan, exact)
     with progress_bar("Desktop") as watch:
-        evaluation = await run_here(plan, watch, subset)
+        evaluation = await run_here(here, watch, subset, device=device)
     desktop = observe(plan.problem, evaluation)
     with progress_bar("Chrome") as watch:
-        async with run_in_chrome(plan, runner, watch, subset) as chrome:
+        async with run_in_chrome(there, runner, watch, subset) as chrome:
             browser = await chrome.call("observe", reference=desktop)
             browser["run"]["versions"]["chrome"] = chrome.version
     checked = evaluation.trials[0].problem
@@ -135,6 +150,8 @@ def command(
     weights: WeightsOption = None,
     ensemble: EnsembleOption = None,
     context_rows: ContextRowsOption = None,
+    device: DeviceOption = "auto",
+    precision: PrecisionOption = None,
     as_json: JsonFlag = False,
     question: Question,
     reading: ReadOptions,
@@ -151,6 +168,8 @@ def command(
         repeats=repeats,
         splits=splits,
         context_rows=context_rows,
+        device=device,
+        precision=precision,
         reading=reading,
     )
     (print_json if as_json else _show)(report)

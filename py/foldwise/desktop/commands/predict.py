@@ -24,14 +24,17 @@ from foldwise.desktop.commands.running import (
     BlendOption,
     ContextColumnsOption,
     ContextRowsOption,
+    DeviceOption,
     EnsembleOption,
     IntervalOption,
+    PrecisionOption,
     RunnerOption,
     SettingsOption,
     ThreadsOption,
     WeightsOption,
     check_runner,
 )
+from foldwise.desktop.devices import check_device
 from foldwise.desktop.files import (
     TableSource,
     load_table,
@@ -85,6 +88,8 @@ def predict(
     splits: FilePath | Splits | None = None,
     runner: str = "desktop",
     threads: int | None = None,
+    device: str = "auto",
+    precision: str | None = None,
     reading: ReadOptions | None = None,
     rows_reading: ReadOptions | None = None,
     **choices: Unpack[QuestionChoices],
@@ -110,9 +115,11 @@ def predict(
         "ensemble": ensemble,
         "context_rows": context_rows,
         "context_columns": context_columns,
+        "precision": precision,
         **dict(zip(_RULES, (threshold, costs, top), strict=True)),
     }
     options = _options(request, given)
+    check_device(device, options.precision, runner)
     indices = splits if splits is None or isinstance(splits, Splits) else load_splits(splits)
     problem = prepare_to_fill(request.table, request.question, indices)
     first = Source(request.table, path_of(table), request.reading)
@@ -121,7 +128,7 @@ def predict(
     plan = FillPlan(problem, options, first, second, find_model, written_as)
     files = _Files(plan, out, report)
     try:
-        result = request.with_changes(run_blocking(_run(plan, runner, threads, files)))
+        result = request.with_changes(run_blocking(_run(plan, runner, threads, device, files)))
     except KeyboardInterrupt:
         warn(
             f"Stopped. {out} holds the predictions so far."
@@ -196,10 +203,10 @@ def _model_finder(
     return find
 
 
-async def _run(plan: FillPlan, runner: str, threads: int | None, files: _Files) -> Json:
+async def _run(plan: FillPlan, runner: str, threads: int | None, device: str, files: _Files) -> Json:
     with stage_bar() as watch:
         if runner == "desktop":
-            return await fill_here(plan, watch, files.save, threads)
+            return await fill_here(plan, watch, files.save, threads, device)
         return await fill_in_chrome(plan, watch, files.save, runner)
 
 
@@ -262,6 +269,8 @@ def command(
     context_rows: ContextRowsOption = None,
     context_columns: ContextColumnsOption = None,
     threads: ThreadsOption = None,
+    device: DeviceOption = "auto",
+    precision: PrecisionOption = None,
     as_json: JsonFlag = False,
     question: Json,
     reading: ReadOptions,
@@ -290,6 +299,8 @@ def command(
         splits=splits,
         runner=runner,
         threads=threads,
+        device=device,
+        precision=precision,
         reading=reading,
         rows_reading=ReadOptions(sheet=rows_sheet),
     )

@@ -54,6 +54,20 @@ ContextRowsOption = Annotated[
 ThreadsOption = Annotated[
     int | None, _running("--threads", "N", "The desktop's threads. Default: one a core.")
 ]
+DeviceOption = Annotated[
+    str,
+    _running(
+        "--device",
+        "WHICH",
+        "The desktop's: auto (a GPU if one works), cpu, gpu, cuda, webgpu, directml, migraphx or coreml.",
+    ),
+]
+PrecisionOption = Annotated[
+    str | None,
+    _running(
+        "--precision", "BITS", "fp32, or fp16 on a GPU that has it, which is less exact. Default: fp32."
+    ),
+]
 
 
 def check_runner(runner: str, choices: Sequence[str]) -> None:

@@ -46,12 +46,13 @@ def write_official_graphs(folder: Path) -> None:
 def _write_graphs(kind: Kind, parent: Path) -> Json:
     # The server imports this module too, and should start without onnx and the hub's client.
     from foldwise.desktop.weights import official
+    from foldwise.network.authoring.half import graph_files
     from foldwise.network.authoring.stages import author_graphs
 
     config, folder = official.CONFIGS[kind], parent / f"official-{kind}-{converter_digest()}"
     folder.mkdir()
-    for name, graph in author_graphs(config, slots_of(config)).items():
-        (folder / f"{name}.onnx").write_bytes(graph)
+    for name, graph in graph_files(author_graphs(config, slots_of(config))).items():
+        (folder / name).write_bytes(graph)
     source = {"kind": kind, "url": official.public_url(kind), **asdict(official.RELEASES[kind])}
     return {**source, "config": config.to_json(), "folder": f"{folder.name}/"}
 

@@ -63,6 +63,7 @@ def _is_whole(folder: Path) -> bool:
 
 def _converted_files(path: Path) -> dict[str, bytes]:
     # Importing onnx takes longer than loading a model that is already converted.
+    from foldwise.network.authoring.half import graph_files
     from foldwise.network.authoring.stages import author_graphs
 
     try:
@@ -72,7 +73,7 @@ def _converted_files(path: Path) -> dict[str, bytes]:
         raise InputError(
             f"Cannot use the checkpoint {path}: {error}. Get a fresh copy of a TabICLv2 one."
         ) from error
-    files = {f"{name}.onnx": graph for name, graph in author_graphs(checkpoint.config, slots).items()}
+    files = graph_files(author_graphs(checkpoint.config, slots))
     files[WEIGHTS_FILE] = packed
     manifest = {
         "config": checkpoint.config.to_json(),

@@ -102,6 +102,7 @@ def what_ran(device: Device, network: Network | None, members: int | None) -> Js
         "why_not_webgpu": device.why_not_webgpu,
         "provider": device.provider,
         "why_not_gpu": device.why_not_gpu,
+        "cpu_operators": None if device.cpu_operators is None else list(device.cpu_operators),
         "precision": device.precision if network else None,
         "why_not_fp16": device.why_not_fp16,
         "threads": device.threads,

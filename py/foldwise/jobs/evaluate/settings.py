@@ -10,7 +10,9 @@ from foldwise.jobs.question import Problem
 from foldwise.learners.intervals import DEFAULT_LEVEL
 from foldwise.learners.lineup import IN_TIME, LEARNED, MODELS
 from foldwise.learners.tabicl import DEFAULT_MEMBERS
+from foldwise.network.backend import Precision
 from foldwise.network.config import Kind
+from foldwise.network.precision import as_precision
 from foldwise.table.options import flag
 
 QUICK_MEMBERS = 2
@@ -31,11 +33,13 @@ class Settings:
     """By default, whenever the blend runs."""
     interval: float | None = None
     quick: bool = False
+    precision: Precision = "fp32"
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "models", as_models(self.models, MODELS, "There is no model"))
         object.__setattr__(self, "blend", as_models(self.blend, LEARNED, "The blend cannot hold"))
         object.__setattr__(self, "interval", None if self.interval is None else as_level(self.interval))
+        object.__setattr__(self, "precision", as_precision(self.precision))
         for option in ("ensemble", "repeats", "context_rows", "context_columns"):
             if (value := getattr(self, option)) is not None or option == "ensemble":
                 object.__setattr__(self, option, as_count(value, option))

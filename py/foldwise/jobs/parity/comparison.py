@@ -11,10 +11,12 @@ from foldwise.jobs.evaluate.scoring import score_split
 from foldwise.jobs.parity.ties import untie
 from foldwise.jobs.question import Problem
 from foldwise.metrics import describe
+from foldwise.network.precision import TOLERANCES
 from foldwise.splits import Split
 
 FORMAT = 1
-TOLERANCE = 1e-4
+TOLERANCE = TOLERANCES["fp32"]
+_WITH_NETWORK = ("tabicl", "blend")
 
 
 def compare(problem: Problem, desktop: Json, browser: Json) -> Json:
@@ -33,9 +35,15 @@ def compare(problem: Problem, desktop: Json, browser: Json) -> Json:
         name: {"desktop": ours, "browser": theirs, "passed": ours == theirs}
         for name, (ours, theirs) in identical.items()
     }
+    loosest = max(TOLERANCES[side["run"].get("precision") or "fp32"] for side in (desktop, browser))
     models = {
         name: _compare_model(
-            problem, splits, browser["models"].get(name, []), deviation, exact=name == "trees"
+            problem,
+            splits,
+            browser["models"].get(name, []),
+            deviation,
+            loosest if name in _WITH_NETWORK else TOLERANCE,
+            exact=name == "trees",
         )
         for name, splits in desktop["models"].items()
     }
@@ -54,19 +62,19 @@ def _checks_of(model: Json) -> list[Json]:
 
 
 def _compare_model(
-    problem: Problem, ours: list[Json], theirs: list[Json], deviation: float, *, exact: bool
+    problem: Problem, ours: list[Json], theirs: list[Json], deviation: float, unitless: float, *, exact: bool
 ) -> Json:
-    """Trees must be `exact`, since one differing bit could have grown another tree."""
-    allowed = 0.0 if exact else TOLERANCE * deviation
+    """`unitless` is the tolerance before units. Trees must be `exact`: one bit could grow another tree."""
+    allowed = 0.0 if exact else unitless * deviation
     outputs = [[np.array(split["outputs"], np.float64) for split in side] for side in (ours, theirs)]
     if [each.shape for each in outputs[0]] != [each.shape for each in outputs[1]]:
         return {"outputs": _within(None, allowed), "metrics": {}, "tied_rows": []}
     gap = max(float(np.abs(one - other).max()) for one, other in zip(*outputs, strict=True))
-    untied = [_untied(problem, *parts) for parts in zip(problem.splits, ours, theirs, strict=True)]
+    untied = [_untied(problem, unitless, *parts) for parts in zip(problem.splits, ours, theirs, strict=True)]
     units = {"none": 1.0, "percent": 100.0, "target": deviation, "target_squared": deviation * deviation}
     metrics = {}
     for name in ours[0]["metrics"]:
-        tolerance, expected = TOLERANCE * units[describe(name).unit], [split["metrics"] for split in ours]
+        tolerance, expected = unitless * units[describe(name).unit], [split["metrics"] for split in ours]
         check = _within(_largest_gap(name, expected, [split["metrics"] for split in theirs]), tolerance)
         without_ties = _within(_largest_gap(name, expected, [values for values, _ in untied]), tolerance)
         explained = not check["passed"] and without_ties["passed"]
@@ -83,11 +91,13 @@ def _compare_model(
     }
 
 
-def _untied(problem: Problem, split: Split, ours: Json, theirs: Json) -> tuple[Json, list[int]]:
+def _untied(
+    problem: Problem, tolerance: float, split: Split, ours: Json, theirs: Json
+) -> tuple[Json, list[int]]:
     """The other runner's metrics had no tie tipped the other way, and the rows where one did."""
     if problem.target.task != "regression":
         outputs = np.array(theirs["outputs"])
-        mended, tipped = untie(np.array(ours["outputs"]), outputs, TOLERANCE)
+        mended, tipped = untie(np.array(ours["outputs"]), outputs, tolerance)
         # Ties excuse only metrics that do follow from that runner's outputs.
         if tipped.any() and score_split(problem, split, outputs).scores.values == theirs["metrics"]:
             return score_split(problem, split, mended).scores.values, split.test[tipped].tolist()

@@ -11,6 +11,8 @@ from foldwise.jobs.predict.threshold import Rule
 from foldwise.jobs.saved import SavedSettings
 from foldwise.learners.intervals import DEFAULT_LEVEL
 from foldwise.learners.lineup import LEARNED, MODELS
+from foldwise.network.backend import Precision
+from foldwise.network.precision import as_precision
 from foldwise.table import Table
 from foldwise.table.names import quoted
 
@@ -35,6 +37,7 @@ class FillOptions:
     threshold: float | str | None = None
     costs: tuple[float, float] | None = None
     top: int | None = None
+    precision: Precision = "fp32"
 
     def __post_init__(self) -> None:
         checked: Json = {
@@ -42,6 +45,7 @@ class FillOptions:
         }
         checked |= {
             "interval": as_level(self.interval),
+            "precision": as_precision(self.precision),
             "blend": as_models(self.blend, LEARNED, "The blend cannot hold"),
         }
         for name in ("model", "winner"):
@@ -92,7 +96,7 @@ class FillOptions:
 def saved_options(saved: SavedSettings, table: Table | None) -> Json:
     """On the table that it was made from, a report of predictions is repeated as it ran, on any device."""
     if not saved.is_prediction:
-        shared = ("blend", "context_rows", "context_columns", "interval")
+        shared = ("blend", "context_rows", "context_columns", "interval", "precision")
         ran = set(saved.options.get("models") or ())
         # To have beaten a few of the models is no reason to pass over the blend.
         is_open_contest = "blend" in ran or ran >= set(LEARNED)

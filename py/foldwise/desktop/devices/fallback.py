@@ -1,0 +1,44 @@
+"""What a GPU's failure in the middle of a run leads to: the CPU, or an error that names the fix."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+
+from foldwise.aliases import Floats32
+from foldwise.errors import UnavailableError
+from foldwise.network.backend import Backend, Device, DeviceLostError, GraphName, Tensor, Usage
+
+
+class Fallback:
+    def __init__(self, gpu: Backend, open_cpu: Callable[[str], Backend] | None) -> None:
+        """`open_cpu` is given the reason. A GPU that was asked for by name has none."""
+        self._current, self._open_cpu = gpu, open_cpu
+
+    @property
+    def device(self) -> Device:
+        return self._current.device
+
+    def usage(self) -> Usage:
+        return self._current.usage()
+
+    async def run(self, graph: GraphName, inputs: Mapping[str, Floats32 | Tensor]) -> dict[str, Tensor]:
+        with self._moving_on_failure():
+            return await self._current.run(graph, inputs)
+
+    async def read(self, tensor: Tensor) -> Floats32:
+        with self._moving_on_failure():
+            return await self._current.read(tensor)
+
+    def release(self, tensors: Iterable[Tensor]) -> None:
+        self._current.release(tensors)
+
+    @contextmanager
+    def _moving_on_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except UnavailableError as error:
+            if self._open_cpu is None:
+                raise UnavailableError(
+                    f"{error} If its memory ran out, lower --context-rows. Or use --device cpu."
+                ) from error
+            self._current = self._open_cpu(f"{error} The rest of the run was on the CPU.")
+            raise DeviceLostError(str(error)) from error

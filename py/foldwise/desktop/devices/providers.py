@@ -1,0 +1,137 @@
+"""The GPUs that onnxruntime can reach: each one's provider, its options, and what to install for it."""
+
+import re
+from collections.abc import Mapping
+from contextlib import redirect_stdout
+from dataclasses import dataclass, field, replace
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+from io import StringIO
+
+import onnxruntime
+
+from foldwise.errors import InputError, UnavailableError
+from foldwise.network.backend import Processor
+
+NONE_INSTALLED = "No GPU provider of onnxruntime is installed."
+_REPLACE = "Replace the onnxruntime package with {}, or use --device cpu."
+_WEBGPU_PLUGIN = "onnxruntime_ep_webgpu"
+
+
+@dataclass(frozen=True)
+class Provider:
+    backend: Processor
+    title: str
+    name: str
+    """onnxruntime's."""
+    memory: str
+    """Where outputs are bound, so that the next graph finds them there."""
+    fix: str
+    options: Mapping[str, str] = field(default_factory=dict)
+    index: int = 0
+    """Which of the machine's GPUs."""
+
+
+# In the order of preference.
+PROVIDERS = (
+    Provider(
+        "cuda",
+        "CUDA",
+        "CUDAExecutionProvider",
+        "cuda",
+        _REPLACE.format("onnxruntime-gpu[cuda,cudnn]"),
+        # TF32 is on by default, and keeps 10 bits of each factor. Arenas that double would fill the GPU.
+        {"use_tf32": "0", "arena_extend_strategy": "kSameAsRequested"},
+    ),
+    Provider(
+        "webgpu",
+        "WebGPU",
+        "WebGpuExecutionProvider",
+        "webgpu",
+        "Run `pip install onnxruntime-ep-webgpu`, or use --device cpu.",
+        {"powerPreference": "high-performance"},
+    ),
+    Provider("directml", "DirectML", "DmlExecutionProvider", "dml", _REPLACE.format("onnxruntime-directml")),
+    Provider(
+        "migraphx", "MIGraphX", "MIGraphXExecutionProvider", "gpu", _REPLACE.format("onnxruntime-migraphx")
+    ),
+    Provider(
+        "coreml",
+        "Core ML",
+        "CoreMLExecutionProvider",
+        "cpu",
+        "It comes with onnxruntime on macOS only. Use --device auto.",
+        # The Neural Engine, and the older model format, compute in 16 bits unasked.
+        {"ModelFormat": "MLProgram", "MLComputeUnits": "CPUAndGPU"},
+    ),
+)
+_OTHER_NAMES = {"rocm": "migraphx", "dml": "directml"}
+_NUMBERED = ("cuda", "directml", "migraphx")
+
+
+def providers_for(device: str) -> list[Provider]:
+    """The installed providers that `--device` allows, best first. To name one that is missing is an error."""
+    if device == "cpu":
+        return []
+    allowed = PROVIDERS if device in ("auto", "gpu") else [_named(device)]
+    trouble, available = plugin_trouble(), onnxruntime.get_available_providers()
+    installed = [provider for provider in allowed if provider.name in available]
+    if installed or device == "auto":
+        return installed
+    if trouble and device in ("gpu", "webgpu"):
+        raise UnavailableError(f"{trouble} Install the GPU's driver, or use --device cpu.")
+    if device == "gpu":
+        raise UnavailableError(
+            f"{NONE_INSTALLED} Run `pip install onnxruntime-ep-webgpu`, which suits any GPU, "
+            "or use --device cpu."
+        )
+    raise UnavailableError(f"onnxruntime has no {allowed[0].title} provider here. {allowed[0].fix}")
+
+
+@cache
+def plugin_trouble() -> str | None:
+    """Register the WebGPU plugin if it is installed, and say what is wrong with it, if anything."""
+    if find_spec(_WEBGPU_PLUGIN) is None:
+        return None
+    plugin = import_module(_WEBGPU_PLUGIN)
+    try:
+        if plugin.get_ep_name() not in onnxruntime.get_available_providers():
+            onnxruntime.register_execution_provider_library(_WEBGPU_PLUGIN, plugin.get_library_path())
+    # onnxruntime's errors have no base class but this.
+    except Exception as error:
+        return f"The WebGPU provider did not load: {str(error).strip().rstrip('.')}."
+    has_gpu = plugin.get_ep_name() in onnxruntime.get_available_providers()
+    return None if has_gpu else "The WebGPU provider finds no GPU."
+
+
+def adapter_of(provider: Provider) -> tuple[str | None, bool]:
+    """The hardware's name where onnxruntime tells it, and whether it is the CPU in a GPU's place."""
+    found = [each.device for each in onnxruntime.get_ep_devices() if each.ep_name == provider.name]
+    if found and all(each.type == onnxruntime.OrtHardwareDeviceType.CPU for each in found):
+        return "software", True
+    # Providers number their GPUs in ways of their own, so only a lone one can be named.
+    names = {each.metadata.get("Description") or each.vendor for each in found}
+    return (names.pop() if len(names) == 1 else None), False
+
+
+def prepare(provider: Provider) -> None:
+    if provider.backend == "cuda":
+        # It finds the libraries that pip installed, and prints its failures where the JSON goes.
+        with redirect_stdout(StringIO()):
+            onnxruntime.preload_dlls()
+
+
+def _named(device: str) -> Provider:
+    parts = re.fullmatch(r"([a-z]+)(?::([0-9]{1,3}))?", str(device))
+    for provider in PROVIDERS:
+        if parts and provider.backend == _OTHER_NAMES.get(parts[1], parts[1]):
+            if parts[2] is None:
+                return provider
+            if provider.backend in _NUMBERED:
+                index = int(parts[2])
+                return replace(provider, index=index, options={**provider.options, "device_id": str(index)})
+    names = ", ".join(provider.backend for provider in PROVIDERS)
+    raise InputError(
+        f'There is no device "{device}". Choose among auto, cpu, gpu, {names}; a second GPU is cuda:1.'
+    )

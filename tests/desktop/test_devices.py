@@ -1,0 +1,184 @@
+"""`--device`. The CPU's provider stands in for a GPU's, through the same binding code and checks."""
+
+from dataclasses import replace
+
+import numpy as np
+import onnxruntime
+import pytest
+
+import foldwise
+from foldwise.desktop.devices import choice, gpu_backend, open_network, providers
+from foldwise.desktop.devices.gpu_backend import GpuBackend
+from foldwise.desktop.weights.choice import choose_models
+from foldwise.network.precision import TOLERANCES
+from tests.support.command_line import SAMPLES, run_foldwise
+
+STAND_IN = providers.Provider("cuda", "CUDA", "CPUExecutionProvider", "cpu", "Install it.")
+ASKED = {"target": "Species", "models": "tabicl", "weights": "compact", "ensemble": 1, "repeats": 1}
+
+
+def evaluate(**options):
+    return foldwise.evaluate(SAMPLES / "penguins.csv", **ASKED, threads=1, **options)
+
+
+def log_losses(report):
+    return report["models"]["tabicl"]["metrics"]["log_loss"]["splits"]
+
+
+@pytest.fixture(scope="module")
+def on_the_cpu():
+    return evaluate(device="cpu")
+
+
+@pytest.fixture
+def model():
+    return choose_models("compact", ["classifier"], print)[0]
+
+
+@pytest.fixture
+def gpu(monkeypatch):
+    monkeypatch.setattr(providers, "PROVIDERS", (STAND_IN,))
+    monkeypatch.setattr(gpu_backend, "prepare", lambda _: None)
+    for module in (choice, gpu_backend):
+        monkeypatch.setattr(module, "adapter_of", lambda _: ("Test GPU", False))
+
+
+@pytest.fixture
+def no_gpu(monkeypatch):
+    monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: ["CPUExecutionProvider"])
+    monkeypatch.setattr(providers, "find_spec", lambda _: None)
+
+
+def spoil(monkeypatch, precision, change):
+    """Of the whole network alone, so that the check of attention does not see it."""
+    read = GpuBackend.read
+
+    async def spoiled(self, tensor):
+        values = await read(self, tensor)
+        is_spoiled = self.device.precision == precision and "check_attention" not in self._sessions
+        return change(values) if is_spoiled else values
+
+    monkeypatch.setattr(GpuBackend, "read", spoiled)
+
+
+def test_a_gpu_is_used_unasked_and_its_tensors_stay_bound_between_graphs(gpu, on_the_cpu, monkeypatch):
+    crossing, bind = set(), onnxruntime.IOBinding.bind_cpu_input
+    monkeypatch.setattr(
+        onnxruntime.IOBinding,
+        "bind_cpu_input",
+        lambda self, name, x: crossing.add(name) or bind(self, name, x),
+    )
+    report = evaluate()
+    recorded = [report["run"][name] for name in ("backend", "adapter", "why_not_gpu", "cpu_operators")]
+    assert recorded == ["cuda", "Test GPU", None, []]
+    assert log_losses(report) == pytest.approx(log_losses(on_the_cpu), abs=1e-6)
+    assert "groups" in crossing
+    assert not [name for name in crossing if name.startswith(("cells", "keys", "values"))]
+
+
+def test_without_a_gpu_the_cpu_runs_and_the_report_says_why(no_gpu, model, on_the_cpu):
+    assert "No GPU provider" in open_network(model).backend.device.why_not_gpu
+    assert [on_the_cpu["run"][name] for name in ("provider", "precision", "why_not_gpu")] == [
+        "CPUExecutionProvider",
+        "fp32",
+        None,
+    ]
+
+
+def test_a_gpu_that_keeps_ten_bits_as_tf32_does_is_refused(gpu, model, monkeypatch):
+    spoil(monkeypatch, "fp32", lambda values: (values.view(np.uint32) & 0xFFFFE000).view(np.float32))
+    device = open_network(model).backend.device
+    assert device.backend == "cpu"
+    assert "CUDA failed the known-answer check" in device.why_not_gpu
+    with pytest.raises(foldwise.UnavailableError, match=r"known-answer check.*--device cpu"):
+        open_network(model, device="cuda")
+
+
+@pytest.mark.filterwarnings("ignore:Specified provider")
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [
+        ("ROCMExecutionProvider", "could not run the model"),
+        ("AzureExecutionProvider", "attention to the CPU"),
+    ],
+    ids=["dropped", "takes no node"],
+)
+def test_onnxruntime_falling_back_to_the_cpu_does_not_pass_for_a_gpu(gpu, model, monkeypatch, name, reason):
+    monkeypatch.setattr(providers, "PROVIDERS", (replace(STAND_IN, name=name),))
+    monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: [name])
+    device = open_network(model).backend.device
+    assert device.backend == "cpu"
+    assert reason in device.why_not_gpu
+    with pytest.raises(foldwise.UnavailableError, match="--device cpu"):
+        open_network(model, device="cuda")
+
+
+def test_a_gpu_that_fails_in_a_run_hands_over_to_the_cpu_unless_it_was_named(gpu, on_the_cpu, monkeypatch):
+    bind = onnxruntime.IOBinding.bind_cpu_input
+
+    def run_out_of_memory(self, name, values):
+        if name == "groups" and values.shape[1] > 200:
+            raise RuntimeError("Failed to allocate memory")
+        bind(self, name, values)
+
+    monkeypatch.setattr(onnxruntime.IOBinding, "bind_cpu_input", run_out_of_memory)
+    report = evaluate()
+    assert report["run"]["backend"] == "cpu"
+    assert "Failed to allocate memory. The rest of the run was on the CPU" in report["run"]["why_not_gpu"]
+    assert log_losses(report) == log_losses(on_the_cpu)
+    with pytest.raises(foldwise.UnavailableError, match=r"Failed to allocate.*--context-rows"):
+        evaluate(device="gpu")
+
+
+def test_fp16_is_recorded_and_repeated_by_the_command(gpu, on_the_cpu):
+    report = evaluate(precision="fp16")
+    assert (report["run"]["precision"], report["run"]["why_not_fp16"]) == ("fp16", None)
+    assert "--precision fp16" in report["command"]
+    assert 0 < np.abs(np.subtract(log_losses(report), log_losses(on_the_cpu))).max() < TOLERANCES["fp16"]
+
+
+def test_fp16_that_overflows_gives_way_to_fp32_unless_the_gpu_was_named(gpu, model, monkeypatch):
+    spoil(monkeypatch, "fp16", lambda values: values * np.float32("inf"))
+    device = open_network(model, precision="fp16").backend.device
+    assert (device.backend, device.precision) == ("cuda", "fp32")
+    assert "in fp16: its outputs are not numbers" in device.why_not_fp16
+    with pytest.raises(foldwise.UnavailableError, match="Try without --precision"):
+        open_network(model, device="cuda", precision="fp16")
+
+
+def test_the_estimators_take_a_device(gpu):
+    rows = np.random.RandomState(0).standard_normal((40, 3))
+    options = {"weights": "compact", "ensemble": 1, "threads": 1}
+    outputs = [
+        foldwise.FoldwiseRegressor("tabicl", **options, **where).fit(rows, rows[:, 0]).predict(rows)
+        for where in ({"device": "cpu"}, {"device": "cuda", "precision": "fp16"})
+    ]
+    assert 0 < np.abs(np.subtract(*outputs)).max() < TOLERANCES["fp16"]
+
+
+@pytest.mark.parametrize(
+    ("options", "error", "message"),
+    [
+        ({"device": "tpu"}, foldwise.InputError, 'no device "tpu". Choose among auto, cpu, gpu, cuda'),
+        ({"device": "webgpu:1"}, foldwise.InputError, "no device"),
+        ({"device": "cpu", "runner": "wasm"}, foldwise.InputError, "--device is for the desktop"),
+        ({"precision": "int8"}, foldwise.InputError, "--precision is fp32 or fp16"),
+        ({"device": "cuda:1"}, foldwise.UnavailableError, "onnxruntime-gpu"),
+        ({"device": "rocm"}, foldwise.UnavailableError, "onnxruntime-migraphx"),
+        ({"device": "cpu", "precision": "fp16"}, foldwise.UnavailableError, "Only a GPU runs fp16"),
+        ({"runner": "wasm", "precision": "fp16"}, foldwise.UnavailableError, "Only a GPU runs fp16"),
+    ],
+)
+def test_what_cannot_run_is_refused_with_its_fix(no_gpu, options, error, message):
+    with pytest.raises(error, match=message):
+        evaluate(**options)
+
+
+def test_the_command_exits_3_before_it_writes_anything(tmp_path):
+    absent = "directml" if "CoreMLExecutionProvider" in onnxruntime.get_available_providers() else "coreml"
+    out = tmp_path / "out.csv"
+    done = run_foldwise(
+        "predict", SAMPLES / "penguins.csv", "--target", "Sex", "--out", out, "--device", absent
+    )
+    assert (done.returncode, done.stdout, out.exists()) == (3, "", False)
+    assert "provider here" in done.stderr
