@@ -46,16 +46,14 @@ def test_a_class_missing_from_training_keeps_its_column_at_zero(classifier):
     np.testing.assert_array_equal(probabilities[:, [0, 2]], predict(classifier, fold_of(SIGNAL)).values)
 
 
-def test_a_small_device_streams_test_rows_past_one_context_per_member(classifier, monkeypatch):
-    fold = replace(fold_of(SIGNAL), test=np.tile(ROWS, 3))
-    whole, backend, calls = predict(classifier, fold), classifier.network.backend, []
-    backend.device = replace(backend.device, largest_tensor_bytes=200_000)
+def test_test_rows_stream_past_one_context_per_member(classifier, monkeypatch):
+    once, backend, calls = predict(classifier, fold_of(SIGNAL)), classifier.network.backend, []
     run = backend.run
     monkeypatch.setattr(backend, "run", lambda graph, inputs: calls.append(graph) or run(graph, inputs))
-    streamed = predict(classifier, fold)
-    assert calls.count("encode_context") == 2
-    assert calls.count("query_context") >= 8
-    np.testing.assert_allclose(streamed.values, whole.values, rtol=0, atol=1e-6)
+    streamed = predict(classifier, replace(fold_of(SIGNAL), test=np.tile(ROWS[60:], 80)))
+    assert calls.count("encode_columns") == 2
+    assert calls.count("query_columns") == 4
+    np.testing.assert_allclose(streamed.values, np.tile(once.values, (80, 1)), rtol=0, atol=1e-6)
 
 
 @pytest.mark.parametrize("classes", [2, 12])

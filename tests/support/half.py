@@ -39,6 +39,9 @@ class RoundingBackend:
     async def read(self, tensor):
         return tensor
 
+    async def wait(self):
+        pass
+
     def release(self, tensors):
         pass
 

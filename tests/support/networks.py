@@ -1,8 +1,10 @@
 import asyncio
 
+import numpy as np
+
 from foldwise.desktop.onnx_backend import OnnxBackend
 from foldwise.desktop.weights.store import convert
-from foldwise.network.inference import Network
+from foldwise.network.inference import Answer, Network
 
 
 def load_network(checkpoint, threads=None):
@@ -12,8 +14,8 @@ def load_network(checkpoint, threads=None):
 
 def forward(network, train, labels, test):
     async def run():
-        async with network.context(train, labels) as context:
-            return await context.predict(test)
+        steps = network.predict(train, labels, test)
+        return np.vstack([step.outputs async for step in steps if isinstance(step, Answer)])
 
     return asyncio.run(run())
 

@@ -16,7 +16,7 @@ DYING_GPU = (
     const dispatch = GPUComputePassEncoder.prototype.dispatchWorkgroups;
     let device, isLoaded;
     globalThis.fetch = (url, options) => {
-        isLoaded ||= `${url}`.endsWith("query_context.onnx");
+        isLoaded ||= `${url}`.endsWith("context_0.onnx");
         return fetchFile(url, options);
     };
     GPUDevice.prototype.createCommandEncoder = function (descriptor) {

@@ -119,6 +119,9 @@ class WebBackend:
         bridge.copyInto(values, floats.data)
         return values
 
+    async def wait(self) -> None:
+        await self.settle()
+
     def release(self, tensors: Iterable[Tensor]) -> None:
         if numbers := list(tensors):
             self._order("release", tensors=numbers)

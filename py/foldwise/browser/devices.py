@@ -5,7 +5,7 @@ import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
-from typing import Literal, get_args
+from typing import Literal
 
 from foldwise.aliases import Json
 from foldwise.browser.backend import WebBackend
@@ -14,7 +14,7 @@ from foldwise.browser.failover import Failover
 from foldwise.browser.models import Model
 from foldwise.browser.pool import Pool
 from foldwise.errors import UnavailableError
-from foldwise.network.backend import WASM, Device, GraphName, Precision
+from foldwise.network.backend import WASM, Device, GraphName, Precision, graph_names
 from foldwise.network.inference import Network
 from foldwise.network.known_answer import attention_error, known_outputs, network_error, require_within
 from foldwise.network.precision import ONLY_ON_A_GPU
@@ -24,7 +24,6 @@ Runner = Literal["auto", "wasm", "webgpu"]
 _LARGEST_GPU_TENSOR = 2**29
 _SOFTWARE_ADAPTER = re.compile("swiftshader|llvmpipe|lavapipe|warp|basic render|software", re.IGNORECASE)
 _CHECK: GraphName = "check_attention"
-_NETWORK = [graph for graph in get_args(GraphName) if graph != _CHECK]
 
 
 async def open_backend(
@@ -74,7 +73,7 @@ async def usable_gpu(runner: Runner) -> Device:
 
 
 async def _open_wasm(model: Model, device: Device) -> Pool:
-    return await Pool.open(model, _NETWORK, device)
+    return await Pool.open(model, graph_names(model.weights.config), device)
 
 
 async def _open_nearest(model: Model, device: Device, precision: Precision) -> WebBackend:
@@ -90,7 +89,7 @@ async def _open_webgpu(model: Model, device: Device) -> WebBackend:
     async with _on_trial(model, device) as backend:
         await backend.load([_CHECK])
         require_within(await attention_error(backend, model.weights.config), _title(device))
-        await backend.load(_NETWORK, model)
+        await backend.load(graph_names(model.weights.config), model)
     return backend
 
 
@@ -104,7 +103,7 @@ async def _open_half(model: Model, device: Device) -> WebBackend:
     finally:
         await full.close()
     async with _on_trial(model, replace(device, precision="fp16")) as backend:
-        await backend.load(_NETWORK, model)
+        await backend.load(graph_names(model.weights.config), model)
         require_within(await network_error(Network(model.weights, backend), expected), _title(device), "fp16")
     return backend
 

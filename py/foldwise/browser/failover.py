@@ -52,6 +52,10 @@ class Failover:
         async with self._moving_on_failure():
             return await self._current.read(tensor)
 
+    async def wait(self) -> None:
+        async with self._moving_on_failure():
+            await self._current.wait()
+
     def release(self, tensors: Iterable[Tensor]) -> None:
         # Those made before a move went with the GPU, and WASM does not know their numbers.
         self._current.release(tensors)

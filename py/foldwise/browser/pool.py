@@ -102,6 +102,9 @@ class Pool:
     async def read(self, tensor: Tensor) -> Floats32:
         return await (await self._first()).read(tensor)
 
+    async def wait(self) -> None:
+        await (await self._first()).wait()
+
     def release(self, tensors: Iterable[Tensor]) -> None:
         if self._workers:
             self._workers[0].backend.release(tensors)

@@ -2,11 +2,15 @@
 
 import os
 import time
+import weakref
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
-from typing import cast, get_args
+from typing import cast
 
+import numpy as np
 import onnxruntime
 
 from foldwise.aliases import Floats32
@@ -21,10 +25,15 @@ class OnnxBackend:
         options.intra_op_num_threads = threads
         # Each graph has a thread pool of its own, which must not spin while the next graph runs.
         options.add_session_config_entry("session.force_spinning_stop", "1")
+        # With an arena each, the graphs' memory would add up.
+        _register_shared_arena()
+        options.add_session_config_entry("session.use_env_allocators", "1")
         self._sessions = {
-            graph: onnxruntime.InferenceSession(folder / f"{graph}.onnx", options, ["CPUExecutionProvider"])
-            for graph in get_args(GraphName)
+            path.stem: onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+            for path in folder.glob("*.onnx")
+            if not path.stem.endswith(".fp16")
         }
+        weakref.finalize(self, _shrink_arena, self._sessions["join"]).atexit = False
         runtime = f"onnxruntime {onnxruntime.__version__}"
         self.device = replace(DESKTOP, runtime=runtime, threads=threads, provider="CPUExecutionProvider")
         self._usage = Usage(load_seconds=time.perf_counter() - started)
@@ -40,8 +49,26 @@ class OnnxBackend:
     async def read(self, tensor: Tensor) -> Floats32:
         return cast(Floats32, tensor)
 
+    async def wait(self) -> None:
+        """Nothing is queued here."""
+
     def release(self, tensors: Iterable[Tensor]) -> None:
         """Tensors here are numpy arrays, which are freed with their last reference."""
+
+
+@cache
+def _register_shared_arena() -> None:
+    arena, default = onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, onnxruntime.OrtMemType.DEFAULT
+    # It fails if the program around us has registered one, which will do as well.
+    with suppress(RuntimeError):
+        onnxruntime.create_and_register_allocator(onnxruntime.OrtMemoryInfo("Cpu", arena, 0, default), None)
+
+
+def _shrink_arena(join: onnxruntime.InferenceSession) -> None:
+    """The arena outlives a backend, and gives memory back only at the end of a run that asks it to."""
+    options, nothing = onnxruntime.RunOptions(), np.empty(0, np.float32)
+    options.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
+    join.run(None, {"first": nothing, "second": nothing}, options)
 
 
 def available_cores() -> int:

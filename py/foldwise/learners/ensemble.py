@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import AsyncGenerator
+from contextlib import aclosing
 from dataclasses import dataclass, replace
 from typing import Protocol
 
@@ -14,9 +15,8 @@ from foldwise.learners.learner import Fold
 from foldwise.learners.members import draw_members
 from foldwise.learners.scaling import Scaling
 from foldwise.network.backend import Backend
-from foldwise.network.inference import Network
-
-_RUN_ROWS = 1024
+from foldwise.network.chunks import TEST_ROWS
+from foldwise.network.inference import Answer, Network
 
 
 class Answers(Protocol):
@@ -59,7 +59,7 @@ class Ensemble:
         rows = len(self.fold.test)
         parts = max(min(most_parts, rows // len(self.fold.train)), 1)
         # Whole runs of rows, so that the network gets the same tensors however many parts there are.
-        step = _RUN_ROWS * max(-(-rows // (_RUN_ROWS * parts)), 1)
+        step = TEST_ROWS * max(-(-rows // (TEST_ROWS * parts)), 1)
         return [
             Pass(self, network, number, slice(start, start + step))
             for number in self.unanswered
@@ -95,8 +95,8 @@ class Ensemble:
 
         def add_matrix(rows: Ints) -> None:
             digest.update(repr((len(rows), self.encoding.columns)).encode())
-            for start in range(0, len(rows), 8 * _RUN_ROWS):
-                digest.update(self.encoding.of(rows[start : start + 8 * _RUN_ROWS]).astype("<f8").tobytes())
+            for start in range(0, len(rows), 8 * TEST_ROWS):
+                digest.update(self.encoding.of(rows[start : start + 8 * TEST_ROWS]).astype("<f8").tobytes())
 
         add_matrix(fold.train)
         digest.update(repr(fold.labels.shape).encode() + fold.labels.astype("<f8").tobytes())
@@ -131,10 +131,12 @@ class Pass:
         train = scaling.train[:, member.column_order]
         test = _TestRows(ensemble.fold.test[self.rows], ensemble.encoding, scaling, member.column_order)
         answer = np.zeros((len(test), labels.classes or 1))
-        async with labels.context(network, train, member) as context:
-            for rows in network.batches(len(test), train.shape[1]):
-                answer[rows] = labels.read(await context.predict(test[rows]), member)
-                yield rows.stop / len(test)
+        async with aclosing(network.predict(train, labels.given(member), test)) as steps:
+            async for step in steps:
+                if isinstance(step, Answer):
+                    answer[step.rows] = labels.read(step.outputs, member)
+                else:
+                    yield step
         ensemble.add(self.number, self.rows, answer)
 
 

@@ -1,16 +1,11 @@
 """A fold's labels as TabICL's network takes them, and its outputs as predictions."""
 
-from contextlib import AbstractAsyncContextManager
-
 import numpy as np
 
-from foldwise.aliases import Floats, Floats32
+from foldwise.aliases import Floats, Floats32, Ints
 from foldwise.learners.learner import Fold
 from foldwise.learners.members import Member
-from foldwise.network.inference import Context, Network, softmax
-from foldwise.network.many_classes import ManyClassContext, many_class_context
-
-_OpenContext = AbstractAsyncContextManager[Context | ManyClassContext]
+from foldwise.network.many_classes import softmax
 
 
 class ClassLabels:
@@ -21,11 +16,8 @@ class ClassLabels:
         self._all_classes = fold.classes
         self.classes = len(self._seen)
 
-    def context(self, network: Network, features: Floats, member: Member) -> _OpenContext:
-        codes = member.class_codes[self._codes]
-        if self.classes > network.config.max_classes:
-            return many_class_context(network, features, codes)
-        return network.context(features, codes)
+    def given(self, member: Member) -> Ints:
+        return member.class_codes[self._codes]
 
     def read(self, logits: Floats32, member: Member) -> Floats:
         return logits[:, member.class_codes].astype(np.float64)
@@ -45,8 +37,8 @@ class NumberLabels:
         self._mean, self._deviation = float(fold.labels.mean()), float(fold.labels.std())
         self._scores = (fold.labels - self._mean) / (self._deviation or 1.0)
 
-    def context(self, network: Network, features: Floats, member: Member) -> _OpenContext:
-        return network.context(features, self._scores)
+    def given(self, member: Member) -> Floats:
+        return self._scores
 
     def read(self, quantiles: Floats32, member: Member) -> Floats:
         means: Floats = quantiles.mean(axis=1, keepdims=True, dtype=np.float64)

@@ -12,8 +12,9 @@ from foldwise.learners.inner import InnerSplit, inner_splits
 from foldwise.learners.learner import Fold, Prediction
 from foldwise.learners.sampling import evenly_spaced, sampled
 from foldwise.network.backend import Device, DeviceLostError
+from foldwise.network.chunks import Chunks
 from foldwise.network.config import Config
-from foldwise.network.inference import Network, most_rows
+from foldwise.network.inference import Network
 from foldwise.network.lanes import most_lanes, side_by_side
 from foldwise.network.layout import MAX_ROW_TOKENS
 
@@ -44,7 +45,7 @@ class TabICL:
 
     def abreast(self, rows: int, columns: int) -> int:
         """How many passes can run at once, on a context of this size."""
-        return most_lanes(self.network.backend, self._pass_bytes(rows, columns))
+        return most_lanes(self.network.backend, self.network.pass_bytes(rows, columns))
 
     async def predict(self, fold: Fold) -> AsyncGenerator[float | Prediction]:
         for is_last_try in (False, True):
@@ -75,7 +76,7 @@ class TabICL:
         parts = self.abreast(rows, columns) // max(len(ensemble.unanswered) + len(trials), 1)
         passes = ensemble.passes(self.network, parts)
         passes += [each for _, trial in trials for each in trial.passes(self.network)]
-        work = side_by_side(self.network.backend, passes, self._pass_bytes(rows, columns))
+        work = side_by_side(self.network.backend, passes, self.network.pass_bytes(rows, columns))
         async with aclosing(work) as shares:
             async for share in shares:
                 yield share
@@ -94,22 +95,13 @@ class TabICL:
             context_columns=tuple(column.name for column in context.features) if is_narrowed else None,
         )
 
-    def _pass_bytes(self, rows: int, columns: int) -> int:
-        return pass_bytes(self.network.config, self.network.backend.device, rows, columns)
-
-
-def pass_bytes(config: Config, device: Device, rows: int, columns: int) -> int:
-    """One member's keys and values, and the tensors of its widest stage."""
-    kept = 4 * config.icl_num_blocks * config.row_dim * rows
-    cells = 8 * config.embed_dim * (columns + config.row_num_cls) * rows
-    scores = max(config.icl_nhead * rows, config.col_nhead * config.col_num_inds * columns) * rows
-    return 4 * (kept + cells + (scores if device.backend == "wasm" else 0))
-
 
 def columns_held(config: Config, device: Device, rows: int) -> int:
     """The most columns that leave the device room for a useful share of `rows` training rows."""
     wanted, counts = min(rows, _ROWS_BEFORE_COLUMNS), range(1, MAX_ROW_TOKENS - config.row_num_cls + 1)
-    return max(1, bisect_left(counts, True, key=lambda count: most_rows(config, device, count) < wanted))
+    return max(
+        1, bisect_left(counts, True, key=lambda count: Chunks(config, device).most_rows(count) < wanted)
+    )
 
 
 def held_out_splits(fold: Fold) -> list[InnerSplit]:

@@ -6,13 +6,18 @@ from typing import Literal, NewType, Protocol
 
 from foldwise.aliases import Floats32
 from foldwise.errors import UnavailableError
+from foldwise.network.config import Config
 
-GraphName = Literal[
-    "encode_columns", "query_columns", "mix_rows", "encode_context", "query_context", "check_attention"
-]
-
+GraphName = str
 Processor = Literal["cpu", "wasm", "webgpu", "cuda", "migraphx", "directml", "coreml"]
 Precision = Literal["fp32", "fp16"]
+
+
+def graph_names(config: Config) -> list[GraphName]:
+    """The graphs that a prediction runs. A model also has `check_attention`."""
+    stages = ["encode_columns", "summarize_columns", "query_columns", "mix_rows", "enter_context"]
+    return ["join", "blend", *stages, *(f"context_{index}" for index in range(config.icl_num_blocks))]
+
 
 # Opaque to the core. On WebGPU it stays in GPU memory until it is read or released.
 Tensor = NewType("Tensor", object)
@@ -69,5 +74,8 @@ class Backend(Protocol):
     async def run(self, graph: GraphName, inputs: Mapping[str, Floats32 | Tensor]) -> dict[str, Tensor]: ...
 
     async def read(self, tensor: Tensor) -> Floats32: ...
+
+    async def wait(self) -> None:
+        """`run` may only queue its work. This returns once all of it is done."""
 
     def release(self, tensors: Iterable[Tensor]) -> None: ...

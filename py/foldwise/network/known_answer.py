@@ -10,7 +10,8 @@ from foldwise.aliases import Floats, Floats32
 from foldwise.errors import UnavailableError
 from foldwise.network.backend import Backend, Precision
 from foldwise.network.config import Config
-from foldwise.network.inference import Network, softmax
+from foldwise.network.inference import Answer, Network
+from foldwise.network.many_classes import softmax
 from foldwise.network.precision import TOLERANCES
 
 _TRAINING_ROWS, _TEST_ROWS, _COLUMNS = 70, 20, 5
@@ -54,8 +55,8 @@ async def known_outputs(network: Network) -> Floats:
     signal = np.tanh(train[:, 0] - train[:, 1])
     is_classifier = network.config.kind == "classifier"
     labels = (signal > 0).astype(np.int64) if is_classifier else signal / signal.std()
-    async with network.context(train, labels) as context:
-        outputs = (await context.predict(test)).astype(np.float64)
+    (answer,) = [step async for step in network.predict(train, labels, test) if isinstance(step, Answer)]
+    outputs = answer.outputs.astype(np.float64)
     with np.errstate(invalid="ignore"):
         return softmax(outputs[:, :2]) if is_classifier else outputs.mean(axis=1)
 

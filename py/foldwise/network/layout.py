@@ -14,6 +14,7 @@ from foldwise.aliases import Floats32
 from foldwise.errors import InputError
 from foldwise.network.checkpoint import Checkpoint
 from foldwise.network.config import Config
+from foldwise.network.folding import fold_weights
 
 WEIGHTS_FILE = "weights.bin"
 # Rotary angles are tabulated because WGSL promises only 11 bits for sin and cos, and only up to π.
@@ -38,6 +39,7 @@ def pack_weights(checkpoint: Checkpoint) -> tuple[dict[str, Slot], bytes]:
     for name, slot in reversed(slots.items()):
         packed.seek(slot.offset)
         packed.write(arrays[name].astype("<f4").tobytes())
+    fold_weights(checkpoint.config, _views(packed.getbuffer(), slots))
     return slots, packed.getvalue()
 
 
@@ -52,6 +54,10 @@ def _placed(arrays: Mapping[str, Floats32]) -> dict[str, Slot]:
         slots[name] = Slot(end + -end % _ALIGNMENT, array.shape)
         end = slots[name].offset + 4 * array.size
     return slots
+
+
+def _views(packed: memoryview, slots: Mapping[str, Slot]) -> dict[str, Floats32]:
+    return {name: np.ndarray(slot.shape, "<f4", packed, slot.offset) for name, slot in slots.items()}
 
 
 def _take_from(tensors: dict[str, Floats32], name: str, *shape: int) -> Floats32:
@@ -79,19 +85,19 @@ class _Arranger:
     def _column_stage(self) -> None:
         config, width = self._config, self._config.embed_dim
         self._linear("columns.cell", "col_embedder.in_linear", config.col_feature_group_size, width)
-        self._linear("columns.label", "col_embedder.y_encoder", config.label_dim, width)
+        self._label("columns.label", "col_embedder.y_encoder", width)
         for index in range(config.col_num_blocks):
             name, source = f"columns.{index}", f"col_embedder.tf_col.blocks.{index}"
-            self._arrays[f"{name}.points"] = self._take(f"{source}.ind_vectors", config.col_num_inds, width)[
-                None
-            ]
+            self._arrays[f"{name}.gather.points"] = self._take(
+                f"{source}.ind_vectors", config.col_num_inds, width
+            )
             self._block(f"{name}.gather", f"{source}.multihead_attn1", width)
             self._scaling(f"{name}.gather", f"{source}.multihead_attn1", width, config.col_nhead)
             self._block(f"{name}.spread", f"{source}.multihead_attn2", width)
 
     def _row_stage(self) -> None:
         config, width = self._config, self._config.embed_dim
-        self._arrays["rows.cls"] = self._take("row_interactor.cls_tokens", config.row_num_cls, width)[None]
+        self._arrays["rows.cls"] = self._take("row_interactor.cls_tokens", config.row_num_cls, width)
         frequencies = self._take("row_interactor.tf_row.rope.freqs", width // config.row_nhead // 2)
         angles = np.outer(np.arange(MAX_ROW_TOKENS, dtype=np.float32), frequencies)
         # Hosts differ in the last bit of sin and cos. Rounding from 64 bits hides that.
@@ -103,7 +109,7 @@ class _Arranger:
 
     def _context_stage(self) -> None:
         config, width = self._config, self._config.row_dim
-        self._linear("context.label", "icl_predictor.y_encoder", config.label_dim, width)
+        self._label("context.label", "icl_predictor.y_encoder", width)
         for index in range(config.icl_num_blocks):
             name, source = f"context.{index}", f"icl_predictor.tf_icl.blocks.{index}"
             self._block(name, source, width)
@@ -117,9 +123,6 @@ class _Arranger:
         for part, matrix, bias in zip(("query", "key", "value"), matrices, biases, strict=True):
             self._arrays[f"{name}.{part}.weight"], self._arrays[f"{name}.{part}.bias"] = matrix.T, bias
         self._linear(f"{name}.out", f"{source}.attn.out_proj", width, width)
-        # Attention weights sum to 1, so the values' bias passes through and joins the output's.
-        carried = self._arrays.pop(f"{name}.value.bias")[:, None] * self._arrays[f"{name}.out.weight"]
-        self._arrays[f"{name}.out.bias"] = self._arrays[f"{name}.out.bias"] + carried.sum(axis=0)
         hidden = width * self._config.ff_factor
         self._linear(f"{name}.mlp.up", f"{source}.linear1", width, hidden)
         self._linear(f"{name}.mlp.down", f"{source}.linear2", hidden, width)
@@ -138,6 +141,11 @@ class _Arranger:
     def _linear(self, name: str, source: str, inputs: int, outputs: int) -> None:
         self._arrays[f"{name}.weight"] = self._take(f"{source}.weight", outputs, inputs).T
         self._arrays[f"{name}.bias"] = self._take(f"{source}.bias", outputs)
+
+    def _label(self, name: str, source: str, width: int) -> None:
+        """The bias is the matrix's last row, so that a row without a label can go without it too."""
+        matrix = self._take(f"{source}.weight", width, self._config.label_dim).T
+        self._arrays[f"{name}.weight"] = np.vstack([matrix, self._take(f"{source}.bias", width)])
 
     def _norm(self, name: str, source: str, width: int) -> None:
         self._arrays[f"{name}.weight"] = self._take(f"{source}.weight", width)

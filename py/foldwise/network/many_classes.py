@@ -1,85 +1,79 @@
-"""More classes than the network has outputs, handled as upstream does.
+"""Labels as the network sees them, for any number of classes.
 
-The column stage runs once for each digit of the class code, and its cells are averaged. The last
-stage runs once for each node of a tree of classes, and chooses among that node's branches.
+Classes beyond the network's outputs are handled as upstream does. The column stage runs once for each
+digit of the class code, and its cells are averaged. The last stage runs once for each node of a tree of
+classes, and chooses among that node's branches. Other labels are one digit and one node.
 """
 
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 
 import numpy as np
 
 from foldwise.aliases import Floats, Floats32, Ints
-from foldwise.network.backend import Backend, Tensor
-from foldwise.network.inference import TEMPERATURE, Network, Scope, group_features, softmax
+from foldwise.network.config import Config
 
+TEMPERATURE = 0.9
 _LEAST_PROBABILITY = 1e-6
 
 
 @dataclass(frozen=True)
-class _Node:
-    branch_of_class: Ints
-    """-1 for the classes that are not under this node."""
-    row_memory: Mapping[str, Tensor]
+class Node:
+    rows: range
+    """Its training rows, in the labelling's order."""
+    labels: Floats32
 
 
 @dataclass(frozen=True)
-class ManyClassContext:
-    network: Network
-    column_memories: Sequence[Mapping[str, Tensor]]
-    nodes: Sequence[_Node]
+class Labelling:
+    order: Ints | slice
+    """Of the training rows. It makes each node's rows a run."""
+    digits: Sequence[Floats32]
+    nodes: Sequence[Node]
+    branches: Sequence[Ints] = ()
+    """Each node's branch for every class, and -1 for the classes that are not under it."""
 
-    async def predict(self, features: Floats) -> Floats32:
-        """Logits (rows, classes). A class's probability is the product of its branches' down the tree."""
-        backend, groups = self.network.backend, group_features(features, self.network.config)
-        probabilities = np.ones((len(features), len(self.nodes[0].branch_of_class)))
-        with Scope(backend) as scope:
-            cells = [
-                await scope.run("query_columns", {"groups": groups, **memory})
-                for memory in self.column_memories
-            ]
-            rows = await _mixed(backend, [each["cells"] for each in cells])
-            for node in self.nodes:
-                result = await scope.run("query_context", {"rows": rows, **node.row_memory})
-                logits = (await backend.read(result["outputs"]))[0, :, : node.branch_of_class.max() + 1]
-                inside = node.branch_of_class >= 0
-                probabilities[:, inside] *= softmax(logits.astype(np.float64))[
-                    :, node.branch_of_class[inside]
-                ]
+    @classmethod
+    def of(cls, labels: Floats | Ints, config: Config) -> "Labelling":
+        """From standardised values, or from class codes that run from 0 without a gap."""
+        classes, most = int(labels.max()) + 1, config.max_classes
+        if config.kind == "regressor" or classes <= most:
+            encoded = _encoded(labels, config)
+            return cls(slice(None), [encoded], [Node(range(len(labels)), encoded)])
+        order = np.argsort(labels, kind="stable").astype(np.int64)
+        codes = labels[order].astype(np.int64)
+        branches, nodes = list(_tree(np.arange(classes, dtype=np.int64), classes, most)), []
+        for branch_of_class in branches:
+            inside = np.flatnonzero(branch_of_class[codes] >= 0)
+            rows = range(inside[0], inside[-1] + 1)
+            nodes.append(Node(rows, _encoded(branch_of_class[codes[inside]], config)))
+        return cls(
+            order, [_encoded(digit, config) for digit in _digits(codes, classes, most)], nodes, branches
+        )
+
+    def combine(self, outputs: Sequence[Floats32]) -> Floats32:
+        """The nodes' outputs as one. A class's probability is the product of its branches' down the tree."""
+        if not self.branches:
+            return outputs[0]
+        probabilities = np.ones((len(outputs[0]), len(self.branches[0])))
+        for logits, branch_of_class in zip(outputs, self.branches, strict=True):
+            inside = branch_of_class >= 0
+            of_branches = softmax(logits[:, : branch_of_class.max() + 1].astype(np.float64))
+            probabilities[:, inside] *= of_branches[:, branch_of_class[inside]]
         return (TEMPERATURE * np.log(probabilities + _LEAST_PROBABILITY)).astype(np.float32)
 
 
-@asynccontextmanager
-async def many_class_context(
-    network: Network, features: Floats, labels: Ints
-) -> AsyncIterator[ManyClassContext]:
-    """As `Network.context`, for class codes that run from 0 without a gap."""
-    classes, most = int(labels.max()) + 1, network.config.max_classes
-    groups = group_features(features, network.config)
-    with Scope(network.backend) as kept:
-        memories = [
-            await kept.run("encode_columns", {"groups": groups, "labels": network.encode_labels(digit)})
-            for digit in _digits(labels, classes, most)
-        ]
-        with Scope(network.backend) as passing:
-            cells = [passing.own({"cells": memory.pop("cells")})["cells"] for memory in memories]
-            rows = await _mixed(network.backend, cells)
-        nodes = []
-        for branch_of_class in _tree(np.arange(classes, dtype=np.int64), classes, most):
-            branches = branch_of_class[labels]
-            inside = branches >= 0
-            inputs = {"rows": rows[:, inside], "labels": network.encode_labels(branches[inside])}
-            nodes.append(_Node(branch_of_class, await kept.run("encode_context", inputs)))
-        yield ManyClassContext(network, memories, nodes)
+def softmax(logits: Floats) -> Floats:
+    odds = np.exp((logits - logits.max(axis=1, keepdims=True)) / TEMPERATURE)
+    probabilities: Floats = odds / odds.sum(axis=1, keepdims=True)
+    return probabilities
 
 
-async def _mixed(backend: Backend, cells: Sequence[Tensor]) -> Floats32:
-    """The row stage on the mean of the digits' cells."""
-    mean = np.mean([await backend.read(each) for each in cells], axis=0)
-    with Scope(backend) as scope:
-        return await backend.read((await scope.run("mix_rows", {"cells": mean}))["rows"])
+def _encoded(labels: Floats | Ints, config: Config) -> Floats32:
+    """A value or a one-hot class, and a 1 that says that the row has a label."""
+    columns = labels if config.kind == "regressor" else np.eye(config.max_classes)[labels.astype(np.intp)]
+    return np.column_stack([columns, np.ones(len(labels))]).astype(np.float32)
 
 
 def _digits(labels: Ints, classes: int, most: int) -> list[Ints]:

@@ -56,6 +56,10 @@ export class Gpu {
     return this.#health.signal;
   }
 
+  idle(): Promise<void> {
+    return this.device.queue.onSubmittedWorkDone();
+  }
+
   #fail(cause: string): void {
     this.#health.abort(new Error(cause));
     // onnxruntime takes no second device, so this one's memory is of no more use.

@@ -17,7 +17,7 @@ export async function openGpuRuntime(): Promise<Runtime> {
   gpu.health.throwIfAborted();
   // The default build is avoided: its attention needs quadratic memory, and it hides buffer overflows.
   const ort = importOrt("Suspending" in WebAssembly ? "jspi" : "webgpu");
-  return new Runtime(new Sessions(ort, { gpuHealth: gpu.health }), gpu);
+  return new Runtime(new Sessions(ort, { gpuHealth: gpu.health, gpuIdle: () => gpu.idle() }), gpu);
 }
 
 /** In a new worker. */

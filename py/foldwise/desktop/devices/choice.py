@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import get_args
 
 from foldwise.desktop.blocking import run_blocking
 from foldwise.desktop.devices.fallback import Fallback
@@ -19,7 +18,7 @@ from foldwise.desktop.onnx_backend import OnnxBackend
 from foldwise.desktop.terminal import warn
 from foldwise.desktop.weights.store import StoredModel
 from foldwise.errors import InputError, UnavailableError
-from foldwise.network.backend import Backend, GraphName, Precision
+from foldwise.network.backend import Backend, GraphName, Precision, graph_names
 from foldwise.network.inference import Network
 from foldwise.network.known_answer import attention_error, known_outputs, network_error, require_within
 from foldwise.network.precision import ONLY_ON_A_GPU
@@ -91,7 +90,7 @@ def _open_gpu(
 
     def checked(precision: Precision) -> GpuBackend:
         gpu = GpuBackend(model.folder, provider, precision)
-        gpu.load(graph for graph in get_args(GraphName) if graph != _CHECK)
+        gpu.load(graph_names(model.weights.config))
         if not gpu.own_operators:
             raise UnavailableError(f"{provider.title} leaves the whole model to the CPU.")
         error = run_blocking(network_error(Network(model.weights, gpu), expected))

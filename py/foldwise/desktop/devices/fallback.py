@@ -28,6 +28,9 @@ class Fallback:
         with self._moving_on_failure():
             return await self._current.read(tensor)
 
+    async def wait(self) -> None:
+        await self._current.wait()
+
     def release(self, tensors: Iterable[Tensor]) -> None:
         self._current.release(tensors)
 

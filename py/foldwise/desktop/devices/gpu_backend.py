@@ -74,6 +74,9 @@ class GpuBackend:
         with self._failures():
             return np.array(cast(Any, tensor).numpy(), np.float32)
 
+    async def wait(self) -> None:
+        """onnxruntime's providers finish a run before they return from it."""
+
     def release(self, tensors: Iterable[Tensor]) -> None:
         """onnxruntime frees a tensor with its last reference."""
 

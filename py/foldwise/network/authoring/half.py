@@ -15,7 +15,8 @@ from foldwise.network.precision import graph_stem
 _PRODUCTS = {"MatMul", "Gemm"}
 # These go on in 16 bits if an input arrives in them. The norms sum in 32 bits whatever they are given.
 _FOLLOWERS = {
-    *("Add", "Mul", "BiasGelu", "Gelu", "Tanh", "LayerNormalization", "SkipLayerNormalization"),
+    *("Add", "Mul", "BiasGelu", "Sigmoid"),
+    *("SimplifiedLayerNormalization", "SkipSimplifiedLayerNormalization"),
     *("Concat", "Expand", "Gather", "Reshape", "Slice", "Split", "Squeeze", "Transpose", "Unsqueeze"),
 }
 _MEASURES = {"Shape", "Size"}

@@ -1,11 +1,15 @@
-"""The layers that all three stages share. Tensors are (batch, tokens, width)."""
+"""The layers that all three stages share, on weights that `folding` has prepared.
 
-from dataclasses import dataclass
+Tensors are flat, (tokens, width), with all their sequences end to end: a GPU multiplies one tall matrix
+faster than many short ones. Only attention sees where a sequence ends.
+"""
+
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from onnx import TensorProto
+from foldwise.network.authoring.builder import CONTRIB, Graph, Span, Value
 
-from foldwise.network.authoring.builder import CONTRIB, Value
+_EPSILON = 1e-5
 
 
 class Memory(NamedTuple):
@@ -20,22 +24,44 @@ def project(x: Value, name: str) -> Value:
 
 
 def linear(x: Value, name: str) -> Value:
-    return project(x, name) + x.graph.weight(f"{name}.bias")
+    return x.graph.op("Gemm", x, x.graph.weight(f"{name}.weight"), x.graph.weight(f"{name}.bias"))
 
 
-def norm(x: Value, name: str) -> Value:
-    scale, bias = x.graph.weight(f"{name}.weight"), x.graph.weight(f"{name}.bias")
-    return x.graph.op("LayerNormalization", x, scale, bias, axis=-1, epsilon=1e-5)
+def hidden(x: Value, name: str) -> Value:
+    return x.graph.op("BiasGelu", project(x, name), x.graph.weight(f"{name}.bias"), domain=CONTRIB)
 
 
 def mlp(x: Value, name: str) -> Value:
-    bias = x.graph.weight(f"{name}.up.bias")
-    return linear(x.graph.op("BiasGelu", project(x, f"{name}.up"), bias, domain=CONTRIB), f"{name}.down")
+    return linear(hidden(x, f"{name}.up"), f"{name}.down")
 
 
 def attention(queries: Value, memory: Memory, heads: int) -> Value:
-    # With 3-D inputs this operator needs only linear memory on the desktop and on WebGPU.
+    """On (sequences, tokens, width), where it needs only linear memory on the desktop and on WebGPU."""
     return queries.graph.op("MultiHeadAttention", queries, *memory, domain=CONTRIB, num_heads=heads)
+
+
+@dataclass(frozen=True)
+class Stream:
+    """A residual stream, whose tokens each have a mean of 0, beside its layer norm."""
+
+    state: Value
+    normalized: Value
+    width: int
+
+    @classmethod
+    def of(cls, tokens: Value, width: int) -> "Stream":
+        graph, state = tokens.graph, tokens.reshape(-1, width)
+        normalized = graph.op("SimplifiedLayerNormalization", state, graph.ones(width), epsilon=_EPSILON)
+        return cls(state, normalized, width)
+
+    def plus(self, x: Value, layer: str) -> "Stream":
+        """Add a linear layer's output. One operator adds the bias and the stream, and normalises the sum."""
+        graph = x.graph
+        inputs = project(x, layer), self.state, graph.ones(self.width), graph.weight(f"{layer}.bias")
+        normalized, state = graph.op_with_outputs(
+            "SkipSimplifiedLayerNormalization", inputs, [0, 3], domain=CONTRIB, epsilon=_EPSILON
+        )
+        return Stream(state, normalized, self.width)
 
 
 @dataclass(frozen=True)
@@ -45,42 +71,61 @@ class Block:
     name: str
     width: int
     heads: int
-
-    def normalize(self, x: Value) -> Value:
-        return norm(x, f"{self.name}.norm1")
+    sequences: int | Value
 
     def remember(self, normalized: Value) -> Memory:
         return Memory(self._keys(normalized), project(normalized, f"{self.name}.value"))
 
-    def update(self, x: Value, normalized: Value, memory: Memory) -> Value:
-        x = x + linear(attention(self._queries(normalized, memory), memory, self.heads), f"{self.name}.out")
-        return x + mlp(norm(x, f"{self.name}.norm2"), f"{self.name}.mlp")
+    def update(self, stream: Stream, memory: Memory) -> Stream:
+        queries = self._apart(self._queries(stream.normalized))
+        mixed = attention(queries, Memory(*map(self._apart, memory)), self.heads)
+        stream = stream.plus(mixed.reshape(-1, self.width), f"{self.name}.out")
+        return stream.plus(hidden(stream.normalized, f"{self.name}.mlp.up"), f"{self.name}.mlp.down")
+
+    def within(self, tokens: Value, span: Span) -> Value:
+        """The same span of each sequence."""
+        return self._apart(tokens).slice(span, axis=1).reshape(-1, self.width)
+
+    def _apart(self, tokens: Value) -> Value:
+        return tokens.reshape(self.sequences, -1, self.width)
 
     def _keys(self, normalized: Value) -> Value:
         # A bias on the keys would add the same to all of a query's scores, which softmax ignores.
         return project(normalized, f"{self.name}.key")
 
-    def _queries(self, normalized: Value, memory: Memory) -> Value:
+    def _queries(self, normalized: Value) -> Value:
         return linear(normalized, f"{self.name}.query")
 
 
 class ScaledBlock(Block):
     """Query-aware scalable softmax, which keeps attention sharp however long the context is."""
 
-    def _queries(self, normalized: Value, memory: Memory) -> Value:
-        graph, queries = normalized.graph, super()._queries(normalized, memory)
-        log_length = graph.op("Log", graph.op("Cast", memory.keys.size(1), to=TensorProto.FLOAT))
-        by_length = mlp(log_length.reshape(1, 1), f"{self.name}.by_length")
-        per_head = queries.reshape(0, -1, self.width // self.heads)
-        by_query = graph.op("Tanh", mlp(per_head, f"{self.name}.by_query")) + graph.number(1)
-        return queries * by_length * by_query.reshape(0, -1, self.width)
+    def _keys(self, normalized: Value) -> Value:
+        # This factor belongs to the queries, but the scores are the same, and keys are computed only once.
+        return super()._keys(normalized) * self._by_length(normalized.graph)
+
+    def _queries(self, normalized: Value) -> Value:
+        heads = super()._queries(normalized).reshape(-1, self.width // self.heads)
+        return heads * heads.graph.op("Sigmoid", mlp(heads, f"{self.name}.by_query"))
+
+    def _by_length(self, graph: Graph) -> Value:
+        return mlp(graph.input("log_length", 1, 1), f"{self.name}.by_length")
 
 
 class InducingBlock(ScaledBlock):
-    """Its queries are learned points, the same for every column, so they are computed once."""
+    """Its queries are learned points. onnxruntime computes what depends on them alone as it loads."""
 
-    def _queries(self, normalized: Value, memory: Memory) -> Value:
-        return super()._queries(normalized, memory).repeat_like(memory.keys)
+    def summarize(self, normalized: Value) -> Stream:
+        points = Stream.of(normalized.graph.weight(f"{self.name}.points"), self.width)
+        states = points.state.repeat(self.sequences).reshape(-1, self.width)
+        return self.update(replace(points, state=states), self.remember(normalized))
+
+    def _keys(self, normalized: Value) -> Value:
+        return Block._keys(self, normalized)
+
+    def _queries(self, normalized: Value) -> Value:
+        queries = super()._queries(normalized).reshape(-1, self.width)
+        return (queries * self._by_length(queries.graph)).repeat(self.sequences)
 
 
 @dataclass(frozen=True)
@@ -90,12 +135,10 @@ class RotaryBlock(Block):
     def _keys(self, normalized: Value) -> Value:
         return self._rotate(linear(normalized, f"{self.name}.key"))
 
-    def _queries(self, normalized: Value, memory: Memory) -> Value:
-        return self._rotate(super()._queries(normalized, memory))
+    def _queries(self, normalized: Value) -> Value:
+        return self._rotate(super()._queries(normalized))
 
     def _rotate(self, x: Value) -> Value:
         graph = x.graph
-        first_position, tables = graph.integers(0), (graph.weight("rows.cos"), graph.weight("rows.sin"))
-        return graph.op(
-            "RotaryEmbedding", x, first_position, *tables, domain=CONTRIB, interleaved=int(self.interleaved)
-        )
+        inputs = self._apart(x), graph.integers(0), graph.weight("rows.cos"), graph.weight("rows.sin")
+        return graph.op("RotaryEmbedding", *inputs, domain=CONTRIB, interleaved=int(self.interleaved))

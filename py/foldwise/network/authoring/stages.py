@@ -1,22 +1,24 @@
 """TabICLv2's three stages as ONNX graphs.
 
-Test rows are never keys, so the first and last stage each come as two graphs: one encodes the
-training rows into memories, and the other streams any number of test rows past those memories.
+Training and test rows go through them together, the training rows first: `known` says how many there
+are. Only those become keys, so their memories can be kept, and any number of test rows streamed past.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 
-from foldwise.network.authoring.builder import Graph, Value
+from foldwise.network.authoring.builder import Graph, Span, Value
 from foldwise.network.authoring.layers import (
     Block,
     InducingBlock,
     Memory,
     RotaryBlock,
     ScaledBlock,
+    Stream,
     attention,
     linear,
     mlp,
-    norm,
+    project,
 )
 from foldwise.network.backend import GraphName
 from foldwise.network.config import Config
@@ -24,63 +26,80 @@ from foldwise.network.known_answer import attention_layouts
 from foldwise.network.layout import Slot
 
 
-def encode_columns(graph: Graph, config: Config) -> None:
-    """Stage 1, training rows: inducing points gather each labelled column and spread it to its cells."""
-    labels = graph.input("labels", 1, "rows", config.label_dim)
-    cells = _embed_cells(graph, config) + linear(labels, "columns.label")  # (columns, rows, embed)
-    for index in range(config.col_num_blocks):
-        gather = InducingBlock(f"columns.{index}.gather", config.embed_dim, config.col_nhead)
-        spread = _spread_block(config, index)
-        points = graph.weight(f"columns.{index}.points")  # (1, points, embed)
-        summary = gather.update(points, gather.normalize(points), gather.remember(gather.normalize(cells)))
-        memory = _keep(index, spread.remember(spread.normalize(summary)))  # (columns, points, embed)
-        cells = spread.update(cells, spread.normalize(cells), memory)
-    graph.output("cells", cells)
+def encode_columns(graph: Graph, config: Config, *, with_cells: bool = True) -> None:
+    """Stage 1: inducing points gather each column's labelled cells, and spread a summary to all of them."""
+    cells, columns = _embed_cells(graph, config)
+    known = graph.span("known")
+    for index, spread in enumerate(_spread_blocks(config, columns)):
+        gather = InducingBlock(f"columns.{index}.gather", cells.width, config.col_nhead, columns)
+        summary = gather.summarize(gather.within(cells.normalized, known))  # (columns × points, embed)
+        memory = _keep(index, spread.remember(summary.normalized))
+        if with_cells or index < config.col_num_blocks - 1:
+            cells = spread.update(cells, memory)
+    if with_cells:
+        graph.output("cells", cells.state.reshape(columns, -1, cells.width))
 
 
 def query_columns(graph: Graph, config: Config) -> None:
-    """Stage 1, test rows: cells read the summaries of their columns."""
-    cells = _embed_cells(graph, config)
-    for index in range(config.col_num_blocks):
-        spread = _spread_block(config, index)
-        memory = _recall(graph, index, "columns", config.col_num_inds, config.embed_dim)
-        cells = spread.update(cells, spread.normalize(cells), memory)
-    graph.output("cells", cells)
+    """Stage 1, once the columns are summarised: the cells of any rows read those summaries."""
+    cells, columns = _embed_cells(graph, config)
+    for index, spread in enumerate(_spread_blocks(config, columns)):
+        cells = spread.update(cells, _recall(graph, index, cells.width))
+    graph.output("cells", cells.state.reshape(columns, -1, cells.width))
 
 
 def mix_rows(graph: Graph, config: Config) -> None:
-    """Stage 2, any rows: the cells of a row attend to each other, and its CLS tokens sum it up."""
-    cells = graph.op("Transpose", graph.input("cells", "columns", "rows", config.embed_dim), perm=[1, 0, 2])
-    tokens = graph.op("Concat", graph.weight("rows.cls").repeat_like(cells), cells, axis=1)
-    for index in range(config.row_num_blocks):  # (rows, cls + columns, embed)
-        block = RotaryBlock(f"rows.{index}", config.embed_dim, config.row_nhead, config.row_rope_interleaved)
-        normalized = block.normalize(tokens)
-        memory = block.remember(normalized)
+    """Stage 2: the cells of a row attend to each other, and its CLS tokens sum it up."""
+    width, cls = config.embed_dim, Span(0, config.row_num_cls)
+    cells = graph.input("cells", "columns", "rows", width).slice(graph.span("span"), axis=1)
+    rows = cells.size(1)
+    parts = graph.weight("rows.cls").repeat(rows), graph.op("Transpose", cells, perm=[1, 0, 2])
+    tokens = Stream.of(graph.op("Concat", *parts, axis=1), width)  # (rows × (cls + columns), embed)
+    for index in range(config.row_num_blocks):
+        block = RotaryBlock(f"rows.{index}", width, config.row_nhead, rows, config.row_rope_interleaved)
+        memory = block.remember(tokens.normalized)
         if index == config.row_num_blocks - 1:
-            tokens, normalized = (x.first_tokens(config.row_num_cls) for x in (tokens, normalized))
-        tokens = block.update(tokens, normalized, memory)
-    graph.output("rows", norm(tokens, "rows.norm").reshape(1, -1, config.row_dim))
+            tokens = Stream.of(block.within(tokens.state, cls), width)
+        tokens = block.update(tokens, memory)
+    summaries = tokens.normalized * graph.weight("rows.norm.weight") + graph.weight("rows.norm.bias")
+    summaries = summaries.reshape(-1, config.row_dim)
+    graph.output("summaries", summaries - graph.op("ReduceMean", summaries, graph.integers(1)))
 
 
-def encode_context(graph: Graph, config: Config) -> None:
-    """Stage 3, training rows: labelled rows attend to each other, and each block's memory is kept."""
-    labels = graph.input("labels", 1, "rows", config.label_dim)
-    rows = graph.input("rows", 1, "rows", config.row_dim) + linear(labels, "context.label")
-    for index in range(config.icl_num_blocks):
-        block = _context_block(config, index)
-        normalized = block.normalize(rows)
-        memory = _keep(index, block.remember(normalized))  # (1, rows, row_dim)
-        if index < config.icl_num_blocks - 1:
-            rows = block.update(rows, normalized, memory)
+def enter_context(graph: Graph, config: Config) -> None:
+    """Stage 3 begins: training rows get their labels, and make the first block's memory."""
+    summaries = graph.input("summaries", "all_rows", config.row_dim).slice(graph.span("span"), axis=0)
+    rows = Stream.of(summaries + _embed_labels(graph, config, "context.label"), config.row_dim)
+    _hand_on(rows, config, 0)
 
 
-def query_context(graph: Graph, config: Config) -> None:
-    """Stage 3, test rows: rows attend to the training rows, and become class logits or quantiles."""
-    rows = graph.input("rows", 1, "rows", config.row_dim)
-    for index in range(config.icl_num_blocks):
-        block = _context_block(config, index)
-        rows = block.update(rows, block.normalize(rows), _recall(graph, index, 1, "context", config.row_dim))
-    graph.output("outputs", mlp(norm(rows, "context.norm"), "context.decoder"))
+def attend_to_context(graph: Graph, config: Config, index: int) -> None:
+    """A block of stage 3: rows attend to the training rows, and those make the next block's memory.
+
+    Each block is a graph, since it needs the whole memory but can take its queries a few at a time.
+    """
+    rows = Stream.of(graph.input("rows", "rows", config.row_dim), config.row_dim)
+    rows = _context_block(config, index).update(rows, _recall(graph, index, rows.width))
+    _hand_on(rows, config, index + 1)
+
+
+def leave_context(graph: Graph, config: Config, index: int) -> None:
+    """The last block, which only test rows need: they become class logits or quantiles."""
+    rows = graph.input("rows", "rows", config.row_dim).slice(graph.span("span"), axis=0)
+    block = _context_block(config, index)
+    answers = block.update(Stream.of(rows, config.row_dim), _recall(graph, index, config.row_dim))
+    graph.output("outputs", mlp(answers.normalized, "context.decoder"))
+
+
+def join(graph: Graph, _: Config) -> None:
+    """Two chunks, end to end."""
+    graph.output("joined", graph.op("Concat", graph.input("first"), graph.input("second"), axis=0))
+
+
+def blend(graph: Graph, _: Config) -> None:
+    """A step of a running mean."""
+    mean = graph.input("mean")
+    graph.output("blended", mean + (graph.input("next") - mean) * graph.input("share", 1))
 
 
 def check_attention(graph: Graph, config: Config) -> None:
@@ -91,35 +110,55 @@ def check_attention(graph: Graph, config: Config) -> None:
         graph.output(stage, attention(queries, memory, heads))
 
 
-_AUTHORS: dict[GraphName, Callable[[Graph, Config], None]] = {
-    "encode_columns": encode_columns,
-    "query_columns": query_columns,
-    "mix_rows": mix_rows,
-    "encode_context": encode_context,
-    "query_context": query_context,
-    "check_attention": check_attention,
-}
-
-
 def author_graphs(config: Config, slots: Mapping[str, Slot]) -> dict[GraphName, bytes]:
+    last = config.icl_num_blocks - 1
+    authors: dict[GraphName, Callable[[Graph, Config], None]] = {
+        "encode_columns": encode_columns,
+        "summarize_columns": partial(encode_columns, with_cells=False),
+        "query_columns": query_columns,
+        "mix_rows": mix_rows,
+        "enter_context": enter_context,
+        **{f"context_{index}": partial(attend_to_context, index=index) for index in range(last)},
+        f"context_{last}": partial(leave_context, index=last),
+        "join": join,
+        "blend": blend,
+        "check_attention": check_attention,
+    }
     graphs = {}
-    for name, author in _AUTHORS.items():
+    for name, author in authors.items():
         graph = Graph(slots)
         author(graph, config)
         graphs[name] = graph.serialize(name)
     return graphs
 
 
-def _embed_cells(graph: Graph, config: Config) -> Value:
-    return linear(graph.input("groups", "columns", "rows", config.col_feature_group_size), "columns.cell")
+def _embed_cells(graph: Graph, config: Config) -> tuple[Stream, Value]:
+    """The cells, (columns × rows, embed), and the number of columns."""
+    size, width = config.col_feature_group_size, config.embed_dim
+    groups = graph.input("groups", "columns", "rows", size)
+    cells = linear(groups.reshape(-1, size), "columns.cell").reshape(groups.size(0), -1, width)
+    return Stream.of(cells + _embed_labels(graph, config, "columns.label"), width), groups.size(0)
 
 
-def _spread_block(config: Config, index: int) -> Block:
-    return Block(f"columns.{index}.spread", config.embed_dim, config.col_nhead)
+def _embed_labels(graph: Graph, config: Config, layer: str) -> Value:
+    """A training row's label is followed by a 1 for the bias. A test row has only zeros."""
+    return project(graph.input("labels", "rows", config.label_dim + 1), layer)
+
+
+def _spread_blocks(config: Config, columns: Value) -> Iterator[Block]:
+    for index in range(config.col_num_blocks):
+        yield Block(f"columns.{index}.spread", config.embed_dim, config.col_nhead, columns)
 
 
 def _context_block(config: Config, index: int) -> Block:
-    return ScaledBlock(f"context.{index}", config.row_dim, config.icl_nhead)
+    return ScaledBlock(f"context.{index}", config.row_dim, config.icl_nhead, sequences=1)
+
+
+def _hand_on(rows: Stream, config: Config, index: int) -> None:
+    """What the next block of stage 3 takes: these rows, and their part of its memory."""
+    graph = rows.state.graph
+    graph.output("next_rows", rows.state)
+    _keep(index, _context_block(config, index).remember(rows.normalized.slice(graph.span("known"), axis=0)))
 
 
 def _keep(index: int, memory: Memory) -> Memory:
@@ -128,5 +167,5 @@ def _keep(index: int, memory: Memory) -> Memory:
     return memory
 
 
-def _recall(graph: Graph, index: int, *shape: int | str) -> Memory:
-    return Memory(*(graph.input(f"{part}_{index}", *shape) for part in Memory._fields))
+def _recall(graph: Graph, index: int, width: int) -> Memory:
+    return Memory(*(graph.input(f"{part}_{index}", "keys", width) for part in Memory._fields))
