@@ -14,12 +14,22 @@ Family = Callable[[Generator, Floats, Floats, int], Floats]
 
 def sample_signal(rng: Generator, columns: Floats, outputs: int) -> Floats:
     """A standardised blend of one or two families, to which a few columns matter most."""
-    importance: Floats = rng.gamma(log_uniform(rng, 0.15, 3), size=columns.shape[1:]) + 1e-9
+    # In a wide table most columns are bystanders.
+    concentration = log_uniform(rng, 0.15, 3) * min(1, 12 / columns.shape[1])
+    importance: Floats = rng.gamma(concentration, size=columns.shape[1:]) + 1e-9
     importance /= importance.sum()
-    families: list[Family] = [_linear, _additive, _network, _trees, _products]
-    chosen = rng.choice(len(families), size=rng.integers(1, 3), p=[0.24, 0.2, 0.18, 0.28, 0.1])
-    parts = [standardize(families[index](rng, columns, importance, outputs)) for index in chosen]
-    return standardize(np.tensordot(rng.uniform(0.3, 1, len(parts)), np.stack(parts), axes=1))
+    families: dict[Family, float] = {
+        _linear: 0.2,
+        _additive: 0.17,
+        _network: 0.14,
+        _trees: 0.2,
+        _rules: 0.15,
+        _products: 0.08,
+        _bumps: 0.06,
+    }
+    chosen = rng.choice(len(families), size=rng.integers(1, 3), p=list(families.values()))
+    parts = [standardize(list(families)[index](rng, columns, importance, outputs)) for index in chosen]
+    return standardize(np.tensordot(rng.uniform(0.2, 1, len(parts)), np.stack(parts), axes=1))
 
 
 def _linear(rng: Generator, columns: Floats, importance: Floats, outputs: int) -> Floats:
@@ -65,4 +75,27 @@ def _products(rng: Generator, columns: Floats, importance: Floats, outputs: int)
     shifts = rng.normal(size=(2, len(left)))
     terms = (columns[:, left] + shifts[0]) * (columns[:, right] + shifts[1])
     mixed: Floats = terms @ rng.normal(size=(len(left), outputs))
+    return mixed
+
+
+def _rules(rng: Generator, columns: Floats, importance: Floats, outputs: int) -> Floats:
+    """Sharp conditions that hold together, often far out in a column's tail."""
+    total = np.zeros((len(columns), outputs))
+    for _ in range(int(log_uniform(rng, 1, 5)) + outputs // 2):
+        holds = np.ones(len(columns), dtype=bool)
+        for column in rng.choice(len(importance), size=rng.integers(1, 4), p=importance):
+            values = columns[:, column] * rng.choice([-1, 1])
+            narrower = holds & (values > np.quantile(values[holds], 1 - log_uniform(rng, 0.08, 0.8)))
+            holds = narrower if narrower.mean() > 0.02 else holds
+        total[holds] += rng.choice([-1, 1], p=[0.25, 0.75], size=outputs) * rng.uniform(0.3, 1, outputs)
+    return total
+
+
+def _bumps(rng: Generator, columns: Floats, importance: Floats, outputs: int) -> Floats:
+    """Rows resemble their neighbours, and no formula says how."""
+    points = columns * np.sqrt(importance)
+    centres = points[rng.integers(len(points), size=int(log_uniform(rng, 3, 40)))]
+    closeness = (2 * points @ centres.T - (centres**2).sum(axis=1)) * log_uniform(rng, 0.7, 10)
+    weights = np.exp(closeness - closeness.max(axis=1, keepdims=True))
+    mixed: Floats = weights / weights.sum(axis=1, keepdims=True) @ rng.normal(size=(len(centres), outputs))
     return mixed

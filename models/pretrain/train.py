@@ -1,81 +1,52 @@
-"""Pre-train a compact TabICLv2: `python -m models.pretrain.train classifier|regressor`.
+"""Pre-train a compact TabICLv2: `python -m models.pretrain.train classifier|regressor --steps N`.
 
-Every batch is a function of the seed and the step, so a stopped run resumes where it was.
+Every batch is a function of the seed and the step, so the same command resumes a stopped run.
 """
 
 import argparse
 import time
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 import torch
 from tabicl._model.tabicl import TabICL
-from torch import Tensor, nn
-from torch.nn import functional
+from torch import nn
 
+from foldwise.network.config import Kind
+from models.pretrain.architecture import SIZES, config_of, initialize, warm_start
+from models.pretrain.losses import table_losses
 from models.pretrain.muon import Muon
-from models.pretrain.prior import MAX_CLASSES, sample_batch, sample_shape
+from models.pretrain.prior import sample_batch, sample_shape
+from models.pretrain.validation import validation_loss
 
-ARCHITECTURE: dict[str, Any] = {
-    "num_quantiles": 199,
-    "embed_dim": 32,
-    "col_num_blocks": 2,
-    "col_nhead": 2,
-    "col_num_inds": 16,
-    "col_affine": False,
-    "col_feature_group": "same",
-    "col_feature_group_size": 3,
-    "col_target_aware": True,
-    "col_ssmax": "qassmax-mlp-elementwise",
-    "row_num_blocks": 2,
-    "row_nhead": 2,
-    "row_num_cls": 3,
-    "row_rope_base": 100000,
-    "row_rope_interleaved": False,
-    "icl_num_blocks": 4,
-    "icl_nhead": 3,
-    "icl_ssmax": "qassmax-mlp-elementwise",
-    "ff_factor": 2,
-    "dropout": 0.0,
-    "activation": "gelu",
-    "norm_first": True,
-    "bias_free_ln": False,
-    "recompute": False,
-}
-LEARNING_RATE = 3e-3
 WARM_UP_STEPS = 50
 FLAT_SHARE = 0.3
-SAVE_EVERY = 250
+GROWING_SHARE = 0.7
+BATCHES_A_STEP = 2
+SAVE_EVERY = 100
 
 
-def initialize(model: nn.Module) -> None:
-    """Start attention as "look at similar tokens and copy them", which is most of what it must learn."""
-    with torch.no_grad():
-        for module in model.modules():
-            if not isinstance(module, nn.MultiheadAttention):
-                continue
-            query, key, value = module.in_proj_weight.chunk(3)
-            nn.init.orthogonal_(query)
-            nn.init.orthogonal_(value)
-            key.copy_(query)
-            module.out_proj.weight.copy_(value.T / 2)
-        for name, parameter in model.named_parameters():
-            if "base_mlp.2" in name:
-                parameter.fill_(1.0 if name.endswith("bias") else 0.0)
-            elif name.endswith(("ind_vectors", "cls_tokens")):
-                parameter.normal_(std=0.5)
+@dataclass(frozen=True)
+class Recipe:
+    kind: Kind
+    size: str
+    steps: int
+    seed: int
+    learning_rate: float
+    start_from: str | None
+
+    def rate_share(self, step: int) -> float:
+        return min(1.0, (step + 1) / WARM_UP_STEPS, (1 - step / self.steps) / (1 - FLAT_SHARE))
+
+    def growth(self, step: int) -> float:
+        # A warm-started model is past the point where only small tables teach it anything.
+        start = 0.6 if self.start_from else 0.0
+        return min(1.0, start + (1 - start) * step / self.steps / GROWING_SHARE)
 
 
-def warm_start(model: nn.Module, checkpoint: Path) -> None:
-    """Take every tensor that fits; the label encoders and the last layer differ between tasks."""
-    own = model.state_dict()
-    donor = torch.load(checkpoint, weights_only=True)["state_dict"]
-    own.update({name: tensor for name, tensor in donor.items() if tensor.shape == own[name].shape})
-    model.load_state_dict(own)
-
-
-def make_optimizers(model: nn.Module) -> list[torch.optim.Optimizer]:
+def make_optimizers(model: nn.Module, rate: float) -> list[torch.optim.Optimizer]:
     hidden, scaling, rest = [], [], []
     for name, parameter in model.named_parameters():
         if "ssmax_layer" in name:
@@ -84,70 +55,64 @@ def make_optimizers(model: nn.Module) -> list[torch.optim.Optimizer]:
             hidden.append(parameter)
         else:
             rest.append(parameter)
-    groups: list[dict[str, Any]] = [{"params": rest}, {"params": scaling, "lr": LEARNING_RATE / 10}]
-    return [
-        Muon(hidden, lr=LEARNING_RATE),
-        torch.optim.AdamW(groups, lr=LEARNING_RATE, betas=(0.9, 0.98), weight_decay=0.0, fused=True),
-    ]
+    groups: list[dict[str, Any]] = [{"params": rest}, {"params": scaling, "lr": rate / 10}]
+    return [Muon(hidden, rate), torch.optim.AdamW(groups, rate, (0.9, 0.98), weight_decay=0.0, fused=True)]
 
 
-def class_loss(logits: Tensor, known: Tensor, held_out: Tensor) -> Tensor:
-    absent = torch.arange(MAX_CLASSES) > known.amax(dim=1)[:, None, None]
-    logits = logits.masked_fill(absent, -torch.inf)
-    return functional.cross_entropy(logits.flatten(0, 1), held_out.flatten().long(), ignore_index=-1)
+def compute_gradients(model: nn.Module, recipe: Recipe, step: int) -> None:
+    rng = np.random.default_rng([recipe.seed, step])
+    model.zero_grad()
+    for _ in range(BATCHES_A_STEP):
+        batch = sample_batch(rng, recipe.kind, sample_shape(rng, recipe.kind, recipe.growth(step)))
+        losses = table_losses(model, recipe.kind, batch)
+        # Errors are compared as ratios, so halving a small one counts nearly as much as halving a large one.
+        # A lone long table tests many rows, and counts for more than one of a crowd of short ones.
+        loss = (losses + 0.3).log().sum() / len(losses) ** 0.5
+        loss.backward()
+    nn.utils.clip_grad_norm_(model.parameters(), 1.0, error_if_nonfinite=True)
 
 
-def pinball_loss(quantiles: Tensor, held_out: Tensor) -> Tensor:
-    levels = torch.linspace(0, 1, quantiles.shape[-1] + 2)[1:-1]
-    errors = held_out[..., None] - quantiles
-    return torch.maximum(levels * errors, (levels - 1) * errors).mean()
-
-
-def batch_loss(model: nn.Module, rng: np.random.Generator, progress: float, classification: bool) -> Tensor:
-    shape = sample_shape(rng, progress)
-    features, targets = (torch.from_numpy(part).float() for part in sample_batch(rng, shape, classification))
-    known, held_out = targets[:, : shape.context], targets[:, shape.context :]
-    outputs = model(features, known)
-    return class_loss(outputs, known, held_out) if classification else pinball_loss(outputs, held_out)
-
-
-def train(kind: str, steps: int, seed: int, folder: Path, start_from: Path | None) -> None:
-    classification = kind == "classifier"
-    config = {"max_classes": MAX_CLASSES if classification else 0, **ARCHITECTURE}
-    torch.manual_seed(seed)
+def train(recipe: Recipe, folder: Path, validations: int) -> None:
+    """Leaves in `folder` the checkpoint with the lowest validation loss."""
+    config = config_of(recipe.kind, recipe.size)
+    torch.manual_seed(recipe.seed)
     model = TabICL(**config)
     initialize(model)
-    if start_from:
-        warm_start(model, start_from)
-    optimizers = make_optimizers(model)
+    if recipe.start_from:
+        warm_start(model, Path(recipe.start_from))
+    optimizers = make_optimizers(model, recipe.learning_rate)
+    schedules = [torch.optim.lr_scheduler.LambdaLR(optimizer, recipe.rate_share) for optimizer in optimizers]
+    parts = [model, *optimizers, *schedules]
 
-    def rate(step: int) -> float:
-        return min(1.0, (step + 1) / WARM_UP_STEPS, (1 - step / steps) / (1 - FLAT_SHARE))
-
-    schedules = [torch.optim.lr_scheduler.LambdaLR(optimizer, rate) for optimizer in optimizers]
-    resumable = [model, *optimizers, *schedules]
-    state_file = folder / f"{kind}.state"
+    folder.mkdir(parents=True, exist_ok=True)
+    state_file = folder / f"{recipe.kind}.state"
+    state: dict[str, Any] = {"recipe": asdict(recipe), "seconds": 0.0, "lowest": np.inf}
     if state_file.exists():
-        for part, state in zip(resumable, torch.load(state_file, weights_only=True), strict=True):
-            part.load_state_dict(state)
+        state = torch.load(state_file, weights_only=True)
+        if state.get("recipe") != asdict(recipe):
+            raise SystemExit(f"{state_file} is from a run with other options. Choose another --folder.")
+        for part, saved in zip(parts, state["parts"], strict=True):
+            part.load_state_dict(saved)
 
-    losses = []
-    for step in range(schedules[0].last_epoch, steps):
-        # A warm-started model is past the point where only small tables teach it anything.
-        progress = max(step / steps, 0.4 if start_from else 0.0)
-        loss = batch_loss(model, np.random.default_rng([seed, step]), progress, classification)
-        model.zero_grad()
-        loss.backward()  # type: ignore[no-untyped-call]
-        nn.utils.clip_grad_norm_(model.parameters(), 1.0, error_if_nonfinite=True)
+    validated = {round(recipe.steps * (number + 1) / validations) for number in range(validations)}
+    for step in range(schedules[0].last_epoch + 1, recipe.steps + 1):
+        started = time.process_time()
+        compute_gradients(model, recipe, step)
         for optimizer, schedule in zip(optimizers, schedules, strict=True):
             optimizer.step()
             schedule.step()
-        losses.append(loss.item())
-        if (step + 1) % SAVE_EVERY == 0 or step + 1 == steps:
-            save([part.state_dict() for part in resumable], state_file)
-            save({"config": config, "state_dict": model.state_dict()}, folder / f"compact-{kind}.ckpt")
-            print(f"step {step + 1}: loss {np.mean(losses):.4f}, {time.process_time():.0f} CPU-s", flush=True)
-            losses.clear()
+        state["seconds"] += time.process_time() - started
+        if step in validated:
+            loss = validation_loss(model, recipe.kind)
+            print(f"step {step}: validation {loss:.4f}, {state['seconds'] / 60:.1f} CPU-minutes", flush=True)
+            if loss < state["lowest"]:
+                state["lowest"] = loss
+                save(
+                    {"config": config, "state_dict": model.state_dict()},
+                    folder / f"compact-{recipe.kind}.ckpt",
+                )
+        if step in validated or step % SAVE_EVERY == 0:
+            save({**state, "parts": [part.state_dict() for part in parts]}, state_file)
 
 
 def save(content: object, path: Path) -> None:
@@ -158,16 +123,19 @@ def save(content: object, path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("kind", choices=["classifier", "regressor"])
+    parser.add_argument("kind", choices=get_args(Kind))
     parser.add_argument("--steps", type=int, required=True)
+    parser.add_argument("--size", choices=SIZES, default="small")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--learning-rate", type=float, default=3e-3)
+    parser.add_argument("--start-from", help="a checkpoint of the same size, of either kind")
     parser.add_argument("--folder", type=Path, default=Path(".cache/pretrain"))
-    parser.add_argument("--start-from", type=Path, help="a checkpoint of the same architecture")
-    options = parser.parse_args()
-    options.folder.mkdir(parents=True, exist_ok=True)
+    parser.add_argument("--validations", type=int, default=5)
+    options = vars(parser.parse_args())
+    folder, validations = options.pop("folder"), options.pop("validations")
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    train(options.kind, options.steps, options.seed, options.folder, options.start_from)
+    train(Recipe(**options), folder, validations)
 
 
 if __name__ == "__main__":

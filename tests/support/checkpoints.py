@@ -3,8 +3,9 @@
 import torch
 from tabicl._model.tabicl import TabICL
 
-from models.pretrain.train import ARCHITECTURE
+from models.pretrain import architecture
 
+ARCHITECTURE = {**architecture.config_of("classifier", "small"), "num_quantiles": 199}
 OFFICIAL_ARCHITECTURE = {
     **ARCHITECTURE,
     "num_quantiles": 999,
@@ -21,9 +22,9 @@ OFFICIAL_ARCHITECTURE = {
 
 
 def config_of(size, kind):
-    architecture = OFFICIAL_ARCHITECTURE if size == "official" else ARCHITECTURE
+    sizes = OFFICIAL_ARCHITECTURE if size == "official" else ARCHITECTURE
     regressor = kind == "regressor"
-    return {**architecture, "max_classes": 0 if regressor else 10, "bias_free_ln": regressor}
+    return {**sizes, "max_classes": 0 if regressor else 10, "bias_free_ln": regressor}
 
 
 def randomized_module(config, seed=0):
