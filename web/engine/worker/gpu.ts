@@ -6,7 +6,7 @@ const requestAdapter = async () => navigator.gpu?.requestAdapter({ powerPreferen
 export async function describeAdapter(): Promise<string> {
   const adapter = await requestAdapter();
   if (!adapter) return "null";
-  const { vendor, architecture, description, isFallbackAdapter } = adapter.info;
+  const { vendor = "", architecture = "", description, isFallbackAdapter } = adapter.info;
   return JSON.stringify({
     name: description || `${vendor} ${architecture}`.trim() || "unnamed",
     vendor,
