@@ -72,10 +72,9 @@ def _attend(block: Module, x: Tensor, source: Tensor, angles: Tensor | None = No
     if (scaling := attention.ssmax_layer) is not None:
         by_length = scaling.base_mlp(torch.tensor([math.log(source.shape[1])])).view(queries.shape[2:])
         queries = queries * by_length * (1 + scaling.query_mlp(queries).tanh())
-    heads_first = (each.transpose(1, 2) for each in (queries, keys, values))
-    x = x + attention.out_proj(
-        functional.scaled_dot_product_attention(*heads_first).transpose(1, 2).flatten(2)
-    )
+    queries, keys, values = (each.transpose(1, 2) for each in (queries, keys, values))
+    attended = functional.scaled_dot_product_attention(queries, keys, values)
+    x = x + attention.out_proj(attended.transpose(1, 2).flatten(2))
     updated: Tensor = x + block.linear2(functional.gelu(block.linear1(block.norm2(x))))
     return updated
 

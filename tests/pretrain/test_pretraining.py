@@ -5,7 +5,7 @@ import pytest
 import torch
 from tabicl import InferenceConfig
 
-from foldwise.network.inference import TEMPERATURE
+from foldwise.network.many_classes import TEMPERATURE
 from models.pretrain import forward, losses, train, validation
 from models.pretrain.prior import UNSEEN, Batch, Shape, sample_batch, sample_shape
 from tests.support.checkpoints import load_module
@@ -29,7 +29,8 @@ def test_the_training_pass_computes_what_upstream_does(seeded_checkpoint, kind):
 def test_many_classes_are_trained_as_upstream_runs_them(seeded_checkpoint):
     module = load_module(seeded_checkpoint("compact", "classifier"))
     features, labels = np.random.default_rng(0).normal(size=(1, 90, 4)), np.arange(90.0)[None] % 23
-    exact = InferenceConfig(**{f"{stage}_CONFIG": {"use_amp": False} for stage in ("COL", "ROW", "ICL")})
+    exact = InferenceConfig()
+    exact.update_from_dict({f"{stage}_CONFIG": {"use_amp": False} for stage in ("COL", "ROW", "ICL")})
     batch = Batch(features, labels[:, :70], labels[:, 70:, None])
     with torch.no_grad():
         tensors = torch.tensor(features).float(), torch.tensor(batch.known).float()
