@@ -83,13 +83,13 @@ def test_a_workbook_gets_numbers_as_numbers_and_a_formula_as_text(tmp_path):
 
 @pytest.mark.parametrize(("budget", "outcome"), [(600, "whole"), (30, "fewer"), (6, "left out")])
 def test_tabicl_takes_what_fits_the_budget_on_a_slow_device(table, monkeypatch, budget, outcome):
-    rows_run, run = [], OnnxBackend.run
+    rows_run, run = [], OnnxBackend.run_now
 
     def counting(backend, graph, inputs):
         rows_run.append(inputs["groups"].shape[1] if "groups" in inputs else 0)
         return run(backend, graph, inputs)
 
-    monkeypatch.setattr(OnnxBackend, "run", counting)
+    monkeypatch.setattr(OnnxBackend, "run_now", counting)
     monkeypatch.setattr(Lineup, "clock", lambda _: sum(rows_run) / 100)
     report = foldwise.predict(table, **CHURN, budget=budget, blend="tabicl,linear")
     size = (report["run"]["ensemble"], report["run"]["context_rows"])

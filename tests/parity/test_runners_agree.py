@@ -7,7 +7,6 @@ import pandas as pd
 import pytest
 
 import foldwise
-from foldwise.desktop.onnx_backend import available_cores
 from foldwise.desktop.weights.choice import compact_checkpoint
 from tests.jobs.fill_tables import weekly_sales
 from tests.support.command_line import SAMPLES, run_foldwise
@@ -53,7 +52,6 @@ def test_wasm_agrees_in_full_on_a_frame_with_blanks_groups_and_a_numeric_target(
     assert (report["scope"]["splits"], report["scope"]["members"]) == (2, 8)
 
 
-@pytest.mark.usefixtures("all_cores")
 def test_wasm_agrees_at_the_official_size(seeded_checkpoint):
     frame = pd.read_csv(SAMPLES / "concrete.csv")[:90]
     report = foldwise.parity(
@@ -64,7 +62,6 @@ def test_wasm_agrees_at_the_official_size(seeded_checkpoint):
         models="tabicl",
     )
     assert_agreement(report, "wasm", scale=frame["strength"].std(ddof=0))
-    assert (report["runs"]["browser"]["threads"] > 1) == (available_cores() > 1)
 
 
 @pytest.mark.heavy

@@ -21,8 +21,9 @@ def replace_in(site, path, old, new):
     site[path] = content(site, path).replace(old.encode(), new.encode())
 
 
-def prepend_to_worker(site, script):
-    path = in_release(site, "bridge.js")
+def prepend_to_worker(site, script, name="bridge.js"):
+    """Python's worker, or with "inference.js" each of those that run WASM."""
+    path = in_release(site, name)
     site[path] = script.encode() + content(site, path)
 
 

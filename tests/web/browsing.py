@@ -23,6 +23,10 @@ def log_losses(report):
     return report["models"]["tabicl"]["metrics"]["log_loss"]["splits"]
 
 
+def inference_workers(page):
+    return [worker for worker in page.workers if worker.evaluate("name") == "inference"]
+
+
 @contextmanager
 def visiting(browser, address, **options):
     """Unlike the `page` fixture's, this page may log the failures that a test causes, but may not throw."""

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.support.sites import hosting, prepend_to_worker
 from tests.web.actions import choose, click, drop, evaluate_quickly, settled
-from tests.web.browsing import log_losses, open_small_table, visiting
+from tests.web.browsing import inference_workers, log_losses, open_small_table, visiting
 from tests.web.test_devices import ADAPTER_INFO
 
 # It passes the known-answer check, and is lost as soon as the model's first stage has started on it.
@@ -29,11 +29,11 @@ DYING_GPU = (
     };
 }"""
 )
-# onnxruntime's heap is the shared one. Python's may still grow.
-LIMIT_MEMORY = """() => {
+# Enough for the model and a small table.
+LIMIT_MEMORY = """{
     const grow = WebAssembly.Memory.prototype.grow;
     WebAssembly.Memory.prototype.grow = function (pages) {
-        if (!(this.buffer instanceof ArrayBuffer)) throw new RangeError();
+        if (this.buffer.byteLength + pages * 2 ** 16 > 30e6) throw new RangeError();
         return grow.call(this, pages);
     };
 }"""
@@ -65,11 +65,11 @@ def restart(page, message):
 
 
 def test_a_full_a_slow_and_a_dead_worker_each_leave_the_table_and_the_choices(browser, site):
+    prepend_to_worker(site, LIMIT_MEMORY, "inference.js")
     with hosting(site) as host, visiting(browser, host.address, service_workers="block") as page:
         drop(page, "long.csv", LONG_TABLE)
         choose(page, "Column to predict", "y")
         settled(page)
-        page.workers[0].evaluate(LIMIT_MEMORY)
         click(page, "Evaluate")
         restart(page, "ran out of memory")
 
@@ -78,7 +78,7 @@ def test_a_full_a_slow_and_a_dead_worker_each_leave_the_table_and_the_choices(br
         settled(page)
         # The host now holds back the runtime, so the model stays loading.
         host.finishing.clear()
-        with page.expect_request("**/onnxruntime/*"):
+        with page.expect_request("**/inference.js"):
             click(page, "Evaluate")
         click(page, "Stop")
         click(page, "Evaluate")
@@ -87,7 +87,7 @@ def test_a_full_a_slow_and_a_dead_worker_each_leave_the_table_and_the_choices(br
         restart(page, "The engine stopped")
 
         assert evaluate_quickly(page)["target"]["positive"] == "no"
-        assert len(page.workers) == 1
+        assert len(page.workers) - len(inference_workers(page)) == 1
 
 
 def test_a_host_on_which_the_engine_would_hang_is_named(browser, site):

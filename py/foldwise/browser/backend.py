@@ -25,8 +25,6 @@ from foldwise.network.precision import graph_stem
 
 # How onnxruntime, Emscripten and V8 each say that an allocation failed.
 _OUT_OF_MEMORY = re.compile(r"bad_alloc|failed to allocate|allocation failed|out of memory|\bOOM\b", re.I)
-# Enough to keep a device busy, and few enough for progress to stay near the truth.
-_MOST_QUEUED_RUNS = 32
 
 # No two backends share a number, so each can ignore the release of another's tensor.
 _numbers = count()
@@ -46,7 +44,6 @@ class Description:
 class WebBackend:
     def __init__(self, runtime: Any, folder: str, device: Device) -> None:
         self._runtime, self._folder, self._device = runtime, folder, device
-        self._queued = 0
         self.described = Description()
         """As it was when it last settled."""
         self.restart_usage()
@@ -89,7 +86,6 @@ class WebBackend:
 
     async def settle(self) -> None:
         """Wait for all that is queued."""
-        self._queued = 0
         with failures_of(self._device):
             self.described = Description(**json.loads(await self._runtime.describe()))
 
@@ -102,25 +98,23 @@ class WebBackend:
         self._before = replace(self._before, dispatches=self._runtime.dispatches)
 
     async def run(self, graph: GraphName, inputs: Mapping[str, Floats32 | Tensor]) -> dict[str, Tensor]:
-        if self._queued >= _MOST_QUEUED_RUNS:
-            await self.settle()
-        self._queued += 1
         copies = {name: self._put(each) for name, each in inputs.items() if isinstance(each, np.ndarray)}
         outputs = {name: Tensor(next(_numbers)) for name in self.described.outputs[graph]}
         self._order("run", graph=graph, inputs={**inputs, **copies}, outputs=outputs)
         self.release(copies.values())
         return outputs
 
+    async def wait(self) -> None:
+        """For what was queued before the last wait, so that the device is never out of work."""
+        with failures_of(self._device):
+            await self._runtime.wait()
+
     async def read(self, tensor: Tensor) -> Floats32:
-        self._queued = 0
         with failures_of(self._device):
             floats = await self._runtime.read(tensor)
         values = np.empty(tuple(floats.shape), np.float32)
         bridge.copyInto(values, floats.data)
         return values
-
-    async def wait(self) -> None:
-        await self.settle()
 
     def release(self, tensors: Iterable[Tensor]) -> None:
         if numbers := list(tensors):

@@ -8,8 +8,9 @@ from foldwise.aliases import Floats32
 from foldwise.browser.backend import WebBackend
 from foldwise.browser.pool import Pool
 from foldwise.errors import UnavailableError
+from foldwise.network.arrangement import Arrangement, Demand
 from foldwise.network.backend import WASM, Device, DeviceLostError, GraphName, Tensor, Usage
-from foldwise.network.lanes import Lane, lanes_of, most_lanes
+from foldwise.network.lanes import Lane, arrangement_of, lanes_of
 
 
 class Failover:
@@ -38,11 +39,11 @@ class Failover:
     def restart_usage(self) -> None:
         self._current.restart_usage()
 
-    def most_lanes(self, pass_bytes: int) -> int:
-        return most_lanes(self._current, pass_bytes)
+    def arrange(self, demand: Demand) -> Arrangement:
+        return arrangement_of(self._current, demand)
 
-    def lanes(self, count: int, pass_bytes: int) -> Sequence[Lane]:
-        return lanes_of(self._current, count, pass_bytes) if self.has_moved else [nullcontext(self)]
+    def lanes(self, demand: Demand) -> Sequence[Lane]:
+        return lanes_of(self._current, demand) if self.has_moved else [nullcontext(self)]
 
     async def run(self, graph: GraphName, inputs: Mapping[str, Floats32 | Tensor]) -> dict[str, Tensor]:
         async with self._moving_on_failure():

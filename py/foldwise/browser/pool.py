@@ -11,6 +11,7 @@ from foldwise.aliases import Floats32
 from foldwise.browser.backend import WebBackend, failures_of, share_weights
 from foldwise.browser.bridge import bridge, python_heap_bytes
 from foldwise.browser.models import Model
+from foldwise.network.arrangement import Arrangement, Demand, on_lanes
 from foldwise.network.backend import Device, GraphName, Tensor, Usage
 from foldwise.network.lanes import Lane
 
@@ -20,8 +21,24 @@ _SHARE_OF_THE_MACHINE = 1 / 4
 _MOST_BYTES_FOR_PYTHON = 400_000_000
 _MOST_THREADS = 8
 # Threads are set when a worker starts. A smaller pass is over before another worker has loaded.
-_BYTES_WORTH_THREADS = 32_000_000
+_OPERATIONS_WORTH_THREADS = 30 * 10**9
+# Two threads make a pass about 1.3 times as fast.
+_THREAD_EXPONENT = 0.4
+_BYTES_WORTH_FREEING = 64_000_000
 _IDLE_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class _Machine:
+    cores: int
+    gigabytes: float | None
+    has_threads: bool
+
+    @property
+    def room(self) -> int:
+        """The bytes that the workers may take together."""
+        total = min(_MOST_BYTES, (self.gigabytes or 8) * 2**30 * _SHARE_OF_THE_MACHINE)
+        return int(total) - min(python_heap_bytes(), _MOST_BYTES_FOR_PYTHON)
 
 
 @dataclass(eq=False)
@@ -40,10 +57,6 @@ class Pool:
 
     def __init__(self, folder: str, graphs: Sequence[GraphName], weights_url: str, device: Device) -> None:
         self._folder, self._graphs, self._weights_url, self._device = folder, graphs, weights_url, device
-        machine = json.loads(bridge.describeMachine())
-        self._cores: int = machine["cores"]
-        self._has_threads: bool = machine["has_threads"]
-        self._bytes = min(_MOST_BYTES, int((machine["gigabytes"] or 8) * 2**30 * _SHARE_OF_THE_MACHINE))
         self._workers: list[_Worker] = []
         self._loaded_bytes = 0
         self._resting: asyncio.TimerHandle | None = None
@@ -76,24 +89,32 @@ class Pool:
 
     def restart_usage(self) -> None:
         self._load_seconds, self._most_workers, self._most_threads = 0.0, 1, 1
+        self._machine = _Machine(**json.loads(bridge.describeMachine()))
 
-    def most_lanes(self, pass_bytes: int) -> int:
-        return max(1, min(self._cores, self._room() // (self._loaded_bytes + pass_bytes)))
+    def arrange(self, demand: Demand) -> Arrangement:
+        machine, whole = self._machine, replace(demand, bytes_each=self._loaded_bytes + demand.bytes_each)
+        abreast = on_lanes(whole, machine.cores, machine.room)
+        if not machine.has_threads or demand.operations_each < _OPERATIONS_WORTH_THREADS:
+            return abreast
+        threads = min(machine.cores // abreast.lanes, _MOST_THREADS)
+        return Arrangement(abreast.lanes, threads, abreast.speedup * threads**_THREAD_EXPONENT)
 
-    def lanes(self, count: int, pass_bytes: int) -> list[Lane]:
+    def lanes(self, demand: Demand) -> list[Lane]:
         self._stay_awake()
-        is_threaded = self._has_threads and pass_bytes >= _BYTES_WORTH_THREADS
-        threads = min(self._cores // count, _MOST_THREADS) if is_threaded else 1
-        share, room = self._room() // count, self._room() - count * (self._loaded_bytes + pass_bytes)
+        arrangement, needed = self.arrange(demand), self._loaded_bytes + demand.bytes_each
+        spare = self._machine.room - arrangement.lanes * needed
         chosen: list[_Worker] = []
-        # A heap never shrinks, so a worker that a larger table has swollen is replaced.
+        # A heap never shrinks, so a worker that a larger table has swollen stays only if there is room.
         for worker in [each for each in self._workers if not each.is_busy]:
-            if len(chosen) < count and worker.threads == threads and worker.heap_bytes <= share:
-                chosen.append(worker)
-                room -= max(worker.heap_bytes - self._loaded_bytes - pass_bytes, 0)
-            elif (room := room - max(worker.heap_bytes, self._loaded_bytes)) < 0:
+            is_wanted = len(chosen) < arrangement.lanes and worker.threads == arrangement.threads
+            held = max(worker.heap_bytes, self._loaded_bytes)
+            excess = held - needed if is_wanted else held
+            if excess > max(spare, 0):
                 self._end(worker)
-        chosen += [self._start(threads) for _ in range(count - len(chosen))]
+                continue
+            spare -= max(excess, 0)
+            chosen += [worker] if is_wanted else []
+        chosen += [self._start(arrangement.threads) for _ in range(arrangement.lanes - len(chosen))]
         return [self._lane(worker) for worker in chosen]
 
     async def run(self, graph: GraphName, inputs: Mapping[str, Floats32 | Tensor]) -> dict[str, Tensor]:
@@ -117,12 +138,15 @@ class Pool:
 
     @asynccontextmanager
     async def _lane(self, worker: _Worker) -> AsyncIterator[WebBackend]:
+        started, was_loaded = time.perf_counter(), bool(worker.backend.described.outputs)
         try:
             # A worker whose lane is given up while it loads is kept for the next split.
             await worker.backend.settle()
         except Exception:
             self._end(worker)
             raise
+        if not was_loaded and not any(each.is_busy for each in self._workers):
+            self._load_seconds += time.perf_counter() - started
         worker.is_busy = True
         busy = [each.threads for each in self._workers if each.is_busy]
         self._most_workers = max(self._most_workers, len(busy))
@@ -144,7 +168,7 @@ class Pool:
         """One worker stays for the next run, unless it holds much more than the model."""
         for place, worker in enumerate(list(self._workers)):
             if not worker.is_busy and (
-                place or worker.heap_bytes > self._loaded_bytes + _BYTES_WORTH_THREADS
+                place or worker.heap_bytes > self._loaded_bytes + _BYTES_WORTH_FREEING
             ):
                 self._end(worker)
 
@@ -170,6 +194,3 @@ class Pool:
         if worker in self._workers:
             self._workers.remove(worker)
             worker.backend.terminate()
-
-    def _room(self) -> int:
-        return self._bytes - min(python_heap_bytes(), _MOST_BYTES_FOR_PYTHON)

@@ -41,10 +41,16 @@ class OnnxBackend:
     def usage(self) -> Usage:
         return self._usage
 
+    def outputs_of(self, graph: GraphName) -> list[str]:
+        return [output.name for output in self._sessions[graph].get_outputs()]
+
+    def run_now(self, graph: GraphName, inputs: Mapping[str, Floats32 | Tensor]) -> dict[str, Tensor]:
+        """Any number of threads may call this at once."""
+        names = self.outputs_of(graph)
+        return dict(zip(names, self._sessions[graph].run(names, dict(inputs)), strict=True))
+
     async def run(self, graph: GraphName, inputs: Mapping[str, Floats32 | Tensor]) -> dict[str, Tensor]:
-        session = self._sessions[graph]
-        names = [output.name for output in session.get_outputs()]
-        return dict(zip(names, session.run(names, dict(inputs)), strict=True))
+        return self.run_now(graph, inputs)
 
     async def read(self, tensor: Tensor) -> Floats32:
         return cast(Floats32, tensor)

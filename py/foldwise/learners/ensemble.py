@@ -95,8 +95,8 @@ class Ensemble:
 
         def add_matrix(rows: Ints) -> None:
             digest.update(repr((len(rows), self.encoding.columns)).encode())
-            for start in range(0, len(rows), 8 * TEST_ROWS):
-                digest.update(self.encoding.of(rows[start : start + 8 * TEST_ROWS]).astype("<f8").tobytes())
+            for start in range(0, len(rows), TEST_ROWS):
+                digest.update(self.encoding.of(rows[start : start + TEST_ROWS]).astype("<f8").tobytes())
 
         add_matrix(fold.train)
         digest.update(repr(fold.labels.shape).encode() + fold.labels.astype("<f8").tobytes())

@@ -17,6 +17,7 @@ from foldwise.learners.linear import Linear
 from foldwise.learners.naive import Naive
 from foldwise.learners.tabicl import TabICL
 from foldwise.learners.trees import Trees
+from foldwise.network.backend import Usage
 from foldwise.table import Column
 
 LEARNED = ("tabicl", "trees", "linear")
@@ -72,9 +73,9 @@ class Lineup:
             made["blend"] = blend(fold, {name: made[name] for name in self.parts})
 
     def clock(self) -> float:
-        """Wall time that stands still while shaders compile."""
-        compiling = self.tabicl.network.backend.usage().compile_seconds if self.tabicl else 0.0
-        return time.perf_counter() - compiling
+        """Wall time that stands still while the network loads or shaders compile."""
+        usage = self.tabicl.network.backend.usage() if self.tabicl else Usage(0.0)
+        return time.perf_counter() - usage.load_seconds - usage.compile_seconds
 
     async def _timed(self, learner: Learner, fold: Fold) -> AsyncGenerator[float | Prediction]:
         seconds, resumed = 0.0, self.clock()

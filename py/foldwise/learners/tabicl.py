@@ -11,11 +11,12 @@ from foldwise.learners.ensemble import Answers, Ensemble
 from foldwise.learners.inner import InnerSplit, inner_splits
 from foldwise.learners.learner import Fold, Prediction
 from foldwise.learners.sampling import evenly_spaced, sampled
+from foldwise.network.arrangement import Demand
 from foldwise.network.backend import Device, DeviceLostError
 from foldwise.network.chunks import Chunks
 from foldwise.network.config import Config
 from foldwise.network.inference import Network
-from foldwise.network.lanes import most_lanes, side_by_side
+from foldwise.network.lanes import arrangement_of, side_by_side
 from foldwise.network.layout import MAX_ROW_TOKENS
 
 DEFAULT_MEMBERS = 8
@@ -24,6 +25,7 @@ MOST_HELD_OUT = 2_000
 """Enough rows to weigh a blend and place an interval."""
 # A wide table gives up columns before its context falls below this many rows.
 _ROWS_BEFORE_COLUMNS = 1_000
+_MOST_LANES = 64
 
 
 @dataclass(frozen=True)
@@ -43,9 +45,9 @@ class TabICL:
         columns = min(columns, held, self.network.most_columns)
         return min(rows, self.context_rows or self.network.most_rows(max(columns, 1))), columns
 
-    def abreast(self, rows: int, columns: int) -> int:
-        """How many passes can run at once, on a context of this size."""
-        return most_lanes(self.network.backend, self.network.pass_bytes(rows, columns))
+    def speedup(self, passes: int, rows: int, columns: int) -> float:
+        """About how many times as fast as on one thread this many passes run, on a context of this size."""
+        return arrangement_of(self.network.backend, self._demand(passes, rows, columns)).speedup
 
     async def predict(self, fold: Fold) -> AsyncGenerator[float | Prediction]:
         for is_last_try in (False, True):
@@ -72,11 +74,13 @@ class TabICL:
                 (split, Ensemble(sampled(inner, rows, columns), self.members, self.answers, only=number))
             )
 
-        # Lanes that would stand idle share the test rows. The shorter passes come last, to end together.
-        parts = self.abreast(rows, columns) // max(len(ensemble.unanswered) + len(trials), 1)
-        passes = ensemble.passes(self.network, parts)
-        passes += [each for _, trial in trials for each in trial.passes(self.network)]
-        work = side_by_side(self.network.backend, passes, self.network.pass_bytes(rows, columns))
+        # The shorter passes come last, so that the lanes end together.
+        inner_passes = [each for _, trial in trials for each in trial.passes(self.network)]
+        most_lanes = arrangement_of(self.network.backend, self._demand(_MOST_LANES, rows, columns)).lanes
+        # Lanes that would stand idle share the test rows.
+        parts = most_lanes // max(len(ensemble.unanswered) + len(inner_passes), 1)
+        passes = [*ensemble.passes(self.network, parts), *inner_passes]
+        work = side_by_side(self.network.backend, passes, self._demand(len(passes), rows, columns))
         async with aclosing(work) as shares:
             async for share in shares:
                 yield share
@@ -94,6 +98,15 @@ class TabICL:
             is_sampled=rows < len(fold.train),
             context_columns=tuple(column.name for column in context.features) if is_narrowed else None,
         )
+
+    def _demand(self, passes: int, rows: int, columns: int) -> Demand:
+        config = self.network.config
+        cells = (config.col_num_blocks + config.row_num_blocks) * columns * config.embed_dim**2
+        # The matrix products on the context, roughly.
+        operations = rows * (
+            16 * cells + config.icl_num_blocks * config.row_dim * (16 * config.row_dim + 4 * rows)
+        )
+        return Demand(max(passes, 1), self.network.pass_bytes(rows, columns), operations)
 
 
 def columns_held(config: Config, device: Device, rows: int) -> int:

@@ -76,6 +76,6 @@ class Backend(Protocol):
     async def read(self, tensor: Tensor) -> Floats32: ...
 
     async def wait(self) -> None:
-        """`run` may only queue its work. This returns once all of it is done."""
+        """`run` may only queue its work. This returns once all that was queued by the last wait is done."""
 
     def release(self, tensors: Iterable[Tensor]) -> None: ...

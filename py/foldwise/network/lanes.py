@@ -1,7 +1,4 @@
-"""Passes of the network side by side, on backends that have room for several.
-
-Whole passes share cores better than the threads of one pass do, and on WASM they need no shared memory.
-"""
+"""Passes of the network side by side, on backends that have room for several."""
 
 import asyncio
 import time
@@ -10,6 +7,7 @@ from collections.abc import AsyncGenerator, Sequence
 from contextlib import AbstractAsyncContextManager, aclosing, nullcontext, suppress
 from typing import Protocol, runtime_checkable
 
+from foldwise.network.arrangement import Arrangement, Demand
 from foldwise.network.backend import Backend
 
 _LONGEST_SILENCE_SECONDS = 0.1
@@ -20,11 +18,11 @@ Lane = AbstractAsyncContextManager[Backend]
 
 @runtime_checkable
 class Divisible(Protocol):
-    """A backend that can run several passes at once. `pass_bytes` is the memory that each needs."""
+    """A backend that can run several passes at once."""
 
-    def most_lanes(self, pass_bytes: int) -> int: ...
+    def arrange(self, demand: Demand) -> Arrangement: ...
 
-    def lanes(self, count: int, pass_bytes: int) -> Sequence[Lane]: ...
+    def lanes(self, demand: Demand) -> Sequence[Lane]: ...
 
 
 class Work(Protocol):
@@ -35,27 +33,20 @@ class Work(Protocol):
         """Yield the share that is done."""
 
 
-def most_lanes(backend: Backend, pass_bytes: int) -> int:
-    return backend.most_lanes(pass_bytes) if isinstance(backend, Divisible) else 1
+def arrangement_of(backend: Backend, demand: Demand) -> Arrangement:
+    return backend.arrange(demand) if isinstance(backend, Divisible) else Arrangement()
 
 
-def lanes_of(backend: Backend, count: int, pass_bytes: int) -> Sequence[Lane]:
-    return backend.lanes(count, pass_bytes) if isinstance(backend, Divisible) else [nullcontext(backend)]
+def lanes_of(backend: Backend, demand: Demand) -> Sequence[Lane]:
+    return backend.lanes(demand) if isinstance(backend, Divisible) else [nullcontext(backend)]
 
 
-def fewest_lanes(passes: int, most: int) -> int:
-    """The fewest that finish as soon as `most` would: 8 passes take two rounds on 4 lanes, as on 7."""
-    rounds = -(-passes // most)
-    return -(-passes // rounds)
-
-
-async def side_by_side(backend: Backend, passes: Sequence[Work], pass_bytes: int) -> AsyncGenerator[float]:
+async def side_by_side(backend: Backend, passes: Sequence[Work], demand: Demand) -> AsyncGenerator[float]:
     """Each lane takes the next pass as it comes free. Yields the share done, until closed or finished."""
     if not passes:
         return
     queue = _Queue(passes)
-    count = fewest_lanes(len(passes), most_lanes(backend, pass_bytes))
-    tasks = [asyncio.create_task(queue.serve(lane)) for lane in lanes_of(backend, count, pass_bytes)]
+    tasks = [asyncio.create_task(queue.serve(lane)) for lane in lanes_of(backend, demand)]
     try:
         running = set(tasks)
         # A lane that is still starting when the others have done it all is not waited for.

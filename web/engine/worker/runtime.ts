@@ -17,7 +17,7 @@ export async function openGpuRuntime(): Promise<Runtime> {
   gpu.health.throwIfAborted();
   // The default build is avoided: its attention needs quadratic memory, and it hides buffer overflows.
   const ort = importOrt("Suspending" in WebAssembly ? "jspi" : "webgpu");
-  return new Runtime(new Sessions(ort, { gpuHealth: gpu.health, gpuIdle: () => gpu.idle() }), gpu);
+  return new Runtime(new Sessions(ort, { gpuHealth: gpu.health }), gpu);
 }
 
 /** In a new worker. */
@@ -35,6 +35,8 @@ export function describeMachine(): string {
 
 /** Orders cross as JSON text and return at once, which costs far less than proxies and promises. */
 class Runtime {
+  #mark: Promise<unknown> = Promise.resolve();
+
   constructor(
     private readonly executor: Executor,
     private readonly gpu?: Gpu,
@@ -56,6 +58,14 @@ class Runtime {
     this.executor.order({ kind: "put", tensor, floats: copyFloats(array) });
   }
 
+  /** Settles once the device has done what was ordered before the last call. */
+  async wait(): Promise<void> {
+    const before = this.#mark;
+    this.#mark = this.describe();
+    this.#mark.catch(() => {});
+    await before;
+  }
+
   /** The values last until the tensor is released. */
   read(tensor: number): Promise<Answer> {
     return this.executor.ask({ kind: "read", tensor });
@@ -63,7 +73,10 @@ class Runtime {
 
   /** As JSON, once all that was ordered is done. */
   async describe(): Promise<string> {
-    return JSON.stringify(await this.executor.ask({ kind: "describe" }));
+    const description = await this.executor.ask({ kind: "describe" });
+    // On WebGPU a run returns once its work is submitted.
+    await this.gpu?.idle();
+    return JSON.stringify(description);
   }
 
   close(): Promise<void> {

@@ -17,8 +17,6 @@ export async function importOrt(build: "wasm" | "jspi" | "webgpu", threads = 1):
 interface Place {
   /** Given for WebGPU. It aborts when the GPU fails. */
   gpuHealth?: AbortSignal;
-  /** On WebGPU a run returns once its work is submitted. */
-  gpuIdle?(): Promise<void>;
   heapBytes?(): number;
 }
 
@@ -41,10 +39,7 @@ export class Sessions implements Executor {
 
   ask(question: Question): Promise<Answer> {
     return this.#inTurn<Answer>(async (ort) => {
-      if (question.kind === "describe") {
-        await this.place.gpuIdle?.();
-        return this.#describe(ort);
-      }
+      if (question.kind === "describe") return this.#describe(ort);
       const tensor = this.#tensor(question.tensor);
       return { data: (await tensor.getData(true)) as Float32Array, shape: [...tensor.dims] };
     });

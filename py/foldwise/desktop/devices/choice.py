@@ -14,7 +14,7 @@ from foldwise.desktop.devices.providers import (
     plugin_trouble,
     providers_for,
 )
-from foldwise.desktop.onnx_backend import OnnxBackend
+from foldwise.desktop.lanes import Cores
 from foldwise.desktop.terminal import warn
 from foldwise.desktop.weights.store import StoredModel
 from foldwise.errors import InputError, UnavailableError
@@ -59,7 +59,7 @@ def open_network(
 
 
 def _open_cpu(model: StoredModel, threads: int | None, asked: Precision, why: str | None) -> Backend:
-    backend = OnnxBackend(model.folder, threads)
+    backend = Cores(model.folder, threads)
     why_not_fp16 = ONLY_ON_A_GPU if asked == "fp16" else None
     backend.device = replace(backend.device, why_not_gpu=why, why_not_fp16=why_not_fp16)
     return backend

@@ -1,0 +1,98 @@
+"""The workers that run WASM side by side. The machine is whatever each step says that it is."""
+
+import pytest
+
+from foldwise.errors import UnavailableError
+from tests.support.headless import Headless, synthetic_csv
+from tests.support.sites import hosting, prepend_to_worker
+from tests.web.browsing import REACHES, inference_workers, log_losses, visiting
+
+ISOLATION = {"Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp"}
+# Long timers wait for `passTime`.
+PRETENCE = """{
+    globalThis.machine = { hardwareConcurrency: 1, deviceMemory: 8 };
+    for (const name in machine) Object.defineProperty(navigator, name, { get: () => machine[name] });
+    const [setTimer, waiting] = [setTimeout, []];
+    globalThis.setTimeout = (work, delay) => (delay > 20_000 ? waiting.push(work) : setTimer(work, delay));
+    globalThis.passTime = () => { for (const work of waiting.splice(0)) work(); };
+}"""
+
+
+@pytest.fixture
+def site(site):
+    prepend_to_worker(site, PRETENCE)
+    return site
+
+
+def pretend(engine, **machine):
+    engine.page.workers[0].evaluate("facts => Object.assign(machine, facts)", machine)
+
+
+def workers_held(engine):
+    return len(engine.call("memory.held")["runtime_heap_bytes"])
+
+
+def start_a_long_pass(engine):
+    engine.start(ensemble=8)
+    while engine.call("advance", with_report=False)["share"] == 0:
+        pass
+
+
+def test_members_run_side_by_side_without_isolation_and_leave_nothing_behind(browser, site):
+    with (
+        hosting(site) as host,
+        hosting({}) as other,
+        visiting(browser, f"{host.address}headless.html") as page,
+    ):
+        engine, settings = (
+            Headless(page),
+            {"ensemble": 5, "models": ["tabicl", "blend"], "blend": ["tabicl", "linear"]},
+        )
+        engine.ask(synthetic_csv(80, 3), folds=2)
+        alone = engine.evaluate(**settings)
+        assert (alone["run"]["workers"], alone["run"]["threads"]) == (1, 1)
+
+        pretend(engine, hardwareConcurrency=3)
+        engine.evaluate(**settings)
+        before = engine.call("memory.held")
+        abreast = engine.evaluate(**settings)
+        assert (abreast["run"]["workers"], abreast["run"]["threads"]) == (3, 3)
+        for model in settings["models"]:
+            assert abreast["models"][model]["metrics"] == alone["models"][model]["metrics"]
+        after = engine.call("memory.held")
+        assert (before["tensors"], after["tensors"]) == (0, 0)
+        assert after["javascript_references"] <= before["javascript_references"] + 20
+        assert not page.evaluate("crossOriginIsolated")
+        assert [worker.evaluate(REACHES, other.address) for worker in inference_workers(page)] == [False] * 3
+
+        page.workers[0].evaluate("passTime()")
+        assert workers_held(engine) == 1
+        pretend(engine, deviceMemory=0.25)
+        assert engine.evaluate(ensemble=4)["run"]["workers"] == 1
+
+        pretend(engine, hardwareConcurrency=2, deviceMemory=8)
+        engine.ask(synthetic_csv(1500, 10), folds=2)
+        start_a_long_pass(engine)
+        assert workers_held(engine) == 2
+        assert engine.call("finish_evaluation")["run"]["partial"]
+        assert workers_held(engine) == 0
+
+        start_a_long_pass(engine)
+        inference_workers(page)[0].evaluate("() => { setTimeout(close) }")
+        with pytest.raises(UnavailableError, match="one of its workers stopped"):
+            engine.finish()
+        engine.ask(synthetic_csv(80, 3), folds=2)
+        assert log_losses(engine.evaluate(ensemble=5)) == log_losses(alone)
+
+
+@pytest.mark.heavy
+@pytest.mark.usefixtures("all_cores")
+def test_a_large_lone_pass_gets_the_cores_as_threads(browser, site):
+    with hosting(site, headers=ISOLATION) as host, visiting(browser, f"{host.address}headless.html") as page:
+        engine = Headless(page)
+        engine.ask(synthetic_csv(4100, 2), shares="99/1")
+        alone = engine.evaluate(ensemble=1)
+        pretend(engine, hardwareConcurrency=2)
+        threaded = engine.evaluate(ensemble=1)
+        assert (threaded["run"]["workers"], threaded["run"]["threads"]) == (1, 2)
+        assert log_losses(threaded) == pytest.approx(log_losses(alone), abs=1e-6)
