@@ -1,18 +1,19 @@
 """What the page is working on: a table, the problem set on it, and an evaluation of that.
 
-Each public method can be called from the page. Long work returns every 200 ms and goes on only when
-it is called again, which gives the page progress and a way to stop.
+Each public method can be called from the page. Long work returns after each turn, and goes on only when
+it is called again.
 """
 
 import json
 import time
 from collections.abc import AsyncGenerator
 from dataclasses import asdict
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from foldwise.aliases import Json
 from foldwise.browser.devices import Runner
 from foldwise.browser.networks import NetworkSlot
+from foldwise.browser.turns import TURN_SECONDS, Turns
 from foldwise.errors import InputError
 from foldwise.jobs.evaluate import (
     Evaluation,
@@ -21,19 +22,19 @@ from foldwise.jobs.evaluate import (
     check_runnable,
     full_report,
     network_kind,
-    predictions_csv,
+    predictions_piece,
     running_report,
     without_free_text,
 )
+from foldwise.jobs.evaluate.journal import arithmetic
 from foldwise.jobs.inspect import describe, preview
 from foldwise.jobs.parity import Subset, observe
 from foldwise.jobs.question import Problem, Question, prepare
+from foldwise.learners.pace import Pace
 from foldwise.metrics import registry_json
 from foldwise.network.backend import WASM
 from foldwise.splits import format_splits, parse_splits
 from foldwise.table import ReadOptions, Table, TableReader
-
-TURN_SECONDS = 0.2
 
 MAIN = "table"
 
@@ -46,7 +47,8 @@ class Workspace:
         self._tables: dict[str, Table] = {}
         self._problem: Problem | None = None
         self._evaluation: Evaluation | None = None
-        self._steps: AsyncGenerator[Progress] | None = None
+        self._turns: Turns[Progress] | None = None
+        self._paces: dict[object, Pace] = {}
         self.network = NetworkSlot()
 
     def table(self, slot: str = MAIN) -> Table:
@@ -79,6 +81,7 @@ class Workspace:
         self._tables[slot], self._reader = reader.finish(), None
         if slot == MAIN:
             self._problem = self._evaluation = None
+            self._paces.clear()
         return {"share": 1, "table": describe(self._tables[slot])}
 
     def abandon_reading(self) -> None:
@@ -103,15 +106,14 @@ class Workspace:
     def split_file(self) -> str:
         return format_splits(self.problem.splits)
 
-    async def start_evaluation(
+    async def new_evaluation(
         self,
         settings: Json,
         catalog: list[Json],
         weights: str | None,
         runner: Runner,
         subset: Json | None = None,
-    ) -> Json:
-        await self._close_steps()
+    ) -> Evaluation:
         problem, asked = self.problem, Settings.from_json(settings)
         check_runnable(problem, asked)
         network = (
@@ -120,39 +122,46 @@ class Workspace:
             else None
         )
         problem = Subset(**subset).of(problem) if subset else problem
-        self._evaluation = Evaluation(problem, asked, network.backend.device if network else WASM, network)
-        self._steps = self._evaluation.run()
+        evaluation = Evaluation(problem, asked, network.backend.device if network else WASM, network)
+        timed_on = (
+            network and network.weights.digest,
+            arithmetic(evaluation.device),
+            len(problem.target.classes),
+        )
+        evaluation.pace = self._paces.setdefault(timed_on, evaluation.pace)
+        return evaluation
+
+    async def start_evaluation(self, **choices: Any) -> Json:
+        await self._give_up()
+        self._evaluation = await self.new_evaluation(**choices)
+        self._turns = Turns(self._evaluation.run(), self.network)
         return running_report(self._evaluation)
 
     async def advance(self, with_report: bool = True) -> Json | None:
         """Work for a turn. The report comes along when a split has finished, and None means that all have."""
-        evaluation, deadline = self.evaluation, time.perf_counter() + TURN_SECONDS
+        evaluation = self.evaluation
         finished_before = evaluation.trials[0].finished
-        try:
-            async for progress in present(self._steps, "run"):
-                if time.perf_counter() > deadline:
-                    has_news = with_report and evaluation.trials[0].finished > finished_before
-                    return {**asdict(progress), "report": running_report(evaluation) if has_news else None}
-        except Exception:
-            # A device that has failed is not trusted with the next run.
-            await self.network.unload()
-            raise
-        return None
+        if (progress := await present(self._turns, "run").take()) is None:
+            return None
+        has_news = with_report and evaluation.trials[0].finished > finished_before
+        to_store = {"changes": evaluation.journal.take_changes()} if evaluation.journal else {}
+        return {**asdict(progress), "report": running_report(evaluation) if has_news else None, **to_store}
 
     async def finish_evaluation(self) -> Json:
         """The report of the splits that are finished. Any others are given up."""
-        await self._close_steps()
+        await self._give_up()
         return full_report(self.evaluation)
 
-    def predictions(self) -> Json:
-        return predictions_csv(self.evaluation)
+    def predictions(self, piece: int = 0) -> Json:
+        """A piece of predictions.csv. The page joins them."""
+        return predictions_piece(self.evaluation, piece)
 
     def observe(self, reference: Json) -> Json:
         return observe(self.problem, self.evaluation, reference)
 
-    async def _close_steps(self) -> None:
-        if self._steps is not None:
-            await self._steps.aclose()
+    async def _give_up(self) -> None:
+        if self._turns is not None:
+            await self._turns.give_up()
 
 
 def present(value: Value | None, what: str) -> Value:

@@ -1,6 +1,9 @@
 """Tables from paths, standard input and frames, and files that are written whole or not at all."""
 
+import json
 import os
+from contextlib import contextmanager
+from foldwise.aliases import Json
 import secrets
 import sys
 from collections.abc import Iterator, Sequence
@@ -86,6 +89,16 @@ def save_table(
 
 
 def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
+    with writing_atomically(path) as stream:
+        stream.write(data)
+
+
+def write_json(path: str | os.PathLike[str], report: Json) -> None:
+    write_atomically(path, f"{json.dumps(report, indent=2, allow_nan=False)}\n".encode())
+
+
+@contextmanager
+def writing_atomically(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """Readers of `path` see its old contents or all of the new, even if the process dies midway."""
     target = Path(path).expanduser().resolve()
     draft = target.parent / f".foldwise-{secrets.token_hex(6)}.tmp"
@@ -97,7 +110,7 @@ def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
             with draft.open("xb") as stream:
                 if target.exists():
                     draft.chmod(target.stat().st_mode)
-                stream.write(data)
+                yield stream
                 stream.flush()
                 os.fsync(stream.fileno())
             draft.replace(target)

@@ -10,6 +10,9 @@ from pathlib import Path
 from foldwise.aliases import Json
 from foldwise.desktop.chrome.page import chrome_engine
 from foldwise.desktop.devices import open_network
+from foldwise.desktop.place import Place
+from foldwise.desktop.runners import drive
+from foldwise.jobs.predict.answer import Answer
 from foldwise.desktop.weights.store import StoredModel
 from foldwise.jobs.predict import Filling, FillOptions, Step, fill_report
 from foldwise.jobs.question import Problem
@@ -47,22 +50,28 @@ class FillPlan:
         )
 
 
-async def fill_here(
-    plan: FillPlan, watch: Callable[[Step], None], save: Saver, threads: int | None, device: str = "auto"
-) -> Json:
+async def fill(plan: FillPlan, place: Place, watch: Callable[[Step], None], save: Saver) -> Json:
     """Each answer is saved as it comes, so a run that is stopped leaves the best one so far."""
-    filling, saved, findings = plan.filling(threads, device), None, []
-    async with aclosing(filling.run()) as steps:
-        async for step in steps:
-            watch(step)
-            if step.has_news and filling.answer:
-                written = None
-                if plan.output_format and filling.answer is not saved:
-                    saved, written = filling.answer, filling.answer.write(plan.output_format)
-                    findings = [finding.to_json() for finding in written.findings]
-                save(written.data if written else None, fill_report(filling))
-            # This backend never waits, and Ctrl-C takes effect only when the loop gets a turn.
-            await asyncio.sleep(0)
+    if place.runner == "desktop":
+        return await _fill_here(plan, plan.filling(place.threads, place.device), watch, save)
+    return await _fill_in_chrome(plan, place.runner, watch, save)
+
+
+async def _fill_here(plan: FillPlan, filling: Filling, watch: Callable[[Step], None], save: Saver) -> Json:
+    saved: Answer | None = None
+    findings: list[Json] = []
+
+    def save_news(step: Step) -> None:
+        nonlocal saved, findings
+        watch(step)
+        if step.has_news and filling.answer:
+            written = None
+            if plan.output_format and filling.answer is not saved:
+                saved, written = filling.answer, filling.answer.write(plan.output_format)
+                findings = [finding.to_json() for finding in written.findings]
+            save(written.data if written else None, fill_report(filling))
+
+    await drive(filling.run(), save_news)
     report = fill_report(filling)
     report["findings"] += findings
     return (
@@ -72,7 +81,7 @@ async def fill_here(
     )
 
 
-async def fill_in_chrome(plan: FillPlan, watch: Callable[[Step], None], save: Saver, runner: str) -> Json:
+async def _fill_in_chrome(plan: FillPlan, runner: str, watch: Callable[[Step], None], save: Saver) -> Json:
     needs_network = plan.filling().options.needs_network
     async with chrome_engine([plan.find_model()] if needs_network else []) as chrome:
         for slot, source in (("table", plan.first), ("rows", plan.second)):

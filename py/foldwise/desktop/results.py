@@ -1,12 +1,19 @@
 """The folder of an evaluation's files: checked before the long work, and written after it."""
 
-import json
+from contextlib import AbstractContextManager
+from typing import BinaryIO
 import os
 from dataclasses import dataclass
 from pathlib import Path
 
 from foldwise.aliases import Json
-from foldwise.desktop.files import TableSource, require_other_file, write_atomically
+from foldwise.desktop.files import (
+    TableSource,
+    require_other_file,
+    write_atomically,
+    write_json,
+    writing_atomically,
+)
 from foldwise.desktop.report_page import report_html
 from foldwise.desktop.split_files import FilePath, needs_saving, save_splits
 from foldwise.desktop.terminal import warn
@@ -34,10 +41,13 @@ class ResultsFolder:
         needs_saving(splits, path / SPLITS, force=force)
         return cls(path, splits)
 
-    def save(self, report: Json, predictions_csv: str) -> None:
+    def predictions(self) -> AbstractContextManager[BinaryIO]:
+        """They take longest and so come first, which lets a stop leave the folder as it was."""
+        return writing_atomically(self.path / PREDICTIONS)
+
+    def save(self, report: Json) -> None:
         save_splits(self.splits, self.path / SPLITS, force=True)
-        write_atomically(self.path / PREDICTIONS, predictions_csv.encode())
-        write_atomically(self.path / REPORT, f"{json.dumps(report, indent=2, allow_nan=False)}\n".encode())
+        write_json(self.path / REPORT, report)
         try:
             write_atomically(self.path / PAGE, report_html(report).encode())
         except UnavailableError as error:

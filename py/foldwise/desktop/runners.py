@@ -1,10 +1,11 @@
 """Run an evaluation here on onnxruntime, or in headless Chrome."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from foldwise.desktop.chrome.page import ChromeEngine, chrome_engine
 from foldwise.desktop.devices import open_network
@@ -21,6 +22,7 @@ from foldwise.network.backend import DESKTOP
 from foldwise.splits import Splits, format_splits
 from foldwise.table import ReadOptions
 
+Step = TypeVar("Step")
 Watcher = Callable[[Progress], None]
 
 
@@ -47,25 +49,35 @@ def plan_run(
     return Plan(problem, settings, model, path_of(source), request.reading)
 
 
-async def run_here(
-    plan: Plan, watch: Watcher, subset: Subset | None = None, threads: int | None = None, device: str = "auto"
+def start_here(
+    plan: Plan, subset: Subset | None = None, threads: int | None = None, device: str = "auto"
 ) -> Evaluation:
     network = open_network(plan.model, threads, device, plan.settings.precision) if plan.model else None
     problem = subset.of(plan.problem) if subset else plan.problem
-    evaluation = Evaluation(problem, plan.settings, network.backend.device if network else DESKTOP, network)
-    async with aclosing(evaluation.run()) as steps:
-        async for progress in steps:
-            watch(progress)
-            # This backend never waits, and Ctrl-C takes effect only when the loop gets a turn.
-            await asyncio.sleep(0)
+    return Evaluation(problem, plan.settings, network.backend.device if network else DESKTOP, network)
+
+
+async def run_here(
+    plan: Plan, watch: Watcher, subset: Subset | None = None, threads: int | None = None, device: str = "auto"
+) -> Evaluation:
+    evaluation = start_here(plan, subset, threads, device)
+    await drive(evaluation.run(), watch)
     return evaluation
 
 
+async def drive(work: AsyncGenerator[Step], watch: Callable[[Step], None]) -> None:
+    async with aclosing(work) as steps:
+        async for step in steps:
+            watch(step)
+            # The desktop's backends never wait, and Ctrl-C takes effect only when the loop gets a turn.
+            await asyncio.sleep(0)
+
+
 @asynccontextmanager
-async def run_in_chrome(
-    plan: Plan, runner: str, watch: Watcher, subset: Subset | None = None
+async def start_in_chrome(
+    plan: Plan, runner: str, subset: Subset | None = None
 ) -> AsyncIterator[ChromeEngine]:
-    """Run on the desktop's indices, and give the engine that holds the finished evaluation."""
+    """An engine that is ready to run on the desktop's indices."""
     problem = plan.problem
     async with chrome_engine([plan.model] if plan.model else []) as chrome:
         await chrome.read(problem.table, plan.path, plan.reading)
@@ -81,6 +93,15 @@ async def run_in_chrome(
             runner=runner,
             subset=subset and asdict(subset),
         )
+        yield chrome
+
+
+@asynccontextmanager
+async def run_in_chrome(
+    plan: Plan, runner: str, watch: Watcher, subset: Subset | None = None
+) -> AsyncIterator[ChromeEngine]:
+    """Give the engine that holds the finished evaluation."""
+    async with start_in_chrome(plan, runner, subset) as chrome:
         while progress := await chrome.call("advance", with_report=False):
             del progress["report"]
             watch(Progress(**progress))

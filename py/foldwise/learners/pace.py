@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import AsyncGenerator, Callable, Iterable
+from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, replace
 
@@ -30,14 +30,20 @@ class Pace:
     cell: float = 1.5e-9
     product: float = 2e-10
     operation: float = 2e-11
+    is_measured: bool = False
 
     def of_numpy(self, effort: Effort) -> float:
         return effort.calls * self.call + effort.cells * self.cell + effort.products * self.product
 
-    def of_network(self, tabicl: TabICL, passes: Iterable[Passes]) -> float:
-        config = tabicl.network.config
-        overhead = _CALLS_A_PASS * self.call
-        return sum(each.count * (overhead + self.operation * each.operations(config)) for each in passes)
+    def of_network(self, tabicl: TabICL, passes: Sequence[Passes]) -> float:
+        """They are of one fold, and run side by side as far as the device allows."""
+        config, overhead = tabicl.network.config, _CALLS_A_PASS * self.call
+        in_turn = sum(each.count * (overhead + self.operation * each.operations(config)) for each in passes)
+        count, abreast = (
+            sum(each.count for each in passes),
+            tabicl.abreast(passes[0].context, passes[0].columns),
+        )
+        return in_turn * math.ceil(count / abreast) / max(count, 1)
 
     def time_numpy(self) -> None:
         """It takes some hundredths of a second."""
@@ -53,7 +59,7 @@ class Pace:
 
     async def time_network(
         self, tabicl: TabICL, fold: Fold, is_worth: Callable[[float], bool]
-    ) -> AsyncGenerator[None]:
+    ) -> AsyncGenerator[float]:
         """Time one member on ever more of the fold's rows, while the next run's seconds are worth it.
 
         A short run is slower for its size than a long one, so stopping early errs on the slow side.
@@ -66,7 +72,7 @@ class Pace:
             small, made = _thinned(fold, rows), Predictions()
             async with aclosing(lineup.run(small, made)) as steps:
                 async for _ in steps:
-                    yield
+                    yield 0.0
             columns = tabicl.limits(rows, most_inputs(small.features, None))[1]
             took, work = made["tabicl"].seconds, Passes(1, rows, len(small.test), columns)
             self.operation = max(took - _CALLS_A_PASS * self.call, took / 3) / work.operations(

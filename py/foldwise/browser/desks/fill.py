@@ -7,7 +7,8 @@ from dataclasses import asdict
 
 from foldwise.aliases import Json
 from foldwise.browser.devices import Runner
-from foldwise.browser.workspace import TURN_SECONDS, Workspace, present
+from foldwise.browser.turns import Turns
+from foldwise.browser.workspace import Workspace, present
 from foldwise.errors import InputError
 from foldwise.jobs.evaluate import network_kind
 from foldwise.jobs.predict import Filling, FillOptions, Step, fill_report, prepare_to_fill
@@ -25,7 +26,7 @@ class Desk:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._filling: Filling | None = None
-        self._steps: AsyncGenerator[Step] | None = None
+        self._turns: Turns[Step] | None = None
 
     def settings_of(self, text: str) -> Json:
         saved = SavedSettings.parse(text, "That file")
@@ -50,7 +51,7 @@ class Desk:
         rows_slot: str | None = None,
         splits: str | None = None,
     ) -> Json:
-        await self._close_steps()
+        await self._give_up()
         workspace, asked = self._workspace, FillOptions.from_json(options)
         given = None if splits is None else parse_splits(splits, "The split file")
         problem = prepare_to_fill(workspace.table(), Question.from_json(question), given)
@@ -62,24 +63,16 @@ class Desk:
 
         second = None if rows_slot is None else workspace.table(rows_slot)
         self._filling = Filling(problem, second, asked, WASM, load_network)
-        self._steps = self._filling.run()
+        self._turns = Turns(self._filling.run(), workspace.network)
         return fill_report(self._filling)
 
     async def advance(self) -> Json | None:
         """Work for a turn, or until there is news, which the report then holds. None means done."""
-        deadline = time.perf_counter() + TURN_SECONDS
-        try:
-            async for step in present(self._steps, "run"):
-                if step.has_news or time.perf_counter() > deadline:
-                    return {**asdict(step), "report": self._report() if step.has_news else None}
-        except Exception:
-            # A device that has failed is not trusted with the next run. The answer so far stays.
-            await self._workspace.network.unload()
-            raise
-        return None
+        step = await present(self._turns, "run").take(is_urgent=lambda step: step.has_news)
+        return None if step is None else {**asdict(step), "report": self._report() if step.has_news else None}
 
     async def finish(self) -> Json:
-        await self._close_steps()
+        await self._give_up()
         return self._report()
 
     def rethreshold(self, threshold: object = None, costs: object = None, top: object = None) -> Json:
@@ -104,6 +97,6 @@ class Desk:
     def _report(self) -> Json:
         return fill_report(present(self._filling, "run"))
 
-    async def _close_steps(self) -> None:
-        if self._steps is not None:
-            await self._steps.aclose()
+    async def _give_up(self) -> None:
+        if self._turns is not None:
+            await self._turns.give_up()

@@ -3,7 +3,8 @@
 import time
 
 from foldwise.aliases import Json
-from foldwise.browser.workspace import MAIN, TURN_SECONDS, Workspace, present
+from foldwise.browser.turns import TURN_SECONDS
+from foldwise.browser.workspace import MAIN, Workspace, present
 from foldwise.jobs.audit import own
 from foldwise.jobs.audit.columns import all_cells, find_column
 from foldwise.jobs.audit.plan import PASSED_NAMES

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Unpack
+from typing import Annotated, Any, Unpack
 
 import typer
 
 from foldwise.aliases import Json
 from foldwise.desktop.blocking import run_blocking
 from foldwise.desktop.commands.evaluate_view import show_evaluation
+from foldwise.desktop.commands.estimate_view import announce, show_estimate
 from foldwise.desktop.commands.question import (
     QuestionChoices,
     RepeatsOption,
@@ -33,13 +34,19 @@ from foldwise.desktop.commands.running import (
     check_runner,
 )
 from foldwise.desktop.devices import check_device
+from foldwise.desktop.commands.modelling import with_modelling_options
+from foldwise.desktop.evaluating import open_run, write_predictions
+from foldwise.desktop.place import Place
+from foldwise.desktop.saved_work import SavedWork, remove_expired
+from foldwise.jobs.evaluate.identity import work_title
+from dataclasses import dataclass
 from foldwise.desktop.files import TableSource
 from foldwise.desktop.progress import progress_bar
 from foldwise.desktop.results import FILES, ResultsFolder
 from foldwise.desktop.runners import Plan, plan_run, run_here, run_in_chrome
 from foldwise.desktop.saved_settings import Request, SettingsSource, overlaid
 from foldwise.desktop.split_files import FilePath
-from foldwise.desktop.terminal import JsonFlag, print_json, say
+from foldwise.desktop.terminal import JsonFlag, print_json, say, warn
 from foldwise.desktop.weights.choice import WeightsChoice
 from foldwise.jobs.evaluate import Settings, full_report, predictions_csv
 from foldwise.jobs.evaluate.settings import as_count
@@ -63,6 +70,10 @@ def evaluate(
     interval: float | None = None,
     importance: bool | None = None,
     compare_random: bool = False,
+    quick: bool | None = None,
+    estimate: bool = False,
+    resume: bool = True,
+    fresh: bool = False,
     runner: str = "desktop",
     threads: int | None = None,
     device: str = "auto",
@@ -76,6 +87,10 @@ def evaluate(
 
     `out` is a folder for the report, the splits and the predictions. If it holds other splits, they and
     the results beside them are replaced only with `force`.
+
+    A run that was stopped, or was `quick`, leaves its work in the user's cache, and the same call goes on
+    from there. `fresh` removes that work first, and `resume=False` neither reads nor saves any.
+    With `estimate`, nothing runs, and the result says how long it would take.
     """
     given = {
         "models": models,
@@ -88,41 +103,74 @@ def evaluate(
         "context_columns": context_columns,
         "precision": precision,
         "compare_random": compare_random or None,
+        "quick": quick,
     }
-    check_runner(runner, RUNNERS)
-    threads = None if threads is None else as_count(threads, "threads")
+    place = Place(runner, threads, device)
     request = Request.of(table, reading, {"target": target, **choices}, weights, settings)
     saved = request.saved.options if request.saved and not request.saved.is_prediction else {}
     asked = Settings.from_json(overlaid(saved, given))
-    check_device(device, asked.precision, runner)
+    place.require(asked.precision)
     plan = plan_run(table, request, asked, splits)
+    remove_expired()
+    if estimate:
+        return run_blocking(_estimate(plan, place, resumes=resume and not fresh))
     folder = None if out is None else ResultsFolder.checked(out, table, plan.problem.splits, force=force)
-    report, predictions = run_blocking(
-        _run(plan, runner, threads, device, with_predictions=folder is not None)
-    )
-    report = request.with_changes(report)
-    if folder is not None:
-        report["findings"] += predictions["findings"]
-        folder.save(report, predictions["text"])
+    sitting = _Sitting(plan, resume, fresh)
+    try:
+        report = request.with_changes(run_blocking(sitting.run(place, folder)))
+        if folder is not None:
+            folder.save(report)
+    except KeyboardInterrupt:
+        warn(sitting.how_to_go_on())
+        raise
+    if sitting.work and not report["run"]["quick"]:
+        sitting.work.remove()
     return report
 
 
-async def _run(
-    plan: Plan, runner: str, threads: int | None, device: str, *, with_predictions: bool
-) -> tuple[Json, Json]:
-    with progress_bar("Evaluating") as watch:
-        if runner == "desktop":
-            evaluation = await run_here(plan, watch, threads=threads, device=device)
-            return full_report(evaluation), predictions_csv(evaluation) if with_predictions else {}
-        async with run_in_chrome(plan, runner, watch) as chrome:
-            report = await chrome.call("finish_evaluation")
-            report["table"]["name"] = plan.problem.table.name
-            report["run"]["versions"]["chrome"] = chrome.version
-            return report, await chrome.call("predictions") if with_predictions else {}
+async def _estimate(plan: Plan, place: Place, *, resumes: bool) -> Json:
+    async with open_run(plan, place) as run:
+        work = SavedWork(await run.key())
+        return await run.estimate(work.names() if resumes else [])
+
+
+@dataclass
+class _Sitting:
+    """One call's part of an evaluation, which may take several."""
+
+    plan: Plan
+    resumes: bool
+    is_fresh: bool
+    work: SavedWork | None = None
+
+    async def run(self, place: Place, folder: ResultsFolder | None) -> Json:
+        async with open_run(self.plan, place) as run:
+            work = SavedWork(await run.key(), work_title(self.plan.problem))
+            if self.is_fresh:
+                work.require_removed()
+            self.work = work if self.resumes else None
+            announce(await run.estimate(work.names() if self.resumes else []), quick=self.plan.settings.quick)
+            with progress_bar("Evaluating") as watch:
+                report = await run.finish(watch, self.work)
+            if folder is not None:
+                with folder.predictions() as file:
+                    report["findings"] += await write_predictions(run, file.write)
+            return report
+
+    def how_to_go_on(self) -> str:
+        if not (self.work and self.work.names()):
+            return "Stopped. No work of this run is saved."
+        again = "Run it again without --fresh to go on" if self.is_fresh else "Run the same command to go on"
+        return f"Stopped. The finished work is saved. {again}, or remove it with `foldwise runs clear`."
+
+
+def _lengthy(flag: str, explanation: str) -> Any:
+    return typer.Option(flag, help=explanation, rich_help_panel="Long runs")
 
 
 @with_reading_options
 @with_question_options
+@with_modelling_options
 def command(
     table: TableArgument,
     *,
@@ -131,31 +179,27 @@ def command(
         typer.Option(metavar="DIR", help="Write report.json, report.html, the splits and predictions here."),
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace other splits in DIR.")] = False,
-    settings: SettingsOption = None,
-    runner: RunnerOption = "desktop",
-    splits: SplitsOption = None,
-    repeats: RepeatsOption = None,
     compare_random: Annotated[
         bool,
         typer.Option("--compare-random", help="Also show how much random splits would flatter the score."),
     ] = False,
     models: ModelsOption = None,
-    weights: WeightsOption = None,
-    ensemble: EnsembleOption = None,
-    context_rows: ContextRowsOption = None,
-    context_columns: ContextColumnsOption = None,
-    blend: BlendOption = None,
-    interval: IntervalOption = None,
     importance: Annotated[
         bool | None,
         typer.Option(
             "--importance/--no-importance", help="Measure which columns matter. Default: with the blend."
         ),
     ] = None,
-    threads: ThreadsOption = None,
-    device: DeviceOption = "auto",
-    precision: PrecisionOption = None,
+    estimate: Annotated[bool, _lengthy("--estimate", "Only say how long the run would take here.")] = False,
+    quick: Annotated[
+        bool | None, _lengthy("--quick/--full", "One repeat and two members, which a full run goes on from.")
+    ] = None,
+    resume: Annotated[
+        bool, _lengthy("--resume/--no-resume", "Save finished work in the cache, and go on from it.")
+    ] = True,
+    fresh: Annotated[bool, _lengthy("--fresh", "Remove this run's saved work, and start again.")] = False,
     as_json: JsonFlag = False,
+    modelling: Json,
     question: Json,
     reading: ReadOptions,
 ) -> None:
@@ -163,30 +207,26 @@ def command(
     report = evaluate(
         table,
         **question,
-        settings=settings,
-        context_columns=context_columns,
-        blend=blend,
-        interval=interval,
+        **modelling,
         importance=importance,
         models=models,
-        weights=weights,
-        ensemble=ensemble,
-        repeats=repeats,
-        splits=splits,
-        context_rows=context_rows,
         compare_random=compare_random,
-        runner=runner,
-        threads=threads,
-        device=device,
-        precision=precision,
+        estimate=estimate,
+        quick=quick,
+        resume=resume,
+        fresh=fresh,
         out=out,
         force=force,
         reading=reading,
     )
     if as_json:
         print_json(report)
-        return
-    show_evaluation(report)
-    if out is not None:
-        saved = [name for name in FILES if Path(out, name).expanduser().exists()]
-        say(f"\nSaved {', '.join(saved)} in {out}.")
+    elif estimate:
+        show_estimate(report)
+    else:
+        show_evaluation(report)
+        if out is not None:
+            saved = [name for name in FILES if Path(out, name).expanduser().exists()]
+            say(f"\nSaved {', '.join(saved)} in {out}.")
+        if report["run"]["quick"] and resume:
+            warn("This quick run's work is saved. Run it again with --full in place of --quick to go on.")

@@ -12,12 +12,14 @@ _COLUMNS_SHOWN = 8
 def show_evaluation(report: Json) -> None:
     table, target, protocol = report["table"], report["target"], report["protocol"]
     rows, features = counted(target["labelled"], "labelled row"), counted(len(report["features"]), "feature")
-    say(report["verdict"]["sentence"])
+    say("Quick run: " * report["run"]["quick"] + report["verdict"]["sentence"])
     say()
     say(f"{table['name']}: {rows}, {features}.")
     say(target["reason"] + (f' The positive class is "{target["positive"]}".' if target["positive"] else ""))
     say(f"{protocol['method']} {protocol['question']}")
     say(f"{describe_run(report['run'])} {counted(len(report['run']['splits']), 'split')}.")
+    if resumed := report["run"]["resumed"]:
+        say(f"Resumed from saved work on {counted(resumed['splits'], 'split')}.")
     say()
     show_leaderboard(report)
     say()

@@ -42,8 +42,11 @@ from foldwise.desktop.files import (
     path_of,
     require_other_file,
     write_atomically,
+    write_json,
 )
-from foldwise.desktop.filling import FillPlan, Source, fill_here, fill_in_chrome
+from foldwise.desktop.filling import FillPlan, Source, fill
+from foldwise.desktop.place import Place
+from foldwise.desktop.commands.modelling import with_modelling_options
 from foldwise.desktop.progress import stage_bar
 from foldwise.desktop.saved_settings import Request, SettingsSource, overlaid
 from foldwise.desktop.split_files import FilePath, load_splits
@@ -99,8 +102,7 @@ def predict(
     `out` gets every row that was given, with the predictions in new columns. Without it, the report's
     `predictions` holds those columns and each one's `row`, ready for `pandas.DataFrame`.
     """
-    check_runner(runner, RUNNERS)
-    threads = None if threads is None else as_count(threads, "threads")
+    place = Place(runner, threads, device)
     _check_outputs([out, report], [table, rows], force=force)
     if rows is None and rows_reading and rows_reading.to_json():
         raise InputError("--rows-sheet names a sheet of --rows. Give that table too, or leave it out.")
@@ -119,7 +121,7 @@ def predict(
         **dict(zip(_RULES, (threshold, costs, top), strict=True)),
     }
     options = _options(request, given)
-    check_device(device, options.precision, runner)
+    place.require(options.precision)
     indices = splits if splits is None or isinstance(splits, Splits) else load_splits(splits)
     problem = prepare_to_fill(request.table, request.question, indices)
     first = Source(request.table, path_of(table), request.reading)
@@ -128,7 +130,8 @@ def predict(
     plan = FillPlan(problem, options, first, second, find_model, written_as)
     files = _Files(plan, out, report)
     try:
-        result = request.with_changes(run_blocking(_run(plan, runner, threads, device, files)))
+        with stage_bar() as watch:
+            result = request.with_changes(run_blocking(fill(plan, place, watch, files.save)))
     except KeyboardInterrupt:
         warn(
             f"Stopped. {out} holds the predictions so far."
@@ -160,7 +163,7 @@ class _Files:
                 warn(f"First predictions are in {self.out}. TabICL has {options.budget:g} s to join them.")
             self.has_predictions = True
         if self.report is not None:
-            write_atomically(self.report, f"{json.dumps(report, indent=2, allow_nan=False)}\n".encode())
+            write_json(self.report, report)
 
 
 def _check_outputs(
@@ -203,19 +206,13 @@ def _model_finder(
     return find
 
 
-async def _run(plan: FillPlan, runner: str, threads: int | None, device: str, files: _Files) -> Json:
-    with stage_bar() as watch:
-        if runner == "desktop":
-            return await fill_here(plan, watch, files.save, threads, device)
-        return await fill_in_chrome(plan, watch, files.save, runner)
-
-
 def _filling(*flags: str, metavar: str | None, explanation: str) -> Any:
     return typer.Option(*flags, metavar=metavar, help=explanation, rich_help_panel="How to fill")
 
 
 @with_reading_options
 @with_question_options
+@with_modelling_options
 def command(
     table: TableArgument,
     *,
@@ -230,7 +227,6 @@ def command(
     force: Annotated[
         bool, typer.Option("--force", help="Replace files that exist, though never an input.")
     ] = False,
-    settings: SettingsOption = None,
     model: Annotated[
         str | None,
         _filling(
@@ -259,19 +255,8 @@ def command(
     top: Annotated[
         int | None, _filling("--top", metavar="K", explanation="Set it to flag the K likeliest rows.")
     ] = None,
-    interval: IntervalOption = None,
-    runner: RunnerOption = "desktop",
-    splits: SplitsOption = None,
-    repeats: RepeatsOption = None,
-    blend: BlendOption = None,
-    weights: WeightsOption = None,
-    ensemble: EnsembleOption = None,
-    context_rows: ContextRowsOption = None,
-    context_columns: ContextColumnsOption = None,
-    threads: ThreadsOption = None,
-    device: DeviceOption = "auto",
-    precision: PrecisionOption = None,
     as_json: JsonFlag = False,
+    modelling: Json,
     question: Json,
     reading: ReadOptions,
 ) -> None:
@@ -279,28 +264,16 @@ def command(
     result = predict(
         table,
         **question,
+        **modelling,
         rows=rows,
         out=out,
         report=report,
         force=force,
-        settings=settings,
         model=model,
-        blend=blend,
         budget=budget,
-        interval=interval,
         threshold=threshold,
         costs=costs,
         top=top,
-        weights=weights,
-        ensemble=ensemble,
-        context_rows=context_rows,
-        context_columns=context_columns,
-        repeats=repeats,
-        splits=splits,
-        runner=runner,
-        threads=threads,
-        device=device,
-        precision=precision,
         reading=reading,
         rows_reading=ReadOptions(sheet=rows_sheet),
     )

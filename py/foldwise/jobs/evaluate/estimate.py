@@ -15,7 +15,7 @@ _LONG_SECONDS = 60.0
 _PROBE_SHARE, _LONGEST_PROBE = 0.01, 1.5
 
 
-async def time_device(evaluation: Evaluation) -> AsyncGenerator[None]:
+async def time_device(evaluation: Evaluation) -> AsyncGenerator[float]:
     """Measure the evaluation's pace, which also makes its progress truer."""
     pace, problem = evaluation.pace, evaluation.problem
     pace.time_numpy()
@@ -29,8 +29,9 @@ async def time_device(evaluation: Evaluation) -> AsyncGenerator[None]:
         async with aclosing(
             pace.time_network(tabicl, problem.fold(split.train, split.test), is_worth)
         ) as steps:
-            async for _ in steps:
-                yield
+            async for share in steps:
+                yield share
+    pace.is_measured = True
 
 
 def estimate(evaluation: Evaluation, saved: Collection[str] = ()) -> Json:
@@ -60,10 +61,3 @@ def _estimate(schedule: Schedule, pace: Pace, saved: Collection[str]) -> Json:
         "splits": len(schedule.problems[0].splits),
         "ensemble": (settings.averaged or settings.ensemble) if settings.needs_network else None,
     }
-
-
-def roughly(seconds: float) -> str:
-    """As the page words it."""
-    if seconds < 90:
-        return f"{max(round(seconds), 1)} s"
-    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"

@@ -9,7 +9,7 @@ import numpy as np
 from foldwise.aliases import Json
 from foldwise.auditing.features import Exclusion
 from foldwise.errors import InputError
-from foldwise.jobs.evaluate.journal import Entry, Journal
+from foldwise.jobs.evaluate.journal import Entry, Journal, arithmetic
 from foldwise.jobs.evaluate.schedule import (
     IMPORTANCE,
     INTERVALS,
@@ -66,7 +66,7 @@ class Evaluation:
         self._problems = (
             [self.problem, with_random_splits(self.problem)] if settings.compare_random else [self.problem]
         )
-        self._runner, self._resamples_wanted = self.device.runner, resamples
+        self._arithmetic, self._resamples_wanted = arithmetic(self.device), resamples
         self._schedule = self.schedule(quick=settings.quick)
         self._lineup = self._schedule.lineup
         self.trials = [Trial(each) for each in self._schedule.problems]
@@ -82,6 +82,11 @@ class Evaluation:
     def device(self) -> Device:
         """As it is now, since a run can lose its GPU."""
         return self.network.backend.device if self.network else self._device
+
+    @property
+    def is_final(self) -> bool:
+        """Whether nothing is left to go on with."""
+        return self.is_complete and not self.settings.quick
 
     def schedule(self, *, quick: bool) -> Schedule:
         settings = replace(self.settings, quick=quick).suited_to(self.problem)
@@ -141,8 +146,10 @@ class Evaluation:
         self, task: str, lineup: Lineup, fold: Fold, made: Predictions
     ) -> AsyncGenerator[float]:
         """Run the lineup, but for what the journal holds."""
-        # Once a GPU is lost, the work is no longer that of the runner in the journal's key.
-        entry = self.journal and Entry(self.journal, task, lineup, lambda: self.device.runner == self._runner)
+        # Once a GPU is lost, the work is no longer that of the device in the journal's key.
+        entry = self.journal and Entry(
+            self.journal, task, lineup, lambda: arithmetic(self.device) == self._arithmetic
+        )
         if entry:
             entry.recall(made)
             lineup = replace(lineup, tabicl=lineup.tabicl and replace(lineup.tabicl, answers=entry))

@@ -7,10 +7,11 @@ from dataclasses import asdict
 import numpy as np
 
 from foldwise.jobs.evaluate.evaluation import Evaluation
+from foldwise.jobs.evaluate.journal import arithmetic
+from foldwise.jobs.question import Problem
 from foldwise.version import __version__
 
 FORMAT = 1
-_WITHOUT_EFFECT = ("threads", "why_not_")
 
 
 def work_key(evaluation: Evaluation, code: str) -> str:
@@ -19,18 +20,13 @@ def work_key(evaluation: Evaluation, code: str) -> str:
     It covers the very numbers that reach the models, since one table can be read in many ways.
     """
     problem, network = evaluation.problem, evaluation.network
-    device = {
-        name: value
-        for name, value in asdict(evaluation.device).items()
-        if not name.startswith(_WITHOUT_EFFECT)
-    }
     facts = [
         [FORMAT, __version__, code, np.__version__],
         [problem.table.digest, problem.question.to_json(), problem.target.classes, problem.layout.dated],
         [[column.name, column.type, len(column.levels), column.fingerprint] for column in problem.features],
         problem.splits.digest,
         evaluation.settings.to_json() | {"quick": None},
-        [network and network.weights.digest, device],
+        [network and network.weights.digest, arithmetic(evaluation.device)],
     ]
     digest = hashlib.sha256(json.dumps(facts).encode())
     for values in (problem.target.values, problem.groups, problem.times):
@@ -38,6 +34,5 @@ def work_key(evaluation: Evaluation, code: str) -> str:
     return digest.hexdigest()[:32]
 
 
-def work_title(evaluation: Evaluation) -> str:
-    problem = evaluation.problem
+def work_title(problem: Problem) -> str:
     return f"Evaluation of “{problem.target.name}” in {problem.table.name}"

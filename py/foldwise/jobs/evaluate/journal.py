@@ -5,13 +5,14 @@ it has finished the split. Those are what a quick run hands on to the full one.
 """
 
 import time
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from foldwise.aliases import Floats, Json
 from foldwise.jobs.evaluate.records import decode, encode
 from foldwise.learners.learner import Prediction
 from foldwise.learners.lineup import Lineup, Predictions
+from foldwise.network.backend import Device
 
 Changes = dict[str, str | None]
 """Records by name, with None for those to remove."""
@@ -21,13 +22,13 @@ _SECONDS_BETWEEN_SAVES = 1.0
 
 
 class Journal:
-    def __init__(self, key: str, records: Mapping[str, str]) -> None:
+    def __init__(self, key: str) -> None:
         self.key = key
-        self.records = dict(records)
+        self.records: dict[str, str] = {}
         """Those of earlier runs that have not been used yet."""
         self.recalled_seconds: dict[str, float] = {}
         """Of each task that was given earlier work, the time that this work once took."""
-        self._stored = set(records)
+        self._stored: set[str] = set()
         self._unsaved: dict[str, Json | None] = {}
         self._saved_at = time.perf_counter()
 
@@ -115,6 +116,12 @@ class Entry:
             self._journal.write(
                 self._task, f"pass.{name}", {"answer": answer, "seconds": self._since - started}
             )
+
+
+def arithmetic(device: Device) -> tuple[object, ...]:
+    """What of a device can change a prediction. Its threads and workers cannot."""
+    where = device.runner, device.backend, device.provider, device.adapter, device.runtime
+    return *where, device.precision, device.largest_tensor_bytes
 
 
 def is_saved(task: str, model: str, names: Collection[str]) -> bool:

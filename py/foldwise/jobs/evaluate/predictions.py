@@ -1,32 +1,70 @@
-"""predictions.csv: a line for each tested row, split and model."""
+"""predictions.csv: a line for each tested row, split and model. It comes in pieces, as it can be huge."""
+
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from foldwise.aliases import Json
+from foldwise.aliases import Floats, Json
 from foldwise.jobs.evaluate.evaluation import Evaluation
-from foldwise.table import write_columns
+from foldwise.jobs.evaluate.trial import Outcome
+from foldwise.learners.fitting import chunks
+from foldwise.table.labels import number_label
+from foldwise.table.target import Target
+from foldwise.table.write_text import TextStyle, write_text
+
+_NUMBERS_A_PIECE = 60_000
 
 
-def predictions_csv(evaluation: Evaluation) -> Json:
-    """The file's `text`, and `findings` on any cell that had to be kept from running as a formula."""
+def predictions_piece(evaluation: Evaluation, piece: int) -> Json:
+    """Its `text`, and the number of the `next` piece or None.
+
+    The first also has `findings` on any class whose name had to be kept from running as a formula.
+    """
     target = evaluation.problem.target
-    runs = [(name, each) for name, outcomes in evaluation.trials[0].outcomes.items() for each in outcomes]
-    sizes = [len(outcome.split.test) for _, outcome in runs]
-    rows = np.concatenate([outcome.split.test for _, outcome in runs])
-    values = np.concatenate([outcome.prediction.values for _, outcome in runs])
-    actual, predicted, probabilities = target.values[rows], values, {}
-    if target.classes:
-        names = np.array(target.classes, dtype=object)
-        actual, predicted = names[actual.astype(np.intp)], names[values.argmax(axis=1)]
-        probabilities = {f"p_{name}": column for name, column in zip(target.classes, values.T, strict=True)}
-    columns = {
-        "row": rows,
-        "repeat": np.repeat([outcome.split.repeat for _, outcome in runs], sizes),
-        "fold": np.repeat([outcome.split.fold for _, outcome in runs], sizes),
-        "model": np.repeat(np.array([name for name, _ in runs], dtype=object), sizes),
-        "actual": actual,
-        "predicted": predicted,
-        **probabilities,
+    parts = [
+        (name, outcome, rows)
+        for name, outcomes in evaluation.trials[0].outcomes.items()
+        for outcome in outcomes
+        for rows in chunks(len(outcome.split.test), _NUMBERS_A_PIECE // max(len(target.classes), 2))
+    ]
+    cells = [_line([name]).removesuffix("\n") for name in target.classes]
+    header = [
+        "row",
+        "repeat",
+        "fold",
+        "model",
+        "actual",
+        "predicted",
+        *(f"p_{name}" for name in target.classes),
+    ]
+    text = _line(header) * (piece == 0) + "".join(_lines(target, cells, *parts[piece]))
+    findings = write_text([target.classes], TextStyle()).findings if piece == 0 else ()
+    return {
+        "text": text,
+        "next": piece + 1 if piece + 1 < len(parts) else None,
+        "findings": [finding.to_json() for finding in findings],
     }
-    written = write_columns({name: column.tolist() for name, column in columns.items()}, "csv")
-    return {"text": written.data.decode(), "findings": [finding.to_json() for finding in written.findings]}
+
+
+def _lines(
+    target: Target, class_cells: Sequence[str], model: str, outcome: Outcome, rows: slice
+) -> Iterable[str]:
+    split, values = outcome.split, outcome.prediction.values[rows]
+    actual = target.values[split.test[rows]]
+    columns: list[Iterable[str]]
+    if target.classes:
+        names = np.array(class_cells, dtype=object)
+        columns = [names[actual.astype(np.intp)], names[values.argmax(axis=1)], *map(_labels, values.T)]
+    else:
+        columns = [_labels(actual.astype(np.float64)), _labels(values)]
+    shared = f"{split.repeat},{split.fold},{model}"
+    lines = zip(split.test[rows].tolist(), map(",".join, zip(*columns, strict=True)), strict=True)
+    return (f"{row},{shared},{cells}\n" for row, cells in lines)
+
+
+def _labels(values: Floats) -> Iterable[str]:
+    return map(number_label, values.tolist())
+
+
+def _line(cells: Sequence[str]) -> str:
+    return write_text([cells], TextStyle()).data.decode()

@@ -41,8 +41,8 @@ class Budget:
 
         self._pace.time_numpy()
         async with aclosing(self._pace.time_network(self._asked, self._fold, is_worth)) as steps:
-            async for _ in steps:
-                yield 0.0
+            async for share in steps:
+                yield share
 
     def plan(self, *, fixed_members: bool) -> TabICL:
         """The most thorough run that fits, or else the least."""

@@ -1,0 +1,56 @@
+"""An evaluation's estimate in the terminal."""
+
+import math
+
+from foldwise.aliases import Json
+from foldwise.desktop.commands.evaluate_view import describe_run
+from foldwise.desktop.terminal import print_table, say, warn
+from foldwise.table.labels import counted
+
+
+def announce(estimate: Json, *, quick: bool) -> None:
+    """On standard error, as a run starts. It never waits for an answer."""
+    full, shorter = estimate["full"], estimate["quick"]
+    if quick and shorter:
+        warn(f"Quick run. {_sentence(shorter)} The full run would take about {roughly(full['seconds'])}.")
+        return
+    warn(_sentence(full))
+    if shorter and shorter["advised"]:
+        warn(
+            f"With --quick, a first answer takes about {roughly(shorter['seconds'])}, and this run goes on from it."
+        )
+
+
+def show_estimate(estimate: Json) -> None:
+    runs = {name: estimate[name] for name in ("full", "quick") if estimate[name]}
+    say(_sentence(estimate["full"]))
+    say(describe_run(estimate["run"]))
+    say()
+    rows = [
+        [part, *(roughly(run["seconds_of"][part]) for run in runs.values())]
+        for part in estimate["full"]["seconds_of"]
+    ]
+    rows.append(["in all", *(roughly(run["seconds"]) for run in runs.values())])
+    print_table(["about", *(f"{name}: {_scope(run)}" for name, run in runs.items())], rows)
+
+
+def roughly(seconds: float) -> str:
+    """As the page words it."""
+    if seconds < 90:
+        return f"{math.ceil(seconds)} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+
+
+def _sentence(run: Json) -> str:
+    time = f"about {roughly(run['seconds'])} on this device"
+    if run["saved_share"] > 0:
+        return (
+            f"Saved work covers {run['saved_share']:.0%} of this run ({_scope(run)}). The rest takes {time}."
+        )
+    return f"Estimated time: {time}, for {_scope(run)}."
+
+
+def _scope(run: Json) -> str:
+    return counted(run["splits"], "split") + (
+        f" × {counted(run['ensemble'], 'member')}" if run["ensemble"] else ""
+    )
