@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from foldwise.desktop.commands.inspect import inspect
     from foldwise.desktop.commands.parity import parity
     from foldwise.desktop.commands.predict import predict
+    from foldwise.desktop.commands.runs import clear_runs, list_runs
     from foldwise.desktop.commands.score import score
     from foldwise.desktop.commands.serve import serve
     from foldwise.desktop.commands.split import split
@@ -34,10 +35,12 @@ __all__ = [
     "UnavailableError",
     "__version__",
     "audit",
+    "clear_runs",
     "draw",
     "evaluate",
     "fetch_weights",
     "inspect",
+    "list_runs",
     "list_weights",
     "metrics",
     "parity",
@@ -61,7 +64,7 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(f"module 'foldwise' has no attribute {name!r}")
     if name in ("metrics", "splits"):
         return import_module(f"foldwise.{name}")
-    command = "weights" if name.endswith("_weights") else name
+    command = name.rpartition("_")[2] if name.endswith(("_weights", "_runs")) else name
     home = _HOMES.get(name, f"desktop.commands.{command}")
     return getattr(import_module(f"foldwise.{home}"), name)
 

@@ -2,6 +2,7 @@ import type { ComponentType } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { asFailure, type Engine, type Failure } from "../engine/engine";
 import { reports } from "../engine/storage/shelves";
+import { removeExpiredWork } from "../engine/storage/work";
 import type { ReadOptions } from "../engine/types";
 import type { Meanings } from "../views/types";
 import { Alert, Recovery } from "./controls";
@@ -55,6 +56,7 @@ export function App({ engine, Banner, sources = [], fillActions = [] }: AppProps
   const boot = () =>
     engine.call<Meanings>("explain_metrics").then(setMeanings, (error) => setFailure(asFailure(error)));
   useEffect(() => void boot(), [engine]);
+  useEffect(() => void removeExpiredWork(), []);
 
   async function restart() {
     setFailure(undefined);

@@ -25,6 +25,7 @@ const DEFAULTS = {
   left_out: [] as string[],
   importance: true,
   compare_random: false,
+  resume: true,
 };
 
 export type ModelChoices = typeof DEFAULTS;

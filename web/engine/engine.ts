@@ -3,7 +3,7 @@
 import { unlessAborted } from "./aborting";
 import { PythonWorker } from "./boot";
 import { EngineError, type Failure } from "./failure";
-import type { Progress, ReadOptions, Report, RunChoices, TableDescription } from "./types";
+import type { ReadOptions, TableDescription } from "./types";
 import { Watched } from "./watched";
 import { listModels } from "./weights/catalog";
 
@@ -82,22 +82,5 @@ export class Engine {
     } finally {
       await this.call("abandon_reading");
     }
-  }
-
-  /** Evaluates the prepared problem. After `signal` aborts, the report holds the splits that had finished. */
-  async evaluate(
-    choices: RunChoices,
-    watcher: { onReport(report: Report): void; onProgress(progress: Progress): void },
-    signal: AbortSignal,
-  ): Promise<Report> {
-    const start = { ...choices, catalog: await listModels() };
-    watcher.onReport(await this.call("start_evaluation", start, undefined, signal));
-    while (!signal.aborted) {
-      const progress = await this.call<Progress | null>("advance");
-      if (!progress) break;
-      if (progress.report) watcher.onReport(progress.report);
-      watcher.onProgress(progress);
-    }
-    return this.call("finish_evaluation");
   }
 }

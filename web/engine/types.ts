@@ -105,6 +105,8 @@ export interface Report extends Problem {
     splits: { repeat: number; fold: number }[];
     planned_splits: number;
     partial: boolean;
+    quick?: boolean;
+    resumed?: { splits: number; seconds: number } | null;
   };
 }
 

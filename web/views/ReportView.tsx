@@ -66,6 +66,7 @@ function Verdict({ report, running }: { report: EvaluationReport; running: boole
   const tone = verdict?.signal == null ? "" : verdict.signal ? "good" : "caution";
   return (
     <div class={`verdict ${tone}`}>
+      {run.quick && <span class="result-tag caution">Quick run: rougher than the full protocol.</span>}
       {run.partial && (
         <span class="result-tag caution">
           {running ? `So far: ${done}. The scores may still move.` : `Partial: stopped after ${done}.`}
@@ -73,6 +74,7 @@ function Verdict({ report, running }: { report: EvaluationReport; running: boole
       )}
       {verdict && <p class="verdict-sentence">{verdict.sentence}</p>}
       <p>{protocol.question}</p>
+      {run.resumed && <p class="quiet">Resumed from saved work on {counted(run.resumed.splits, "split")}.</p>}
     </div>
   );
 }

@@ -1,4 +1,4 @@
-"""Long work in turns of 200 ms. It goes on only when the page asks, which gives progress and a way to stop."""
+"""Long work in turns of 200 ms. It goes on only when asked, which gives progress and a way to stop."""
 
 import time
 from collections.abc import AsyncGenerator, Callable

@@ -6,7 +6,6 @@ it is called again.
 
 import json
 import time
-from collections.abc import AsyncGenerator
 from dataclasses import asdict
 from typing import Any, TypeVar
 

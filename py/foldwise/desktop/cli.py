@@ -22,6 +22,7 @@ COMMANDS = {
     "metrics": "Explain the metrics.",
     "evaluate": "Measure how well a column can be predicted.",
     "predict": "Fill in a column's blanks, or forecast it.",
+    "runs": "See and remove the saved work of unfinished evaluations.",
     "parity": "Check that headless Chrome gives the desktop's answer.",
     "serve": "Serve the app on 127.0.0.1.",
     "weights": "List, fetch and verify the model's weights.",

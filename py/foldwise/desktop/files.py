@@ -2,16 +2,16 @@
 
 import json
 import os
-from contextlib import contextmanager
-from foldwise.aliases import Json
 import secrets
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, Protocol
 
 import numpy as np
 
+from foldwise.aliases import Json
 from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.table import NewColumns, OutputFormat, ReadOptions, Table, TableReader, read_rows, write_table

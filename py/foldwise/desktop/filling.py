@@ -1,9 +1,7 @@
 """Fill blanks here on onnxruntime, or in headless Chrome."""
 
-import asyncio
 import base64
 from collections.abc import Callable
-from contextlib import aclosing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,9 +10,9 @@ from foldwise.desktop.chrome.page import chrome_engine
 from foldwise.desktop.devices import open_network
 from foldwise.desktop.place import Place
 from foldwise.desktop.runners import drive
-from foldwise.jobs.predict.answer import Answer
 from foldwise.desktop.weights.store import StoredModel
 from foldwise.jobs.predict import Filling, FillOptions, Step, fill_report
+from foldwise.jobs.predict.answer import Answer
 from foldwise.jobs.question import Problem
 from foldwise.network.backend import DESKTOP
 from foldwise.network.inference import Network

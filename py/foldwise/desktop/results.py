@@ -1,10 +1,10 @@
 """The folder of an evaluation's files: checked before the long work, and written after it."""
 
-from contextlib import AbstractContextManager
-from typing import BinaryIO
 import os
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 from foldwise.aliases import Json
 from foldwise.desktop.files import (

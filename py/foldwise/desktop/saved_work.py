@@ -1,4 +1,4 @@
-"""The work of unfinished evaluations, in a folder for each in the user's cache. docs/privacy.md has the format.
+"""The work of unfinished evaluations, in the user's cache. docs/privacy.md gives the format.
 
 Two runs that share a folder make the same records, and each record appears whole, so they need no lock.
 """
@@ -63,8 +63,8 @@ class SavedWork:
         except OSError as error:
             self._has_failed = True
             warn(
-                f"Cannot save this run's work in {runs_folder()}: {error.strerror}. It goes on, but could not "
-                "be resumed from here. Set FOLDWISE_CACHE to a writable folder."
+                f"Cannot save this run's work in {runs_folder()}: {error.strerror}. It goes on, but "
+                "cannot be resumed from here. Set FOLDWISE_CACHE to a writable folder."
             )
 
     def remove(self) -> None:

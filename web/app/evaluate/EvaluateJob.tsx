@@ -1,13 +1,16 @@
 import type { Finding, Progress } from "../../engine/types";
 import { counted, modelTitle } from "../../views/format";
 import type { EvaluationReport } from "../../views/types";
-import { Alert, asCount, Card, Checkbox, Input, Working } from "../controls";
+import { asCount, Card, Checkbox, Input } from "../controls";
 import { goToRegion } from "../focus";
 import { ModelOptions } from "../ModelOptions";
 import { QuestionCard } from "../question/QuestionCard";
 import { type Export, Exports, reportExports } from "../results/Exports";
+import { RunStatus } from "../results/RunStatus";
 import { Shown } from "../results/Shown";
 import type { Bench } from "../Workbench";
+import { TimeAhead } from "./TimeAhead";
+import { useEstimate } from "./useEstimate";
 import { CONTENDERS, type Evaluating } from "./useEvaluation";
 
 interface Props {
@@ -19,10 +22,11 @@ interface Props {
 
 export function EvaluateJob(props: Props) {
   const { bench, evaluating } = props;
-  const { failure, pending } = bench.asking;
-  function start() {
+  const { problem, failure, pending } = bench.asking;
+  const estimate = useEstimate(bench);
+  function start(quick: boolean) {
     if (failure && !pending) return goToRegion("The question");
-    evaluating.start();
+    evaluating.start(quick);
     goToRegion("The answer");
   }
   return (
@@ -30,12 +34,13 @@ export function EvaluateJob(props: Props) {
       <QuestionCard
         bench={bench}
         title="Which column do you want to predict?"
-        start={{ label: "Evaluate", onClick: start }}
+        start={{ label: "Evaluate", onClick: () => start(false) }}
+        notice={problem && <TimeAhead estimate={estimate} onQuick={() => start(true)} />}
         failure={failure}
       >
         <Thoroughness bench={bench} />
       </QuestionCard>
-      {evaluating.hasStarted && <Answer {...props} />}
+      {evaluating.hasStarted && <Answer {...props} onStart={start} />}
     </>
   );
 }
@@ -80,6 +85,9 @@ function Thoroughness({ bench: { asking, choosing } }: { bench: Bench }) {
       <Checkbox checked={choices.importance} onChange={(importance) => choose({ importance })}>
         Work out which columns matter
       </Checkbox>
+      <Checkbox checked={choices.resume} onChange={(resume) => choose({ resume })}>
+        Save a run’s predictions in this browser until it ends, so that it can go on after a stop
+      </Checkbox>
       {protocol && protocol.regime !== "iid" && (
         <Checkbox checked={choices.compare_random} onChange={(compare_random) => choose({ compare_random })}>
           Also show how much random splits would flatter the score
@@ -89,7 +97,7 @@ function Thoroughness({ bench: { asking, choosing } }: { bench: Bench }) {
   );
 }
 
-function Answer({ bench, evaluating, onFill, onAudit }: Props) {
+function Answer({ bench, evaluating, onFill, onAudit, onStart }: Props & { onStart(quick: boolean): void }) {
   const { report, active, stopping, progress, failure, isHeld, isOutdated } = evaluating;
   const isDone = report !== undefined && !active;
   const target = report?.target.name ?? bench.asking.question?.target;
@@ -100,6 +108,16 @@ function Answer({ bench, evaluating, onFill, onAudit }: Props) {
       actions={
         isDone && (
           <>
+            {isHeld && !isOutdated && bench.choosing.choices.resume && report.run.partial && (
+              <button type="button" class="small primary" onClick={() => onStart(report.run.quick ?? false)}>
+                Resume
+              </button>
+            )}
+            {isHeld && !isOutdated && report.run.quick && !report.run.partial && (
+              <button type="button" class="small primary" onClick={() => onStart(false)}>
+                Continue to the full run
+              </button>
+            )}
             {!isOutdated && (
               <button type="button" class="small" onClick={() => onFill(report)}>
                 Go on to fill its blanks
@@ -114,22 +132,13 @@ function Answer({ bench, evaluating, onFill, onAudit }: Props) {
         )
       }
     >
-      {active ? (
-        <Working
-          label="Evaluating"
-          share={progress?.share}
-          secondsLeft={stopping ? undefined : progress?.seconds_left}
-          onStop={stopping ? undefined : evaluating.stop}
-        >
-          {stopping ? "Stopped. Gathering the finished splits…" : doing(progress)}
-        </Working>
-      ) : (
-        <p class="outcome" role="status">
-          {outcome(report, failure !== undefined)}{" "}
-          {isOutdated && report && <mark>Your choices have changed since. Evaluate again to use them.</mark>}
-        </p>
-      )}
-      <Alert failure={failure} />
+      <RunStatus
+        run={evaluating}
+        label="Evaluating"
+        verb="Evaluate"
+        doing={doing(progress)}
+        outcome={outcome(report, failure !== undefined)}
+      />
       {isDone && (
         <Exports exports={[...reportExports(bench.engine, report), ...(isHeld ? rowExports(bench) : [])]} />
       )}
@@ -145,10 +154,22 @@ function Answer({ bench, evaluating, onFill, onAudit }: Props) {
   );
 }
 
+interface Piece {
+  text: string;
+  findings: Finding[];
+  next: number | null;
+}
+
 function rowExports({ engine }: Bench): Export[] {
   async function predictions() {
-    const { text, findings } = await engine.call<{ text: string; findings: Finding[] }>("predictions");
-    return { content: text, findings };
+    const [parts, findings]: [Blob[], Finding[]] = [[], []];
+    for (let next: number | null = 0; next !== null; ) {
+      const piece: Piece = await engine.call("predictions", { piece: next });
+      parts.push(new Blob([piece.text]));
+      findings.push(...piece.findings);
+      next = piece.next;
+    }
+    return { content: new Blob(parts), findings };
   }
   const splits = async () => ({ content: await engine.call<string>("page.evaluated_splits") });
   return [
@@ -159,8 +180,9 @@ function rowExports({ engine }: Bench): Export[] {
 
 function outcome(report: EvaluationReport | undefined, hasFailed: boolean): string {
   if (!report) return hasFailed ? "" : "Stopped before the first split had finished.";
-  const { splits, planned_splits, partial } = report.run;
-  return `${partial ? "Partial result, stopped early" : "Finished"}: ${splits.length} of ${planned_splits} splits.`;
+  const { splits, planned_splits, partial, quick } = report.run;
+  const finished = quick ? "Finished the quick run" : "Finished";
+  return `${partial ? "Partial result, stopped early" : finished}: ${splits.length} of ${planned_splits} splits.`;
 }
 
 function doing(progress: Progress | undefined): string {

@@ -1,14 +1,15 @@
-import { FillVerdict } from "../../views/FillSummary";
 /** The predictions, from the first quick ones on. */
 
 import type { ComponentType } from "preact";
 import type { Engine } from "../../engine/engine";
 import type { Finding } from "../../engine/types";
+import { FillVerdict } from "../../views/FillSummary";
 import { counted, modelTitle } from "../../views/format";
 import type { FillReport } from "../../views/types";
-import { Alert, Card, Working } from "../controls";
+import { Card } from "../controls";
 import { fromBase64 } from "../download";
 import { type Export, Exports, reportExports } from "../results/Exports";
+import { RunStatus } from "../results/RunStatus";
 import { Shown } from "../results/Shown";
 import type { Bench } from "../Workbench";
 import { Predictions } from "./Predictions";
@@ -33,7 +34,7 @@ export function Filled({
   filling: Filling;
   actions: FillAction[];
 }) {
-  const { report, active, stopping, progress, isHeld, isOutdated } = filling;
+  const { report, active, stopping, isHeld, isOutdated } = filling;
   const { engine, opened } = bench;
   const isCurrent = isHeld && !active && !isOutdated;
   const target = report?.target.name ?? bench.asking.question?.target;
@@ -44,22 +45,13 @@ export function Filled({
       title={`Predictions of “${target}”`}
       actions={report && isCurrent && <Reruns report={report} filling={filling} />}
     >
-      {active ? (
-        <Working
-          label="Filling"
-          share={progress?.share}
-          secondsLeft={stopping ? undefined : progress?.seconds_left}
-          onStop={stopping ? undefined : filling.stop}
-        >
-          {stopping ? "Stopped. Gathering what is finished…" : doing(filling)}
-        </Working>
-      ) : (
-        <p class="outcome" role="status">
-          {outcome(filling)}{" "}
-          {isOutdated && report && <mark>Your choices have changed since. Fill again to use them.</mark>}
-        </p>
-      )}
-      <Alert failure={filling.failure} />
+      <RunStatus
+        run={filling}
+        label="Filling"
+        verb="Fill"
+        doing={doing(filling)}
+        outcome={outcome(filling)}
+      />
       {report && (
         <>
           <div class="result">

@@ -9,7 +9,7 @@ import type { OpenTable } from "../open/useTable";
 import { forEngine } from "../question/asked";
 import type { Asked } from "../question/types";
 import type { Asking } from "../question/useProblem";
-import { useRun } from "../results/useRun";
+import { takeTurns, useRun } from "../results/useRun";
 import { useSecondTable } from "./useSecondTable";
 
 /** At most one is set. With none, a row gets its likeliest class. */
@@ -86,12 +86,7 @@ export function useFill({ engine, opened, asking, choosing, reread }: Needs) {
         undefined,
         signal,
       );
-      while (!signal.aborted) {
-        const progress = await engine.call<Progress | null>("fill.advance");
-        if (!progress) break;
-        if (progress.report) watcher.onReport(progress.report);
-        watcher.onProgress(progress);
-      }
+      await takeTurns(() => engine.call<Progress | null>("fill.advance"), watcher, signal);
       return engine.call<FillReport>("fill.finish");
     });
   }

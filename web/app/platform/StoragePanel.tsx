@@ -9,13 +9,14 @@ import {
 } from "../../engine/storage/shelves";
 import { splits } from "../../engine/storage/splits";
 import { storageProblem } from "../../engine/storage/state";
+import { savedWork } from "../../engine/storage/work";
 import { checkpoints } from "../../engine/weights/checkpoints";
 import { Alert } from "../controls";
 import { type Offline, offline } from "./offline/installing";
 import { size } from "./sizes";
 import { useStored, useWatched } from "./useWatched";
 
-const COLLECTIONS: Collection[] = [reports, splits, settings, rubrics, reviews, checkpoints];
+const COLLECTIONS: Collection[] = [reports, savedWork, splits, settings, rubrics, reviews, checkpoints];
 
 const OFFLINE: Record<Offline, string> = {
   ready: "Foldwise itself is stored too, so it opens and works with the network off.",

@@ -12,7 +12,8 @@ export const isFill = (report: AnyReport): report is FillReport =>
 
 export function reportTitle(report: AnyReport): string {
   const what = isFill(report) ? "Filling of" : "Evaluation of";
-  return `${what} “${report.target.name}” in ${report.table.name}${report.run.partial ? " (partial)" : ""}`;
+  const marks = [report.run.quick && "quick", report.run.partial && "partial"].filter(Boolean).join(", ");
+  return `${what} “${report.target.name}” in ${report.table.name}${marks && ` (${marks})`}`;
 }
 
 export const mayBeReport = (file: File): boolean => file.name.toLowerCase().endsWith(".json");

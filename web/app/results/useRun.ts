@@ -23,6 +23,20 @@ export interface Watcher<Report, Progress> {
   onProgress(progress: Progress): void;
 }
 
+/** Gives a job its turns, until it is done or stopped. */
+export async function takeTurns<Report, Progress extends { report: Report | null }>(
+  advance: () => Promise<Progress | null>,
+  watcher: Watcher<Report, Progress>,
+  signal: AbortSignal,
+): Promise<void> {
+  while (!signal.aborted) {
+    const progress = await advance();
+    if (!progress) return;
+    if (progress.report) watcher.onReport(progress.report);
+    watcher.onProgress(progress);
+  }
+}
+
 type Work<Report, Progress> = (watcher: Watcher<Report, Progress>, signal: AbortSignal) => Promise<Report>;
 
 /** `asked` stands for every choice that the result depends on. Only a report that `isWorthKeeping` is stored. */

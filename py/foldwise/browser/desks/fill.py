@@ -1,8 +1,6 @@
 """Filling a column's blanks in the page."""
 
 import base64
-import time
-from collections.abc import AsyncGenerator
 from dataclasses import asdict
 
 from foldwise.aliases import Json

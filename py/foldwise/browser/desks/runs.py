@@ -22,7 +22,7 @@ class Desk:
         self._timing: Turns[float] | None = None
 
     async def consider(self, **choices: Any) -> str:
-        """An evaluation that may follow, or with no choices the one that has been started. It returns its key."""
+        """The key of an evaluation that may follow, or with no choices of the one that has started."""
         await self.dismiss()
         workspace = self._workspace
         self._considered = evaluation = (

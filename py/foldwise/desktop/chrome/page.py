@@ -57,7 +57,9 @@ async def chrome_engine(models: Sequence[StoredModel]) -> AsyncIterator[ChromeEn
                 )
             try:
                 path = executable or playwright.chromium.executable_path
-                async with await playwright.chromium.launch(executable_path=path, args=FLAGS) as browser:
+                # Ctrl-C reaches Playwright too, which would close the browser under a run that is ending.
+                launching = playwright.chromium.launch(executable_path=path, args=FLAGS, handle_sigint=False)
+                async with await launching as browser:
                     page = await browser.new_page()
                     await page.goto(f"{address}headless.html", timeout=0)
                     yield ChromeEngine(page, browser.version)

@@ -16,9 +16,8 @@ def announce(estimate: Json, *, quick: bool) -> None:
         return
     warn(_sentence(full))
     if shorter and shorter["advised"]:
-        warn(
-            f"With --quick, a first answer takes about {roughly(shorter['seconds'])}, and this run goes on from it."
-        )
+        first = roughly(shorter["seconds"])
+        warn(f"With --quick, a first answer takes about {first}, and the full run goes on from it.")
 
 
 def show_estimate(estimate: Json) -> None:

@@ -1,6 +1,7 @@
 """`foldwise evaluate`: how well a column can be predicted."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Unpack
 
@@ -8,48 +9,30 @@ import typer
 
 from foldwise.aliases import Json
 from foldwise.desktop.blocking import run_blocking
-from foldwise.desktop.commands.evaluate_view import show_evaluation
 from foldwise.desktop.commands.estimate_view import announce, show_estimate
+from foldwise.desktop.commands.evaluate_view import show_evaluation
+from foldwise.desktop.commands.modelling import with_modelling_options
 from foldwise.desktop.commands.question import (
     QuestionChoices,
-    RepeatsOption,
-    SplitsOption,
     with_question_options,
 )
 from foldwise.desktop.commands.reading import TableArgument, with_reading_options
 from foldwise.desktop.commands.running import (
-    RUNNERS,
-    BlendOption,
-    ContextColumnsOption,
-    ContextRowsOption,
-    DeviceOption,
-    EnsembleOption,
-    IntervalOption,
     ModelsOption,
-    PrecisionOption,
-    RunnerOption,
-    SettingsOption,
-    ThreadsOption,
-    WeightsOption,
-    check_runner,
 )
-from foldwise.desktop.devices import check_device
-from foldwise.desktop.commands.modelling import with_modelling_options
 from foldwise.desktop.evaluating import open_run, write_predictions
-from foldwise.desktop.place import Place
-from foldwise.desktop.saved_work import SavedWork, remove_expired
-from foldwise.jobs.evaluate.identity import work_title
-from dataclasses import dataclass
 from foldwise.desktop.files import TableSource
+from foldwise.desktop.place import Place
 from foldwise.desktop.progress import progress_bar
 from foldwise.desktop.results import FILES, ResultsFolder
-from foldwise.desktop.runners import Plan, plan_run, run_here, run_in_chrome
+from foldwise.desktop.runners import Plan, plan_run
 from foldwise.desktop.saved_settings import Request, SettingsSource, overlaid
+from foldwise.desktop.saved_work import SavedWork, remove_expired
 from foldwise.desktop.split_files import FilePath
 from foldwise.desktop.terminal import JsonFlag, print_json, say, warn
 from foldwise.desktop.weights.choice import WeightsChoice
-from foldwise.jobs.evaluate import Settings, full_report, predictions_csv
-from foldwise.jobs.evaluate.settings import as_count
+from foldwise.jobs.evaluate import Settings
+from foldwise.jobs.evaluate.identity import work_title
 from foldwise.splits import Splits
 from foldwise.table import ReadOptions
 

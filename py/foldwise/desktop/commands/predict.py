@@ -1,6 +1,5 @@
 """`foldwise predict`: fill in a column's blanks, and say how good the predictions are."""
 
-import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -11,30 +10,13 @@ import typer
 
 from foldwise.aliases import Json
 from foldwise.desktop.blocking import run_blocking
+from foldwise.desktop.commands.modelling import with_modelling_options
 from foldwise.desktop.commands.predict_view import show_prediction
 from foldwise.desktop.commands.question import (
     QuestionChoices,
-    RepeatsOption,
-    SplitsOption,
     with_question_options,
 )
 from foldwise.desktop.commands.reading import TableArgument, with_reading_options
-from foldwise.desktop.commands.running import (
-    RUNNERS,
-    BlendOption,
-    ContextColumnsOption,
-    ContextRowsOption,
-    DeviceOption,
-    EnsembleOption,
-    IntervalOption,
-    PrecisionOption,
-    RunnerOption,
-    SettingsOption,
-    ThreadsOption,
-    WeightsOption,
-    check_runner,
-)
-from foldwise.desktop.devices import check_device
 from foldwise.desktop.files import (
     TableSource,
     load_table,
@@ -46,7 +28,6 @@ from foldwise.desktop.files import (
 )
 from foldwise.desktop.filling import FillPlan, Source, fill
 from foldwise.desktop.place import Place
-from foldwise.desktop.commands.modelling import with_modelling_options
 from foldwise.desktop.progress import stage_bar
 from foldwise.desktop.saved_settings import Request, SettingsSource, overlaid
 from foldwise.desktop.split_files import FilePath, load_splits
@@ -56,7 +37,6 @@ from foldwise.desktop.weights.store import StoredModel
 from foldwise.errors import InputError
 from foldwise.jobs.evaluate import network_kind
 from foldwise.jobs.evaluate.evaluation import has_inputs
-from foldwise.jobs.evaluate.settings import as_count
 from foldwise.jobs.predict import FillOptions, prepare_to_fill
 from foldwise.jobs.predict.options import saved_options
 from foldwise.jobs.question import Problem
