@@ -19,7 +19,6 @@ from foldwise.desktop import evaluating
 from foldwise.desktop.cli import app
 from foldwise.desktop.commands import evaluate as command
 from foldwise.desktop.files import load_table
-from foldwise.desktop.onnx_backend import OnnxBackend
 from foldwise.desktop.saved_work import KEPT_DAYS, runs_folder
 from foldwise.desktop.weights.choice import compact_checkpoint
 from foldwise.jobs.evaluate import Evaluation, Settings, journal
@@ -28,6 +27,7 @@ from foldwise.jobs.question import Question, prepare
 from foldwise.learners.linear import Linear
 from foldwise.metrics import resampling
 from foldwise.network.backend import DESKTOP, WASM
+from foldwise.network.inference import Network
 from tests.support.long_runs import csv_text, timeless
 from tests.support.networks import load_network
 
@@ -55,19 +55,19 @@ def table(tmp_path):
 
 @pytest.fixture
 def work_done(monkeypatch):
-    """Names each model that is fitted, and each context that is encoded, but for the estimate's."""
-    done, run, predict = [], OnnxBackend.run, Linear.predict
+    """Names each model that is fitted, and each pass of the network, but for the estimate's."""
+    done = []
 
-    def counting(backend, graph, inputs):
-        done.extend(["context"] * (graph == "encode_context"))
-        return run(backend, graph, inputs)
+    def counted(owner, name):
+        predict = owner.predict
+        monkeypatch.setattr(owner, "predict", lambda *given: done.append(name) or predict(*given))
 
     async def untimed(_):
         yield 0.0
 
     monkeypatch.setattr(evaluating, "time_device", untimed)
-    monkeypatch.setattr(OnnxBackend, "run", counting)
-    monkeypatch.setattr(Linear, "predict", lambda *both: done.append("linear") or predict(*both))
+    counted(Network, "pass")
+    counted(Linear, "linear")
     return done
 
 
@@ -126,7 +126,7 @@ def test_a_stopped_run_goes_on_and_redoes_only_the_records_that_are_damaged(tabl
 
     work_done.clear()
     resumed = foldwise.evaluate(table, **CHOICES, importance=False)
-    assert (work_done.count("linear"), work_done.count("context")) == (3, 3 + 4)
+    assert (work_done.count("linear"), work_done.count("pass")) == (3, 3 + 4)
     assert timeless(resumed) == timeless(whole)
     assert resumed["run"]["resumed"]["splits"] == 3
     assert "Saved work covers" in capsys.readouterr().err

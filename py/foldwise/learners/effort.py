@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from foldwise.learners.learner import Fold
 from foldwise.learners.tabicl import INNER_SPLITS, MOST_HELD_OUT, TabICL
 from foldwise.network.config import Config
+from foldwise.network.costs import context_flops, mixing_flops, spreading_flops, summarizing_flops
 
-# What is not a product, in operations that take as long: a score's softmax, and a value's norms and copies.
-_OPERATIONS_A_SCORE = 20
+# The norms, activations and copies of one value in one block take as long as this many operations.
 _OPERATIONS_A_VALUE = 800
 
 
@@ -57,23 +57,17 @@ class Passes:
     columns: int
 
     def operations(self, config: Config) -> float:
-        """The multiplications and additions of one pass."""
-        cell, row, points = config.embed_dim, config.row_dim, config.col_num_inds
-        tokens, rows = self.columns + config.row_num_cls, self.context + self.tested
-        # Of a block's products, 4 make keys and values, and the rest belong to whoever asks.
-        asking = 4 + 4 * config.ff_factor
-
-        def block(askers: int, known: int, width: int, heads: int) -> float:
-            scores = askers * known * (4 * width + _OPERATIONS_A_SCORE * heads)
-            return (asking * askers + 4 * known) * width**2 + _OPERATIONS_A_VALUE * askers * width + scores
-
-        summing_up = block(points, self.context, cell, config.col_nhead)
-        consulting = block(rows, points, cell, config.col_nhead)
-        return (
-            config.col_num_blocks * self.columns * (summing_up + consulting)
-            + config.row_num_blocks * rows * block(tokens, tokens, cell, config.row_nhead)
-            + config.icl_num_blocks * block(rows, self.context, row, config.icl_nhead)
+        """Of one pass."""
+        rows, columns, blocks = self.context + self.tested, self.columns, config.icl_num_blocks
+        products = (
+            summarizing_flops(config, self.context, columns)
+            + spreading_flops(config, rows, columns)
+            + mixing_flops(config, rows, columns)
+            + blocks * context_flops(config, rows, self.context, new_keys=self.context)
         )
+        cells = columns * (config.col_num_blocks + config.row_num_blocks - 1)
+        values = rows * (cells * config.embed_dim + blocks * config.row_dim)
+        return products + _OPERATIONS_A_VALUE * values
 
 
 def trees_effort(shape: Shape) -> Effort:

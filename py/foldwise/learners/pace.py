@@ -24,7 +24,7 @@ _CALLS_A_PASS = 4_000
 
 @dataclass
 class Pace:
-    """Seconds for each unit of work. Until they are measured, those of an ordinary laptop."""
+    """One thread's seconds for each unit of work. Until they are measured, those of an ordinary laptop."""
 
     call: float = 1e-6
     cell: float = 1.5e-9
@@ -39,11 +39,8 @@ class Pace:
         """They are of one fold, and run side by side as far as the device allows."""
         config, overhead = tabicl.network.config, _CALLS_A_PASS * self.call
         in_turn = sum(each.count * (overhead + self.operation * each.operations(config)) for each in passes)
-        count, abreast = (
-            sum(each.count for each in passes),
-            tabicl.abreast(passes[0].context, passes[0].columns),
-        )
-        return in_turn * math.ceil(count / abreast) / max(count, 1)
+        count = sum(each.count for each in passes)
+        return in_turn / tabicl.speedup(count, passes[0].context, passes[0].columns)
 
     def time_numpy(self) -> None:
         """It takes some hundredths of a second."""
@@ -74,10 +71,10 @@ class Pace:
                 async for _ in steps:
                     yield 0.0
             columns = tabicl.limits(rows, most_inputs(small.features, None))[1]
-            took, work = made["tabicl"].seconds, Passes(1, rows, len(small.test), columns)
-            self.operation = max(took - _CALLS_A_PASS * self.call, took / 3) / work.operations(
-                tabicl.network.config
-            )
+            work = Passes(1, rows, len(small.test), columns)
+            took = made["tabicl"].seconds * tabicl.speedup(1, rows, columns)
+            computing = max(took - _CALLS_A_PASS * self.call, took / 3)
+            self.operation = computing / work.operations(tabicl.network.config)
             larger = replace(work, context=min(2 * rows, most), tested=2 * work.tested)
             # The first run also pays for warming up, so it is never the last.
             if is_warm and (rows == most or not is_worth(self.of_network(tabicl, [larger]))):
