@@ -52,6 +52,16 @@ def convert(checkpoint: Path, name: str) -> StoredModel:
     return StoredModel(Weights(name, digest, config), folder)
 
 
+def install(name: str, files: dict[str, bytes]) -> Path:
+    """Keep a model that another machine converted, under the name of its folder there."""
+    folder = cache_folder() / "models" / name
+    if folder.exists() and not _is_whole(folder):
+        shutil.rmtree(folder, ignore_errors=True)
+    if not folder.exists():
+        _publish(files, folder)
+    return folder
+
+
 def _is_whole(folder: Path) -> bool:
     """Cleaners of caches remove single files, and full disks cut them short."""
     try:
