@@ -33,7 +33,7 @@ function network({ weights, ensemble, backend = "cpu", adapter, threads }: Run):
   return weights === "compact" ? `${ran} Compact is the weaker fallback for the official weights.` : ran;
 }
 
-function Facts({ report: { table, features, excluded, protocol, run } }: { report: Described }) {
+export function Facts({ report: { table, features, excluded, protocol, run } }: { report: Described }) {
   const versions = Object.entries(run.versions ?? {}).filter(([, version]) => version);
   const facts: Record<string, string | string[] | undefined> = {
     Table: table.rows === undefined ? table.name : `${table.name}, ${counted(table.rows, "row")}`,

@@ -3,7 +3,7 @@ import { Chart } from "../Chart";
 import { count, duration, metricTitle, modelTitle, score, splitTitle } from "../format";
 import { BASELINES, leadMetric, rankedModels } from "../ranking";
 import type { EvaluationReport, ModelResult, Shown } from "../types";
-import { axis, FIRST, MARGINS, MUTED } from "./drawing";
+import { axis, clipped, FIRST, MARGINS, MUTED } from "./drawing";
 
 export function ScoreSpread({ report, meanings }: Shown) {
   const metric = leadMetric(report);
@@ -42,13 +42,22 @@ interface Props {
   format: (value: number | null | undefined) => string;
 }
 
-function PerSplit({ report, title, caption, x, of, format }: Props) {
+function PerSplit({ report, of, ...chart }: Props) {
   const splits = report.run.splits.map((split, _, all) => splitTitle(split, all));
   const models = rankedModels(report).map(([name, model]) => ({
     model: modelTitle(name),
-    color: BASELINES.includes(name) ? MUTED : FIRST,
+    isBaseline: BASELINES.includes(name),
     ...of(model),
   }));
+  return <DotsBySplit {...chart} splits={splits} models={models} />;
+}
+
+interface DotsProps extends Omit<Props, "report" | "of"> {
+  splits: string[];
+  models: (ReturnType<Props["of"]> & { model: string; isBaseline: boolean })[];
+}
+
+export function DotsBySplit({ title, caption, x, format, splits, models }: DotsProps) {
   const dots = models.flatMap((each) =>
     each.splits.map((value, at) => ({ ...each, value, split: splits[at] })),
   );
@@ -71,6 +80,7 @@ function PerSplit({ report, title, caption, x, of, format }: Props) {
           domain: models.map(({ model }) => model),
           label: null,
           tickSize: 0,
+          tickFormat: (model) => clipped(model, 15),
           padding: 0.35,
         },
         marks: [
@@ -78,7 +88,7 @@ function PerSplit({ report, title, caption, x, of, format }: Props) {
             x: "value",
             y: "model",
             r: 4,
-            fill: "color",
+            fill: ({ isBaseline }) => (isBaseline ? MUTED : FIRST),
             fillOpacity: 0.55,
             title: ({ split, value }) => `${split}: ${format(value)}`,
             tip: true,
