@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from foldwise.desktop.commands.score import score
     from foldwise.desktop.commands.serve import serve
     from foldwise.desktop.commands.split import split
+    from foldwise.desktop.commands.tournament import tournament
     from foldwise.desktop.commands.weights import fetch_weights, list_weights, verify_weights
     from foldwise.desktop.estimators import FoldwiseClassifier, FoldwiseRegressor
     from foldwise.table import ReadOptions
@@ -49,6 +50,7 @@ __all__ = [
     "serve",
     "split",
     "splits",
+    "tournament",
     "verify_weights",
 ]
 

@@ -18,7 +18,7 @@ BENCHMARKS = [
     "splits",
     "metrics",
 ]
-ONLY_BY_NAME = ["official_webgpu"]
+ONLY_BY_NAME = ["official_webgpu", "tournament"]
 
 os.environ["HF_HUB_OFFLINE"] = "1"
 names = sys.argv[1:] or BENCHMARKS

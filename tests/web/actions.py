@@ -116,3 +116,12 @@ def assert_accessible(page):
     serious = [each for each in found if each["impact"] in ("serious", "critical")]
     assert [(each["id"], node["html"]) for each in serious for node in each["nodes"]] == []
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+
+
+def table_of(page, title):
+    """A chart's text equivalent, once the chart is seen to be drawn."""
+    figure = page.locator("figure", has=page.get_by_text(title, exact=True))
+    expect(figure.locator(".chart-drawing > svg")).to_be_visible()
+    figure.get_by_text("Show as a table").click()
+    expect(figure.get_by_role("table")).to_be_visible()
+    return [line.split("\t") for line in figure.locator("tbody tr").all_inner_texts()]

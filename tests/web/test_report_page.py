@@ -19,34 +19,11 @@ from foldwise.jobs.evaluate import Evaluation, Settings, full_report, running_re
 from foldwise.jobs.question import Question, prepare
 from foldwise.network.backend import DESKTOP
 from tests.support.command_line import SAMPLES
-from tests.web.actions import assert_accessible
+from tests.web.actions import assert_accessible, table_of
 
 SAVED = Path(__file__).with_name("saved")
 QUICKLY = {"models": "linear,constant", "repeats": 1}
 NARROW = {"width": 360, "height": 800}
-
-
-@pytest.fixture
-def show(browser, tmp_path):
-    """Opens a report, or a file. The test fails if the page logs anything or makes any request."""
-    heard = []
-    with browser.new_context() as context:
-        context.set_default_timeout(20_000)
-        context.on("weberror", lambda error: heard.append(error.error))
-        context.on("console", lambda line: heard.append(line.text))
-        context.on("dialog", lambda dialog: (heard.append(dialog.message), dialog.dismiss()))
-        context.on("request", lambda request: request.is_navigation_request() or heard.append(request.url))
-
-        def show(report):
-            path = tmp_path / "report.html"
-            if isinstance(report, dict):
-                path.write_text(report_html(report), "utf-8")
-            page = context.new_page()
-            page.goto(path.as_uri())
-            return page
-
-        yield show
-    assert heard == []
 
 
 def open_tab(page, title):
@@ -55,15 +32,6 @@ def open_tab(page, title):
 
 def tab_titles(page):
     return page.get_by_role("tab").all_inner_texts()
-
-
-def table_of(page, title):
-    """A chart's text equivalent, once the chart is seen to be drawn."""
-    figure = page.locator("figure", has=page.get_by_text(title, exact=True))
-    expect(figure.locator(".chart-drawing > svg")).to_be_visible()
-    figure.get_by_text("Show as a table").click()
-    expect(figure.get_by_role("table")).to_be_visible()
-    return [line.split("\t") for line in figure.locator("tbody tr").all_inner_texts()]
 
 
 def visit_every_tab(page, *, audit=False):

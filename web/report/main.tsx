@@ -1,42 +1,48 @@
-/** The script of report.html, which shows the report that is embedded beside it. */
+/** The script of report.html and leaderboard.html, which shows the report that is embedded beside it. */
 
 import { render } from "preact";
 import { FillSummary } from "../views/FillSummary";
 import { counted } from "../views/format";
 import { ReportView } from "../views/ReportView";
+import type { TournamentReport } from "../views/tournament/types";
 import type { EvaluationReport, FillReport, Meanings } from "../views/types";
+import { Sheet } from "./Sheet";
+import { TournamentPages } from "./TournamentPages";
 
-const { report, meanings }: { report: EvaluationReport | FillReport; meanings: Meanings } = JSON.parse(
-  document.getElementById("contents")?.textContent ?? "",
-);
-const { table, target, run } = report;
-const title =
-  "predicted" in report ? `Predictions of “${target.name}”` : `How well can “${target.name}” be predicted?`;
-
-document.title = `${title} · Foldwise`;
-render(
-  <>
-    <header>
-      <p>Foldwise report</p>
-      <h1>{title}</h1>
-      <p>
-        {table.name}
-        {table.rows !== undefined && ` · ${counted(table.rows, "row")}`} ·{" "}
-        {counted(report.features.length, "column")} used
-      </p>
-    </header>
-    <main>
-      <h2>The answer</h2>
+function ReportPage({ report, meanings }: { report: EvaluationReport | FillReport; meanings: Meanings }) {
+  const { table, target, run } = report;
+  return (
+    <Sheet
+      above="Foldwise report"
+      title={
+        "predicted" in report
+          ? `Predictions of “${target.name}”`
+          : `How well can “${target.name}” be predicted?`
+      }
+      facts={[
+        table.name,
+        table.rows !== undefined && counted(table.rows, "row"),
+        `${counted(report.features.length, "column")} used`,
+      ]}
+      version={run.versions?.foldwise}
+    >
       {"predicted" in report ? (
         <FillSummary report={report} meanings={meanings} />
       ) : (
         <ReportView report={report} meanings={meanings} />
       )}
-    </main>
-    <footer>
-      Made with Foldwise {run.versions?.foldwise}. This file works offline and sends nothing. It holds names,
-      counts and scores, but no rows of the table.
-    </footer>
-  </>,
+    </Sheet>
+  );
+}
+
+const { report, meanings }: { report: EvaluationReport | FillReport | TournamentReport; meanings: Meanings } =
+  JSON.parse(document.getElementById("contents")?.textContent ?? "");
+
+render(
+  "overall" in report ? (
+    <TournamentPages report={report} />
+  ) : (
+    <ReportPage report={report} meanings={meanings} />
+  ),
   document.body.appendChild(document.createElement("div")),
 );

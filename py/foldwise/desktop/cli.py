@@ -24,6 +24,7 @@ COMMANDS = {
     "predict": "Fill in a column's blanks, or forecast it.",
     "runs": "See and remove the saved work of unfinished evaluations.",
     "parity": "Check that headless Chrome gives the desktop's answer.",
+    "tournament": "Rank models across several tables.",
     "serve": "Serve the app on 127.0.0.1.",
     "weights": "List, fetch and verify the model's weights.",
 }

@@ -4,10 +4,13 @@ from foldwise.aliases import Json
 from foldwise.desktop.bundled import bundled
 from foldwise.errors import UnavailableError
 from foldwise.jobs.report_page import fill_template
+from foldwise.jobs.tournament.report import refuse_newer
 
 
 def report_html(report: Json) -> str:
-    """A self-contained page that shows the report of `evaluate` or of `predict`."""
+    """A self-contained page that shows the report of `evaluate`, `predict` or `tournament`."""
+    if report.get("job") == "tournament":
+        refuse_newer(report, "The tournament's report")
     template = bundled("dist/app/report-template.html")
     if not template.exists():
         raise UnavailableError(

@@ -1,0 +1,1 @@
+"""Play a tournament: its tables and files, its kept results, and the processes that work on it."""

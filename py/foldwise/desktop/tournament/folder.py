@@ -1,0 +1,64 @@
+"""The folder of a tournament's files: checked before the long work, and written during and after it."""
+
+import json
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from foldwise.aliases import Json
+from foldwise.desktop.files import require_other_file, write_atomically
+from foldwise.desktop.report_page import report_html
+from foldwise.desktop.split_files import FilePath
+from foldwise.desktop.terminal import warn
+from foldwise.desktop.tournament.store import Store
+from foldwise.desktop.weights.store import cache_folder
+from foldwise.errors import InputError, UnavailableError
+from foldwise.jobs.tournament.report import refuse_newer
+
+FILES = REPORT, PAGE = "tournament.json", "leaderboard.html"
+
+
+@dataclass(frozen=True)
+class Folder:
+    path: Path | None
+    """None keeps only the results, in the user's cache."""
+
+    @classmethod
+    def checked(cls, out: FilePath | None, index: FilePath | None) -> "Folder":
+        folder = cls(None if out is None else Path(out).expanduser().absolute())
+        results = folder.store.folder
+        nearest = next(place for place in (results, *results.parents) if place.exists())
+        if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+            raise InputError(
+                f"Cannot keep the results in {results}: {nearest} is not a folder that can be written. "
+                "Choose another with --out."
+            )
+        if folder.path:
+            for name in FILES:
+                require_other_file(folder.path / name, index)
+            refuse_newer(_earlier(folder.path / REPORT), str(folder.path / REPORT))
+        return folder
+
+    @property
+    def store(self) -> Store:
+        return Store(self.path / "results" if self.path else cache_folder() / "tournament")
+
+    def split_file(self, stem: str) -> Path | None:
+        return self.path and self.path / "splits" / f"{stem}.splits.json"
+
+    def save(self, report: Json) -> None:
+        if self.path is None:
+            return
+        write_atomically(self.path / REPORT, f"{json.dumps(report, indent=2, allow_nan=False)}\n".encode())
+        try:
+            write_atomically(self.path / PAGE, report_html(report).encode())
+        except UnavailableError as error:
+            is_stale = (self.path / PAGE).exists()
+            warn(f"{error} The {PAGE} in {self.path} is from an earlier run." if is_stale else str(error))
+
+
+def _earlier(path: Path) -> object:
+    with suppress(OSError, ValueError):
+        return json.loads(path.read_bytes())
+    return None

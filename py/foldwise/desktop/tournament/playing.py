@@ -1,0 +1,70 @@
+"""A tournament's long work, with its progress and its failures told as they come."""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+
+from rich import progress as bars
+
+from foldwise.desktop.terminal import status, warn
+from foldwise.desktop.tournament.folder import Folder
+from foldwise.desktop.tournament.pools import Pool, run_jobs
+from foldwise.desktop.tournament.schedule import Schedule, Unit, jobs_of
+from foldwise.desktop.tournament.tables import Index
+from foldwise.desktop.tournament.worker import reason_of
+from foldwise.errors import InputError
+from foldwise.jobs.tournament.contest import Contest, Lack
+from foldwise.learners.learner import Prediction
+from foldwise.table.labels import counted
+
+
+def open_tables(index: Index, folder: Folder, repeats: int | None) -> tuple[list[Contest], dict[str, str]]:
+    """The tables that can be played, and why each of the others cannot."""
+    contests, unread = [], {}
+    with _bar("Reading tables") as bar:
+        for entry in bar.track(index.entries):
+            try:
+                contests.append(index.contest(entry, folder, repeats))
+            except Exception as error:
+                unread[entry.name] = reason_of(error)
+    if not contests:
+        name, reason = next(iter(unread.items()))
+        raise InputError(f'No table of the index can be played. The first is "{name}": {reason}')
+    for name, reason in unread.items():
+        warn(f'Leaving out "{name}": {reason}')
+    return contests, unread
+
+
+def play(schedule: Schedule, units: Sequence[Unit], workers: AbstractContextManager[Pool]) -> None:
+    if kept := len(schedule.units) - len(units):
+        warn(f"Reusing {kept:,} of {counted(len(schedule.units), 'result')} from earlier runs.")
+    if not units:
+        return
+    by_key = {unit.key: unit for unit in units}
+    told: set[tuple[str, Contest]] = set()
+
+    def finished(key: str, answer: Prediction | Lack) -> None:
+        nonlocal kept
+        schedule.record(key, answer)
+        unit = by_key[key]
+        bar.advance(task)
+        if not isinstance(answer, Lack):
+            kept += 1
+        elif (unit.player, unit.contest) not in told:
+            told.add((unit.player, unit.contest))
+            warn(f'"{unit.player}" failed on "{unit.contest.name}": {answer.reason}')
+
+    try:
+        with workers as pool, _bar("Playing") as bar:
+            task = bar.add_task("", total=len(units))
+            run_jobs(pool, jobs_of(units, shares_disk=pool.shares_disk), finished)
+    except KeyboardInterrupt:
+        warn(
+            f"Stopped, with {kept:,} of {counted(len(schedule.units), 'result')} kept. Run it again to go on."
+        )
+        raise
+
+
+def _bar(title: str) -> bars.Progress:
+    columns = bars.TextColumn(title), bars.BarColumn(), bars.MofNCompleteColumn(), bars.TimeElapsedColumn()
+    is_watched = status.is_terminal or status.is_jupyter
+    return bars.Progress(*columns, console=status, transient=True, disable=not is_watched)

@@ -1,0 +1,1 @@
+"""Rank entrants by their errors on every split of several tables."""

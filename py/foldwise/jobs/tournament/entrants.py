@@ -1,0 +1,50 @@
+"""Who takes part."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from foldwise.errors import InputError
+from foldwise.jobs.evaluate.settings import as_models
+from foldwise.learners.lineup import IN_TIME, LEARNED, MODELS
+
+DEFAULT_MODELS = tuple(name for name in MODELS if name not in IN_TIME)
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str
+    kind: Literal["model", "blend", "estimator", "predictions"]
+    parts: tuple[str, ...] = ()
+    """Of a blend."""
+    about: str | None = None
+    """What an estimator is, or which file the predictions are from."""
+
+
+def own_entrants(models: str | Sequence[str] | None) -> list[Entrant]:
+    """Foldwise's models by name. Names joined by "+" are a blend of those."""
+    given = DEFAULT_MODELS if models is None else models
+    names = given if isinstance(given, Iterable) and not isinstance(given, str) else str(given).split(",")
+    entrants = (_own_entrant(str(name)) for name in names if str(name).strip())
+    return list(dict.fromkeys(entrants))
+
+
+def check_names(own: Sequence[Entrant], others: Sequence[object]) -> None:
+    """`others` are the names given to estimators and to predictions."""
+    taken = {*MODELS, *(entrant.name for entrant in own)}
+    for name in others:
+        if not isinstance(name, str) or not name.strip():
+            raise InputError(f"An entrant's name must be text, not {name!r}.")
+        if name in taken:
+            raise InputError(f'The name "{name}" is taken by a model or another entrant. Choose another.')
+        taken.add(name)
+    if not own and not others:
+        raise InputError(f"There is no entrant. Choose --models among {', '.join(MODELS)}.")
+
+
+def _own_entrant(name: str) -> Entrant:
+    if "+" in name:
+        parts = as_models(name.split("+"), LEARNED, "A blend cannot hold")
+        return Entrant("+".join(parts), "blend", parts)
+    (name,) = as_models([name], MODELS, "There is no model")
+    return Entrant(name, "blend", LEARNED) if name == "blend" else Entrant(name, "model")

@@ -1,0 +1,35 @@
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+
+interface Props {
+  /** The line above the title. */
+  above: ComponentChildren;
+  title: string;
+  facts: (string | null | false)[];
+  version: string | null | undefined;
+  children: ComponentChildren;
+}
+
+/** The frame of every page that is saved as a file. */
+export function Sheet({ above, title, facts, version, children }: Props) {
+  useLayoutEffect(() => {
+    document.title = `${title} · Foldwise`;
+  }, [title]);
+  return (
+    <>
+      <header>
+        <p>{above}</p>
+        <h1 tabIndex={-1}>{title}</h1>
+        <p>{facts.filter(Boolean).join(" · ")}</p>
+      </header>
+      <main>
+        <h2>The answer</h2>
+        {children}
+      </main>
+      <footer>
+        Made with Foldwise {version}. This file works offline and sends nothing. It holds names, counts and
+        scores, but no rows of a table.
+      </footer>
+    </>
+  );
+}

@@ -1,0 +1,105 @@
+import { axis } from "../charts/drawing";
+import { DotsBySplit } from "../charts/Spread";
+import { Disclosure } from "../Disclosure";
+import { WorthKnowing } from "../Findings";
+import { score, splitTitle } from "../format";
+import { BASELINES } from "../ranking";
+import { Scrolls } from "../Scrolls";
+import { Facts } from "../WhatRan";
+import { ErrorAgainstTime } from "./ErrorAgainstTime";
+import { Failures } from "./Failures";
+import { EntrantName } from "./Standings";
+import type { PlayedTable, TournamentReport } from "./types";
+import { errorTitle, NONE, rank, seconds, share } from "./wording";
+
+interface Props {
+  report: TournamentReport;
+  table: PlayedTable;
+}
+
+export function TablePage({ report, table }: Props) {
+  const scored = table.results.filter(({ errors }) => errors.some((error) => error !== null));
+  const weights = report.run.weights[table.task === "regression" ? "regressor" : "classifier"];
+  const credit = [table.credit.origin, table.credit.licence].filter(Boolean).join(". Licence: ");
+  return (
+    <div class="result">
+      <div class="result-part">
+        <h3>The entrants, by mean rank</h3>
+        <p class="quiet">{table.protocol.question}</p>
+        <Results report={report} table={table} />
+      </div>
+      <Failures failures={report.failures.filter((failure) => failure.table === table.name)} />
+      {scored.length > 0 && (
+        <div class="charts">
+          <ErrorAgainstTime
+            measure={errorTitle(table)}
+            entrants={table.results.map((each) => ({ ...each, error: each.mean_error }))}
+            format={score}
+          />
+          <DotsBySplit
+            title="How much the error varies"
+            caption="Each split tests on other rows. The wider the dots scatter, the more an error owes to luck."
+            x={axis(`${errorTitle(table)}, lower is better`)}
+            splits={table.splits.map((split, _, all) => splitTitle(split, all))}
+            models={scored.map(({ entrant, mean_error, errors }) => ({
+              model: entrant,
+              isBaseline: BASELINES.includes(entrant),
+              mean: mean_error,
+              splits: errors,
+            }))}
+            format={score}
+          />
+        </div>
+      )}
+      <WorthKnowing findings={table.findings} />
+      <div class="what-ran">
+        {credit && <p class="quiet">The table is from: {credit}</p>}
+        <Disclosure summary="Columns, method and versions">
+          <Facts
+            report={{ ...table, run: { versions: report.run.versions, weights_digest: weights?.digest } }}
+          />
+        </Disclosure>
+      </div>
+    </div>
+  );
+}
+
+function Results({ report, table }: Props) {
+  return (
+    <>
+      <Scrolls label="The errors">
+        <table class="numbers standings">
+          <thead>
+            <tr>
+              {[
+                "Entrant",
+                errorTitle(table),
+                "Mean rank",
+                "Win rate",
+                "Improvability",
+                "Time for a split",
+              ].map((title) => (
+                <th scope="col" key={title}>
+                  {title}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {table.results.map((each) => (
+              <tr key={each.entrant}>
+                <EntrantName name={each.entrant} entrants={report.entrants} />
+                <td>{each.mean_error === null ? NONE : <strong>{score(each.mean_error)}</strong>}</td>
+                <td>{rank(each.mean_rank)}</td>
+                <td>{share(each.win_rate)}</td>
+                <td>{share(each.improvability)}</td>
+                <td>{seconds(each.mean_split_seconds)}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </Scrolls>
+      {table.notes.length > 0 && <p class="quiet standings-notes">{table.notes.join(" ")}</p>}
+    </>
+  );
+}
