@@ -17,6 +17,10 @@ BENCHMARKS = [
     "reading_in_chrome",
     "splits",
     "metrics",
+    "estimates",
+    "scale",
+    "scale_in_chrome",
+    "width_in_chrome",
 ]
 ONLY_BY_NAME = ["official_webgpu", "tournament"]
 

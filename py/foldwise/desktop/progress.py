@@ -1,7 +1,7 @@
 """A progress bar on a terminal, and nothing in a pipe."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from datetime import timedelta
 
 from rich import progress as bars
@@ -32,6 +32,13 @@ def progress_bar(title: str) -> Iterator[Callable[[Progress], None]]:
 def stage_bar() -> Iterator[Callable[[Step], None]]:
     with _bar("Predicting") as show:
         yield lambda step: show(_STAGES[step.stage], step.share, step.seconds_left)
+
+
+@contextmanager
+def spinner(doing: str) -> Iterator[None]:
+    """For work that has no share to show, and takes seconds on a large table."""
+    with status.status(doing) if status.is_terminal else nullcontext():
+        yield
 
 
 @contextmanager

@@ -8,10 +8,13 @@ import numpy as np
 
 from foldwise.aliases import Floats, Mask
 from foldwise.learners.learner import Fold, Prediction
+from foldwise.learners.sampling import evenly_spaced
 from foldwise.numerics import row_totals, total
 
 # The pull towards equal weights, in rows' worth of evidence. It keeps a few rows from deciding everything.
 _PRIOR_ROWS = 4.0
+# More rows would not move three weights, and each step passes over them all.
+_MOST_ROWS = 20_000
 _STEPS = 200
 _LEAST_PROBABILITY = 1e-6
 
@@ -20,7 +23,8 @@ def blend(fold: Fold, parts: Mapping[str, Prediction]) -> Prediction:
     held = [part.held_out for part in parts.values() if part.held_out is not None]
     if len(held) < len(parts):
         return mix(parts, dict.fromkeys(parts, 1 / len(parts)))
-    rows = np.logical_and.reduce([is_held(each) for each in held])
+    rows = np.flatnonzero(np.logical_and.reduce([is_held(each) for each in held])).astype(np.int64)
+    rows = evenly_spaced(rows, _MOST_ROWS) if len(rows) else rows
     if fold.classes:
         labels = fold.labels[rows].astype(np.intp)
         weights = _likeliest_mixture(np.stack([each[rows, labels] for each in held]))

@@ -77,7 +77,8 @@ def trees_effort(shape: Shape) -> Effort:
     boosted, offers = 5 * min(fitted, 50_000, 250_000 / outputs), min(0.6 * columns, 32)
     boosting = 15_000 * boosted * (4 + outputs) / 5 + 1_600 * min(0.7 * boosted, 60_000) * offers
     forests = 11_000 * min(fitted, 20_000) * (8 + min(columns / 2, 12))
-    votes = (shape.train + 5 * shape.test) * (3_000 + 400 * outputs + 30 * columns)
+    held = shape.train if shape.needs_held_out else min(shape.train, 250_000 / outputs)
+    votes = (held + 5 * shape.test) * (3_000 + 400 * outputs + 30 * columns)
     return Effort(
         calls=75_000 + 4_000 * offers + 300 * columns,
         cells=200 * shape.train * columns + boosting + forests + votes,

@@ -9,11 +9,13 @@ import numpy as np
 
 from foldwise.aliases import Floats, Ints, Json
 from foldwise.learners.learner import Fold
-from foldwise.learners.sampling import evenly_spaced, most_related_columns
+from foldwise.learners.sampling import evenly_spaced, most_related_columns, sampled
 from foldwise.numerics import log, mean, sample_variance
 from foldwise.splits import SEED
 
 MOST_COPIES = 4_000
+MOST_TRAINING_ROWS = 100_000
+"""They are copied, and the models are fitted to them again."""
 _MOST_COLUMNS = 100
 _MOST_SHUFFLES = 5
 _LEAST_PROBABILITY = 1e-6
@@ -28,6 +30,7 @@ class Shuffles:
 
     @classmethod
     def of(cls, fold: Fold) -> "Shuffles":
+        fold = sampled(fold, MOST_TRAINING_ROWS, len(fold.features))
         chosen = most_related_columns(fold, _MOST_COLUMNS)
         rows = evenly_spaced(fold.test, MOST_COPIES // len(chosen))
         shuffles = min(MOST_COPIES // (len(chosen) * len(rows)), _MOST_SHUFFLES)

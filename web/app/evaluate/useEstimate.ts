@@ -21,6 +21,7 @@ export interface Estimate {
   key: string;
   full: RunEstimate;
   quick: (RunEstimate & { advised: boolean }) | null;
+  hint: string | null;
 }
 
 /** Timing the device loads the network, which is not worth it for choices that are still changing. */

@@ -1,10 +1,9 @@
 """An evaluation's estimate in the terminal."""
 
-import math
-
 from foldwise.aliases import Json
 from foldwise.desktop.commands.evaluate_view import describe_run
 from foldwise.desktop.terminal import print_table, say, warn
+from foldwise.jobs.evaluate.estimate import roughly
 from foldwise.table.labels import counted
 
 
@@ -13,11 +12,13 @@ def announce(estimate: Json, *, quick: bool) -> None:
     full, shorter = estimate["full"], estimate["quick"]
     if quick and shorter:
         warn(f"Quick run. {_sentence(shorter)} The full run would take about {roughly(full['seconds'])}.")
-        return
-    warn(_sentence(full))
-    if shorter and shorter["advised"]:
-        first = roughly(shorter["seconds"])
-        warn(f"With --quick, a first answer takes about {first}, and the full run goes on from it.")
+    else:
+        warn(_sentence(full))
+        if shorter and shorter["advised"]:
+            first = roughly(shorter["seconds"])
+            warn(f"With --quick, a first answer takes about {first}, and the full run goes on from it.")
+    if estimate["hint"]:
+        warn(estimate["hint"])
 
 
 def show_estimate(estimate: Json) -> None:
@@ -31,13 +32,8 @@ def show_estimate(estimate: Json) -> None:
     ]
     rows.append(["in all", *(roughly(run["seconds"]) for run in runs.values())])
     print_table(["about", *(f"{name}: {_scope(run)}" for name, run in runs.items())], rows)
-
-
-def roughly(seconds: float) -> str:
-    """As the page words it."""
-    if seconds < 90:
-        return f"{math.ceil(seconds)} s"
-    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+    if estimate["hint"]:
+        say(f"\n{estimate['hint']}")
 
 
 def _sentence(run: Json) -> str:

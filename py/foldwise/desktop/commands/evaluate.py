@@ -23,7 +23,7 @@ from foldwise.desktop.commands.running import (
 from foldwise.desktop.evaluating import open_run, write_predictions
 from foldwise.desktop.files import TableSource
 from foldwise.desktop.place import Place
-from foldwise.desktop.progress import progress_bar
+from foldwise.desktop.progress import progress_bar, spinner
 from foldwise.desktop.results import FILES, ResultsFolder
 from foldwise.desktop.runners import Plan, plan_run
 from foldwise.desktop.saved_settings import Request, SettingsSource, overlaid
@@ -89,7 +89,8 @@ def evaluate(
         "quick": quick,
     }
     place = Place(runner, threads, device)
-    request = Request.of(table, reading, {"target": target, **choices}, weights, settings)
+    with spinner("Reading the table"):
+        request = Request.of(table, reading, {"target": target, **choices}, weights, settings)
     saved = request.saved.options if request.saved and not request.saved.is_prediction else {}
     asked = Settings.from_json(overlaid(saved, given))
     place.require(asked.precision)
@@ -136,7 +137,7 @@ class _Sitting:
             with progress_bar("Evaluating") as watch:
                 report = await run.finish(watch, self.work)
             if folder is not None:
-                with folder.predictions() as file:
+                with spinner("Writing the predictions"), folder.predictions() as file:
                     report["findings"] += await write_predictions(run, file.write)
             return report
 

@@ -1,7 +1,9 @@
 """How long an evaluation will take on this device, before it starts."""
 
+import math
 from collections.abc import AsyncGenerator, Collection
 from contextlib import aclosing
+from dataclasses import replace
 
 from foldwise.aliases import Json
 from foldwise.jobs.evaluate.evaluation import Evaluation
@@ -11,6 +13,7 @@ from foldwise.learners.pace import Pace
 
 FORMAT = 1
 _LONG_SECONDS = 60.0
+_MODEST_CONTEXT = 2_000
 # A probe may take this share of the run that it times, and never long enough to keep its user waiting.
 _PROBE_SHARE, _LONGEST_PROBE = 0.01, 1.5
 
@@ -45,6 +48,7 @@ def estimate(evaluation: Evaluation, saved: Collection[str] = ()) -> Json:
         "seconds": (quick if evaluation.settings.quick else full)["seconds"],
         "full": full,
         "quick": quick if shorter.settings.quick else None,
+        "hint": _hint(whole, evaluation.pace) if full["seconds"] > _LONG_SECONDS else None,
         "run": what_ran(evaluation.device, evaluation.network, evaluation.settings.ensemble),
     }
 
@@ -61,3 +65,24 @@ def _estimate(schedule: Schedule, pace: Pace, saved: Collection[str]) -> Json:
         "splits": len(schedule.problems[0].splits),
         "ensemble": (settings.averaged or settings.ensemble) if settings.needs_network else None,
     }
+
+
+def _hint(schedule: Schedule, pace: Pace) -> str | None:
+    """On a large table the context is what takes the time, and a quick run has all of it."""
+    if (tabicl := schedule.lineup.tabicl) is None:
+        return None
+    lineup = replace(schedule.lineup, tabicl=replace(tabicl, context_rows=_MODEST_CONTEXT))
+    seconds = total(replace(schedule, lineup=lineup).seconds(pace))
+    if 2 * seconds > total(schedule.seconds(pace)):
+        return None
+    return (
+        f"With --context-rows at {_MODEST_CONTEXT}, TabICL learns from fewer rows, "
+        f"and the full run takes about {roughly(seconds)}."
+    )
+
+
+def roughly(seconds: float) -> str:
+    """As the page words it."""
+    if seconds < 90:
+        return f"{math.ceil(seconds)} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"

@@ -25,7 +25,9 @@ def decode(address: str, record: str) -> Json | None:
 
 
 def _checksum(address: str, body: str) -> str:
-    return hashlib.sha256(f"{address}\n{body}".encode(errors="replace")).hexdigest()
+    digest = hashlib.sha256(f"{address}\n".encode())
+    digest.update(body.encode(errors="replace"))
+    return digest.hexdigest()
 
 
 def _from_array(array: np.ndarray) -> Json:

@@ -7,7 +7,7 @@ from foldwise.jobs.evaluate.journal import is_saved, saved_passes
 from foldwise.jobs.evaluate.settings import Settings
 from foldwise.jobs.question import Problem
 from foldwise.learners.effort import Effort, Shape, linear_effort, network_passes, trees_effort
-from foldwise.learners.importance import MOST_COPIES
+from foldwise.learners.importance import MOST_COPIES, MOST_TRAINING_ROWS
 from foldwise.learners.lineup import Lineup, most_inputs
 from foldwise.learners.pace import Pace
 from foldwise.metrics.resampling import resample_count
@@ -73,7 +73,8 @@ class Schedule:
         if not self.settings.measures_importance:
             return {}
         split, shape = max(zip(self.problems[0].splits, shapes, strict=True), key=lambda each: each[1].train)
-        shuffled = replace(shape, test=min(MOST_COPIES, 5 * shape.columns * shape.test), needs_held_out=False)
+        train, test = min(shape.train, MOST_TRAINING_ROWS), min(MOST_COPIES, 5 * shape.columns * shape.test)
+        shuffled = replace(shape, train=train, test=test, needs_held_out=False)
         return _predicting(self.lineup.with_one_member(), shuffled, pace, importance_task(split), saved)
 
     def _intervals(self, shapes: Sequence[Shape]) -> Effort:

@@ -40,12 +40,12 @@ class Forest:
         reached = np.repeat(np.arange(self.trees), count)
         moving = np.arange(len(reached))
         while len(moving):
-            nodes, places = reached[moving], moving % count
+            nodes, places = reached.take(moving), moving % count
             for _ in range(_LEVELS_BETWEEN_SIEVES):
-                right = cells[self.features[nodes] * count + places] > self.cuts[nodes]
-                nodes = self.children[2 * nodes + right]
+                right = cells.take(self.features.take(nodes) * count + places) > self.cuts.take(nodes)
+                nodes = self.children.take(2 * nodes + right)
             reached[moving] = nodes
-            moving = moving.compress(self.children[2 * nodes] != nodes)
+            moving = moving.compress(self.children.take(2 * nodes) != nodes)
         sums = np.zeros((*self.means.shape[:2], count))
         for leaves in reached.reshape(self.trees, count):
             sums += self.means.take(leaves, axis=2)

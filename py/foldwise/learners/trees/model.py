@@ -31,7 +31,7 @@ _MOST_BOOSTED_SCORES = 250_000
 _MOST_FOREST_SCORES = 1_000_000
 _ROWS_PER_BATCH_OF_TREES = 100_000
 _SCORES_PER_STEP = 40_000
-_ROWS_PER_STEP = 1000
+_ROWS_PER_STEP = 4_000
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,8 @@ class _Ensemble:
         if fold.times is not None:
             self._fit += [self._everything] * _VOTERS_IN_TIME
             self._voters = range(len(splits), len(self._fit))
+        self._stride = -(-len(fold.train) * objective.outputs // _MOST_BOOSTED_SCORES)
+        """The members are weighed on every so many of their held-out rows."""
         self._rows_per_step = min(_ROWS_PER_STEP, _SCORES_PER_STEP // objective.outputs)
 
     def predict(self) -> Steps[Prediction]:
@@ -87,9 +89,10 @@ class _Ensemble:
     ) -> Steps[tuple[list[Floats], Floats]]:
         """Each member's outputs for its held-out rows, and the voters' mean outputs for the test rows."""
         fold, held = self._fold, []
+        stride = 1 if fold.needs_held_out else self._stride
         votes = np.zeros((1 + len(SHRINKAGES), self._objective.outputs, len(fold.test)))
         for member, (binning, booster, fit) in enumerate(zip(binnings, boosters, self._fit, strict=True)):
-            own = fold.train[self._held[member]] if member < len(self._held) else fold.train[:0]
+            own = fold.train[self._held[member][::stride]] if member < len(self._held) else fold.train[:0]
             rows = np.concatenate([own, fold.test]) if member in self._voters else own
             steps = self._outputs(binning, booster, fit, rows)
             outputs = yield from between(member / len(boosters), (member + 1) / len(boosters), steps)
@@ -123,13 +126,13 @@ class _Ensemble:
         return outputs
 
     def _weigh(self, held: Sequence[Floats]) -> Steps[Floats]:
-        stride = -(-len(self._everything) * self._objective.outputs // _MOST_BOOSTED_SCORES)
+        stride = self._stride if self._fold.needs_held_out else 1
         each = [self._opinions(own[:, :, ::stride], fit) for own, fit in zip(held, self._fit, strict=False)]
         opinions = Opinions(
             np.concatenate([one.base for one in each], axis=1),
             np.concatenate([one.parts for one in each], axis=2),
         )
-        rows = np.concatenate([rows[::stride] for rows in self._held])
+        rows = np.concatenate([rows[:: self._stride] for rows in self._held])
         weights = yield from stack_weights(self._objective, opinions, rows)
         if self._fold.times is not None and not self._fold.classes:
             # Stretching would imitate a trend, but by as much as the inner windows needed, not the test rows.
