@@ -30,8 +30,9 @@ def _compared(name, table, choices):
     models = foldwise.evaluate(table, **choices, resume=False)["models"]
     # The run begins as the estimate does, by reading the table and timing the device.
     took = time.perf_counter() - estimated - (estimated - started)
+    of_splits = foldwise.evaluate(table, **choices, importance=False, resume=False, estimate=True)["full"]
     parts = ", ".join(
-        f"{model} {estimate['seconds_of'][model] / sum(models[model]['split_seconds']):.2f}"
+        f"{model} {of_splits['seconds_of'][model] / sum(models[model]['split_seconds']):.2f}"
         for model in LEARNED
         if model in models
     )
