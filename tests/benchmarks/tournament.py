@@ -84,7 +84,8 @@ def _print_tables(report, errors):
         ["Elo (tables)", *(f"{name} ({len(board['tables'])})" for name, board in boards.items())],
         ([name, *(each.get(name, "–") for each in ratings)] for name in names),
     )
-    print("\n† It won or lost every battle against the anchor, so the size of that gap means nothing.")
+    if any("†" in text for each in ratings for text in each.values()):
+        print("\n† It won or lost every battle against the anchor, so the size of that gap means nothing.")
     _markdown(
         ["Table", "Error", *names],
         (

@@ -10,6 +10,7 @@ from contextlib import ExitStack
 
 import psutil
 import pytest
+from distributed import Client
 
 import foldwise
 from foldwise.desktop.bundled import bundled
@@ -75,8 +76,10 @@ def test_a_cluster_that_loses_a_worker_mid_job_gives_the_metrics_of_a_local_run(
     assert psutil.Process(workers[1].pid).children() == []
 
     monkeypatch.setattr(cluster, "source_digest", lambda: "of another version")
-    with pytest.raises(foldwise.UnavailableError, match="has another version of Foldwise"):
-        foldwise.tournament(index, scheduler=address, out=tmp_path / "other", **options)
+    with Client(address, set_as_default=False) as own:
+        with pytest.raises(foldwise.UnavailableError, match="has another version of Foldwise"):
+            foldwise.tournament(index, scheduler=own, out=tmp_path / "other", **options)
+        assert len(own.nthreads()) == 1, "the user's own client is left open"
 
 
 def test_an_address_without_a_scheduler_is_named(tmp_path, monkeypatch):

@@ -1,9 +1,10 @@
 import { Whisker } from "../Meter";
 import { BASELINES } from "../ranking";
 import { Scrolls } from "../Scrolls";
+import { EntrantName, PlacingCells, PlacingHeadings } from "./cells";
 import { ErrorAgainstTime } from "./ErrorAgainstTime";
 import type { Board, Entrant, Standing } from "./types";
-import { about, NONE, rank, seconds, share } from "./wording";
+import { NONE, share } from "./wording";
 
 /** A baseline's interval can run on for thousands of points, which would squeeze all others. */
 const FURTHEST = 400;
@@ -24,10 +25,7 @@ export function Standings({ board, entrants }: { board: Board; entrants: Entrant
               <th scope="col">Entrant</th>
               <th scope="col">Elo</th>
               <td class="standings-picture" />
-              <th scope="col">Mean rank</th>
-              <th scope="col">Win rate</th>
-              <th scope="col">Improvability</th>
-              <th scope="col">Time for a split</th>
+              <PlacingHeadings />
             </tr>
           </thead>
           <tbody>
@@ -44,10 +42,7 @@ export function Standings({ board, entrants }: { board: Board; entrants: Entrant
                     />
                   )}
                 </td>
-                <td>{rank(each.mean_rank)}</td>
-                <td>{share(each.win_rate)}</td>
-                <td>{share(each.improvability)}</td>
-                <td>{seconds(each.mean_split_seconds)}</td>
+                <PlacingCells {...each} />
               </tr>
             ))}
           </tbody>
@@ -65,16 +60,6 @@ export function Standings({ board, entrants }: { board: Board; entrants: Entrant
         tickFormat="~%"
       />
     </>
-  );
-}
-
-export function EntrantName({ name, entrants }: { name: string; entrants: Entrant[] }) {
-  const entrant = entrants.find((each) => each.name === name);
-  return (
-    <th scope="row">
-      <strong>{name}</strong>
-      <small>{entrant && about(entrant)}</small>
-    </th>
   );
 }
 

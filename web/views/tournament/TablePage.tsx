@@ -6,11 +6,11 @@ import { score, splitTitle } from "../format";
 import { BASELINES } from "../ranking";
 import { Scrolls } from "../Scrolls";
 import { Facts } from "../WhatRan";
+import { EntrantName, PlacingCells, PlacingHeadings } from "./cells";
 import { ErrorAgainstTime } from "./ErrorAgainstTime";
 import { Failures } from "./Failures";
-import { EntrantName } from "./Standings";
 import type { PlayedTable, TournamentReport } from "./types";
-import { errorTitle, NONE, rank, seconds, share } from "./wording";
+import { errorTitle, NONE } from "./wording";
 
 interface Props {
   report: TournamentReport;
@@ -71,18 +71,9 @@ function Results({ report, table }: Props) {
         <table class="numbers standings">
           <thead>
             <tr>
-              {[
-                "Entrant",
-                errorTitle(table),
-                "Mean rank",
-                "Win rate",
-                "Improvability",
-                "Time for a split",
-              ].map((title) => (
-                <th scope="col" key={title}>
-                  {title}
-                </th>
-              ))}
+              <th scope="col">Entrant</th>
+              <th scope="col">{errorTitle(table)}</th>
+              <PlacingHeadings />
             </tr>
           </thead>
           <tbody>
@@ -90,10 +81,7 @@ function Results({ report, table }: Props) {
               <tr key={each.entrant}>
                 <EntrantName name={each.entrant} entrants={report.entrants} />
                 <td>{each.mean_error === null ? NONE : <strong>{score(each.mean_error)}</strong>}</td>
-                <td>{rank(each.mean_rank)}</td>
-                <td>{share(each.win_rate)}</td>
-                <td>{share(each.improvability)}</td>
-                <td>{seconds(each.mean_split_seconds)}</td>
+                <PlacingCells {...each} />
               </tr>
             ))}
           </tbody>

@@ -9,7 +9,7 @@ export interface Entrant {
   about: string | null;
 }
 
-interface Placing {
+export interface Placing {
   entrant: string;
   mean_rank: number | null;
   win_rate: number | null;

@@ -17,7 +17,7 @@ from foldwise.desktop.split_files import FilePath
 from foldwise.desktop.terminal import JsonFlag, print_json, say
 from foldwise.desktop.tournament.cluster import dask_pool, require_dask
 from foldwise.desktop.tournament.folder import FILES, Folder
-from foldwise.desktop.tournament.playing import open_tables, play
+from foldwise.desktop.tournament.playing import judge, open_tables, play
 from foldwise.desktop.tournament.pools import local_pool
 from foldwise.desktop.tournament.roster import Roster
 from foldwise.desktop.tournament.schedule import Schedule
@@ -74,7 +74,7 @@ def tournament(
     units = schedule.units if fresh else schedule.pending()
     play(schedule, units, local_pool(workers, threads) if workers else dask_pool(scheduler, threads))
 
-    report = tournament_report([schedule.played(each) for each in contests], unread, roster.entrants, anchor)
+    report = tournament_report(judge(schedule, contests), unread, roster.entrants, anchor)
     report["index"] = tables.path and tables.path.name
     report["settings"] = {name: getattr(settings, name) for name in ("repeats", *sizes)}
     report["run"] = {

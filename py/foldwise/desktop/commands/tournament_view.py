@@ -15,9 +15,8 @@ def show_tournament(report: Json) -> None:
     if overall["standings"]:
         say()
         print_table(HEADER, standings_rows(overall))
-        say()
-        for note in overall["notes"]:
-            say(note)
+    if overall["notes"]:
+        say("\n".join(["", *overall["notes"]]))
     if len(overall["standings"]) > 1:
         for grouping in ("regime", "task"):
             _show_groups(grouping, report[f"by_{grouping}"], overall)

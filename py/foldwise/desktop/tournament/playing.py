@@ -12,7 +12,7 @@ from foldwise.desktop.tournament.schedule import Schedule, Unit, jobs_of
 from foldwise.desktop.tournament.tables import Index
 from foldwise.desktop.tournament.worker import reason_of
 from foldwise.errors import InputError
-from foldwise.jobs.tournament.contest import Contest, Lack
+from foldwise.jobs.tournament.contest import Contest, Lack, Played
 from foldwise.learners.learner import Prediction
 from foldwise.table.labels import counted
 
@@ -62,6 +62,11 @@ def play(schedule: Schedule, units: Sequence[Unit], workers: AbstractContextMana
             f"Stopped, with {kept:,} of {counted(len(schedule.units), 'result')} kept. Run it again to go on."
         )
         raise
+
+
+def judge(schedule: Schedule, contests: Sequence[Contest]) -> list[Played]:
+    with _bar("Scoring") as bar:
+        return [schedule.played(contest) for contest in bar.track(contests)]
 
 
 def _bar(title: str) -> bars.Progress:

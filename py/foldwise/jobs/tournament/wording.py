@@ -9,7 +9,7 @@ from foldwise.table.labels import counted
 from foldwise.table.names import quoted
 
 _FEW_TABLES = 8
-_SURE = 0.975
+_SURE = 0.95
 
 
 def verdict(board: Json) -> str:
