@@ -9,6 +9,9 @@ from foldwise.desktop.onnx_backend import available_cores
 
 BENCHMARKS = [
     "inference",
+    "matmul_rate",
+    "streaming",
+    "dispatches",
     "accuracy",
     "trees",
     "first_answer",
@@ -22,7 +25,7 @@ BENCHMARKS = [
     "scale_in_chrome",
     "width_in_chrome",
 ]
-ONLY_BY_NAME = ["official_webgpu", "tournament"]
+ONLY_BY_NAME = ["official_webgpu", "peak_memory", "tournament"]
 
 os.environ["HF_HUB_OFFLINE"] = "1"
 names = sys.argv[1:] or BENCHMARKS

@@ -1,46 +1,55 @@
 """The desktop runner against tabicl at the official size, on the same splits, members and threads."""
 
+import os
 import statistics
-import tempfile
 import time
 from pathlib import Path
-from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
 import torch
 from tabicl import TabICLClassifier, TabICLRegressor
 
+from foldwise.desktop.devices import open_network
 from foldwise.desktop.files import load_table
 from foldwise.desktop.onnx_backend import available_cores
 from foldwise.jobs.question import Question, prepare
 from foldwise.learners.learner import Fold
 from foldwise.learners.tabicl import DEFAULT_MEMBERS, TabICL
-from tests.support.checkpoints import config_of, save_checkpoint
+from tests.benchmarks.seeded import official_size
 from tests.support.command_line import SAMPLES
-from tests.support.networks import load_network, predict
+from tests.support.networks import predict
 
 TABLES = [("credit_g.csv", "class", "classifier"), ("concrete.csv", "strength", "regressor")]
 
 
 def run():
-    for file, target, kind in TABLES:
-        with tempfile.TemporaryDirectory() as folder, patch.dict("os.environ", FOLDWISE_CACHE=folder):
-            checkpoint = save_checkpoint(Path(folder, "seeded.ckpt"), config_of("official", kind))
-            ours, theirs, gap = _compare(SAMPLES / file, target, checkpoint)
+    paths, ratios = [(SAMPLES / file, target, kind) for file, target, kind in TABLES], []
+    if shared := os.environ.get("FOLDWISE_TEST_DATA"):
+        paths.insert(0, (Path(shared, "tables/diabetes.csv"), "class", "classifier"))
+    else:
+        yield "A split of diabetes.csv", "not measured: FOLDWISE_TEST_DATA is not set", ""
+    for path, target, kind in paths:
+        with official_size(kind) as (checkpoint, model):
+            ours, theirs, gap = _compare(path, target, checkpoint, model)
+        ratios.append(theirs / ours)
         yield (
-            f"A split of {file}, {DEFAULT_MEMBERS} members, {available_cores()} threads",
-            f"{ours:.1f} s; tabicl {theirs:.1f} s; {theirs / ours:.2f} times as fast; "
-            f"outputs within {gap:.0e}",
-            "at least 1.3 times",
+            f"A split of {path.name}, {DEFAULT_MEMBERS} members, {available_cores()} threads",
+            f"{ours:.1f} s; tabicl {theirs:.1f} s; {ratios[-1]:.2f} times as fast; outputs within {gap:.0e}",
+            "at least 1.4 times",
         )
+    yield (
+        "Their geometric mean",
+        f"{statistics.geometric_mean(ratios):.2f} times as fast",
+        "at least 1.8 times",
+    )
 
 
-def _compare(path, target, checkpoint):
+def _compare(path, target, checkpoint, model):
     """Median seconds over the first repeat. The two take turns, and neither is timed loading weights."""
     problem, frame = prepare(load_table(path), Question(target)), pd.read_csv(path)
     labels, classes = frame.pop(target), len(problem.target.classes)
-    learner = TabICL(load_network(checkpoint, available_cores()))
+    learner = TabICL(open_network(model, available_cores(), "cpu"))
     torch.set_num_threads(available_cores())
     upstream = (TabICLClassifier if classes else TabICLRegressor)(model_path=checkpoint, device="cpu")
     upstream._load_model()

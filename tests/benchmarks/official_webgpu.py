@@ -1,14 +1,10 @@
 """Parity on WebGPU at the official size. On a software adapter it is too slow for the tests."""
 
-import tempfile
-from pathlib import Path
-from unittest.mock import patch
-
 import pandas as pd
 
 import foldwise
 from tests.benchmarks.inference import TABLES
-from tests.support.checkpoints import config_of, save_checkpoint
+from tests.benchmarks.seeded import official_size
 from tests.support.command_line import SAMPLES
 
 ROWS, COLUMNS = 36, 5
@@ -17,8 +13,7 @@ ROWS, COLUMNS = 36, 5
 def run():
     for file, target, kind in TABLES:
         frame = pd.read_csv(SAMPLES / file)[:ROWS].iloc[:, -1 - COLUMNS :]
-        with tempfile.TemporaryDirectory() as folder, patch.dict("os.environ", FOLDWISE_CACHE=folder):
-            checkpoint = save_checkpoint(Path(folder, "seeded.ckpt"), config_of("official", kind))
+        with official_size(kind) as (checkpoint, _):
             report = foldwise.parity(frame, target=target, weights=checkpoint, runner="webgpu", ensemble=1)
         outputs, browser = report["models"]["tabicl"]["outputs"], report["runs"]["browser"]
         yield (

@@ -6,7 +6,7 @@ import pytest
 
 from foldwise.desktop.weights import official
 from foldwise.network.backend import DESKTOP, WASM, Device
-from foldwise.network.chunks import TEST_ROWS, Chunks
+from foldwise.network.chunks import TEST_ROWS, Chunks, most_rows
 from foldwise.network.inference import Answer
 from tests.network.test_graphs import TOLERANCE, random_table, upstream
 from tests.support.checkpoints import load_module
@@ -89,7 +89,7 @@ def test_later_runs_of_test_rows_get_the_first_runs_answers_in_no_more_memory(cl
     once = forward(short, train, labels, np.vstack([test, test]))[:TEST_ROWS]
     again = forward(long, train, labels, np.vstack([test, test, test, test[:1]]))
     np.testing.assert_allclose(again, np.vstack([once, once, once, once[:1]]), rtol=0, atol=1e-5)
-    assert long.backend.peak == short.backend.peak <= classifier.pass_bytes(40, 2)
+    assert long.backend.peak == short.backend.peak <= classifier.pass_bytes(40, 2, classes)
 
 
 def test_a_long_encode_reports_progress_and_can_be_stopped(classifier, monkeypatch):
@@ -113,7 +113,7 @@ def test_a_long_encode_reports_progress_and_can_be_stopped(classifier, monkeypat
 @pytest.mark.parametrize("keys", [4_096, 10_000, 48_000])
 def test_wasm_attention_stays_within_its_32_bit_count_and_its_heap(keys):
     for config in (OFFICIAL, replace(OFFICIAL, icl_nhead=1)):
-        chunks = Chunks(config, WASM).of_queries(range(keys), keys)
+        chunks = Chunks(config, WASM, keys, 20).of_queries(range(keys))
         queries = max(map(len, chunks))
         assert [row for chunk in chunks for row in chunk] == list(range(keys))
         assert 2 * queries * keys * config.row_dim // config.icl_nhead < 2**31
@@ -122,11 +122,11 @@ def test_wasm_attention_stays_within_its_32_bit_count_and_its_heap(keys):
 
 @pytest.mark.parametrize("device", [DESKTOP, WASM, GPU], ids=lambda device: device.backend)
 def test_the_default_context_takes_a_long_table_and_a_wide_one(device):
-    assert Chunks(OFFICIAL, device).most_rows(20) >= 8_000
-    assert Chunks(OFFICIAL, device).most_rows(500) >= 1_000
+    assert most_rows(OFFICIAL, device, 20) >= 8_000
+    assert most_rows(OFFICIAL, device, 500) >= 1_000
 
 
 def test_no_chunk_of_a_narrow_network_has_more_tokens_than_a_gpu_has_workgroups(classifier):
-    chunks = Chunks(classifier.config, GPU)
-    assert 10_000 * max(map(len, chunks.of_columns(10_000, 100))) <= 65_535
-    assert 100 * max(map(len, chunks.of_rows(10_000, 100))) <= 65_535
+    chunks = Chunks(classifier.config, GPU, 10_000, 100)
+    assert 10_000 * max(map(len, chunks.of_columns(10_000))) <= 65_535
+    assert 100 * max(map(len, chunks.of_rows(10_000))) <= 65_535

@@ -13,7 +13,7 @@ from foldwise.learners.learner import Fold, Prediction
 from foldwise.learners.sampling import evenly_spaced, sampled
 from foldwise.network.arrangement import Demand
 from foldwise.network.backend import Device, DeviceLostError
-from foldwise.network.chunks import Chunks
+from foldwise.network.chunks import most_rows
 from foldwise.network.config import Config
 from foldwise.network.inference import Network
 from foldwise.network.lanes import arrangement_of, side_by_side
@@ -76,11 +76,15 @@ class TabICL:
 
         # The shorter passes come last, so that the lanes end together.
         inner_passes = [each for _, trial in trials for each in trial.passes(self.network)]
-        most_lanes = arrangement_of(self.network.backend, self._demand(_MOST_LANES, rows, columns)).lanes
+        most_lanes = arrangement_of(
+            self.network.backend, self._demand(_MOST_LANES, rows, columns, fold.classes)
+        ).lanes
         # Lanes that would stand idle share the test rows.
         parts = most_lanes // max(len(ensemble.unanswered) + len(inner_passes), 1)
         passes = [*ensemble.passes(self.network, parts), *inner_passes]
-        work = side_by_side(self.network.backend, passes, self._demand(len(passes), rows, columns))
+        work = side_by_side(
+            self.network.backend, passes, self._demand(len(passes), rows, columns, fold.classes)
+        )
         async with aclosing(work) as shares:
             async for share in shares:
                 yield share
@@ -99,22 +103,20 @@ class TabICL:
             context_columns=tuple(column.name for column in context.features) if is_narrowed else None,
         )
 
-    def _demand(self, passes: int, rows: int, columns: int) -> Demand:
+    def _demand(self, passes: int, rows: int, columns: int, classes: int = 0) -> Demand:
         config = self.network.config
         cells = (config.col_num_blocks + config.row_num_blocks) * columns * config.embed_dim**2
         # The matrix products on the context, roughly.
         operations = rows * (
             16 * cells + config.icl_num_blocks * config.row_dim * (16 * config.row_dim + 4 * rows)
         )
-        return Demand(max(passes, 1), self.network.pass_bytes(rows, columns), operations)
+        return Demand(max(passes, 1), self.network.pass_bytes(rows, columns, classes), operations)
 
 
 def columns_held(config: Config, device: Device, rows: int) -> int:
     """The most columns that leave the device room for a useful share of `rows` training rows."""
     wanted, counts = min(rows, _ROWS_BEFORE_COLUMNS), range(1, MAX_ROW_TOKENS - config.row_num_cls + 1)
-    return max(
-        1, bisect_left(counts, True, key=lambda count: Chunks(config, device).most_rows(count) < wanted)
-    )
+    return max(1, bisect_left(counts, True, key=lambda count: most_rows(config, device, count) < wanted))
 
 
 def held_out_splits(fold: Fold) -> list[InnerSplit]:

@@ -9,10 +9,10 @@ import numpy as np
 
 from foldwise.aliases import Floats, Floats32, Ints, Json
 from foldwise.network.backend import Backend
-from foldwise.network.chunks import TEST_ROWS, Chunks
+from foldwise.network.chunks import TEST_ROWS, Chunks, most_rows
 from foldwise.network.config import Config
 from foldwise.network.layout import MAX_ROW_TOKENS
-from foldwise.network.many_classes import Labelling
+from foldwise.network.many_classes import Labelling, levels_of
 from foldwise.network.passes import Pass
 from foldwise.network.schedule import Executor
 
@@ -66,10 +66,12 @@ class Network:
         return MAX_ROW_TOKENS - self.config.row_num_cls
 
     def most_rows(self, columns: int) -> int:
-        return self._chunks.most_rows(columns)
+        return most_rows(self.config, self.backend.device, columns)
 
-    def pass_bytes(self, rows: int, columns: int) -> int:
-        return self._chunks.pass_bytes(rows, columns)
+    def pass_bytes(self, rows: int, columns: int, classes: int = 0) -> int:
+        """About the most that the tensors of `predict` take, however many test rows there are."""
+        chunks = Chunks(self.config, self.backend.device, rows, columns)
+        return chunks.pass_bytes(levels_of(classes, self.config.max_classes) if classes else 1)
 
     async def predict(
         self, train: Floats, labels: Floats | Ints, test: Rows
@@ -78,7 +80,8 @@ class Network:
 
         `labels` are standardised values, or class codes that run from 0 without a gap.
         """
-        chunks, labelling = self._chunks, Labelling.of(labels, self.config)
+        chunks = Chunks(self.config, self.backend.device, *train.shape)
+        labelling = Labelling.of(labels, self.config)
         context, done, total = None, 0, 0
         with Executor(self.backend, chunks.flops_a_step) as executor:
             for start in range(0, len(test), TEST_ROWS):
@@ -96,7 +99,3 @@ class Network:
                 yield Answer(rows, labelling.combine([await executor.take(node) for node in current.outputs]))
                 done += current.schedule.flops
                 yield done / total
-
-    @property
-    def _chunks(self) -> Chunks:
-        return Chunks(self.config, self.backend.device)

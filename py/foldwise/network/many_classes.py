@@ -64,6 +64,11 @@ class Labelling:
         return (TEMPERATURE * np.log(probabilities + _LEAST_PROBABILITY)).astype(np.float32)
 
 
+def levels_of(classes: int, most: int) -> int:
+    """The digits of a class code, and the depth of the tree."""
+    return next(levels for levels in count(1) if most**levels >= classes)
+
+
 def softmax(logits: Floats) -> Floats:
     odds = np.exp((logits - logits.max(axis=1, keepdims=True)) / TEMPERATURE)
     probabilities: Floats = odds / odds.sum(axis=1, keepdims=True)
@@ -78,7 +83,7 @@ def _encoded(labels: Floats | Ints, config: Config) -> Floats32:
 
 def _digits(labels: Ints, classes: int, most: int) -> list[Ints]:
     """In the smallest base that needs no more digits than base `most` does."""
-    places = next(places for places in count(1) if most**places >= classes)
+    places = levels_of(classes, most)
     base = next(base for base in count(2) if base**places >= classes)
     return [labels // base**place % base for place in range(places)]
 

@@ -65,7 +65,7 @@ class Pass:
 
     def _encode_columns(self, digits: Sequence[Floats32]) -> tuple[list[Memory], Output | None]:
         """Stage 1, a few columns at a time: each digit's memory, and the cells if they can be held."""
-        config, holds_cells = self._config, self._chunks.holds_cells(self._rows, self._columns)
+        config, holds_cells = self._config, self._chunks.holds_cells(self._rows)
         graph, rows = ("encode_columns", self._rows) if holds_cells else ("summarize_columns", self._known)
         flops = costs.summarizing_flops(config, self._known, 1) + costs.spreading_flops(config, rows, 1)
         memories, cells = [], None
@@ -79,7 +79,7 @@ class Pass:
                     known=_span(0, self._known),
                     log_length=_log_length(self._known),
                 )
-                for columns in self._chunks.of_columns(rows, self._columns)
+                for columns in self._chunks.of_columns(rows)
             ]
             memories.append(self._memory(calls, range(config.col_num_blocks)))
             if holds_cells:
@@ -106,7 +106,7 @@ class Pass:
     ) -> Output:
         """Stage 2, a few rows at a time."""
         parts = []
-        for rows in self._chunks.of_rows(self._rows, self._columns):
+        for rows in self._chunks.of_rows(self._rows):
             cells = held or self._query_columns(rows, digits, memories)
             span = _span(rows.start, rows.stop) if held else _span(0, len(rows))
             flops = costs.mixing_flops(self._config, len(rows), self._columns)
@@ -147,7 +147,7 @@ class Pass:
             runs = [range(node.rows.start, test.stop)]
         else:
             runs = [node.rows, test]
-        chunks = [rows for run in runs for rows in self._chunks.of_queries(run, len(node.rows))]
+        chunks = [rows for run in runs for rows in self._chunks.of_queries(run)]
         return [_Queries(rows, len(range(rows.start, min(rows.stop, self._known)))) for rows in chunks]
 
     def _enter_context(self, summaries: Output, node: Node, chunk: _Queries) -> Call:

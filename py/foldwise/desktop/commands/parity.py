@@ -39,7 +39,7 @@ from foldwise.jobs.question import Question
 from foldwise.learners.lineup import most_inputs
 from foldwise.learners.tabicl import columns_held
 from foldwise.network.backend import WASM
-from foldwise.network.chunks import Chunks
+from foldwise.network.chunks import most_rows
 from foldwise.splits import Splits
 from foldwise.table import ReadOptions
 from foldwise.table.labels import counted
@@ -104,7 +104,7 @@ def parity(
         # Each runner would otherwise sample a large table to its own size. WASM holds the least.
         problem, config = subset.of(plan.problem) if subset else plan.problem, plan.model.weights.config
         columns = columns_held(config, WASM, max(len(split.train) for split in problem.splits))
-        rows = Chunks(config, WASM).most_rows(min(columns, most_inputs(problem.features, problem.reach)))
+        rows = most_rows(config, WASM, min(columns, most_inputs(problem.features, problem.reach)))
         plan = replace(
             plan, settings=replace(settings, context_rows=context_rows or rows, context_columns=columns)
         )
