@@ -22,6 +22,7 @@ await build({
     { in: "web/engine/headless.ts", out: "headless" },
     { in: "web/engine/worker/bridge.ts", out: "bridge" },
     { in: "web/engine/worker/inference.ts", out: "inference" },
+    { in: "web/engine/worker/interpreter.ts", out: "interpreter" },
     { in: "web/engine/worker/main.py", out: "main" },
   ],
   outdir: release,

@@ -7,12 +7,13 @@ import { loadPyodide } from "pyodide";
 const pyodide = await loadPyodide();
 pyodide.runPython(await readFile("web/build/precompile.py", "utf8"));
 
-export async function precompile(archives, target) {
+/** `optimize` is Python's: 2 leaves out docstrings and assertions. */
+export async function precompile(archives, target, optimize = 0) {
   const inside = archives.map((archive) => `/tmp/${basename(archive)}`);
   for (const [index, archive] of archives.entries()) {
     pyodide.FS.writeFile(inside[index], await readFile(archive));
   }
-  pyodide.globals.get("precompile")(inside, "/tmp/compiled.zip");
+  pyodide.globals.get("precompile")(inside, "/tmp/compiled.zip", optimize);
   await writeFile(target, pyodide.FS.readFile("/tmp/compiled.zip"));
 }
 

@@ -1,8 +1,9 @@
 """Runs inside Pyodide at build time: bytecode starts several times faster than source."""
 
+import io
 import marshal
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from importlib.util import MAGIC_NUMBER
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
@@ -11,14 +12,24 @@ _NEVER_IMPORTED = re.compile(r"(^|/)(tests|f2py|_pyinstaller|_examples|include)/
 _BLANK_HEADER = bytes(12)
 
 
-def precompile(archives: Iterable[str], target: str) -> None:
-    with ZipFile(target, "w") as compiled:
+def precompile(archives: Iterable[str], target: str, optimize: int) -> None:
+    """A zip inside a zip is deflated as a whole, so the browser inflates it in one call."""
+    stored = io.BytesIO()
+    with ZipFile(stored, "w") as inner:
         for path in archives:
-            with ZipFile(path) as archive:
-                for name in archive.namelist():
-                    if name.endswith(".py") and not _NEVER_IMPORTED.search(name):
-                        code = compile(archive.read(name), name, "exec", dont_inherit=True)
-                        content = MAGIC_NUMBER + _BLANK_HEADER + marshal.dumps(code)
-                        compiled.writestr(ZipInfo(f"{name}c"), content, ZIP_DEFLATED)
-                    elif ".dist-info/" in name or not _NEVER_IMPORTED.search(name):
-                        compiled.writestr(ZipInfo(name), archive.read(name), ZIP_DEFLATED)
+            for name, content in _compiled(path, optimize):
+                inner.writestr(ZipInfo(name), content)
+    with ZipFile(target, "w") as outer:
+        outer.writestr(ZipInfo("files.zip"), stored.getvalue(), ZIP_DEFLATED)
+
+
+def _compiled(path: str, optimize: int) -> Iterator[tuple[str, bytes]]:
+    with ZipFile(path) as archive:
+        for name in archive.namelist():
+            if name.endswith("/") or (_NEVER_IMPORTED.search(name) and ".dist-info/" not in name):
+                continue
+            if name.endswith(".py"):
+                code = compile(archive.read(name), name, "exec", dont_inherit=True, optimize=optimize)
+                yield f"{name}c", MAGIC_NUMBER + _BLANK_HEADER + marshal.dumps(code)
+            else:
+                yield name, archive.read(name)

@@ -1,5 +1,6 @@
 // PyScript starts its worker from a blob: URL, which an extension's content security policy forbids.
-// This copies PyScript and moves that worker into a file of its own.
+// This copies PyScript and moves that worker into a file of its own. It also leaves out PyScript's Python
+// package, which nothing here imports, and which would be written out and compiled at every start.
 
 import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
@@ -8,6 +9,7 @@ import { runInNewContext } from "node:vm";
 const SOURCE = "node_modules/@pyscript/core/dist";
 const BLOB_WORKER =
   /URL\.createObjectURL\(new Blob\(\["\/\*@\*\/"\+('(?:[^'\\]|\\.)*')\.replace\(\w+,\w+\)\],\{type:"text\/javascript"\}\)\)/;
+const PYTHON_PACKAGE = /(push\("import pyscript as _pyscript"\).{0,200}?const \w+=)\w+\.join\("\\n"\)/;
 
 // A worker that starts from a file takes its policy from that file's headers, which a static host may not
 // send. One that starts from a blob inherits the page's. An extension's policy covers all its files anyway.
@@ -25,6 +27,9 @@ export async function copyPyScript(target) {
       if (!call) throw new Error(`PyScript's ${name} no longer starts its worker as expected.`);
       await writeFile(join(target, "worker.js"), runInNewContext(workerLiteral));
       code = code.replace(call, () => `(${workerUrl})(new URL("worker.js",import.meta.url).href)`);
+      if (!PYTHON_PACKAGE.test(code))
+        throw new Error(`PyScript's ${name} no longer holds its package as expected.`);
+      code = code.replace(PYTHON_PACKAGE, '$1""');
     }
     await writeFile(join(target, name), code);
   }

@@ -30,5 +30,5 @@ await copyPyScript(join(target, "pyscript"));
 await copyFiles(ONNXRUNTIME, "node_modules/onnxruntime-web/dist", join(target, "onnxruntime"));
 await copyFiles(PYODIDE, "node_modules/pyodide", join(target, "pyodide"));
 
-await precompile(["node_modules/pyodide/python_stdlib.zip"], join(target, "pyodide/python_stdlib.zip"));
-await precompile(wheels, join(target, "pyodide/packages.zip"));
+await precompile(["node_modules/pyodide/python_stdlib.zip"], join(target, "pyodide/python_stdlib.zip"), 2);
+await precompile(wheels, join(target, "pyodide/packages.zip"), 2);

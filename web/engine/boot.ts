@@ -21,12 +21,9 @@ interface PyScript {
   };
 }
 
-const SITE_PACKAGES = "/lib/python3.14/site-packages/*";
-
-/** Where it cannot have these files, Pyodide logs a line and then waits for ever. */
+/** Where it cannot have this file, Pyodide logs a line and then waits for ever. */
 async function checkHost(): Promise<void> {
-  const head = (file: string) => fetchSiteFile(vendorUrl(`pyodide/${file}`), { method: "HEAD" });
-  const [wasm] = await Promise.all([head("pyodide.asm.wasm"), head("python_stdlib.zip")]);
+  const wasm = await fetchSiteFile(vendorUrl("pyodide/pyodide.asm.wasm"), { method: "HEAD" });
   if (wasm.headers.get("Content-Type") !== "application/wasm") {
     throw new Error("this site’s host must serve .wasm files as application/wasm");
   }
@@ -70,14 +67,10 @@ export class PythonWorker {
     hooks.main.onWorker.clear();
     hooks.main.onWorker.add((_, worker) => this.#adopt(worker));
     const starting = PyWorker(siteUrl("main.py"), {
-      version: vendorUrl("pyodide/pyodide.js"),
+      version: siteUrl("interpreter.js"),
       async: true,
       config: {
         sync_main_only: true,
-        files: {
-          [vendorUrl("pyodide/packages.zip")]: SITE_PACKAGES,
-          [siteUrl("foldwise.zip")]: SITE_PACKAGES,
-        },
         js_modules: { worker: { [siteUrl("bridge.js")]: "bridge" } },
       },
     });

@@ -22,6 +22,6 @@ export async function fetchSiteFile(url: string | URL, options?: RequestInit): P
   );
 }
 
-export async function fetchBytes(url: string): Promise<Uint8Array> {
+export async function fetchBytes(url: string): Promise<Uint8Array<ArrayBuffer>> {
   return new Uint8Array(await (await fetchSiteFile(url)).arrayBuffer());
 }
