@@ -17,9 +17,14 @@ globalThis.started = new Promise((resolve, reject) => {
     Object.assign(new Worker("worker.js", { type: "module" }), { onmessage: resolve, onerror: reject });
 }).then(({ data }) => data === 6 && performance.now());
 """
-# Its answer needs numpy and the core.
-FIRST_CALL = """foldwise.exchange("start_reading", '{"name": "t.csv", "options": {}}')
-    .then((reply) => "result" in JSON.parse(reply) && performance.now())"""
+# What the app asks as it opens, and the first step in reading a file.
+FIRST_CALLS = """Promise.all(
+    Object.entries({
+        explain_metrics: {},
+        "weights.device": { runner: "wasm" },
+        start_reading: { name: "t.csv", options: {} },
+    }).map(([method, fields]) => foldwise.exchange(method, JSON.stringify(fields))),
+).then((replies) => replies.every((reply) => "result" in JSON.parse(reply)) && performance.now())"""
 
 
 def stock_site():
@@ -49,7 +54,7 @@ def started(browser, url, script):
 
 def run(runs=RUNS):
     with serving(app_site([]) | stock_site()) as address, chrome_on() as browser:
-        sides = [(f"{address}headless.html", FIRST_CALL), (f"{address}stock/index.html", "started")]
+        sides = [(f"{address}headless.html", FIRST_CALLS), (f"{address}stock/index.html", "started")]
         rounds = [[started(browser, *side) for side in sides] for _ in range(runs)]
     for at, (what, target) in enumerate([("Start", "at most 0.4 times"), ("Its processor time", "")]):
         ours, stock = (statistics.median(each[side][at] for each in rounds) for side in (0, 1))
