@@ -18,6 +18,8 @@ BENCHMARKS = [
     "labels",
     "reading",
     "reading_in_chrome",
+    "boot",
+    "wasm",
     "splits",
     "metrics",
     "estimates",
