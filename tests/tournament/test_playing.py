@@ -20,7 +20,7 @@ MODELS = ["tabicl", "trees", "linear", "blend", "constant", "trees+linear"]
 def played(tmp_path_factory):
     folder = tmp_path_factory.mktemp("played")
     index = write_index(folder / "tables", *ENTRIES, more=[{"file": "absent.csv", "target": "y"}])
-    options = [f"--{name}={value}" for name, value in QUICKLY.items()]
+    options = [f"--{name}={value}" for name, value in {**QUICKLY, "workers": 2}.items()]
     done = run_foldwise(
         "tournament", index, "--out", folder / "out", "--json", "--models", ",".join(MODELS), *options
     )
