@@ -1,0 +1,36 @@
+/** The columns that the standings and a table's page share. */
+
+import type { Entrant, Placing } from "./types";
+import { about, rank, seconds, share } from "./wording";
+
+export function EntrantName({ name, entrants }: { name: string; entrants: Entrant[] }) {
+  const entrant = entrants.find((each) => each.name === name);
+  return (
+    <th scope="row">
+      <strong>{name}</strong>
+      <small>{entrant && about(entrant)}</small>
+    </th>
+  );
+}
+
+export function PlacingHeadings() {
+  return (
+    <>
+      <th scope="col">Mean rank</th>
+      <th scope="col">Win rate</th>
+      <th scope="col">Improvability</th>
+      <th scope="col">Time for a split</th>
+    </>
+  );
+}
+
+export function PlacingCells(placing: Placing) {
+  return (
+    <>
+      <td>{rank(placing.mean_rank)}</td>
+      <td>{share(placing.win_rate)}</td>
+      <td>{share(placing.improvability)}</td>
+      <td>{seconds(placing.mean_split_seconds)}</td>
+    </>
+  );
+}
