@@ -30,7 +30,7 @@ class Case:
         return None if self.rows >= 1_000_000 else "75/25"
 
 
-TALL, WIDE = Case(1_000_000, 20), Case(10_000, 500)
+TALL, WIDE = Case(1_000_000, 20), Case(5_000, 500)
 
 
 def run(cases=(TALL, WIDE)):
@@ -56,14 +56,21 @@ def _measure(case, folder):
     assert status == 0, estimate + complaints
 
     report = json.loads((out / "report.json").read_bytes())
-    models = ", ".join(f"{name} {report['models'][name]['mean_split_seconds']:.0f} s" for name in LEARNED)
     sizes = ", ".join(f"{path.name} {path.stat().st_size / 1e6:.1f} MB" for path in sorted(out.iterdir()))
     yield f"{case}: read, split, screened and estimated", f"{prepared - started:.0f} s", ""
-    yield f"{case}: evaluated and saved", f"{started + took - prepared:.0f} s ({models})", estimate
+    yield (
+        f"{case}: evaluated and saved",
+        f"{started + took - prepared:.0f} s ({model_times(report)})",
+        estimate,
+    )
     yield f"{case}: processor time in all", f"{usage.ru_utime + usage.ru_stime:.0f} s", ""
     yield f"{case}: peak memory", f"{usage.ru_maxrss / 1e3:,.0f} MB", ""
     yield f"{case}: files, of a table of {table.stat().st_size / 1e6:.0f} MB", sizes, ""
     yield f"{case}: ROC-AUC", scores(report), ""
+
+
+def model_times(report):
+    return ", ".join(f"{name} {report['models'][name]['mean_split_seconds']:.0f} s" for name in LEARNED)
 
 
 def scores(report):

@@ -3,6 +3,7 @@
 import re
 import tempfile
 import time
+from itertools import chain
 from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
@@ -11,7 +12,7 @@ from foldwise.desktop.chrome.finding import FLAGS, find_chrome
 from foldwise.desktop.server import app_site, serving
 from foldwise.desktop.weights.choice import KINDS, choose_models
 from tests.benchmarks.large_tables import write_table
-from tests.benchmarks.scale import TALL, scores
+from tests.benchmarks.scale import TALL, model_times, scores
 from tests.web import actions
 
 PATIENCE_MS = 3_600_000
@@ -43,7 +44,7 @@ def run(case=TALL):
             page.set_default_timeout(PATIENCE_MS)
             page.goto(address)
             page.evaluate(WATCH)
-            for what, measured, target in (*_journey(page, table, case), *_resources(browser)):
+            for what, measured, target in chain(_journey(page, table, case), _resources(browser)):
                 yield f"{case}: {what}", measured, target
 
 
@@ -80,7 +81,9 @@ def _journey(page, table, case):
     longest = page.evaluate("longest")
     yield "longest task on the page's thread", f"{longest['task'] / 1000:.2f} s", "at most 0.5 s"
     yield "longest standstill of the bar", f"{longest['silence'] / 1000:.1f} s", ""
-    yield "ROC-AUC", scores(actions.saved_report(page)), ""
+    report = actions.saved_report(page)
+    yield "the models", model_times(report), ""
+    yield "ROC-AUC", scores(report), ""
 
 
 def _laps():
