@@ -2,9 +2,10 @@
 
 import time
 from collections.abc import AsyncGenerator, Callable
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
-from foldwise.browser.networks import NetworkSlot
+if TYPE_CHECKING:
+    from foldwise.browser.networks import NetworkSlot
 
 TURN_SECONDS = 0.2
 
@@ -12,7 +13,7 @@ Step = TypeVar("Step")
 
 
 class Turns(Generic[Step]):
-    def __init__(self, steps: AsyncGenerator[Step], network: NetworkSlot) -> None:
+    def __init__(self, steps: AsyncGenerator[Step], network: "NetworkSlot") -> None:
         self._steps, self._network = steps, network
 
     async def take(self, is_urgent: Callable[[Step], bool] = lambda _: False) -> Step | None:

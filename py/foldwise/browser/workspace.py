@@ -1,39 +1,29 @@
 """What the page is working on: a table, the problem set on it, and an evaluation of that.
 
 Each public method can be called from the page. Long work returns after each turn, and goes on only when
-it is called again.
+it is called again. Methods import the layers above `table` themselves, which keeps those out of the boot.
 """
+
+from __future__ import annotations
 
 import json
 import time
 from dataclasses import asdict
-from typing import Any, TypeVar
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from foldwise.aliases import Json
-from foldwise.browser.devices import Runner
-from foldwise.browser.networks import NetworkSlot
 from foldwise.browser.turns import TURN_SECONDS, Turns
 from foldwise.errors import InputError
-from foldwise.jobs.evaluate import (
-    Evaluation,
-    Progress,
-    Settings,
-    check_runnable,
-    full_report,
-    network_kind,
-    predictions_piece,
-    running_report,
-    without_free_text,
-)
-from foldwise.jobs.evaluate.journal import arithmetic
 from foldwise.jobs.inspect import describe, preview
-from foldwise.jobs.parity import Subset, observe
-from foldwise.jobs.question import Problem, Question, prepare
-from foldwise.learners.pace import Pace
-from foldwise.metrics import registry_json
-from foldwise.network.backend import WASM
-from foldwise.splits import format_splits, parse_splits
 from foldwise.table import ReadOptions, Table, TableReader
+
+if TYPE_CHECKING:
+    from foldwise.browser.devices import Runner
+    from foldwise.browser.networks import NetworkSlot
+    from foldwise.jobs.evaluate import Evaluation, Progress
+    from foldwise.jobs.question import Problem
+    from foldwise.learners.pace import Pace
 
 MAIN = "table"
 
@@ -48,7 +38,12 @@ class Workspace:
         self._evaluation: Evaluation | None = None
         self._turns: Turns[Progress] | None = None
         self._paces: dict[object, Pace] = {}
-        self.network = NetworkSlot()
+
+    @cached_property
+    def network(self) -> NetworkSlot:
+        from foldwise.browser.networks import NetworkSlot
+
+        return NetworkSlot()
 
     def table(self, slot: str = MAIN) -> Table:
         """Other slots hold the tables that go with the main one, such as the rows to predict."""
@@ -63,6 +58,8 @@ class Workspace:
         return present(self._evaluation, "run")
 
     def explain_metrics(self) -> Json:
+        from foldwise.metrics import registry_json
+
         return registry_json()
 
     def start_reading(self, name: str, options: Json) -> None:
@@ -91,6 +88,8 @@ class Workspace:
 
     def splits_key(self, question: Json) -> str:
         """The name under which the page stores the splits for this question. Stored data depends on it."""
+        from foldwise.jobs.question import Question
+
         asked = Question.from_json(question)
         layout, design = asked.layout(self.table()), asked.design
         origin, is_stratified = layout.origin, design.stratify and layout.target.task != "regression"
@@ -98,11 +97,17 @@ class Workspace:
         return json.dumps([*key, design.folds, is_stratified, design.shares, design.horizon, design.gap])
 
     def prepare(self, question: Json, splits: str | None = None, source: str = "The split file") -> Json:
+        from foldwise.jobs.evaluate import without_free_text
+        from foldwise.jobs.question import Question, prepare
+        from foldwise.splits import parse_splits
+
         given = None if splits is None else parse_splits(splits, source)
         self._problem = problem = prepare(self.table(), Question.from_json(question), given)
         return {**without_free_text(problem).to_json(), "question": problem.question.to_json()}
 
     def split_file(self) -> str:
+        from foldwise.splits import format_splits
+
         return format_splits(self.problem.splits)
 
     async def new_evaluation(
@@ -113,6 +118,11 @@ class Workspace:
         runner: Runner,
         subset: Json | None = None,
     ) -> Evaluation:
+        from foldwise.jobs.evaluate import Evaluation, Settings, check_runnable, network_kind
+        from foldwise.jobs.evaluate.journal import arithmetic
+        from foldwise.jobs.parity import Subset
+        from foldwise.network.backend import WASM
+
         problem, asked = self.problem, Settings.from_json(settings)
         check_runnable(problem, asked)
         network = (
@@ -131,6 +141,8 @@ class Workspace:
         return evaluation
 
     async def start_evaluation(self, **choices: Any) -> Json:
+        from foldwise.jobs.evaluate import running_report
+
         await self._give_up()
         self._evaluation = await self.new_evaluation(**choices)
         self._turns = Turns(self._evaluation.run(), self.network)
@@ -138,6 +150,8 @@ class Workspace:
 
     async def advance(self, with_report: bool = True) -> Json | None:
         """Work for a turn. The report comes along when a split has finished, and None means that all have."""
+        from foldwise.jobs.evaluate import running_report
+
         evaluation = self.evaluation
         finished_before = evaluation.trials[0].finished
         if (progress := await present(self._turns, "run").take()) is None:
@@ -148,14 +162,20 @@ class Workspace:
 
     async def finish_evaluation(self) -> Json:
         """The report of the splits that are finished. Any others are given up."""
+        from foldwise.jobs.evaluate import full_report
+
         await self._give_up()
         return full_report(self.evaluation)
 
     def predictions(self, piece: int = 0) -> Json:
         """A piece of predictions.csv. The page joins them."""
+        from foldwise.jobs.evaluate import predictions_piece
+
         return predictions_piece(self.evaluation, piece)
 
     def observe(self, reference: Json) -> Json:
+        from foldwise.jobs.parity import observe
+
         return observe(self.problem, self.evaluation, reference)
 
     async def _give_up(self) -> None:

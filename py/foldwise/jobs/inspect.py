@@ -1,11 +1,11 @@
 """How a table was read: its columns, every guess with the option that overrules it, and each row's fate."""
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from foldwise.aliases import Json
-from foldwise.jobs.question import Question, review
 from foldwise.table import Column, Table
 from foldwise.table.decoding import ENCODINGS
 from foldwise.table.model import Origin
@@ -22,14 +22,17 @@ from foldwise.table.options import (
 from foldwise.table.sample import Row
 from foldwise.table.source import Role
 
+if TYPE_CHECKING:
+    from foldwise.jobs.question import Question
+
 MOST_SKIPPED_RUNS = 200
 LONGEST_EXCERPT = 80
 EXAMPLES = 3
 
 
-def describe(table: Table, target: Question | str | None = None) -> Json:
+def describe(table: Table, target: "Question | str | None" = None) -> Json:
     """With a `target`, also the leakage screen's findings, and which rows are to learn from or to predict."""
-    question = Question(target) if isinstance(target, str) else target
+    question = None
     report: Json = {
         "name": table.name,
         "rows": table.rows,
@@ -37,7 +40,11 @@ def describe(table: Table, target: Question | str | None = None) -> Json:
         "columns": [_column(column) for column in table.columns],
         "findings": [finding.to_json() for finding in table.findings],
     }
-    if question:
+    if target is not None:
+        # Showing a table should not wait for the screen, the splits and numpy's generators to load.
+        from foldwise.jobs.question import Question, review
+
+        question = Question(target) if isinstance(target, str) else target
         screened = review(table, question)
         report |= screened | {"findings": report["findings"] + screened["findings"]}
     if origin := table.origin:
