@@ -10,7 +10,7 @@ _EPSILON = 1e-6
 _LARGEST_SCORE = 100
 _OUTLIER_DEVIATIONS = 4
 _GOLDEN = (5**0.5 - 1) / 2
-_SEARCH_STEPS = 48
+_SEARCH_STEPS = 26
 
 
 class Scaling:
@@ -75,7 +75,7 @@ def _likeliest_powers(train: Floats) -> Floats:
 
 
 def _maximize(concave: Callable[[Floats], Floats], low: Floats, high: Floats) -> Floats:
-    """Golden-section search, on all columns at once."""
+    """Golden-section search, on all columns at once, until a parabola fits the peak."""
     best = low + _GOLDEN * (high - low)
     best_height = concave(best)
     for _ in range(_SEARCH_STEPS):
@@ -87,7 +87,10 @@ def _maximize(concave: Callable[[Floats], Floats], low: Floats, high: Floats) ->
         best, worse = np.where(better, probe, best), np.where(better, best, probe)
         best_height = np.maximum(height, best_height)
         low, high = np.where(worse < best, worse, low), np.where(worse < best, high, worse)
-    return best
+    step = high - low
+    left, right = concave(best - step), concave(best + step)
+    bend = 2 * best_height - left - right
+    return np.clip(best + step * (right - left) / np.where(bend > 0, 2 * bend, np.inf), low, high)
 
 
 def _signed_log(x: Floats) -> Floats:
@@ -96,7 +99,10 @@ def _signed_log(x: Floats) -> Floats:
 
 def _bend(signed_logs: Floats, powers: Floats) -> Floats:
     """Yeo-Johnson's transform of x, given sign(x) log(1 + |x|)."""
-    rates = np.where(signed_logs >= 0, powers, powers - 2)
-    # A rate of 0 has the logarithm itself as its limit, which a tiny rate reproduces.
-    rates = np.where(rates == 0, 1e-100, rates)
+    rates = np.where(signed_logs >= 0, _not_zero(powers), _not_zero(powers - 2))
     return np.expm1(rates * signed_logs) / rates
+
+
+def _not_zero(rates: Floats) -> Floats:
+    """A rate of 0 has the logarithm itself as its limit, which a tiny rate reproduces."""
+    return np.where(rates == 0, 1e-100, rates)
