@@ -20,6 +20,7 @@ BENCHMARKS = [
     "reading_in_chrome",
     "boot",
     "wasm",
+    "many_runs",
     "splits",
     "metrics",
     "estimates",

@@ -13,7 +13,7 @@ CAN_CHOOSE_CORES = hasattr(os, "sched_setaffinity")
 
 
 @contextmanager
-def chrome_on(cores=None):
+def chrome_on(cores=None, flags=()):
     """Chrome inherits this process's affinity, and counts its cores by it."""
     own = os.sched_getaffinity(0) if cores else None
     if cores:
@@ -21,7 +21,7 @@ def chrome_on(cores=None):
     try:
         with sync_playwright() as playwright:
             path = find_chrome() or playwright.chromium.executable_path
-            with playwright.chromium.launch(executable_path=path, args=FLAGS) as browser:
+            with playwright.chromium.launch(executable_path=path, args=[*FLAGS, *flags]) as browser:
                 yield browser
     finally:
         if cores:

@@ -3,7 +3,7 @@
 import asyncio
 import threading
 import time
-from contextlib import aclosing
+from contextlib import aclosing, asynccontextmanager
 from dataclasses import replace
 
 import numpy as np
@@ -100,6 +100,22 @@ def test_a_failure_on_one_lane_is_raised_and_ends_the_others(monkeypatch):
     with pytest.raises(MemoryError, match="no room"):
         predict(learner_on(2), fold_of())
     assert lane_threads() == []
+
+
+def test_lanes_that_cannot_start_fail_the_run_only_if_none_can(monkeypatch):
+    @asynccontextmanager
+    async def unstartable():
+        raise MemoryError("no room")
+        yield
+
+    learner = learner_on(2)
+    backend, expected = learner.network.backend, predict(learner, fold_of()).values
+    lanes = backend.lanes
+    monkeypatch.setattr(backend, "lanes", lambda demand: [unstartable(), lanes(demand)[0]])
+    np.testing.assert_array_equal(predict(learner, fold_of()).values, expected)
+    monkeypatch.setattr(backend, "lanes", lambda _: [unstartable(), unstartable()])
+    with pytest.raises(MemoryError, match="no room"):
+        predict(learner, fold_of())
 
 
 def test_progress_goes_on_during_a_slow_graph_and_closing_drops_what_is_queued(monkeypatch):

@@ -61,7 +61,9 @@ def test_members_run_side_by_side_without_isolation_and_leave_nothing_behind(bro
             assert abreast["models"][model]["metrics"] == alone["models"][model]["metrics"]
         after = engine.call("memory.held")
         assert (before["tensors"], after["tensors"]) == (0, 0)
-        assert after["javascript_references"] <= before["javascript_references"] + 20
+        # Timers that are still to fire hold a few. A leak would hold one for each of hundreds of calls.
+        for proxies in ("javascript_references", "python_proxies"):
+            assert after[proxies] <= before[proxies] + 20
         assert not page.evaluate("crossOriginIsolated")
         assert [worker.evaluate(REACHES, other.address) for worker in inference_workers(page)] == [False] * 3
 

@@ -11,7 +11,6 @@ __all__ = [
     "bridge",
     "bytes_from",
     "hold_lifeline",
-    "javascript_references",
     "python_heap_bytes",
 ]
 
@@ -28,8 +27,3 @@ async def hold_lifeline() -> Any:
 
 def python_heap_bytes() -> int:
     return int(pyodide_js._module.HEAPU8.length)
-
-
-def javascript_references() -> int:
-    """How many JavaScript values Python keeps alive."""
-    return int(pyodide_js._module._hiwire_num_refs())

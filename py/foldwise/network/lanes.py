@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import AsyncGenerator, Sequence
-from contextlib import AbstractAsyncContextManager, aclosing, nullcontext, suppress
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, aclosing, nullcontext, suppress
 from typing import Protocol, runtime_checkable
 
 from foldwise.network.arrangement import Arrangement, Demand
@@ -45,8 +45,9 @@ async def side_by_side(backend: Backend, passes: Sequence[Work], demand: Demand)
     """Each lane takes the next pass as it comes free. Yields the share done, until closed or finished."""
     if not passes:
         return
-    queue = _Queue(passes)
-    tasks = [asyncio.create_task(queue.serve(lane)) for lane in lanes_of(backend, demand)]
+    lanes = lanes_of(backend, demand)
+    queue = _Queue(passes, len(lanes))
+    tasks = [asyncio.create_task(queue.serve(lane)) for lane in lanes]
     try:
         running = set(tasks)
         # A lane that is still starting when the others have done it all is not waited for.
@@ -65,14 +66,22 @@ async def side_by_side(backend: Backend, passes: Sequence[Work], demand: Demand)
 
 
 class _Queue:
-    def __init__(self, passes: Sequence[Work]) -> None:
-        self._waiting = deque(enumerate(passes))
+    def __init__(self, passes: Sequence[Work], lanes: int) -> None:
+        self._waiting, self._lanes = deque(enumerate(passes)), lanes
         self.shares = [0.0] * len(passes)
         self.unfinished = len(passes)
         self._gave_way = time.perf_counter()
 
     async def serve(self, lane: Lane) -> None:
-        async with lane as backend:
+        async with AsyncExitStack() as stack:
+            try:
+                backend = await stack.enter_async_context(lane)
+            except Exception:
+                # With no memory or no connection for one more, the others do its share.
+                self._lanes -= 1
+                if self._lanes:
+                    return
+                raise
             while self._waiting:
                 number, work = self._waiting.popleft()
                 # It runs when this pass first waits, so while the backend has work to do.

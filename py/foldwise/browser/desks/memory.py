@@ -3,17 +3,20 @@
 import gc
 import sys
 
+import pyodide_js
+
 from foldwise.aliases import Json
-from foldwise.browser.bridge import javascript_references, python_heap_bytes
+from foldwise.browser.bridge import python_heap_bytes
 from foldwise.browser.workspace import Workspace
 
 
 class Desk:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
+        pyodide_js._module.enable_pyproxy_allocation_tracing()
 
     async def held(self) -> Json:
-        """Heaps never shrink, so their sizes are also their peaks."""
+        """Heaps never shrink, so their sizes are their peaks. Python's proxies count from the first call."""
         backends = self._workspace.network.backends
         for backend in backends:
             await backend.settle()
@@ -21,7 +24,8 @@ class Desk:
         return {
             "python_heap_bytes": python_heap_bytes(),
             "python_objects": sys.getallocatedblocks() or len(gc.get_objects()),
-            "javascript_references": javascript_references(),
+            "javascript_references": pyodide_js._module._hiwire_num_refs(),
+            "python_proxies": pyodide_js._module.pyproxy_alloc_map.size,
             "runtime_heap_bytes": [backend.described.heap_bytes for backend in backends],
             "tensors": sum(backend.described.tensors for backend in backends),
         }
