@@ -7,6 +7,7 @@ from pathlib import Path
 from threading import Thread
 
 import huggingface_hub as hub
+from huggingface_hub.constants import HF_HUB_CACHE
 
 from foldwise.desktop.weights.store import file_digest
 from foldwise.errors import UnavailableError
@@ -50,8 +51,10 @@ def public_url(kind: Kind) -> str:
 
 def cached(kind: Kind) -> Path | None:
     """The hub's cache is shared with the `tabicl` package, so a copy that it fetched counts."""
-    found = hub.try_to_load_from_cache(REPOSITORY, RELEASES[kind].file, revision=REVISION)
-    return Path(found) if isinstance(found, str) else None
+    # By its documented layout, since the hub's own look-up imports a whole HTTP client.
+    snapshots = Path(HF_HUB_CACHE, f"models--{REPOSITORY.replace('/', '--')}", "snapshots")
+    path = snapshots / REVISION / RELEASES[kind].file
+    return path if path.is_file() else None
 
 
 def fetch(kind: Kind, notify: Callable[[str], None]) -> Path:

@@ -12,6 +12,7 @@ from pathlib import Path
 import platformdirs
 
 from foldwise import network
+from foldwise.desktop.weights.digests import remembered_digest
 from foldwise.errors import InputError, UnavailableError
 from foldwise.network.checkpoint import read_checkpoint
 from foldwise.network.config import Config
@@ -32,8 +33,7 @@ def cache_folder() -> Path:
 
 
 def file_digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    return remembered_digest(path, cache_folder() / "digests")
 
 
 def convert(checkpoint: Path, name: str) -> StoredModel:

@@ -1,0 +1,31 @@
+"""A checkpoint's SHA-256, remembered for as long as the file stays untouched.
+
+Reading 110 MB at every start would take longer than loading the model.
+"""
+
+import hashlib
+import time
+from contextlib import suppress
+from pathlib import Path
+
+# A write in the same tick of the file system's clock changes no time. FAT's tick is the longest.
+_SETTLED_SECONDS = 2
+
+
+def remembered_digest(path: Path, folder: Path) -> str:
+    """`folder` has a note for each path: the file's size, inode and times, and then its digest."""
+    stat = path.stat()
+    state = f"{stat.st_size} {stat.st_ino} {stat.st_mtime_ns} {stat.st_ctime_ns} "
+    note = folder / hashlib.sha256(bytes(path.resolve())).hexdigest()[:32]
+    with suppress(OSError, ValueError):
+        noted = note.read_text("ascii")
+        if noted.startswith(state) and len(noted) == len(state) + 64:
+            return noted.removeprefix(state)
+    is_settled = time.time() - max(stat.st_mtime, stat.st_ctime) > _SETTLED_SECONDS
+    with path.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    if is_settled:
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+            note.write_text(state + digest, "ascii")
+    return digest
