@@ -1,7 +1,7 @@
 /** Which models run, how thoroughly and where. These choices hold for every table. */
 
 import type { ComponentChildren } from "preact";
-import type { Count, RunChoices } from "../engine/types";
+import type { Count, Precision, RunChoices } from "../engine/types";
 import { asCount, asNumber, Disclosure, Input, Select } from "./controls";
 import { useModels } from "./platform/useModels";
 import { useSetting } from "./remembered";
@@ -12,9 +12,15 @@ const RUNNERS: [RunChoices["runner"], string][] = [
   ["wasm", "The CPU (WASM)"],
 ];
 
+const PRECISIONS: [Precision, string][] = [
+  ["fp32", "Full (fp32)"],
+  ["fp16", "Half (fp16), if usable"],
+];
+
 /** Null stands for Python's default. */
 const DEFAULTS = {
   runner: "auto" as RunChoices["runner"],
+  precision: "fp32" as Precision,
   weights: null as string | null,
   ensemble: null as Count,
   context_rows: null as Count,
@@ -89,6 +95,13 @@ export function ModelOptions({
           value={choices.runner}
           choices={RUNNERS}
           onChange={(runner) => choose({ runner: runner as RunChoices["runner"] })}
+        />
+        <Select
+          label="Precision"
+          help="Half needs a GPU that has it, and is less exact."
+          value={choices.precision}
+          choices={PRECISIONS}
+          onChange={(precision) => choose({ precision: precision as Precision })}
         />
         <Input
           label="Ensemble members"

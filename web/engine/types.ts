@@ -65,6 +65,8 @@ export interface Problem {
   };
 }
 
+export type Precision = "fp32" | "fp16";
+
 export interface RunChoices {
   runner: "auto" | "wasm" | "webgpu";
   weights: string | null;
@@ -97,6 +99,10 @@ export interface Report extends Problem {
     backend: string;
     adapter: string | null;
     why_not_webgpu: string | null;
+    why_not_gpu?: string | null;
+    why_not_fp16?: string | null;
+    precision?: Precision | null;
+    workers?: number | null;
     threads: number | null;
     weights: string | null;
     ensemble: number | null;

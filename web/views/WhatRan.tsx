@@ -3,17 +3,26 @@ import { Disclosure } from "./Disclosure";
 import { count, counted, duration, roughly } from "./format";
 import type { EvaluationReport, Provenance, Run } from "./types";
 
-const BACKEND_TITLES: Record<string, string> = { webgpu: "WebGPU", wasm: "WASM", cpu: "the CPU" };
+const BACKEND_TITLES: Record<string, string> = {
+  cpu: "the CPU",
+  wasm: "WASM",
+  webgpu: "WebGPU",
+  cuda: "CUDA",
+  directml: "DirectML",
+  migraphx: "MIGraphX",
+  coreml: "Core ML",
+};
 
 type Described = Provenance & Partial<Pick<EvaluationReport, "protocol">>;
 
 /** The weights, the backend and any sampling in plain sight, and all else that an engineer needs on demand. */
 export function WhatRan({ report }: { report: Described }) {
+  const { run } = report;
   const sampling = report.findings.filter(({ code }) => code.startsWith("sampled_"));
   return (
     <div class="what-ran">
       <p class="quiet">
-        {[network(report.run), ...sampling.map(({ message }) => message), report.run.why_not_webgpu].join(
+        {[network(run), ...sampling.map(({ message }) => message), run.why_not_webgpu, run.why_not_fp16].join(
           " ",
         )}
       </p>
@@ -25,11 +34,16 @@ export function WhatRan({ report }: { report: Described }) {
   );
 }
 
-function network({ weights, ensemble, backend = "cpu", adapter, threads }: Run): string {
+function network({ weights, ensemble, backend = "cpu", adapter, threads, workers, precision }: Run): string {
   const place = BACKEND_TITLES[backend] ?? backend;
   if (!weights) return `The models ran on ${place}, without TabICL.`;
-  const device = adapter ?? counted(threads ?? 1, "thread");
-  const ran = `TabICL with ${weights} weights and ${counted(ensemble ?? 1, "member")}, on ${place} (${device}).`;
+  const details = [
+    adapter ?? (threads && counted(threads, "thread")),
+    workers && workers > 1 && counted(workers, "worker"),
+    precision === "fp16" && "half precision",
+  ].filter(Boolean);
+  const device = details.length > 0 ? ` (${details.join(", ")})` : "";
+  const ran = `TabICL with ${weights} weights and ${counted(ensemble ?? 1, "member")}, on ${place}${device}.`;
   return weights === "compact" ? `${ran} Compact is the weaker fallback for the official weights.` : ran;
 }
 
@@ -42,6 +56,7 @@ export function Facts({ report: { table, features, excluded, protocol, run } }: 
     Splits: protocol?.method,
     "The score assumes": protocol?.assumes,
     "Time allowed for TabICL": run.budget_seconds ? roughly(run.budget_seconds) : undefined,
+    "Why not a GPU": run.why_not_gpu ?? undefined,
     "Loading TabICL": run.load_seconds ? duration(run.load_seconds) : undefined,
     "Compiling shaders": run.compile_seconds ? duration(run.compile_seconds) : undefined,
     Versions: versions.map((entry) => entry.join(" ")).join(", "),

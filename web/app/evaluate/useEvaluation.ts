@@ -70,6 +70,7 @@ function settings(choices: ModelChoices, { protocol, task }: Problem) {
     repeats,
     context_rows,
     context_columns,
+    precision: choices.precision,
     interval: task === "regression" ? choices.interval : null,
     importance: choices.importance === blends ? null : choices.importance,
     compare_random: protocol.regime !== "iid" && choices.compare_random,

@@ -71,7 +71,8 @@ export function useFill({ engine, opened, asking, choosing, reread }: Needs) {
   function start(amended: FillOptions = {}) {
     change(amended);
     const { runner, weights, budget, interval, ensemble, context_rows, context_columns } = choosing.choices;
-    const usual = { budget, interval, ensemble, context_rows, context_columns };
+    const { precision } = choosing.choices;
+    const usual = { budget, interval, ensemble, context_rows, context_columns, precision };
     return run.start(async (watcher, signal) => {
       const settled = await asking.settle();
       const request = {
