@@ -12,6 +12,8 @@ BENCHMARKS = [
     "matmul_rate",
     "streaming",
     "dispatches",
+    "start",
+    "gpu",
     "accuracy",
     "trees",
     "first_answer",
@@ -28,7 +30,7 @@ BENCHMARKS = [
     "scale_in_chrome",
     "width_in_chrome",
 ]
-ONLY_BY_NAME = ["official_webgpu", "peak_memory", "tournament"]
+ONLY_BY_NAME = ["official_webgpu", "peak_memory", "tournament", "half_precision"]
 
 os.environ["HF_HUB_OFFLINE"] = "1"
 names = sys.argv[1:] or BENCHMARKS

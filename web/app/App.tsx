@@ -5,6 +5,8 @@ import { reports } from "../engine/storage/shelves";
 import { removeExpiredWork } from "../engine/storage/work";
 import type { ReadOptions } from "../engine/types";
 import type { Meanings } from "../views/types";
+import { BENCHMARK_LINK, useBenchmarkAddress } from "./benchmark/address";
+import { BenchmarkPage } from "./benchmark/BenchmarkPage";
 import { Alert, Recovery } from "./controls";
 import type { FillAction } from "./fill/Filled";
 import { goToTop, useKeptFocus } from "./focus";
@@ -38,10 +40,10 @@ export interface AppProps {
   fillActions?: FillAction[];
 }
 
-type Screen = "open" | "table" | { report: AnyReport; serial: number };
+type Screen = "open" | "table" | "benchmark" | { report: AnyReport; serial: number };
 
 export function App({ engine, Banner, sources = [], fillActions = [] }: AppProps) {
-  const [screen, setScreen] = useState<Screen>("open");
+  const [screen, setScreen] = useScreen();
   const [activity, setActivity] = useState<Activity>({});
   const [meanings, setMeanings] = useState<Meanings>();
   const [failure, setFailure] = useState<Failure>();
@@ -84,7 +86,7 @@ export function App({ engine, Banner, sources = [], fillActions = [] }: AppProps
   // A drop or a paste can happen by accident, and a result may have taken an hour.
   const isWanted = (file: File) =>
     !activity.report ||
-    screen !== "table" ||
+    (screen !== "table" && screen !== "benchmark") ||
     mayBeReport(file) ||
     confirm(`Replace the table and its result with ${file.name}?`);
   const openIfWanted = (file: File) => isWanted(file) && open(file);
@@ -125,6 +127,7 @@ export function App({ engine, Banner, sources = [], fillActions = [] }: AppProps
         {screen === "open" && (
           <OpenStep sources={sources} disabled={busy} onFile={open} onReport={openStored} />
         )}
+        {screen === "benchmark" && <BenchmarkPage engine={engine} disabled={busy} />}
         {typeof screen === "object" && (
           <SavedReport
             key={screen.serial}
@@ -153,11 +156,23 @@ export function App({ engine, Banner, sources = [], fillActions = [] }: AppProps
       </main>
       <footer>
         Foldwise runs on this machine. Its neural network is TabICLv2.{" "}
-        <a href="THIRD_PARTY_NOTICES.md">Credits and licences</a>
+        <a href="THIRD_PARTY_NOTICES.md">Credits and licences</a> ·{" "}
+        <a href={BENCHMARK_LINK}>Benchmark this GPU</a>
       </footer>
       {dragging && <div class="drop-cover">Drop to open</div>}
     </Recovery.Provider>
   );
+}
+
+/** The benchmark's address covers whatever screen is open, until another is chosen. */
+function useScreen(): [Screen, (screen: Screen) => void] {
+  const [screen, setScreen] = useState<Screen>("open");
+  const benchmark = useBenchmarkAddress();
+  function show(next: Screen) {
+    benchmark.leave();
+    setScreen(next);
+  }
+  return [benchmark.isOpen ? "benchmark" : screen, show];
 }
 
 /** Closing the page would end the run. */

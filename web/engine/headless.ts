@@ -2,6 +2,7 @@
 
 import { asFailure, Engine, listModels } from "./engine";
 import type { ReadOptions } from "./types";
+import { listReleases } from "./weights/catalog";
 
 const engine = new Engine();
 
@@ -15,5 +16,5 @@ async function readChosenFile(options: ReadOptions, slot?: string): Promise<stri
 }
 
 Object.assign(globalThis, {
-  foldwise: { exchange: engine.exchange.bind(engine), listModels, readChosenFile },
+  foldwise: { exchange: engine.exchange.bind(engine), listModels, listReleases, readChosenFile },
 });

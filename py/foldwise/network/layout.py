@@ -48,6 +48,18 @@ def slots_of(config: Config) -> dict[str, Slot]:
     return _placed(_Arranger(config, lambda _, *shape: np.zeros(shape, np.float32)).arrange())
 
 
+def tensor_shapes(config: Config) -> dict[str, tuple[int, ...]]:
+    """What a checkpoint with this config holds."""
+    shapes = {}
+
+    def note(name: str, *shape: int) -> Floats32:
+        shapes[name] = shape
+        return np.broadcast_to(np.float32(0), shape)
+
+    _Arranger(config, note).arrange()
+    return shapes
+
+
 def _placed(arrays: Mapping[str, Floats32]) -> dict[str, Slot]:
     slots, end = {}, 0
     for name, array in arrays.items():

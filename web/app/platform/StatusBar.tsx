@@ -60,7 +60,7 @@ export function StatusBar({ engine, task, choices, run, onOpenReport }: Props) {
       </button>
       {panel === "weights" && (
         <Dialog title="Weights and device" onClose={closePanel}>
-          <WeightsPanel engine={engine} kinds={kinds} inUse={inUse} device={device} />
+          <WeightsPanel engine={engine} kinds={kinds} inUse={inUse} device={device} onLeave={closePanel} />
         </Dialog>
       )}
       {panel === "storage" && (

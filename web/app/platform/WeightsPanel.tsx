@@ -5,6 +5,7 @@ import type { CatalogEntry, Report } from "../../engine/types";
 import { addFiles, adding, addingFailure, downloadOfficial } from "../../engine/weights/adding";
 import { kindOf, listReleases, type Release } from "../../engine/weights/catalog";
 import { checkpoints, type Kind } from "../../engine/weights/checkpoints";
+import { BENCHMARK_LINK } from "../benchmark/address";
 import { Alert, FileButton, Working } from "../controls";
 import { size } from "./sizes";
 import { useModels } from "./useModels";
@@ -18,12 +19,13 @@ interface Props {
   kinds: Kind[];
   inUse: CatalogEntry[];
   device?: Device;
+  onLeave(): void;
 }
 
 const PURPOSES: Record<Kind, string> = { classifier: "for categories", regressor: "for numbers" };
 const listKept = () => checkpoints.list();
 
-export function WeightsPanel({ engine, kinds, inUse, device }: Props) {
+export function WeightsPanel({ engine, kinds, inUse, device, onLeave }: Props) {
   const [models, releases, kept] = [useModels(), useStored(listReleases) ?? [], useStored(listKept) ?? []];
   const [progress, failure, problem] = [
     useWatched(adding),
@@ -125,7 +127,12 @@ export function WeightsPanel({ engine, kinds, inUse, device }: Props) {
       <p>The weaker fallback: a small model that comes with Foldwise. It is quick, and less accurate.</p>
 
       <h3>Device</h3>
-      <p>{describe(device)}</p>
+      <p>
+        {describe(device)}{" "}
+        <a href={BENCHMARK_LINK} onClick={onLeave}>
+          Benchmark this GPU
+        </a>
+      </p>
     </div>
   );
 }

@@ -35,6 +35,10 @@ class ChromeEngine:
         models: list[Json] = await self._page.evaluate("foldwise.listModels()")
         return models
 
+    async def releases(self) -> list[Json]:
+        releases: list[Json] = await self._page.evaluate("foldwise.listReleases()")
+        return releases
+
     async def call(self, method: str, **arguments: object) -> Any:
         # JSON crosses as text, since JavaScript would lose the sign of a zero and turn 1.0 into 1.
         request = [method, json.dumps(arguments, allow_nan=False)]

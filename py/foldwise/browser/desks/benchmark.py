@@ -1,0 +1,91 @@
+"""The benchmark page: this browser's WebGPU adapter against its WASM."""
+
+import time
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import asdict
+from functools import partial
+
+from foldwise.aliases import Json
+from foldwise.browser.devices import Runner, describe_adapter, open_backend
+from foldwise.browser.models import Model
+from foldwise.browser.turns import TURN_SECONDS
+from foldwise.browser.workspace import Workspace, present
+from foldwise.jobs.benchmark import Benchmark, Step, Subject, as_text, benchmark_report, cases_for
+from foldwise.network.backend import Precision
+from foldwise.network.config import Config
+from foldwise.network.inference import Network, Weights
+from foldwise.network.layout import pack_weights
+from foldwise.network.precision import as_precision
+from foldwise.network.seeded import seeded_checkpoint
+
+
+class _SeededModel(Model):
+    async def packed(self) -> bytes:
+        return pack_weights(seeded_checkpoint(self.weights.config))[1]
+
+
+class Desk:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._benchmark: Benchmark | None = None
+        self._steps: AsyncGenerator[Step] | None = None
+        self._adapter: Json = {}
+        self._precision: Precision = "fp32"
+
+    async def adapter(self) -> Json:
+        return await describe_adapter()
+
+    async def start(self, catalog: list[Json], releases: list[Json], precision: str = "fp32") -> Json:
+        """The site has graphs for the official `releases`, so their size needs no download."""
+        await self._close_steps()
+        self._adapter, self._precision = await describe_adapter(), as_precision(precision)
+        await self._workspace.network.unload()
+        models = [
+            *(Model.from_json(entry) for entry in catalog if entry["name"] == "compact"),
+            *(
+                _SeededModel(Weights("seeded", "", Config(**each["config"])), each["folder"], None)
+                for each in releases
+            ),
+        ]
+        subjects = [self._subject(model) for model in models if model.weights.config.kind == "classifier"]
+        self._benchmark = Benchmark(subjects, is_software=self._adapter["is_software"])
+        self._steps = self._benchmark.run()
+        return self._results()
+
+    async def advance(self) -> Json | None:
+        """Work for a turn, or until something starts that gives no progress. None means done."""
+        deadline = time.perf_counter() + TURN_SECONDS
+        async for step in present(self._steps, "benchmark"):
+            if step.is_opening or time.perf_counter() > deadline:
+                return {**asdict(step), **self._results()}
+        return None
+
+    async def finish(self) -> Json:
+        await self._close_steps()
+        return self._results()
+
+    def _subject(self, model: Model) -> Subject:
+        return Subject(
+            model.weights,
+            cases_for(official_size=isinstance(model, _SeededModel)),
+            open_gpu=partial(_opened, model, "webgpu", self._precision),
+            open_reference=partial(_opened, model, "wasm", "fp32"),
+        )
+
+    def _results(self) -> Json:
+        report = benchmark_report(present(self._benchmark, "benchmark"), self._adapter, self._precision)
+        return {"report": report, "text": as_text(report)}
+
+    async def _close_steps(self) -> None:
+        if self._steps is not None:
+            await self._steps.aclose()
+
+
+@asynccontextmanager
+async def _opened(model: Model, runner: Runner, precision: Precision) -> AsyncIterator[Network]:
+    backend = await open_backend(model, runner, precision)
+    try:
+        yield Network(model.weights, backend)
+    finally:
+        await backend.close()

@@ -1,0 +1,164 @@
+"""A benchmark in progress. Whoever drives it sees every step, and stops it by not asking for the next."""
+
+import time
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+import numpy as np
+
+from foldwise.errors import UnavailableError
+from foldwise.jobs.benchmark.cases import Case, Subject
+from foldwise.learners.learner import Fold, Prediction
+from foldwise.learners.tabicl import TabICL
+from foldwise.network.backend import Device, Usage
+from foldwise.network.inference import Network
+
+LONGEST_SPLIT_SECONDS = 45.0
+# Even a fast GPU may take this long over its first, small split, so it says nothing about a large one.
+_OVERHEAD_SECONDS = 0.5
+
+
+@dataclass(frozen=True)
+class Step:
+    doing: str
+    share: float
+    is_opening: bool = False
+    """Whether a model is about to load, during which there is no step."""
+
+
+@dataclass
+class Result:
+    case: Case
+    status: Literal["waiting", "done", "software", "too_slow", "failed"] = "waiting"
+    error: str | None = None
+    seconds: list[float] = field(default_factory=list)
+    """Of each split on the GPU, without the time in which shaders compiled."""
+    prediction: Prediction | None = None
+    """The GPU's, for the first split."""
+    difference: float | None = None
+    """The largest between the two devices' probabilities."""
+
+
+@dataclass
+class Outcome:
+    subject: Subject
+    results: list[Result]
+    device: Device | None = None
+    usage: Usage | None = None
+
+
+class Benchmark:
+    def __init__(
+        self, subjects: Sequence[Subject], *, is_software: bool, limit: float = LONGEST_SPLIT_SECONDS
+    ) -> None:
+        """A case whose split would take more than `limit` seconds is left out, or given up when it does."""
+        self.outcomes = [Outcome(each, [Result(case) for case in each.cases]) for each in subjects]
+        self.is_software, self.limit, self.is_complete = is_software, limit, False
+        self._largest_run: tuple[float, float] | None = None
+        """Its operations and its seconds."""
+
+    async def run(self) -> AsyncGenerator[Step]:
+        reached, results = 0.0, [result for outcome in self.outcomes for result in outcome.results]
+        for outcome in self.outcomes:
+            on_the_gpu = self._on_the_gpu(outcome)
+            for stage in (on_the_gpu, self._on_the_reference(outcome)):
+                try:
+                    async with aclosing(stage) as steps:
+                        async for step in steps:
+                            settled = sum(result.status != "waiting" for result in results)
+                            reached = max(reached, (settled + step.share) / len(results))
+                            yield replace(step, share=reached)
+                except (UnavailableError, MemoryError) as error:
+                    cause = str(error) if isinstance(error, UnavailableError) else "Memory ran out."
+                    # Answers that the GPU gave before it failed can still be compared.
+                    _fail(outcome, cause, spare_answered=stage is on_the_gpu)
+        self.is_complete = True
+
+    async def _on_the_gpu(self, outcome: Outcome) -> AsyncGenerator[Step]:
+        name = outcome.subject.weights.name
+        if not self._worth_running(outcome, outcome.results[0]):
+            for result in outcome.results:
+                result.status = outcome.results[0].status
+            return
+        yield Step(f"Loading the {name} weights, and checking a known answer", 0.0, is_opening=True)
+        async with outcome.subject.open_gpu() as network:
+            for result in outcome.results:
+                if self._worth_running(outcome, result):
+                    async with aclosing(self._measure(network, result)) as shares:
+                        async for share in shares:
+                            yield Step(f"The {name} weights on {result.case.title}", share)
+                outcome.device, outcome.usage = network.backend.device, network.backend.usage()
+
+    async def _measure(self, network: Network, result: Result) -> AsyncGenerator[float]:
+        case = result.case
+        folds = case.folds()[: 1 if case.purpose == "parity" else None]
+
+        def clock() -> float:
+            return time.perf_counter() - network.backend.usage().compile_seconds
+
+        for done, fold in enumerate(folds):
+            started = clock()
+            async with aclosing(TabICL(network, case.members).predict(fold)) as steps:
+                async for step in steps:
+                    if isinstance(step, Prediction):
+                        result.prediction = result.prediction or step
+                    elif clock() - started > self.limit:
+                        result.status = "too_slow"
+                        break
+                    else:
+                        yield (done + step) / len(folds)
+            run = (case.operations(network.config), clock() - started)
+            self._largest_run = max(run, self._largest_run or run)
+            if result.status == "too_slow":
+                return
+            result.seconds.append(run[1])
+            if sum(result.seconds) + run[1] > self.limit:
+                break
+        if case.purpose == "speed":
+            result.status = "done"
+
+    async def _on_the_reference(self, outcome: Outcome) -> AsyncGenerator[Step]:
+        pending = [(each, each.prediction) for each in outcome.results if each.status == "waiting"]
+        if not pending:
+            return
+        doing = f"The same splits with the {outcome.subject.weights.name} weights on the CPU"
+        yield Step(doing, 0.0, is_opening=True)
+        async with outcome.subject.open_reference() as network:
+            for result, theirs in pending:
+                assert theirs is not None
+                async with aclosing(_repeat(network, result.case.folds()[0], theirs)) as steps:
+                    async for step in steps:
+                        if isinstance(step, Prediction):
+                            result.difference, result.status = _difference(step, theirs), "done"
+                        else:
+                            yield Step(doing, step)
+
+    def _worth_running(self, outcome: Outcome, result: Result) -> bool:
+        if self.is_software and (result.case.purpose == "speed" or outcome is not self.outcomes[0]):
+            result.status = "software"
+        elif self._largest_run:
+            operations, seconds = self._largest_run
+            growth = result.case.operations(outcome.subject.weights.config) / operations
+            if (seconds - _OVERHEAD_SECONDS) * growth > self.limit:
+                result.status = "too_slow"
+        return result.status == "waiting"
+
+
+def _fail(outcome: Outcome, error: str, *, spare_answered: bool) -> None:
+    for result in outcome.results:
+        is_answered = result.case.purpose == "parity" and result.prediction is not None
+        if result.status == "waiting" and not (spare_answered and is_answered):
+            result.status, result.error = "failed", error
+
+
+def _repeat(network: Network, fold: Fold, theirs: Prediction) -> AsyncGenerator[float | Prediction]:
+    """With the GPU's sample of the rows and columns, if it took one."""
+    columns = len(theirs.context_columns or fold.features)
+    return TabICL(network, theirs.members or 1, theirs.context_rows, columns).predict(fold)
+
+
+def _difference(ours: Prediction, theirs: Prediction) -> float | None:
+    gap = float(np.abs(ours.values - theirs.values).max())
+    return gap if np.isfinite(gap) and ours.input_digest == theirs.input_digest else None
