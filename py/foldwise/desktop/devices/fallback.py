@@ -1,11 +1,13 @@
 """What a GPU's failure in the middle of a run leads to: the CPU, or an error that names the fix."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 
 from foldwise.aliases import Floats32
 from foldwise.errors import UnavailableError
+from foldwise.network.arrangement import Arrangement, Demand
 from foldwise.network.backend import Backend, Device, DeviceLostError, GraphName, Tensor, Usage
+from foldwise.network.lanes import Lane, arrangement_of, lanes_of
 
 
 class Fallback:
@@ -19,6 +21,12 @@ class Fallback:
 
     def usage(self) -> Usage:
         return self._current.usage()
+
+    def arrange(self, demand: Demand) -> Arrangement:
+        return arrangement_of(self._current, demand)
+
+    def lanes(self, demand: Demand) -> Sequence[Lane]:
+        return lanes_of(self._current, demand) if self.device.backend == "cpu" else [nullcontext(self)]
 
     async def run(self, graph: GraphName, inputs: Mapping[str, Floats32 | Tensor]) -> dict[str, Tensor]:
         with self._moving_on_failure():
