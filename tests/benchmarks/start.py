@@ -35,7 +35,7 @@ def run(runs=RUNS):
         checkpoint = save_checkpoint(folder / "seeded.ckpt", config_of("official", "classifier"))
         table, ours, theirs = folder / "table.csv", folder / "ours.csv", folder / "theirs.csv"
         columns = _write_table(table)
-        options = ["--model", "tabicl", "--ensemble", "8", "--device", "cpu", "--weights", checkpoint]
+        options = ["--model", "tabicl", "--device", "cpu", "--weights", checkpoint]
         commands = {
             ours: [FOLDWISE, "predict", table, "--target", "Species", *options, "--out", ours],
             theirs: [sys.executable, "-c", UPSTREAM, table, checkpoint, theirs],

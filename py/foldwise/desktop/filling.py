@@ -43,9 +43,8 @@ class FillPlan:
         async def load_network() -> Network:
             return open_network(self.find_model(), threads, device, self.options.precision)
 
-        return Filling(
-            self.problem, self.second.table if self.second else None, self.options, DESKTOP, load_network
-        )
+        second = self.second.table if self.second else None
+        return Filling(self.problem, second, self.options, DESKTOP, load_network, may_rethreshold=False)
 
 
 async def fill(plan: FillPlan, place: Place, watch: Callable[[Step], None], save: Saver) -> Json:

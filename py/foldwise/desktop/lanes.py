@@ -20,6 +20,8 @@ from foldwise.network.lanes import Lane
 _BYTES_FOR_PASSES = 1_000_000_000
 # A smaller pass gains nothing from threads.
 _OPERATIONS_WORTH_THREADS = 2 * 10**9
+# Threads need sessions of their own, which take as long to load as they save on a pass of this size.
+_OPERATIONS_WORTH_LOADING = 15 * 10**9
 # Two threads make a large pass 1.8 times as fast.
 _THREAD_EXPONENT = 0.85
 
@@ -40,7 +42,8 @@ class Cores:
 
     def arrange(self, demand: Demand) -> Arrangement:
         abreast = on_lanes(demand, self._threads, _BYTES_FOR_PASSES)
-        if demand.operations_each < _OPERATIONS_WORTH_THREADS:
+        least = _OPERATIONS_WORTH_THREADS if self._threads in self._backends else _OPERATIONS_WORTH_LOADING
+        if demand.operations_each < least:
             return abreast
         threaded = Arrangement(1, self._threads, self._threads**_THREAD_EXPONENT)
         return max(abreast, threaded, key=lambda arrangement: arrangement.speedup)

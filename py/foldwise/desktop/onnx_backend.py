@@ -25,6 +25,8 @@ class OnnxBackend:
         options.intra_op_num_threads = threads
         # Each graph has a thread pool of its own, which must not spin while the next graph runs.
         options.add_session_config_entry("session.force_spinning_stop", "1")
+        # That holds only once it has run. A new pool would spin for 40 ms, and there are twenty.
+        options.add_session_config_entry("session.intra_op.spin_duration_us", "1000")
         # With an arena each, the graphs' memory would add up.
         _register_shared_arena()
         options.add_session_config_entry("session.use_env_allocators", "1")

@@ -50,6 +50,8 @@ class Filling:
         options: FillOptions,
         device: Device,
         load_network: Callable[[], Awaitable[Network]],
+        *,
+        may_rethreshold: bool = True,
     ) -> None:
         """The network is loaded only when its turn comes, so no download delays the first answer."""
         self.problem, self.asked = problem, options
@@ -59,6 +61,10 @@ class Filling:
             check_runnable(problem, Settings((self.options.chosen,)))
         self._require_two_classes(options)
         self.blanks = find_blanks(problem, second)
+        has_threshold = problem.target.task == "binary" and (may_rethreshold or options.rule)
+        if self.options.chosen == "tabicl" and problem.target.task != "regression" and not has_threshold:
+            # Held-out rows cost half as much again, and would place no interval and no threshold.
+            self.blanks = replace(self.blanks, fold=replace(self.blanks.fold, needs_held_out=False))
         self.answer: Answer | None = None
         self.evaluation: Json | None = None
         """The report of the latest cross-validation that has finished."""
