@@ -146,6 +146,19 @@ def test_fp16_that_overflows_gives_way_to_fp32_unless_the_gpu_was_named(gpu, mod
         open_network(model, device="cuda", precision="fp16")
 
 
+def test_parity_allows_fp16_its_own_tolerance_for_tabicl_alone(gpu):
+    options = {**ASKED, "models": "tabicl,linear", "precision": "fp16"}
+    report = foldwise.parity(SAMPLES / "penguins.csv", **options)
+    tabicl, linear = (report["models"][name]["outputs"] for name in ("tabicl", "linear"))
+    assert [run["precision"] for run in report["runs"].values()] == ["fp16", "fp32"]
+    assert (report["passed"], tabicl["tolerance"], linear["tolerance"]) == (True, 2e-2, 1e-4)
+
+
+def test_parity_in_fp16_does_not_pass_by_falling_back_to_fp32(no_gpu):
+    with pytest.raises(foldwise.UnavailableError, match="No GPU provider"):
+        foldwise.parity(SAMPLES / "penguins.csv", **ASKED, precision="fp16")
+
+
 def test_the_estimators_take_a_device(gpu):
     rows = np.random.RandomState(0).standard_normal((40, 3))
     options = {"weights": "compact", "ensemble": 1, "threads": 1}

@@ -54,8 +54,13 @@ def test_the_network_gives_the_cpus_answer_from_tensors_in_gpu_memory(model, web
     device, on_the_cpu = network.backend.device, open_network(model, device="cpu")
     assert (device.backend, device.provider, places) == ("webgpu", "WebGpuExecutionProvider", {"webgpu"})
     assert "MultiHeadAttention" in device.cpu_operators
-    gap = np.abs(run_blocking(known_outputs(network)) - run_blocking(known_outputs(on_the_cpu))).max()
+    expected = run_blocking(known_outputs(on_the_cpu))
+    gap = np.abs(run_blocking(known_outputs(network)) - expected).max()
     assert 0 < gap < TOLERANCES["fp32"]
+    # Small tensors bring in the graphs that work in chunks.
+    small = 4 * model.weights.config.embed_dim * 200
+    network.backend._current.device = replace(device, largest_tensor_bytes=small)
+    assert np.abs(run_blocking(known_outputs(network)) - expected).max() < TOLERANCES["fp32"]
     if providers.adapter_of(webgpu)[1]:
         with pytest.raises(UnavailableError, match=r"f16.*Try without --precision"):
             open_network(model, device="webgpu", precision="fp16")

@@ -9,7 +9,12 @@ import onnxruntime
 import torch
 from onnx import helper, numpy_helper
 
+from foldwise.desktop.weights.store import convert
 from foldwise.network.backend import DESKTOP
+
+
+def rounding(checkpoint):
+    return RoundingBackend(convert(checkpoint, checkpoint.name).folder)
 
 
 class RoundingBackend:

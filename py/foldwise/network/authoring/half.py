@@ -1,7 +1,7 @@
 """Rewrite a graph to multiply by its weights in 16 bits. Its inputs, outputs and weights file keep 32.
 
-Whatever is not named here keeps 32 bits. That includes the count of rows, which overflows at 65,504,
-and attention, whose running average on WebGPU stalls in 16 bits once there are thousands of keys.
+Whatever is not named here keeps 32 bits. Attention above all: its scores can overflow, and on WebGPU its
+running average has the inputs' type, in which it would stall once there are thousands of keys.
 """
 
 from collections.abc import Mapping

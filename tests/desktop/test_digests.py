@@ -1,0 +1,46 @@
+import hashlib
+import os
+
+import pytest
+
+from foldwise.desktop.weights import digests
+
+
+@pytest.fixture
+def checkpoint(tmp_path):
+    (tmp_path / "model.ckpt").write_bytes(b"one")
+    return tmp_path / "model.ckpt"
+
+
+@pytest.fixture
+def settled(monkeypatch):
+    monkeypatch.setattr(digests, "_SETTLED_SECONDS", -1)
+
+
+def test_a_file_is_read_once_until_it_is_replaced_even_by_one_of_its_size_and_date(
+    checkpoint, tmp_path, settled, monkeypatch
+):
+    notes, before = tmp_path / "notes", checkpoint.stat()
+    assert digests.remembered_digest(checkpoint, notes) == hashlib.sha256(b"one").hexdigest()
+    with monkeypatch.context() as patch:
+        patch.delattr(hashlib, "file_digest")
+        assert digests.remembered_digest(checkpoint, notes) == hashlib.sha256(b"one").hexdigest()
+    other = tmp_path / "other"
+    other.write_bytes(b"two")
+    os.utime(other, ns=(before.st_atime_ns, before.st_mtime_ns))
+    other.replace(checkpoint)
+    assert digests.remembered_digest(checkpoint, notes) == hashlib.sha256(b"two").hexdigest()
+
+
+def test_a_file_that_was_just_written_is_not_remembered(checkpoint, tmp_path, monkeypatch):
+    monkeypatch.setattr(digests, "_SETTLED_SECONDS", 3600)
+    digests.remembered_digest(checkpoint, tmp_path / "notes")
+    assert not (tmp_path / "notes").exists()
+
+
+def test_a_note_that_is_cut_short_or_cannot_be_written_does_no_harm(checkpoint, tmp_path, settled):
+    digest = digests.remembered_digest(checkpoint, tmp_path / "notes")
+    (note,) = (tmp_path / "notes").iterdir()
+    note.write_bytes(note.read_bytes()[:-5])
+    assert digests.remembered_digest(checkpoint, tmp_path / "notes") == digest
+    assert digests.remembered_digest(checkpoint, checkpoint / "no folder") == digest
