@@ -33,7 +33,14 @@ def test_a_software_adapter_gets_a_verdict_but_no_times_and_no_fp16(page):
     expect(region(page, "The benchmark")).to_contain_text("This adapter is software")
     expect(page.get_by_role("checkbox", name="fp16")).to_have_count(0)
     click(page, "Run the benchmark")
-    expect(page.get_by_text("This software adapter gives the CPU's answers")).to_be_visible()
+    page.get_by_text("Loading the compact weights").wait_for(state="attached")
+    # A click would wait for a frame to be drawn, which the busy software adapter holds up.
+    page.get_by_role("button", name="Stop").dispatch_event("click")
+    assert "Stopped early. No check has finished" in page.locator(".verdict").inner_text()
+    # The device must have outlived the model that was on it.
+    click(page, "Run it again")
+    region(page, "The benchmark").get_by_role("progressbar").wait_for(state="attached")
+    assert "This software adapter gives the CPU's answers" in page.locator(".verdict").inner_text()
 
     report = json.loads(copied(page, "JSON"))
     compact, seeded = report["models"]
@@ -43,11 +50,6 @@ def test_a_software_adapter_gets_a_verdict_but_no_times_and_no_fp16(page):
     assert "Adapter: Test rasteriser (software)" in copied(page, "text")
     page.set_viewport_size({"width": 360, "height": 740})
     assert_accessible(page)
-
-    click(page, "Run it again")
-    # A click would wait for a frame to be drawn, which the busy software adapter holds up.
-    page.get_by_role("button", name="Stop").dispatch_event("click")
-    expect(page.get_by_text("Stopped early. No check has finished")).to_be_visible()
 
     click(page, "Back to the start")
     assert "#" not in page.url

@@ -1,7 +1,6 @@
 """The benchmark page: this browser's WebGPU adapter against its WASM."""
 
-import time
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import asdict
 from functools import partial
@@ -9,7 +8,7 @@ from functools import partial
 from foldwise.aliases import Json
 from foldwise.browser.devices import Runner, describe_adapter, open_backend
 from foldwise.browser.models import Model
-from foldwise.browser.turns import TURN_SECONDS
+from foldwise.browser.turns import Turns
 from foldwise.browser.workspace import Workspace, present
 from foldwise.jobs.benchmark import Benchmark, Step, Subject, as_text, benchmark_report, cases_for
 from foldwise.network.backend import Precision
@@ -29,7 +28,7 @@ class Desk:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._benchmark: Benchmark | None = None
-        self._steps: AsyncGenerator[Step] | None = None
+        self._turns: Turns[Step] | None = None
         self._adapter: Json = {}
         self._precision: Precision = "fp32"
 
@@ -38,7 +37,7 @@ class Desk:
 
     async def start(self, catalog: list[Json], releases: list[Json], precision: str = "fp32") -> Json:
         """The site has graphs for the official `releases`, so their size needs no download."""
-        await self._close_steps()
+        await self._give_up()
         self._adapter, self._precision = await describe_adapter(), as_precision(precision)
         await self._workspace.network.unload()
         models = [
@@ -50,19 +49,16 @@ class Desk:
         ]
         subjects = [self._subject(model) for model in models if model.weights.config.kind == "classifier"]
         self._benchmark = Benchmark(subjects, is_software=self._adapter["is_software"])
-        self._steps = self._benchmark.run()
+        self._turns = Turns(self._benchmark.run(), self._workspace.network)
         return self._results()
 
     async def advance(self) -> Json | None:
         """Work for a turn, or until something starts that gives no progress. None means done."""
-        deadline = time.perf_counter() + TURN_SECONDS
-        async for step in present(self._steps, "benchmark"):
-            if step.is_opening or time.perf_counter() > deadline:
-                return {**asdict(step), **self._results()}
-        return None
+        step = await present(self._turns, "benchmark").take(lambda step: step.is_opening)
+        return None if step is None else {**asdict(step), **self._results()}
 
     async def finish(self) -> Json:
-        await self._close_steps()
+        await self._give_up()
         return self._results()
 
     def _subject(self, model: Model) -> Subject:
@@ -77,9 +73,9 @@ class Desk:
         report = benchmark_report(present(self._benchmark, "benchmark"), self._adapter, self._precision)
         return {"report": report, "text": as_text(report)}
 
-    async def _close_steps(self) -> None:
-        if self._steps is not None:
-            await self._steps.aclose()
+    async def _give_up(self) -> None:
+        if self._turns is not None:
+            await self._turns.give_up()
 
 
 @asynccontextmanager
