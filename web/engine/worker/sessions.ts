@@ -89,6 +89,8 @@ export class Sessions implements Executor {
       preferredOutputLocation: this.place.gpuHealth ? "gpu-buffer" : "cpu",
       externalData: files.map(({ name, data }) => ({ path: name, data })),
       logSeverityLevel: 3,
+      // onnxruntime would destroy the GPU's device with its last session, and it takes no second one.
+      extra: { "ep.webgpuexecutionprovider.preserveDevice": "1" },
     };
     for (const { name, data } of models) {
       this.#sessions.set(name, await ort.InferenceSession.create(data, options));
