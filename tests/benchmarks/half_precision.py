@@ -53,6 +53,6 @@ def _compare(checkpoint, problem, title):
     gaps = np.abs(np.subtract(*outputs)) / (1 if fold.classes else fold.labels.std())
     return (
         f"{title}, {len(split.train)} + {len(split.test)} rows × {len(fold.features)}, one member",
-        f"at most {gaps.max():.1e}, on average {gaps.mean():.1e}; the largest 16-bit value is {rounded.largest:.0f}",
+        f"at most {gaps.max():.1e}, on average {gaps.mean():.1e}; values up to {rounded.largest:.0f}",
         f"within {TOLERANCES['fp16']:.0e}, and below 65,504",
     )

@@ -20,24 +20,21 @@ export function useBenchmark(engine: Engine) {
     try {
       const [catalog, releases] = await Promise.all([listModels(), listReleases()]);
       setResults(await engine.call<Results>("benchmark.start", { catalog, releases, precision }));
-      while (!signal.aborted) {
-        const news = await engine.call<(Step & Results) | null>("benchmark.advance");
+      while (true) {
+        const news = await engine.call<(Step & Results) | null>("benchmark.advance", {}, undefined, signal);
         if (!news) break;
         setResults(news);
-        if (!signal.aborted) setStep(news);
+        setStep(news);
       }
       setResults(await engine.call<Results>("benchmark.finish"));
     } catch (error) {
-      setFailure(asFailure(error));
+      // Stop does not wait for the work that the GPU has queued. The results so far are already here.
+      if (signal.aborted) engine.call("benchmark.finish").catch(() => {});
+      else setFailure(asFailure(error));
     } finally {
       setStep(undefined);
     }
   }
 
-  function stop() {
-    stopping.current?.abort();
-    setStep({ doing: "Stopping", share: step?.share ?? 0 });
-  }
-
-  return { step, results, failure, start, stop };
+  return { step, results, failure, start, stop: () => stopping.current?.abort() };
 }

@@ -54,7 +54,7 @@ class Desk:
 
     async def advance(self) -> Json | None:
         """Work for a turn, or until something starts that gives no progress. None means done."""
-        step = await present(self._turns, "benchmark").take(lambda step: step.is_opening)
+        step = await present(self._turns, "benchmark").take(lambda step: step.is_new)
         return None if step is None else {**asdict(step), **self._results()}
 
     async def finish(self) -> Json:

@@ -24,8 +24,8 @@ _OVERHEAD_SECONDS = 0.5
 class Step:
     doing: str
     share: float
-    is_opening: bool = False
-    """Whether a model is about to load, during which there is no step."""
+    is_new: bool = False
+    """Whether a load or a case is about to start, which may go long without a step."""
 
 
 @dataclass
@@ -82,13 +82,15 @@ class Benchmark:
             for result in outcome.results:
                 result.status = outcome.results[0].status
             return
-        yield Step(f"Loading the {name} weights, and checking a known answer", 0.0, is_opening=True)
+        yield Step(f"Loading the {name} weights, and checking a known answer", 0.0, is_new=True)
         async with outcome.subject.open_gpu() as network:
             for result in outcome.results:
                 if self._worth_running(outcome, result):
+                    doing = f"The {name} weights on {result.case.title}"
+                    yield Step(doing, 0.0, is_new=True)
                     async with aclosing(self._measure(network, result)) as shares:
                         async for share in shares:
-                            yield Step(f"The {name} weights on {result.case.title}", share)
+                            yield Step(doing, share)
                 outcome.device, outcome.usage = network.backend.device, network.backend.usage()
 
     async def _measure(self, network: Network, result: Result) -> AsyncGenerator[float]:
@@ -124,7 +126,7 @@ class Benchmark:
         if not pending:
             return
         doing = f"The same splits with the {outcome.subject.weights.name} weights on the CPU"
-        yield Step(doing, 0.0, is_opening=True)
+        yield Step(doing, 0.0, is_new=True)
         async with outcome.subject.open_reference() as network:
             for result, theirs in pending:
                 assert theirs is not None
