@@ -61,7 +61,7 @@ def cases_for(*, official_size: bool) -> list[Case]:
     if official_size:
         return [Case("parity", 300, 8), Case("speed", 1_000, 20, 8, 0.3), Case("speed", 10_000, 100, 1, 2.4)]
     return [
-        Case("parity", 120, 6),
+        Case("parity", 75, 4),
         Case("speed", 1_000, 20, 8),
         # More than 65,535 cells, beyond which a GPU numbers its work in two dimensions.
         Case("parity", 3_000, 40),

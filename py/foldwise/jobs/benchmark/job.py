@@ -17,7 +17,7 @@ from foldwise.network.inference import Network
 
 LONGEST_SPLIT_SECONDS = 45.0
 # Even a fast GPU may take this long over its first, small split, so it says nothing about a large one.
-_OVERHEAD_SECONDS = 0.5
+_OVERHEAD_SECONDS = 3.0
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,10 @@ class Benchmark:
     def __init__(
         self, subjects: Sequence[Subject], *, is_software: bool, limit: float = LONGEST_SPLIT_SECONDS
     ) -> None:
-        """A case whose split would take more than `limit` seconds is left out, or given up when it does."""
+        """A case whose split would take more than `limit` seconds is left out, or given up when it does.
+
+        A software adapter runs only the first case, which is to be one of parity.
+        """
         self.outcomes = [Outcome(each, [Result(case) for case in each.cases]) for each in subjects]
         self.is_software, self.limit, self.is_complete = is_software, limit, False
         self._largest_run: tuple[float, float] | None = None
@@ -138,7 +141,7 @@ class Benchmark:
                             yield Step(doing, step)
 
     def _worth_running(self, outcome: Outcome, result: Result) -> bool:
-        if self.is_software and (result.case.purpose == "speed" or outcome is not self.outcomes[0]):
+        if self.is_software and result is not self.outcomes[0].results[0]:
             result.status = "software"
         elif self._largest_run:
             operations, seconds = self._largest_run
