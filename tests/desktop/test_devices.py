@@ -146,6 +146,7 @@ def test_fp16_that_overflows_gives_way_to_fp32_unless_the_gpu_was_named(gpu, mod
         open_network(model, device="cuda", precision="fp16")
 
 
+@pytest.mark.heavy
 def test_parity_allows_fp16_its_own_tolerance_for_tabicl_alone(gpu):
     options = {**ASKED, "models": "tabicl,linear", "precision": "fp16"}
     report = foldwise.parity(SAMPLES / "penguins.csv", **options)
