@@ -128,5 +128,10 @@ def test_the_default_context_takes_a_long_table_and_a_wide_one(device):
 
 def test_no_chunk_of_a_narrow_network_has_more_tokens_than_a_gpu_has_workgroups(classifier):
     chunks = Chunks(classifier.config, GPU, 10_000, 100)
-    assert 10_000 * max(map(len, chunks.of_columns(10_000))) <= 65_535
+    assert 10_000 * max(map(len, chunks.of_columns(range(100), 10_000))) <= 65_535
     assert 100 * max(map(len, chunks.of_rows(10_000))) <= 65_535
+
+
+@pytest.mark.parametrize("device", [DESKTOP, WASM, GPU], ids=lambda device: device.backend)
+def test_a_wide_table_reads_its_summaries_once_for_many_rows(device):
+    assert len(Chunks(OFFICIAL, device, 1_000, 500).bands(TEST_ROWS)) <= 8

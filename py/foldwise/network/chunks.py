@@ -11,6 +11,7 @@ TEST_ROWS = 1024
 _MB = 2**20
 # WebGPU's workgroups in one dimension. A norm takes one for each token.
 _MOST_TOKENS = 65_535
+_ROWS_WORTH_A_BAND = 128
 # Time grows with the square of the context. The second is the longest that TabICLv2 was pre-trained on.
 _DEFAULT_ROWS_ON_WASM, _DEFAULT_ROWS = 8_192, 48_000
 
@@ -59,16 +60,22 @@ class Chunks:
     def flops_a_step(self) -> int:
         return self._appetite.flops_a_step
 
-    def of_columns(self, rows: int) -> list[range]:
+    def of_columns(self, columns: range, rows: int) -> list[range]:
         """For stage 1."""
-        scores = self.config.col_nhead * self.config.col_num_inds
-        return _cut(range(self.columns), self._most_cells(scores) // rows)
+        return _cut(columns, self._most_cells(self._column_scores) // rows)
+
+    def bands(self, rows: int) -> list[range]:
+        """The rows whose cells are made together from stage 1's summaries."""
+        return _cut(range(rows), self._band_rows)
+
+    def panels(self) -> list[range]:
+        """The columns whose summaries are kept together: a chunk of a band."""
+        return self.of_columns(range(self.columns), self._band_rows)
 
     def of_rows(self, rows: int) -> list[range]:
-        """For stage 2, and for stage 1 once its summaries are known."""
-        config, tokens = self.config, self.columns + self.config.row_num_cls
-        scores = max(config.row_nhead * tokens, config.col_nhead * config.col_num_inds)
-        return _cut(range(rows), self._most_cells(scores) // tokens)
+        """For stage 2."""
+        tokens = self.columns + self.config.row_num_cls
+        return _cut(range(rows), self._most_cells(self.config.row_nhead * tokens) // tokens)
 
     def of_queries(self, rows: range) -> list[range]:
         """For stage 3."""
@@ -80,16 +87,15 @@ class Chunks:
         return _cut(rows, min(self._most_tokens(config.row_dim), pairs // self.context_rows))
 
     def holds_cells(self, rows: int) -> bool:
-        room = min(self._appetite.cell_bytes, self.device.largest_tensor_bytes)
-        return 4 * rows * self.columns * self.config.embed_dim <= room
+        return rows <= self._held_rows
 
     def pass_bytes(self, levels: int) -> int:
         """About the most that one member's tensors take, with so many `levels` in its tree of classes."""
         config, rows = self.config, self.context_rows + TEST_ROWS
         summaries = 2 * self.columns * config.col_num_blocks * config.col_num_inds * config.embed_dim
-        cells = rows * self.columns * config.embed_dim if self.holds_cells(rows) else 0
+        cells = min(rows, self._held_rows) * self.columns * config.embed_dim
         # Joining doubles a tensor for a moment, and attention copies its keys and values.
-        joining = summaries + (1 + levels) * cells
+        joining = (1 + levels) * cells
         attending = levels * self.context_rows * _memory_floats(config) + 6 * rows * config.row_dim
         chunk = 4 * config.ff_factor * config.embed_dim * min(rows * self.columns, self._most_cells(1))
         if self.device.backend == "wasm":
@@ -100,6 +106,21 @@ class Chunks:
     def _appetite(self) -> _Appetite:
         is_crowded = 4 * self.context_rows * _memory_floats(self.config) > _CROWDING_BYTES
         return {"cpu": _CPU, "wasm": _WASM}.get(self.device.backend, _CROWDED_GPU if is_crowded else _GPU)
+
+    @property
+    def _held_rows(self) -> int:
+        room = min(self._appetite.cell_bytes, self.device.largest_tensor_bytes)
+        return room // (4 * self.columns * self.config.embed_dim)
+
+    @property
+    def _band_rows(self) -> int:
+        in_a_chunk = self._most_cells(self._column_scores) // (self.columns + self.config.row_num_cls)
+        # Each band reads all the summaries, which are as large as the cells of many rows.
+        return max(in_a_chunk, min(_ROWS_WORTH_A_BAND, self._held_rows), 1)
+
+    @property
+    def _column_scores(self) -> int:
+        return self.config.col_nhead * self.config.col_num_inds
 
     @property
     def _score_floats(self) -> int:

@@ -6,6 +6,7 @@ Each later pass takes more test rows past those.
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from math import log
 
 import numpy as np
@@ -25,12 +26,13 @@ Memory = Mapping[str, Output]
 class Context:
     """All that test rows need of the training rows."""
 
-    of_digits: Sequence[Memory]
+    of_digits: Sequence[Sequence[Memory]]
+    """For each panel of columns."""
     of_nodes: Sequence[Sequence[Memory]]
     """For each block of stage 3."""
 
     def tensors(self) -> Iterator[Output]:
-        for memory in (*self.of_digits, *(block for node in self.of_nodes for block in node)):
+        for memory in chain(*self.of_digits, *self.of_nodes):
             yield from memory.values()
 
 
@@ -43,19 +45,26 @@ class _Queries:
 
 
 class Pass:
+    """Its `schedule` makes the `outputs` of each node of the labelling, and in a first pass the `context`."""
+
     def __init__(
         self, chunks: Chunks, labelling: Labelling, features: Floats, context: Context | None = None
     ) -> None:
         """Without a context, `features` begin with the training rows."""
         self.schedule = Schedule()
         self._chunks, self._config = chunks, chunks.config
-        self._groups = group_features(features, self._config)
-        self._rows, self._columns = features.shape
-        self._known = 0 if context else len(labelling.digits[0])
-        digits = [_padded(digit[: self._known], self._rows) for digit in labelling.digits]
+        self._features = group_features(features, self._config)
+        self._rows, self._known = len(features), 0 if context else chunks.context_rows
+        self._digits = [_padded(digit[: self._known], self._rows) for digit in labelling.digits]
 
-        of_digits, cells = (context.of_digits, None) if context else self._encode_columns(digits)
-        summaries = self._mix_rows(digits, of_digits, cells)
+        of_digits, cells = (context.of_digits, None) if context else self._encode_columns()
+        if cells:
+            summaries = self._mix_rows(cells, self._rows)
+        else:
+            bands = chunks.bands(self._rows)
+            summaries = self.schedule.join(
+                [self._mix_rows(self._query_columns(band, of_digits), len(band)) for band in bands]
+            )
         of_nodes = [list(node) for node in context.of_nodes] if context else [[] for _ in labelling.nodes]
         self.outputs = [
             self._attend_to_context(summaries, node, memories)
@@ -63,55 +72,51 @@ class Pass:
         ]
         self.context = Context(of_digits, of_nodes)
 
-    def _encode_columns(self, digits: Sequence[Floats32]) -> tuple[list[Memory], Output | None]:
-        """Stage 1, a few columns at a time: each digit's memory, and the cells if they can be held."""
+    def _encode_columns(self) -> tuple[list[list[Memory]], Output | None]:
+        """Stage 1, a few columns at a time: each digit's memories, and the cells if they can be held."""
         config, holds_cells = self._config, self._chunks.holds_cells(self._rows)
         graph, rows = ("encode_columns", self._rows) if holds_cells else ("summarize_columns", self._known)
         flops = costs.summarizing_flops(config, self._known, 1) + costs.spreading_flops(config, rows, 1)
-        memories, cells = [], None
-        for number, labels in enumerate(digits):
+        context = {"known": _span(0, self._known), "log_length": _log_length(self._known)}
+        of_digits, cells = [], None
+        for number, labels in enumerate(self._digits):
+            memories, every_call = [], []
+            for panel in self._chunks.panels():
+                calls = [
+                    self.schedule.call(
+                        graph, flops * len(columns), **self._tile(columns, range(rows), labels), **context
+                    )
+                    for columns in self._chunks.of_columns(panel, rows)
+                ]
+                memories.append(self._memory(calls, range(config.col_num_blocks)))
+                every_call += calls
+            of_digits.append(memories)
+            if holds_cells:
+                cells = self._averaged(cells, every_call, number)
+        return of_digits, cells
+
+    def _query_columns(self, band: range, of_digits: Sequence[Sequence[Memory]]) -> Output:
+        """Stage 1 for a band of rows, from its memories."""
+        flops, cells = costs.spreading_flops(self._config, len(band), 1), None
+        for number, (labels, memories) in enumerate(zip(self._digits, of_digits, strict=True)):
             calls = [
                 self.schedule.call(
-                    graph,
-                    flops * len(columns),
-                    groups=self._groups[columns.start : columns.stop, :rows],
-                    labels=labels[:rows],
-                    known=_span(0, self._known),
-                    log_length=_log_length(self._known),
+                    "query_columns", flops * len(panel), **self._tile(panel, band, labels), **memory
                 )
-                for columns in self._chunks.of_columns(rows)
+                for panel, memory in zip(self._chunks.panels(), memories, strict=True)
             ]
-            memories.append(self._memory(calls, range(config.col_num_blocks)))
-            if holds_cells:
-                cells = self._averaged(cells, self.schedule.join([call["cells"] for call in calls]), number)
-        return memories, cells
-
-    def _query_columns(self, rows: range, digits: Sequence[Floats32], memories: Sequence[Memory]) -> Output:
-        """Stage 1 for a few rows, from its memories."""
-        flops, run = (
-            costs.spreading_flops(self._config, len(rows), self._columns),
-            slice(rows.start, rows.stop),
-        )
-        cells = None
-        for number, (labels, memory) in enumerate(zip(digits, memories, strict=True)):
-            call = self.schedule.call(
-                "query_columns", flops, groups=self._groups[:, run], labels=labels[run], **memory
-            )
-            cells = self._averaged(cells, call["cells"], number)
+            cells = self._averaged(cells, calls, number)
         assert cells is not None
         return cells
 
-    def _mix_rows(
-        self, digits: Sequence[Floats32], memories: Sequence[Memory], held: Output | None
-    ) -> Output:
+    def _mix_rows(self, cells: Output, rows: int) -> Output:
         """Stage 2, a few rows at a time."""
-        parts = []
-        for rows in self._chunks.of_rows(self._rows):
-            cells = held or self._query_columns(rows, digits, memories)
-            span = _span(rows.start, rows.stop) if held else _span(0, len(rows))
-            flops = costs.mixing_flops(self._config, len(rows), self._columns)
-            parts.append(self.schedule.call("mix_rows", flops, cells=cells, span=span)["summaries"])
-        return self.schedule.join(parts)
+        flops = costs.mixing_flops(self._config, 1, self._chunks.columns)
+        calls = [
+            self.schedule.call("mix_rows", flops * len(run), cells=cells, span=_span(run.start, run.stop))
+            for run in self._chunks.of_rows(rows)
+        ]
+        return self.schedule.join([call["summaries"] for call in calls])
 
     def _attend_to_context(self, summaries: Output, node: Node, memories: list[Memory]) -> Output:
         """Stage 3, block by block and a few queries at a time. A first pass adds to `memories`."""
@@ -165,7 +170,13 @@ class Pass:
         names = [f"{part}_{index}" for index in blocks for part in ("keys", "values")]
         return {name: self.schedule.join([call[name] for call in calls]) for name in names}
 
-    def _averaged(self, mean: Output | None, cells: Output, earlier: int) -> Output:
+    def _tile(self, columns: range, rows: range, labels: Floats32) -> dict[str, Floats32]:
+        run = slice(rows.start, rows.stop)
+        return {"groups": self._features[columns.start : columns.stop, run], "labels": labels[run]}
+
+    def _averaged(self, mean: Output | None, calls: Sequence[Call], earlier: int) -> Output:
+        """The mean of these calls' cells and of the `earlier` digits'."""
+        cells = self.schedule.join([call["cells"] for call in calls])
         if mean is None:
             return cells
         share = np.array([1 / (earlier + 1)], np.float32)
