@@ -8,10 +8,12 @@ _BEHIND_PREDICTIONS = ("numerics", "network", "learners", "jobs/evaluate")
 
 
 @cache
-def code_digest() -> str:
+def code_digest(*more_folders: str) -> str:
     """Of the source on the desktop, and of the bytecode that stands in for it in the browser."""
     root, digest = Path(__file__).parent, hashlib.sha256()
-    for path in sorted(path for part in _BEHIND_PREDICTIONS for path in (root / part).rglob("*.py*")):
+    folders = (*_BEHIND_PREDICTIONS, *more_folders)
+    for path in sorted(path for folder in folders for path in (root / folder).rglob("*.py*")):
         if path.parent.name != "__pycache__":
-            digest.update(path.read_bytes())
+            # A checkout on Windows is the same code.
+            digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()

@@ -61,6 +61,8 @@ class Prediction:
     weights: Mapping[str, float] | None = None
     """Of a blend's parts."""
     seconds: float = 0.0
+    held_out_seconds: float = 0.0
+    """What `held_out` took beyond `seconds`, if it was timed apart."""
 
 
 class Learner(Protocol):
