@@ -26,7 +26,11 @@ def test_the_standings_of_every_group_and_the_page_of_every_table_show_the_repor
     page = show(REPORT)
     expect(page.get_by_text(REPORT["verdict"])).to_be_visible()
     expect(page.get_by_text("unruly failed on 3 splits of sales.")).to_be_visible()
-    timed = [each["entrant"] for each in REPORT["overall"]["standings"] if each["entrant"] != "theirs"]
+    timed = [
+        each["entrant"]
+        for each in REPORT["overall"]["standings"]
+        if each["entrant"] != "theirs" and not each["forfeited_splits"]
+    ]
     assert [name for name, *_ in table_of(page, "Error against time")] == timed
     assert_accessible(page)
 

@@ -3,6 +3,7 @@ import { Chart } from "../Chart";
 import { axis, clipped, FIRST, MARGINS, MUTED, REFERENCE, reference } from "../charts/drawing";
 import { BASELINES } from "../ranking";
 import { type Point, placeLabels } from "./labels";
+import type { Entrant } from "./types";
 import { seconds } from "./wording";
 
 const HEIGHT = 320;
@@ -14,13 +15,14 @@ const SHORTEST = 0.01;
 interface Props {
   /** What the error is. */
   measure: string;
-  entrants: { entrant: string; error: number | null; mean_split_seconds: number | null }[];
+  entrants: Entrant[];
+  results: { entrant: string; error: number | null; mean_split_seconds: number | null }[];
   format: (error: number) => string;
   tickFormat?: string;
 }
 
-export function ErrorAgainstTime({ measure, entrants, format, tickFormat }: Props) {
-  const dots = entrants.flatMap(({ entrant, error, mean_split_seconds: time }) =>
+export function ErrorAgainstTime({ measure, entrants, results, format, tickFormat }: Props) {
+  const dots = results.flatMap(({ entrant, error, mean_split_seconds: time }) =>
     error === null || time === null ? [] : [{ entrant, error, time, x: Math.max(time, SHORTEST) }],
   );
   if (dots.length === 0) return null;
@@ -32,7 +34,14 @@ export function ErrorAgainstTime({ measure, entrants, format, tickFormat }: Prop
   const slowest = Math.max(Math.ceil(Math.max(...powers)), quickest + 1);
   const errors = dots.map(({ error }) => error);
   const [least, most] = [Math.min(...errors), Math.max(...errors)];
-  const unplaced = entrants.length - dots.length;
+  const isTimedElsewhere = ({ name, kind }: Entrant) =>
+    kind === "predictions" && dots.some(({ entrant }) => entrant === name);
+  const caption = [
+    "Down and to the left is better. The time is to learn and to predict.",
+    entrants.some(isTimedElsewhere) && "Predictions made elsewhere have the time that their file states.",
+    dots.length < results.length &&
+      "An entrant without a time, or without a result on some split, is not drawn.",
+  ];
 
   function plot(width: number): Plot.PlotOptions {
     const across = width - FRAME.marginLeft - FRAME.marginRight;
@@ -91,7 +100,7 @@ export function ErrorAgainstTime({ measure, entrants, format, tickFormat }: Prop
   return (
     <Chart
       title="Error against time"
-      caption={`Down and to the left is better. The time is to learn and to predict.${unplaced ? " An entrant without a time or an error is not drawn." : ""}`}
+      caption={caption.filter(Boolean).join(" ")}
       legend={[reference("The least error for the time")]}
       plot={plot}
       table={{

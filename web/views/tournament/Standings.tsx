@@ -51,11 +51,17 @@ export function Standings({ board, entrants }: { board: Board; entrants: Entrant
       <p class="quiet standings-notes">
         Two entrants battle on every split, and the lower error wins. 400 points of Elo are odds of 10 to 1,
         and the range is a 95% interval against the anchor. Improvability is the share of its error that an
-        entrant would shed by being the best on every split. {board.notes.join(" ")}
+        entrant would shed by being the best on every split.
       </p>
+      {board.notes.length > 0 && <p class="quiet standings-notes">{board.notes.join(" ")}</p>}
       <ErrorAgainstTime
         measure="Improvability"
-        entrants={board.standings.map((each) => ({ ...each, error: each.improvability }))}
+        entrants={entrants}
+        // The time of one that forfeits is a mean over other splits than the rest's.
+        results={board.standings.map((each) => ({
+          ...each,
+          error: each.forfeited_splits ? null : each.improvability,
+        }))}
         format={share}
         tickFormat="~%"
       />

@@ -33,7 +33,8 @@ export function TablePage({ report, table }: Props) {
         <div class="charts">
           <ErrorAgainstTime
             measure={errorTitle(table)}
-            entrants={table.results.map((each) => ({ ...each, error: each.mean_error }))}
+            entrants={report.entrants}
+            results={table.results.map((each) => ({ ...each, error: each.mean_error }))}
             format={score}
           />
           <DotsBySplit
