@@ -75,7 +75,7 @@ def test_a_cluster_that_loses_a_worker_mid_job_gives_the_metrics_of_a_local_run(
     assert list((tmp_path / "second" / "models").iterdir()), "the weights came through the scheduler"
     assert psutil.Process(workers[1].pid).children() == []
 
-    monkeypatch.setattr(cluster, "source_digest", lambda: "of another version")
+    monkeypatch.setattr(cluster, "foldwise_digest", lambda: "of another version")
     with Client(address, set_as_default=False) as own:
         with pytest.raises(foldwise.UnavailableError, match="has another version of Foldwise"):
             foldwise.tournament(index, scheduler=own, out=tmp_path / "other", **options)

@@ -1,21 +1,25 @@
 """Entrants with scikit-learn's interface."""
 
 import json
+import pickle
 import subprocess
 import sys
 from dataclasses import replace
+from importlib import metadata
 
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn import metrics
+from scipy.stats import loguniform
+from sklearn import clone, config_context, metrics
 from sklearn.cluster import KMeans
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression, Ridge, RidgeClassifier
+from sklearn.model_selection import RandomizedSearchCV
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
 
 import foldwise
 from foldwise.desktop.tournament.estimators import Estimator
@@ -116,6 +120,15 @@ def test_a_class_that_training_lacks_keeps_its_column(estimator):
     assert alone.values.tolist() == [[0, 0, 1, 0]] * 2
 
 
+def test_an_estimator_takes_scikit_learns_settings_to_its_worker():
+    by_name = make_pipeline(StandardScaler(), FunctionTransformer(pd.DataFrame.abs), Mean())
+    with config_context(transform_output="pandas"):
+        recipe = Estimator(by_name, takes_frame=False)
+    sent = pickle.loads(pickle.dumps(recipe))
+    assert sent.predict(fold_of(range(5), [0] * 5, classes=0), None).values.tolist() == [0.5]
+    assert recipe.identity != Estimator(by_name, takes_frame=False).identity
+
+
 @pytest.mark.parametrize("given", [KMeans(), (Ridge(), Ridge()), Ridge])
 def test_only_a_classifier_and_a_regressor_can_enter(given):
     with pytest.raises(foldwise.InputError, match='The entrant "mine"'):
@@ -154,3 +167,47 @@ def test_a_fingerprint_is_the_same_in_every_process_and_follows_the_users_own_co
     ]
     assert len({of(SCRIPT), *(of(SCRIPT.replace(*change)) for change in changes)}) == 6
     assert of(f"# A comment\n{SCRIPT}") == of(SCRIPT)
+
+
+@pytest.mark.parametrize(
+    ("script", "edited"),
+    [
+        ("import kit.part\ndef step(): return kit.part.SIZE", "kit/part.py"),
+        ("import json, middle as m\ndef step(): return m.size()", "deep.py"),
+        ("from middle import size as step", "deep.py"),
+        ("def step():\n    from kit.part import SIZE\n    return SIZE", "kit/part.py"),
+    ],
+)
+def test_a_fingerprint_follows_the_users_modules_however_they_are_imported(
+    tmp_path, monkeypatch, script, edited
+):
+    (tmp_path / "kit").mkdir()
+    for name in ("kit/__init__.py", "kit/part.py", "deep.py", "unused.py"):
+        (tmp_path / name).write_text("SIZE = 1")
+    (tmp_path / "middle.py").write_text("def size():\n    import os, deep\n    return deep.SIZE")
+    monkeypatch.syspath_prepend(tmp_path)
+    names = {"__name__": "__main__"}
+    try:
+        exec(script, names)
+        before = fingerprint(names["step"])
+        (tmp_path / "unused.py").write_text("SIZE = 2")
+        assert fingerprint(names["step"]) == before
+        (tmp_path / edited).write_text("SIZE = 2")
+        assert fingerprint(names["step"]) != before
+    finally:
+        for name in ("kit", "kit.part", "middle"):
+            sys.modules.pop(name, None)
+
+
+def test_a_fingerprint_follows_a_packages_installed_version(monkeypatch):
+    before, version = fingerprint(Ridge()), metadata.version
+    monkeypatch.setattr(metadata, "version", lambda name: "9" if name == "scikit-learn" else version(name))
+    assert fingerprint(Ridge()) != before
+
+
+def test_a_randomised_search_is_known_again_by_its_distributions():
+    def search(most):
+        np.random.random()
+        return fingerprint(clone(RandomizedSearchCV(Ridge(), {"alpha": loguniform(0.1, most)})))
+
+    assert search(1) == search(1) != search(2)

@@ -29,6 +29,7 @@ def test_a_saved_result_opens_whole():
     assert found.values.tolist() == [[0.25, 0.75], [1, 0]]
     np.testing.assert_array_equal(found.held_out, [[0.5, 0.5], [np.nan, np.nan], [0.125, 0.875]])
     assert (found.seconds, found.members, found.context_rows, found.is_sampled) == (1.5, 8, 2, True)
+    assert found.held_out_seconds == 0.5
     assert found.context_columns == ("size", "größe")
 
 

@@ -40,6 +40,14 @@ def test_a_name_defaults_to_the_files_and_a_time_format_settles_the_order_of_dat
     assert (entry.name, entry.reading.date_order) == ("sales.v2", "dmy")
 
 
+def test_fields_that_are_no_options_are_named_and_either_spelling_gives_a_licence(tmp_path, capsys):
+    index = write_index(tmp_path, more=[{**GOOD, "license": "CC0", "drop": ["id"], "group_by": "shop"}])
+    assert parse_index(index.read_bytes(), "index.json")[0].credit == {"licence": "CC0"}
+    with pytest.raises(InputError):
+        foldwise.tournament(index)
+    assert "are ignored: drop, group_by." in capsys.readouterr().err
+
+
 def test_the_public_index_is_read_whole(shared):
     entries = parse_index((shared / "tables" / "index.json").read_bytes(), "index.json")
     questions = {entry.name: entry.question for entry in entries}

@@ -2,12 +2,16 @@
 
 import json
 import shutil
+import sys
 
 import numpy as np
 import pytest
 
 import foldwise
+from foldwise.desktop.tournament import playing
+from foldwise.desktop.tournament.store import Store
 from foldwise.desktop.weights.choice import compact_checkpoint
+from foldwise.desktop.weights.store import cache_folder
 from tests.support.command_line import run_foldwise
 from tests.tournament.samples import ENTRIES, errors_of, frame, write_index
 
@@ -65,6 +69,7 @@ def test_the_run_is_saved_without_touching_the_tables_folder_and_names_the_table
     index, out, report = played
     assert json.loads((out / "tournament.json").read_text()) == report
     assert sorted(path.suffix for path in index.parent.iterdir()) == [".csv", ".csv", ".csv", ".json"]
+    assert list(report["run"]["versions"]) == ["foldwise", "python", "numpy", "onnxruntime"]
     assert work(report) == (3 * 3 * 4, 0), "the two blends cost nothing"
     (failure,) = report["failures"]
     assert (failure["table"], failure["entrant"]) == ("absent", None)
@@ -75,6 +80,18 @@ def test_the_run_is_saved_without_touching_the_tables_folder_and_names_the_table
         assert [report[grouping][value]["tables"] for value in values.split()] == [[name] for name in ENTRIES]
 
 
+def test_only_a_blend_is_charged_for_tabicls_held_out_passes(played):
+    _, out, report = played
+    kept = [Store(path.parent).get(path.stem) for path in (out / "results").iterdir()]
+    extra = {each.seconds: each.held_out_seconds for each in kept if each.members}
+    assert len(extra) == 9
+    assert min(extra.values()) > 0
+    for table in report["tables"]:
+        seconds = {each["entrant"]: np.array(each["split_seconds"]) for each in table["results"]}
+        held_out = [extra[own] for own in seconds["tabicl"]]
+        np.testing.assert_allclose(seconds["blend"], seconds["tabicl"] + held_out + seconds["trees+linear"])
+
+
 def test_an_added_entrant_costs_only_itself_and_a_damaged_result_is_made_again(played, again, tmp_path):
     damaged = next((tmp_path / "out" / "results").iterdir())
     damaged.write_bytes(damaged.read_bytes()[:-40])
@@ -83,6 +100,17 @@ def test_an_added_entrant_costs_only_itself_and_a_damaged_result_is_made_again(p
     assert errors_of(played[2]).items() <= errors_of(report).items()
     assert report["tables"][0]["notes"] == ['"last_value" did not enter. It needs a time column.']
     assert len(report["failures"]) == 1
+
+
+def test_a_fresh_run_that_is_stopped_leaves_none_of_its_old_results(again, tmp_path, monkeypatch, capsys):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(playing, "run_jobs", stop)
+    with pytest.raises(KeyboardInterrupt):
+        again(models="linear", fresh=True)
+    assert len(list((tmp_path / "out" / "results").iterdir())) == 36 - 9
+    assert "Run it again without --fresh" in capsys.readouterr().err
 
 
 def test_other_weights_rerun_only_tabicl_on_the_tables_that_use_them(played, again, tmp_path):
@@ -129,6 +157,7 @@ def test_splits_beside_a_table_are_played_and_an_undefined_error_is_left_out(tmp
     assert "on 1 split, where the error is undefined: only one class" in report["tables"][0]["notes"][0]
     assert [each["forfeited_splits"] for each in report["overall"]["standings"]] == [0, 0]
     assert work(foldwise.tournament(index, **CHEAPLY)) == (0, 4), "without a folder, the cache keeps them"
+    assert sys.platform == "win32" or (cache_folder() / "tournament").stat().st_mode & 0o77 == 0
     assert work(foldwise.tournament(index, fresh=True, **CHEAPLY)) == (4, 0)
 
 

@@ -47,6 +47,10 @@ def test_one_file_may_hold_some_tables_in_any_order_with_times_and_one_of_two_pr
     others = whole.assign(model="other", p_yes=0.5, predicted=0)
     lines = pd.concat([whole.assign(model="mine"), others]).drop(columns="p_no").assign(seconds=2)
     report = enter(index, lines.sample(frac=1, random_state=0), tmp_path)
+    chosen = foldwise.tournament(
+        index, models=[], predictions={"old:other": tmp_path / "mine.csv"}, repeats=1
+    )
+    assert errors_of(chosen)["churn", "old:other"] == [0.5] * 3
     expected = errors_of(enter(index, whole, tmp_path))
     assert errors_of(report)["churn", "mine"] == pytest.approx(expected["churn", "mine"])
     assert errors_of(report)["sales", "mine"] == expected["sales", "mine"]
@@ -80,7 +84,7 @@ def changed(line, **cells):
         (changed(3, actual="highest"), 'line 5: "actual" is "highest", but row'),
         (changed(3, p_low=""), 'line 5: "p_low" must be a number'),
         (changed(3, p_low=0.9, p_high=0.9), "line 5: the probabilities must"),
-        (changed(3, model="other"), 'holds the models "linear", "other"'),
+        (changed(3, model="other"), 'holds the models "linear", "other".* such as "mine:linear"'),
     ],
 )
 def test_predictions_that_do_not_fit_are_refused_with_their_line(index, tmp_path, change, message):

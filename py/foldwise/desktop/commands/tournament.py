@@ -5,7 +5,6 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
-import numpy as np
 import typer
 
 from foldwise.aliases import Json
@@ -72,7 +71,8 @@ def tournament(
     roster.load_weights(weights, contests, settings, threads)
     schedule = Schedule(contests, roster, submissions, folder.store)
     units = schedule.units if fresh else schedule.pending()
-    play(schedule, units, local_pool(workers, threads) if workers else dask_pool(scheduler, threads))
+    pool = local_pool(workers, threads) if workers else dask_pool(scheduler, threads)
+    play(schedule, units, pool, fresh=fresh)
 
     report = tournament_report(judge(schedule, contests), unread, roster.entrants, anchor)
     report["index"] = tables.path and tables.path.name
@@ -84,7 +84,7 @@ def tournament(
         "weights": roster.weights,
         "computed": len(units),
         "reused": len(schedule.units) - len(units),
-        "versions": {"foldwise": __version__, "python": platform.python_version(), "numpy": np.__version__},
+        "versions": {"foldwise": __version__, "python": platform.python_version(), **roster.versions},
     }
     folder.save(report)
     return report

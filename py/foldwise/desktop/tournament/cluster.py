@@ -14,7 +14,7 @@ from typing import Any, ClassVar
 
 from foldwise.desktop.terminal import warn
 from foldwise.desktop.tournament.crew import Crew, Job, Parcel
-from foldwise.desktop.tournament.fingerprint import source_digest
+from foldwise.desktop.tournament.imports import foldwise_digest
 from foldwise.desktop.tournament.pools import Pool
 from foldwise.desktop.tournament.worker import reason_of
 from foldwise.errors import InputError, UnavailableError
@@ -48,7 +48,7 @@ class DaskPool:
     def submit(self, job: Job) -> Any:
         with _as_unavailable():
             parts = job.key, self._shared(job.table), self._shared(job.recipe), job.rows
-            return self._submit(_attend, self.run, source_digest(), self.threads, *parts)
+            return self._submit(_attend, self.run, foldwise_digest(), self.threads, *parts)
 
     def answer(self, future: Any) -> Prediction | Lack:
         with _as_unavailable():
@@ -89,7 +89,7 @@ def dask_pool(scheduler: Any, threads: int) -> Iterator[Pool]:
         is_client = isinstance(scheduler, require_dask().Client)
         pool = DaskPool(scheduler if is_client else stack.enter_context(_connect(scheduler)), threads)
         with _as_unavailable():
-            pool.client.run(_require_source, source_digest())
+            pool.client.run(_require_same_code, foldwise_digest())
         try:
             yield pool
         finally:
@@ -129,13 +129,13 @@ def _as_unavailable() -> Iterator[None]:
         ) from error
 
 
-def _require_source(digest: str) -> None:
-    if digest != source_digest():
+def _require_same_code(digest: str) -> None:
+    if digest != foldwise_digest():
         raise UnavailableError(f"A worker of the cluster has another version of Foldwise. {_SAME_INSTALL}")
 
 
 def _attend(run: str, digest: str, threads: int, *parts: Any) -> Prediction | Lack:
-    _require_source(digest)
+    _require_same_code(digest)
     return _crews.setdefault(run, Crew(threads)).attend(Job(*parts))
 
 

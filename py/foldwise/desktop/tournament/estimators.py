@@ -3,7 +3,8 @@
 import time
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from importlib import import_module
 from typing import Any, Self
 
@@ -26,10 +27,13 @@ from foldwise.table import Column
 class Estimator:
     unfitted: Any
     takes_frame: bool
+    config: dict[str, Any] = field(default_factory=lambda: _library("sklearn").get_config())
+    """What `sklearn.set_config` has set, which another process would not know."""
 
-    @property
+    @cached_property
     def identity(self) -> object:
-        return self.unfitted, self.takes_frame, _library("sklearn").__version__
+        libraries = _library("sklearn"), self.takes_frame and _library("pandas")
+        return fingerprint(self.unfitted, self.config, libraries)
 
     def portable(self) -> Self:
         return self
@@ -37,7 +41,8 @@ class Estimator:
     def predict(self, fold: Fold, reach: Reach | None) -> Prediction:
         learner = _Cloning(self.unfitted, _library("pandas") if self.takes_frame else None)
         started = time.perf_counter()
-        values = run_blocking(_values(Forecaster(learner, reach) if reach else learner, fold))
+        with _library("sklearn").config_context(**self.config):
+            values = run_blocking(_values(Forecaster(learner, reach) if reach else learner, fold))
         return Prediction(values, seconds=time.perf_counter() - started)
 
 
@@ -54,15 +59,15 @@ def estimators_by_kind(name: str, given: Any, *, takes_frame: bool) -> dict[Kind
             unfitted = _seeded(base.clone(estimator))
             kind: Kind = "classifier" if base.is_classifier(unfitted) else "regressor"
             is_supervised = kind == "classifier" or base.is_regressor(unfitted)
-            cloudpickle.dumps(unfitted)
-            fingerprint(unfitted)
+            recipe = Estimator(unfitted, takes_frame)
+            cloudpickle.dumps((recipe, recipe.identity))
         except Exception as error:
             raise InputError(
                 f'The entrant "{name}" is not an estimator that can be copied: {error}'
             ) from None
         if not is_supervised or kind in found:
             raise InputError(f'The entrant "{name}" must be a classifier, a regressor, or one of each.')
-        found[kind] = Estimator(unfitted, takes_frame)
+        found[kind] = recipe
     return found
 
 

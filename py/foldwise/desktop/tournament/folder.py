@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from foldwise.aliases import Json
-from foldwise.desktop.files import require_other_file, write_atomically
+from foldwise.desktop.files import require_other_file, write_atomically, write_json
 from foldwise.desktop.report_page import report_html
 from foldwise.desktop.split_files import FilePath
 from foldwise.desktop.terminal import warn
@@ -38,6 +38,9 @@ class Folder:
             for name in FILES:
                 require_other_file(folder.path / name, index)
             refuse_newer(_earlier(folder.path / REPORT), str(folder.path / REPORT))
+        else:
+            # Good predictions come close to the target column, and the user did not choose this place.
+            results.mkdir(mode=0o700, parents=True, exist_ok=True)
         return folder
 
     @property
@@ -50,7 +53,7 @@ class Folder:
     def save(self, report: Json) -> None:
         if self.path is None:
             return
-        write_atomically(self.path / REPORT, f"{json.dumps(report, indent=2, allow_nan=False)}\n".encode())
+        write_json(self.path / REPORT, report)
         try:
             write_atomically(self.path / PAGE, report_html(report).encode())
         except UnavailableError as error:

@@ -19,6 +19,8 @@ from foldwise.table.labels import counted
 
 def open_tables(index: Index, folder: Folder, repeats: int | None) -> tuple[list[Contest], dict[str, str]]:
     """The tables that can be played, and why each of the others cannot."""
+    if ignored := list(dict.fromkeys(name for entry in index.entries for name in entry.ignored)):
+        warn(f"These fields of the index are no options, and are ignored: {', '.join(ignored)}.")
     contests, unread = [], {}
     with _bar("Reading tables") as bar:
         for entry in bar.track(index.entries):
@@ -34,7 +36,9 @@ def open_tables(index: Index, folder: Folder, repeats: int | None) -> tuple[list
     return contests, unread
 
 
-def play(schedule: Schedule, units: Sequence[Unit], workers: AbstractContextManager[Pool]) -> None:
+def play(
+    schedule: Schedule, units: Sequence[Unit], workers: AbstractContextManager[Pool], *, fresh: bool
+) -> None:
     if kept := len(schedule.units) - len(units):
         warn(f"Reusing {kept:,} of {counted(len(schedule.units), 'result')} from earlier runs.")
     if not units:
@@ -55,12 +59,12 @@ def play(schedule: Schedule, units: Sequence[Unit], workers: AbstractContextMana
 
     try:
         with workers as pool, _bar("Playing") as bar:
+            schedule.forget(units)
             task = bar.add_task("", total=len(units))
             run_jobs(pool, jobs_of(units, shares_disk=pool.shares_disk), finished)
     except KeyboardInterrupt:
-        warn(
-            f"Stopped, with {kept:,} of {counted(len(schedule.units), 'result')} kept. Run it again to go on."
-        )
+        again = "Run it again without --fresh" if fresh else "Run it again"
+        warn(f"Stopped, with {kept:,} of {counted(len(schedule.units), 'result')} kept. {again} to go on.")
         raise
 
 

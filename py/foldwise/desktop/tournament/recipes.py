@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import Protocol, Self
 
 from foldwise.desktop.blocking import run_blocking
-from foldwise.desktop.weights.store import StoredModel, converter_digest, install
+from foldwise.desktop.weights.store import StoredModel, install
 from foldwise.learners.forecasting import Reach
 from foldwise.learners.learner import Fold, Prediction
 from foldwise.learners.lineup import LEARNED, Lineup, Predictions
@@ -40,6 +40,8 @@ class OwnModel:
         return self
 
     def predict(self, fold: Fold, reach: Reach | None) -> Prediction:
+        """These hold rows out to tune themselves, so what a blend needs costs them next to nothing."""
+        fold = replace(fold, needs_held_out=self.name in LEARNED)
         return run_blocking(_alone(Lineup([self.name], reach=reach), fold))
 
 
@@ -54,14 +56,17 @@ class NetworkModel:
     @property
     def identity(self) -> object:
         runtime = import_module("onnxruntime").__version__
-        return "tabicl", self.model.weights.digest, converter_digest(), runtime, self.sizes
+        return "tabicl", self.model.weights.digest, runtime, self.sizes
 
     def portable(self) -> Self:
         return replace(self, files={path.name: path.read_bytes() for path in self.model.folder.iterdir()})
 
     def predict(self, fold: Fold, reach: Reach | None) -> Prediction:
-        tabicl = TabICL(self._network, *self.sizes)
-        return run_blocking(_alone(Lineup(["tabicl"], tabicl=tabicl, reach=reach), fold))
+        """What only a blend needs is timed apart. The second run reuses the members' answers."""
+        lineup = Lineup(["tabicl"], tabicl=TabICL(self._network, *self.sizes, answers={}), reach=reach)
+        own = run_blocking(_alone(lineup, fold))
+        for_blends = run_blocking(_alone(lineup, replace(fold, needs_held_out=True)))
+        return replace(own, held_out=for_blends.held_out, held_out_seconds=for_blends.seconds)
 
     @cached_property
     def _network(self) -> Network:
@@ -73,10 +78,9 @@ class NetworkModel:
 
 
 async def _alone(lineup: Lineup, fold: Fold) -> Prediction:
-    """With the held-out predictions that any blend of it needs, in this tournament or a later one."""
     (name,) = lineup.models
     made: Predictions = {}
-    async with aclosing(lineup.run(replace(fold, needs_held_out=name in LEARNED), made)) as steps:
+    async with aclosing(lineup.run(fold, made)) as steps:
         async for _ in steps:
             pass
     return made[name]

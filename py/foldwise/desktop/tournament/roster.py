@@ -1,8 +1,10 @@
 """The entrants as the user gave them, and how each comes by its predictions."""
 
 import os
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -70,6 +72,12 @@ class Roster:
         found = {kind: each.model.weights for kind, each in self.networks.items()}
         return {kind: {"name": weights.name, "digest": weights.digest} for kind, weights in found.items()}
 
+    @property
+    def versions(self) -> dict[str, str]:
+        """Of the libraries that the entrants run on."""
+        used = {"numpy": True, "onnxruntime": self.networks, "sklearn": self.estimators}
+        return {name: import_module(name).__version__ for name, is_used in used.items() if is_used}
+
     def load_weights(
         self,
         choice: WeightsChoice | Sequence[WeightsChoice],
@@ -107,5 +115,6 @@ class Roster:
 
 
 def _about(estimator: object) -> str:
-    text = " ".join(repr(estimator).split())
+    """Without addresses in memory, which differ in every run."""
+    text = re.sub(r" at 0x\w+", "", " ".join(repr(estimator).split()))
     return text if len(text) <= _LONGEST_ABOUT else f"{text[:_LONGEST_ABOUT]}…"

@@ -9,7 +9,8 @@ import cloudpickle
 import numpy as np
 
 from foldwise.desktop.tournament.crew import Job, Parcel
-from foldwise.desktop.tournament.fingerprint import fingerprint, source_digest
+from foldwise.desktop.tournament.fingerprint import fingerprint
+from foldwise.desktop.tournament.imports import foldwise_digest
 from foldwise.desktop.tournament.recipes import Recipe
 from foldwise.desktop.tournament.roster import Roster
 from foldwise.desktop.tournament.store import Store
@@ -54,6 +55,11 @@ class Schedule:
     def pending(self) -> list[Unit]:
         return [unit for unit in self.units if self._store.get(unit.key) is None]
 
+    def forget(self, units: Sequence[Unit]) -> None:
+        """Were an old result left until its new one came, a stop or a failure would bring it back."""
+        for unit in units:
+            self._store.remove(unit.key)
+
     def record(self, key: str, answer: Prediction | Lack) -> None:
         """A failure is not kept, so the next run tries again."""
         if isinstance(answer, Lack):
@@ -76,7 +82,7 @@ class Schedule:
         table = _table_digest(contest)
         for player in self._roster.players:
             if not isinstance(recipe := self._roster.recipe(player, contest), Lack):
-                digest = fingerprint(recipe.identity, source_digest(), np.__version__)
+                digest = fingerprint(recipe.identity, foldwise_digest(), np.__version__)
                 yield from (Unit(contest, split, player, recipe, table, digest) for split in contest.splits)
 
     def _made(self, contest: Contest, split: Split, player: str) -> Prediction | Lack:
@@ -97,7 +103,7 @@ class Schedule:
         for name in entrant.parts:
             if isinstance(part := made[name], Lack):
                 return replace(part, reason=f"Its part {name} failed. {part.reason}")
-            parts[name] = part
+            parts[name] = replace(part, seconds=part.seconds + part.held_out_seconds)
         return blend(contest.problem.fold(split.train, split.test), parts)
 
 

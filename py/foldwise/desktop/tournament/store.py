@@ -14,7 +14,7 @@ from foldwise.errors import InputError
 from foldwise.learners.learner import Prediction
 
 FORMAT = 1
-_NOTED = ("seconds", "members", "context_rows", "is_sampled")
+_NOTED = ("seconds", "held_out_seconds", "members", "context_rows", "is_sampled")
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Store:
 
     def get(self, key: str) -> Prediction | None:
         """None if there is none, or only a damaged one."""
-        path = self.folder / f"{key}.npz"
+        path = self._path(key)
         try:
             with np.load(io.BytesIO(path.read_bytes())) as archive:
                 about = json.loads(archive["about"].item())
@@ -49,4 +49,10 @@ class Store:
             arrays["held_out"] = prediction.held_out
         archive = io.BytesIO()
         np.savez(archive, allow_pickle=False, **arrays)
-        write_atomically(self.folder / f"{key}.npz", archive.getvalue())
+        write_atomically(self._path(key), archive.getvalue())
+
+    def remove(self, key: str) -> None:
+        self._path(key).unlink(missing_ok=True)
+
+    def _path(self, key: str) -> Path:
+        return self.folder / f"{key}.npz"

@@ -15,7 +15,7 @@ from foldwise.table.names import fold
 
 _ASKED = [field.name for field in fields(Question)]
 _KNOWN = ["name", "file", "splits", "reading", *_ASKED]
-_CREDITS = ("origin", "licence")
+_CREDITS = {"origin": "origin", "licence": "licence", "license": "licence"}
 _DATE_ORDERS = {"%d": "dmy", "%m": "mdy"}
 _EXAMPLE = '[{"file": "sales.csv", "target": "churned"}]'
 _LONGEST_STEM = 60
@@ -30,6 +30,8 @@ class Entry:
     reading: ReadOptions
     splits: str | None
     credit: Json
+    ignored: tuple[str, ...]
+    """The fields that mean nothing here."""
 
     @property
     def stem(self) -> str:
@@ -77,8 +79,9 @@ def _entry(given: object) -> Entry:
     if not isinstance(splits, str | None):
         raise InputError('"splits" must be the path of a split file.')
     question = Question.from_json({option: given[option] for option in _ASKED if option in given})
-    credit = {key: given[key] for key in _CREDITS if isinstance(given.get(key), str)}
-    return Entry(name.strip(), file, question, _reading(given), splits, credit)
+    credit = {key: given[field] for field, key in _CREDITS.items() if isinstance(given.get(field), str)}
+    ignored = tuple(str(field) for field in given if field not in (*_KNOWN, *_CREDITS, "time_format"))
+    return Entry(name.strip(), file, question, _reading(given), splits, credit, ignored)
 
 
 def _as_text(path: Any) -> Any:

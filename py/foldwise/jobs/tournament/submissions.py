@@ -45,7 +45,7 @@ class Line:
 
 
 def read_lines(data: bytes, source: str, entrant: str) -> list[Line]:
-    """Of a file with several models, only the lines of the one that has the entrant's name."""
+    """Of a file with several models, only the lines of the entrant's: "trees" for one called "old:trees"."""
     try:
         lines = list(_lines(data.decode("utf-8-sig"), source))
     except (UnicodeDecodeError, csv.Error):
@@ -53,11 +53,13 @@ def read_lines(data: bytes, source: str, entrant: str) -> list[Line]:
     if not lines:
         raise InputError(f"{source} holds no predictions.")
     models = list(dict.fromkeys(line.cells.get("model", "") for line in lines))
-    if len(models) > 1 and entrant not in models:
+    chosen = entrant if entrant in models else entrant.rpartition(":")[2]
+    if len(models) > 1 and chosen not in models:
         raise InputError(
-            f'{source} holds the models {quoted(models)}. Keep the lines of one, or call one "{entrant}".'
+            f"{source} holds the models {quoted(models)}. "
+            f'Say which in the entrant\'s name, such as "{entrant}:{models[0]}".'
         )
-    return [line for line in lines if len(models) == 1 or line.cells["model"] == entrant]
+    return [line for line in lines if len(models) == 1 or line.cells["model"] == chosen]
 
 
 def predictions_of(lines: Sequence[Line], contest: Contest) -> dict[Split, Prediction]:
