@@ -39,15 +39,15 @@ COUNT_GPU_BYTES = """if (globalThis.GPUDevice) {
 
 def run(runs=RUNS, gpu_runs=GPU_RUNS):
     site = app_site(choose_models("compact", KINDS, print))
-    early = max(runs // 5, 2)
-    before, after = _in_the_app(site, runs, early)
-    for what in before:
-        yield f"{what}, after runs {early} and {runs}", f"{before[what]:,}; {after[what]:,}", "no growth"
+    every = max(runs // 5, 2)
+    held = _in_the_app(site, runs, every)
+    for what in held[0]:
+        yield f"{what}, after every {every} runs", "; ".join(f"{each[what]:,}" for each in held), "no growth"
     if gpu_runs:
         yield _on_the_gpu(site, gpu_runs)
 
 
-def _in_the_app(site, runs, early):
+def _in_the_app(site, runs, every):
     expect.set_options(timeout=PATIENCE_MS)
     held = []
     with (
@@ -62,10 +62,11 @@ def _in_the_app(site, runs, early):
             drop(page, f"table {number}.csv", synthetic_csv(60, 3, seed=number))
             expect(region(page, "The table")).to_contain_text(f"table {number}.csv")
             choose(page, "Column to predict", "y")
-            has_all = number == 1 or number % early == 0
+            has_all = number == 1 or number % every == 0
             evaluate_quickly(page, ["TabICL", "Trees", "Linear", "Blend"] if has_all else ["TabICL"])
-            if number in (1, early, runs):
+            if has_all:
                 held.append(_held(page))
+    # The first only starts the count of Python's proxies.
     return held[1:]
 
 
@@ -85,7 +86,7 @@ def _held(page):
         "onnxruntime's heaps, kB": sum(engine["runtime_heap_bytes"]) // 1000,
         "Tensors": engine["tensors"],
         "Proxies of JavaScript's values": engine["javascript_references"],
-        "Proxies of Python's, since run 1": engine["python_proxies"],
+        "Proxies of Python's values": engine["python_proxies"],
         "The page's JavaScript, kB": kilobytes("Window"),
         "The workers' JavaScript, kB": kilobytes("DedicatedWorkerGlobalScope"),
     }
