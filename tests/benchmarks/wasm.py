@@ -14,7 +14,7 @@ from tests.benchmarks.chrome import CAN_CHOOSE_CORES, engine_on
 from tests.support.checkpoints import config_of, save_checkpoint
 from tests.support.headless import synthetic_csv
 
-ROWS, COLUMNS, MEMBERS = 1_000, 20, 4
+ROWS, COLUMNS, MEMBERS = 1_000, 20, 2
 
 
 def run(rows=ROWS, members=MEMBERS):
