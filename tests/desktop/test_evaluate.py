@@ -1,5 +1,6 @@
 import asyncio
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -23,7 +24,10 @@ def evaluated(tmp_path, sample, target):
     result = run_foldwise(
         "evaluate", SAMPLES / sample, "--target", target, "--models", "tabicl,constant", *options
     )
-    assert (result.returncode, result.stderr) == (0, "")
+    assert result.returncode == 0
+    assert re.fullmatch(
+        r"Estimated time: about .+ on this device, for 6 splits × 2 members.\n(With .+\n)*", result.stderr
+    )
     report = json.loads(result.stdout)
     assert report == json.loads((tmp_path / "report.json").read_text())
     predictions = pd.read_csv(tmp_path / "predictions.csv")

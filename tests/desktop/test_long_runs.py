@@ -47,6 +47,12 @@ def no_saved_work():
     foldwise.clear_runs()
 
 
+@pytest.fixture(autouse=True)
+def few_resamples(monkeypatch):
+    for bound in ("FEWEST_RESAMPLES", "MOST_RESAMPLES"):
+        monkeypatch.setattr(resampling, bound, 20)
+
+
 @pytest.fixture
 def table(tmp_path):
     (path := tmp_path / "small.csv").write_text(csv_text())
@@ -87,11 +93,7 @@ def records():
 
 
 @pytest.mark.parametrize("choices", [{}, {"time": "a", "compare_random": True}], ids=["classes", "in time"])
-def test_a_quick_run_is_labelled_and_continues_to_the_very_report_of_the_full_one(
-    table, work_done, choices, monkeypatch
-):
-    for bound in ("FEWEST_RESAMPLES", "MOST_RESAMPLES"):
-        monkeypatch.setattr(resampling, bound, 20)
+def test_a_quick_run_is_labelled_and_continues_to_the_very_report_of_the_full_one(table, work_done, choices):
     table.write_text(csv_text(amounts=bool(choices)))
     choices = CHOICES | choices
     whole = foldwise.evaluate(table, **choices, out=table.parent / "whole")
@@ -252,3 +254,13 @@ def test_the_command_survives_ctrl_c_and_a_kill(table, runner, signs):
     whole = foldwise.evaluate(table, target="y", models="trees", repeats=repeats)
     assert timeless(resumed["models"]) == timeless(whole["models"])
     assert records() == []
+
+
+def test_members_that_shared_out_the_test_rows_are_continued_to_the_same_bits(table):
+    table.write_text(csv_text(rows=3000))
+    choices = {"target": "y", "weights": "compact", "models": "tabicl", "shares": "10/90", "ensemble": 4}
+    foldwise.evaluate(table, **choices, quick=True, threads=4)
+    for name, threads in (("continued", 4), ("whole", 1)):
+        foldwise.evaluate(table, **choices, threads=threads, out=table.parent / name)
+    files = [(table.parent / name / "predictions.csv").read_bytes() for name in ("whole", "continued")]
+    assert files[0] == files[1]

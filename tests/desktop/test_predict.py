@@ -91,7 +91,7 @@ def test_tabicl_takes_what_fits_the_budget_on_a_slow_device(table, monkeypatch, 
 
     monkeypatch.setattr(OnnxBackend, "run_now", counting)
     monkeypatch.setattr(Lineup, "clock", lambda _: sum(rows_run) / 100)
-    report = foldwise.predict(table, **CHURN, budget=budget, blend="tabicl,linear")
+    report = foldwise.predict(table, **CHURN, budget=budget, blend="tabicl,linear", threads=1)
     size = (report["run"]["ensemble"], report["run"]["context_rows"])
     assert len(report["predictions"]["churn_predicted"]) == 10
     assert sum(rows_run) / 100 <= budget

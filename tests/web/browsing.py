@@ -47,3 +47,11 @@ def wait_until(page, condition):
             return
         page.wait_for_timeout(100)
     raise AssertionError(condition)
+
+
+def hold_back_estimates(page):
+    """They use the device after a pause, and so would meet a failure that is meant for the run."""
+    page.evaluate("""() => {
+        const setTimer = setTimeout;
+        globalThis.setTimeout = (work, delay) => (delay === 400 ? 0 : setTimer(work, delay));
+    }""")

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.support.sites import hosting, prepend_to_worker
 from tests.web.actions import choose, click, drop, evaluate_quickly, settled
-from tests.web.browsing import inference_workers, log_losses, open_small_table, visiting
+from tests.web.browsing import hold_back_estimates, inference_workers, log_losses, open_small_table, visiting
 from tests.web.test_devices import ADAPTER_INFO
 
 # It passes the known-answer check, and is lost as soon as the model's first stage has started on it.
@@ -43,6 +43,7 @@ LONG_TABLE = "a,y\n" + "".join(f"{row * 7 % 1301},{'ab'[row * row % 7 % 2]}\n" f
 def test_a_run_whose_gpu_is_lost_goes_on_and_gives_wasms_answer(browser, site):
     prepend_to_worker(site, DYING_GPU)
     with hosting(site) as host, visiting(browser, host.address, service_workers="block") as page:
+        hold_back_estimates(page)
         open_small_table(page)
         expect(page.get_by_role("button", name="GPU (WebGPU)")).to_be_visible()
         moved = evaluate_quickly(page)
@@ -67,6 +68,7 @@ def restart(page, message):
 def test_a_full_a_slow_and_a_dead_worker_each_leave_the_table_and_the_choices(browser, site):
     prepend_to_worker(site, LIMIT_MEMORY, "inference.js")
     with hosting(site) as host, visiting(browser, host.address, service_workers="block") as page:
+        hold_back_estimates(page)
         drop(page, "long.csv", LONG_TABLE)
         choose(page, "Column to predict", "y")
         settled(page)

@@ -1,5 +1,6 @@
 """The one network that the worker keeps loaded between runs."""
 
+import asyncio
 from collections.abc import Sequence
 
 from foldwise.aliases import Json
@@ -18,6 +19,7 @@ class NetworkSlot:
     def __init__(self) -> None:
         self._key: tuple[Model, Runner, Precision] | None = None
         self._backend: WebBackend | Pool | Failover | None = None
+        self._loading = asyncio.Lock()
 
     @property
     def backends(self) -> list[WebBackend]:
@@ -39,15 +41,17 @@ class NetworkSlot:
             raise InputError(f"The weights {name} are no longer here. Choose others, or add them again.")
         if model is None:
             raise InputError(f"This target needs a {kind}, and the weights {name} hold none. Choose others.")
-        # A backend that has moved describes the run in which it did.
-        has_moved = isinstance(self._backend, Failover) and self._backend.has_moved
         key = (model, runner, precision)
-        if self._backend is None or has_moved or self._key != key:
-            await self.unload()
-            self._backend, self._key = await open_backend(*key), key
-        else:
-            self._backend.restart_usage()
-        return Network(model.weights, self._backend)
+        # A run may be started while the estimate of its time is still loading the network.
+        async with self._loading:
+            # A backend that has moved describes the run in which it did.
+            has_moved = isinstance(self._backend, Failover) and self._backend.has_moved
+            if self._backend is None or has_moved or self._key != key:
+                await self.unload()
+                self._backend, self._key = await open_backend(*key), key
+            else:
+                self._backend.restart_usage()
+            return Network(model.weights, self._backend)
 
     async def unload(self) -> None:
         if self._backend is not None:

@@ -90,7 +90,7 @@ class _InChrome:
         self._chrome, self._table_name = chrome, table_name
 
     async def key(self) -> str:
-        return str(await self._chrome.call("runs.consider"))
+        return str(await self._chrome.call("runs.key"))
 
     async def estimate(self, saved: list[str]) -> Json:
         estimated: Json | None = None

@@ -57,15 +57,15 @@ export function useEstimate({ engine, asking, choosing, busy }: Bench): Estimate
 
 async function estimated(engine: Engine, run: object, { resume }: ModelChoices, signal: AbortSignal) {
   const call = <Result>(method: string, args: object) => engine.call<Result>(method, args, undefined, signal);
+  const whenKnown = async <Result>(method: string, args: object): Promise<Result> =>
+    (await call<Result | null>(method, args)) ?? whenKnown(method, args);
   const dismiss = () => void engine.call("runs.dismiss").catch(() => {});
   signal.addEventListener("abort", dismiss);
   try {
-    const key = await call<string>("runs.consider", { ...run, catalog: await listModels() });
+    await call("runs.consider", { ...run, catalog: await listModels() });
+    const key = await whenKnown<string>("runs.key", {});
     const saved = resume ? await savedNames(key) : [];
-    while (true) {
-      const estimate = await call<Omit<Estimate, "key"> | null>("runs.estimate", { saved });
-      if (estimate) return { ...estimate, key };
-    }
+    return { ...(await whenKnown<Omit<Estimate, "key">>("runs.estimate", { saved })), key };
   } finally {
     signal.removeEventListener("abort", dismiss);
     if (!signal.aborted) dismiss();

@@ -3,10 +3,11 @@
 The page, or the desktop that drives it, does the storing.
 """
 
+import asyncio
 from typing import Any
 
 from foldwise.aliases import Json
-from foldwise.browser.turns import Turns
+from foldwise.browser.turns import TURN_SECONDS, Turns
 from foldwise.browser.workspace import Workspace, present
 from foldwise.code_digest import code_digest
 from foldwise.jobs.evaluate import Evaluation
@@ -18,32 +19,35 @@ from foldwise.jobs.evaluate.journal import Changes, Journal
 class Desk:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._considered: Evaluation | None = None
+        self._opening: asyncio.Task[Evaluation] | None = None
         self._timing: Turns[float] | None = None
 
-    async def consider(self, **choices: Any) -> str:
-        """The key of an evaluation that may follow, or with no choices of the one that has started."""
+    async def consider(self, **choices: Any) -> None:
+        """An evaluation that may follow. Its network loads between other calls, and delays none."""
         await self.dismiss()
-        workspace = self._workspace
-        self._considered = evaluation = (
-            await workspace.new_evaluation(**choices) if choices else workspace.evaluation
-        )
-        self._timing = (
-            None if evaluation.pace.is_measured else Turns(time_device(evaluation), workspace.network)
-        )
-        return work_key(evaluation, code_digest())
+        self._opening = asyncio.create_task(self._workspace.new_evaluation(**choices))
+        # One that has been dismissed may fail unheeded.
+        self._opening.add_done_callback(asyncio.Task.exception)
+
+    async def key(self) -> str | None:
+        """Of the saved work. None for as long as the network is still loading."""
+        if self._opening and not (await asyncio.wait([self._opening], timeout=TURN_SECONDS))[0]:
+            return None
+        return work_key(self._subject, code_digest())
 
     async def estimate(self, saved: list[str]) -> Json | None:
         """None for as long as the device is still being timed."""
-        evaluation = present(self._considered, "run")
-        if self._timing and await self._timing.take() is not None:
-            return None
+        evaluation = self._subject
+        if not evaluation.pace.is_measured:
+            self._timing = self._timing or Turns(time_device(evaluation), self._workspace.network)
+            if await self._timing.take() is not None:
+                return None
         return estimate(evaluation, saved)
 
     async def dismiss(self) -> None:
         if self._timing:
             await self._timing.give_up()
-        self._considered = self._timing = None
+        self._opening = self._timing = None
 
     def keep_work(self) -> Json:
         """Of the evaluation that has been started, before its first turn."""
@@ -56,6 +60,11 @@ class Desk:
 
     def last_changes(self) -> Changes:
         return self._journal.take_changes(at_once=not self._workspace.evaluation.is_final)
+
+    @property
+    def _subject(self) -> Evaluation:
+        """The one that is being considered, or else the one that has been started."""
+        return self._opening.result() if self._opening else self._workspace.evaluation
 
     @property
     def _journal(self) -> Journal:

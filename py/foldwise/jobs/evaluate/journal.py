@@ -4,8 +4,10 @@ Each learned model leaves a record for each split. TabICL also leaves one for ea
 it has finished the split. Those are what a quick run hands on to the full one.
 """
 
+import re
 import time
-from collections.abc import Callable, Collection
+from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from foldwise.aliases import Floats, Json
@@ -19,6 +21,7 @@ Changes = dict[str, str | None]
 
 # A run that ends sooner than this leaves nothing of its user's data in storage.
 _SECONDS_BETWEEN_SAVES = 1.0
+_PASS = re.compile(r".+\.pass\.[a-z]+")
 
 
 class Journal:
@@ -60,7 +63,7 @@ class Journal:
         self._unsaved[f"{task}.{part}"] = fields
 
     def forget_passes(self, task: str) -> None:
-        for name in saved_passes(task, {*self._stored, *self._unsaved}):
+        for name in [name for name in {*self._stored, *self._unsaved} if name.startswith(f"{task}.pass.")]:
             self.records.pop(name, None)
             if name in self._stored:
                 self._unsaved[name] = None
@@ -124,10 +127,16 @@ def arithmetic(device: Device) -> tuple[object, ...]:
     return *where, device.precision, device.largest_tensor_bytes
 
 
-def is_saved(task: str, model: str, names: Collection[str]) -> bool:
-    return f"{task}.{model}" in names
+class Inventory:
+    """What the names of a journal's records say is done."""
 
+    def __init__(self, names: Iterable[str]) -> None:
+        self._names = set(names)
+        self._passes = Counter(found[0] for name in self._names if (found := _PASS.match(name)))
 
-def saved_passes(task: str, names: Collection[str], kind: str = "") -> list[str]:
-    """`kind` is "test" or "held", as TabICL names them."""
-    return [name for name in names if name.startswith(f"{task}.pass.{kind}")]
+    def has(self, task: str, model: str) -> bool:
+        return f"{task}.{model}" in self._names
+
+    def passes(self, task: str, kind: str) -> int:
+        """`kind` is "test" or "held", as TabICL names them."""
+        return self._passes[f"{task}.pass.{kind}"]

@@ -1,6 +1,7 @@
 """predictions.csv: a line for each tested row, split and model. It comes in pieces, as it can be huge."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from foldwise.table.target import Target
 from foldwise.table.write_text import TextStyle, write_text
 
 _NUMBERS_A_PIECE = 60_000
+_GUARDED = "got a leading apostrophe, as does any that a spreadsheet could run as a formula."
 
 
 def predictions_piece(evaluation: Evaluation, piece: int) -> Json:
@@ -38,12 +40,19 @@ def predictions_piece(evaluation: Evaluation, piece: int) -> Json:
         *(f"p_{name}" for name in target.classes),
     ]
     text = _line(header) * (piece == 0) + "".join(_lines(target, cells, *parts[piece]))
-    findings = write_text([target.classes], TextStyle()).findings if piece == 0 else ()
     return {
         "text": text,
         "next": piece + 1 if piece + 1 < len(parts) else None,
-        "findings": [finding.to_json() for finding in findings],
+        "findings": _guarded(target.classes) if piece == 0 else [],
     }
+
+
+def _guarded(classes: Sequence[str]) -> list[Json]:
+    return [
+        replace(finding, message=f'The class "{name[:40]}" {_GUARDED}').to_json()
+        for name in classes
+        for finding in write_text([[name]], TextStyle()).findings
+    ][:1]
 
 
 def _lines(

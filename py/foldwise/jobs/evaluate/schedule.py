@@ -1,14 +1,14 @@
 """An evaluation's tasks, how long each should take on this device, and how far along a run is."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from foldwise.jobs.evaluate.journal import is_saved, saved_passes
+from foldwise.jobs.evaluate.journal import Inventory
 from foldwise.jobs.evaluate.settings import Settings
 from foldwise.jobs.question import Problem
 from foldwise.learners.effort import Effort, Shape, linear_effort, network_passes, trees_effort
 from foldwise.learners.importance import MOST_COPIES, MOST_TRAINING_ROWS
-from foldwise.learners.lineup import Lineup, most_inputs
+from foldwise.learners.lineup import IN_TIME, Lineup, most_inputs
 from foldwise.learners.pace import Pace
 from foldwise.metrics.resampling import resample_count
 from foldwise.splits import Split
@@ -39,9 +39,9 @@ class Schedule:
     lineup: Lineup
     resamples: int | None
 
-    def seconds(self, pace: Pace, saved: Collection[str] = ()) -> dict[str, Seconds]:
-        """Of each task in order, without the work that has a record among `saved`."""
-        main, tasks, shapes = self.problems[0], {}, []
+    def seconds(self, pace: Pace, records: Iterable[str] = ()) -> dict[str, Seconds]:
+        """Of each task in order, without the work that is among the named `records`."""
+        main, saved, tasks, shapes = self.problems[0], Inventory(records), {}, []
         columns, classes = most_inputs(main.features, main.reach), len(main.target.classes)
         needs_held_out = "blend" in self.settings.models or (self.settings.gives_intervals and not classes)
         for trial, problem in enumerate(self.problems):
@@ -61,14 +61,14 @@ class Schedule:
 
     @property
     def _scored_models(self) -> int:
-        return len({*self.settings.models, "constant"})
+        return len({*self.settings.models, "constant", *(() if self.problems[0].times is None else IN_TIME)})
 
     def _scoring(self, shape: Shape) -> Effort:
         """With the baselines and the blend."""
         scores = self._scored_models * shape.outputs
         return Effort(calls=4_000 + 1_000 * scores, cells=scores * (100 * shape.train + 600 * shape.test))
 
-    def _importance(self, shapes: Sequence[Shape], pace: Pace, saved: Collection[str]) -> Seconds:
+    def _importance(self, shapes: Sequence[Shape], pace: Pace, saved: Inventory) -> Seconds:
         """As if the blend were best, since only the best model is measured."""
         if not self.settings.measures_importance:
             return {}
@@ -85,22 +85,22 @@ class Schedule:
         draws = self._scored_models * resample_count(
             (tested + 10_000 * len(shapes)) * outputs, self.resamples
         )
-        calls = 500 + 100 * outputs if shapes[0].classes else 150
+        calls = 500 + 100 * outputs if shapes[0].classes else 250
         return Effort(calls=draws * calls * len(shapes), cells=draws * tested * (10 + 20 * outputs))
 
 
-def _predicting(lineup: Lineup, shape: Shape, pace: Pace, task: str, saved: Collection[str]) -> Seconds:
+def _predicting(lineup: Lineup, shape: Shape, pace: Pace, task: str, saved: Inventory) -> Seconds:
     seconds = {"trees": pace.of_numpy(trees_effort(shape)), "linear": pace.of_numpy(linear_effort(shape))}
     is_whole = True
     if tabicl := lineup.tabicl:
         is_whole = tabicl.averaged is None
         passes = [
-            replace(each, count=max(each.count - len(saved_passes(task, saved, kind)), 0))
+            replace(each, count=max(each.count - saved.passes(task, kind), 0))
             for kind, each in zip(("test", "held"), network_passes(tabicl, shape), strict=True)
         ]
         seconds["tabicl"] = pace.of_network(tabicl, passes)
     return {
-        name: 0.0 if is_saved(task, name, saved) and (is_whole or name != "tabicl") else seconds[name]
+        name: 0.0 if saved.has(task, name) and (is_whole or name != "tabicl") else seconds[name]
         for name in lineup.learned
     }
 

@@ -39,6 +39,7 @@ class Settings:
         object.__setattr__(self, "models", as_models(self.models, MODELS, "There is no model"))
         object.__setattr__(self, "blend", as_models(self.blend, LEARNED, "The blend cannot hold"))
         object.__setattr__(self, "interval", None if self.interval is None else as_level(self.interval))
+        object.__setattr__(self, "quick", bool(self.quick))
         object.__setattr__(self, "precision", as_precision(self.precision))
         for option in ("ensemble", "repeats", "context_rows", "context_columns"):
             if (value := getattr(self, option)) is not None or option == "ensemble":
