@@ -92,7 +92,7 @@ def test_members_run_side_by_side_without_isolation_and_leave_nothing_behind(bro
 def test_a_large_lone_pass_gets_the_cores_as_threads(browser, site):
     with hosting(site, headers=ISOLATION) as host, visiting(browser, f"{host.address}headless.html") as page:
         engine = Headless(page)
-        engine.ask(synthetic_csv(4100, 2), shares="99/1")
+        engine.ask(synthetic_csv(4500, 2), shares="99/1")
         alone = engine.evaluate(ensemble=1)
         pretend(engine, hardwareConcurrency=2)
         threaded = engine.evaluate(ensemble=1)
