@@ -24,13 +24,14 @@ def run(names=TABLES, **choices):
 
 
 def _compared(name, table, choices):
+    # It comes first, and so pays for the imports.
+    of_splits = foldwise.evaluate(table, **choices, importance=False, resume=False, estimate=True)["full"]
     started = time.perf_counter()
     estimate = foldwise.evaluate(table, **choices, resume=False, estimate=True)["full"]
     estimated = time.perf_counter()
     models = foldwise.evaluate(table, **choices, resume=False)["models"]
     # The run begins as the estimate does, by reading the table and timing the device.
     took = time.perf_counter() - estimated - (estimated - started)
-    of_splits = foldwise.evaluate(table, **choices, importance=False, resume=False, estimate=True)["full"]
     parts = ", ".join(
         f"{model} {of_splits['seconds_of'][model] / sum(models[model]['split_seconds']):.2f}"
         for model in LEARNED
