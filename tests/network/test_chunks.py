@@ -132,6 +132,13 @@ def test_no_chunk_of_a_narrow_network_has_more_tokens_than_a_gpu_has_workgroups(
     assert 100 * max(map(len, chunks.of_rows(10_000))) <= 65_535
 
 
+@pytest.mark.parametrize(("rows", "columns"), [(10, 2_000), (60, 1_024)])
+def test_the_inducing_points_of_a_short_wide_table_fit_a_gpus_workgroups(rows, columns):
+    chunks = Chunks(OFFICIAL, GPU, rows, columns)
+    widest = max(len(run) for panel in chunks.panels() for run in chunks.of_columns(panel, rows))
+    assert widest * OFFICIAL.col_num_inds <= 65_535
+
+
 @pytest.mark.parametrize("device", [DESKTOP, WASM, GPU], ids=lambda device: device.backend)
 def test_a_wide_table_reads_its_summaries_once_for_many_rows(device):
     assert len(Chunks(OFFICIAL, device, 1_000, 500).bands(TEST_ROWS)) <= 8

@@ -9,7 +9,7 @@ from foldwise.network.config import Config
 TEST_ROWS = 1024
 """A run of test rows. More at once would buy no speed."""
 _MB = 2**20
-# WebGPU's workgroups in one dimension. A norm takes one for each token.
+# WebGPU's workgroups in one dimension. A norm takes one for each token, and beyond that may overrun.
 _MOST_TOKENS = 65_535
 _ROWS_WORTH_A_BAND = 128
 # Time grows with the square of the context. The second is the longest that TabICLv2 was pre-trained on.
@@ -61,8 +61,9 @@ class Chunks:
         return self._appetite.flops_a_step
 
     def of_columns(self, columns: range, rows: int) -> list[range]:
-        """For stage 1."""
-        return _cut(columns, self._most_cells(self._column_scores) // rows)
+        """For stage 1, where a short column's inducing points outnumber its cells."""
+        tokens = max(rows, self.config.col_num_inds)
+        return _cut(columns, self._most_cells(self._column_scores) // tokens)
 
     def bands(self, rows: int) -> list[range]:
         """The rows whose cells are made together from stage 1's summaries."""

@@ -63,7 +63,7 @@ def cases_for(*, official_size: bool) -> list[Case]:
     return [
         Case("parity", 75, 4),
         Case("speed", 1_000, 20, 8),
-        # More than 65,535 cells, beyond which a GPU numbers its work in two dimensions.
+        # More cells than a GPU takes at once, so its chunks are checked too.
         Case("parity", 3_000, 40),
         Case("speed", 10_000, 100),
     ]
