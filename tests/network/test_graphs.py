@@ -7,7 +7,7 @@ import torch
 
 from foldwise.network.known_answer import attention_error
 from foldwise.network.precision import TOLERANCES
-from tests.support.checkpoints import config_of, load_module, save_checkpoint
+from tests.support.checkpoints import config_of, load_module, randomized_module, save_checkpoint
 from tests.support.networks import forward, load_network
 
 TOLERANCE = 1e-4
@@ -25,11 +25,9 @@ def random_table(config, train_rows, test_rows, columns):
     return features[:train_rows], labels, features[train_rows:]
 
 
-def upstream(module, train, labels, test):
-    # The training path is the plain one: all outputs, in float32, and dropout is 0.
-    features, labels = (
-        torch.tensor(x, dtype=torch.float32)[None] for x in (np.vstack([train, test]), labels)
-    )
+def upstream(module, train, labels, test, dtype=torch.float32):
+    # The training path is the plain one: all outputs, in full precision, and dropout is 0.
+    features, labels = (torch.tensor(x, dtype=dtype)[None] for x in (np.vstack([train, test]), labels))
     with torch.no_grad():
         return module.train()(features, labels)[0].numpy()
 
@@ -71,6 +69,28 @@ def test_every_size_comes_from_the_config(tmp_path):
         "ff_factor": 3,
     }
     assert_matches_upstream(save_checkpoint(tmp_path / "odd.ckpt", config), SHAPES[1:4])
+
+
+def test_folding_loses_no_precision_on_the_extremes_that_training_leaves(tmp_path, monkeypatch):
+    config, path = config_of("compact", "classifier"), tmp_path / "extreme.ckpt"
+    module = randomized_module(config)
+    with torch.no_grad():
+        for name, tensor in module.named_parameters():
+            if name.endswith(("norm1.weight", "norm2.weight", "ln.weight")):
+                tensor[:3] = torch.tensor([0.0, -1.0, 10.0])
+            elif name.endswith(("norm1.bias", "norm2.bias", "in_proj_bias")):
+                tensor[1::16] = 10.0
+            elif name.endswith(("out_proj.bias", "linear2.bias")):
+                tensor += 30.0
+    torch.save({"config": config, "state_dict": module.state_dict()}, path)
+    network = load_network(path)
+    table = random_table(network.config, 64, 40, 7)
+    in_32_bits = upstream(module, *table)
+    # Upstream casts its labels to 32 bits.
+    monkeypatch.setattr(torch.Tensor, "float", torch.Tensor.double)
+    exact = upstream(module.double(), *table, torch.float64)
+    assert np.ptp(exact, axis=0).mean() > 100 * TOLERANCE
+    assert np.abs(forward(network, *table) - exact).max() <= 2 * np.abs(in_32_bits - exact).max()
 
 
 @pytest.mark.parametrize("kind", ["classifier", "regressor"])
