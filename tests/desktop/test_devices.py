@@ -85,6 +85,26 @@ def test_without_a_gpu_the_cpu_runs_and_the_report_says_why(no_gpu, model, on_th
     ]
 
 
+def test_a_mac_tries_core_ml_only_when_it_is_named(no_gpu, monkeypatch):
+    monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: ["CoreMLExecutionProvider"])
+    assert providers.providers_for("auto") == []
+    assert [each.backend for each in providers.providers_for("coreml")] == ["coreml"]
+    with pytest.raises(foldwise.UnavailableError, match="pip install onnxruntime-ep-webgpu"):
+        providers.providers_for("gpu")
+
+
+def test_a_plugin_that_cannot_be_imported_leaves_the_cpu(tmp_path, monkeypatch):
+    (tmp_path / "broken_plugin.py").write_text("raise ImportError('its library is missing')")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(providers, "_WEBGPU_PLUGIN", "broken_plugin")
+    assert "did not load: its library is missing" in providers.plugin_trouble.__wrapped__()
+
+
+def test_an_onnxruntime_too_old_to_tell_where_operators_run_leaves_the_cpu(gpu, model, monkeypatch):
+    monkeypatch.setattr(onnxruntime.InferenceSession, "get_provider_graph_assignment_info", None)
+    assert open_network(model).backend.device.backend == "cpu"
+
+
 def test_a_gpu_that_keeps_ten_bits_as_tf32_does_is_refused(gpu, model, monkeypatch):
     spoil(monkeypatch, "fp32", lambda values: (values.view(np.uint32) & 0xFFFFE000).view(np.float32))
     device = open_network(model).backend.device

@@ -77,7 +77,7 @@ def _open_gpu(
         raise UnavailableError(
             f"The only {provider.title} adapter is software, which is slower than the CPU."
         )
-    # The cheap checks come first: every Mac has Core ML, and should not wait for it at each start.
+    # The checks that need no weights come first.
     probe = GpuBackend(model.folder, provider)
     probe.load([_CHECK])
     if probe.device.cpu_operators:

@@ -41,11 +41,10 @@ class GpuBackend:
         with self._failures():
             prepare(self._provider)
             sessions = {graph: self._open(graph) for graph in graphs}
+            parts = [part for each in sessions.values() for part in each.get_provider_graph_assignment_info()]
         self._sessions |= sessions
         left = set(self.device.cpu_operators or ())
-        for part in (
-            part for each in sessions.values() for part in each.get_provider_graph_assignment_info()
-        ):
+        for part in parts:
             operators = self.own_operators if part.ep_name == self._provider.name else left
             operators.update(node.op_type for node in part.get_nodes())
         self.device = replace(self.device, cpu_operators=tuple(sorted(left)))

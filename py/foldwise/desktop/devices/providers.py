@@ -14,7 +14,7 @@ import onnxruntime
 from foldwise.errors import InputError, UnavailableError
 from foldwise.network.backend import Processor
 
-NONE_INSTALLED = "No GPU provider of onnxruntime is installed."
+NONE_INSTALLED = "No GPU provider of onnxruntime that can run the model is installed."
 _REPLACE = "Replace the onnxruntime package with {}, or use --device cpu."
 _WEBGPU_PLUGIN = "onnxruntime_ep_webgpu"
 
@@ -31,6 +31,7 @@ class Provider:
     options: Mapping[str, str] = field(default_factory=dict)
     index: int = 0
     """Which of the machine's GPUs."""
+    only_by_name: bool = False
 
 
 # In the order of preference.
@@ -64,6 +65,8 @@ PROVIDERS = (
         "It comes with onnxruntime on macOS only. Use --device auto.",
         # The Neural Engine, and the older model format, compute in 16 bits unasked.
         {"ModelFormat": "MLProgram", "MLComputeUnits": "CPUAndGPU"},
+        # Every Mac has it unasked, and it has no fused attention, so trying it would only delay each start.
+        only_by_name=True,
     ),
 )
 _OTHER_NAMES = {"rocm": "migraphx", "dml": "directml"}
@@ -74,7 +77,8 @@ def providers_for(device: str) -> list[Provider]:
     """The installed providers that `--device` allows, best first. To name one that is missing is an error."""
     if device == "cpu":
         return []
-    allowed = PROVIDERS if device in ("auto", "gpu") else [_named(device)]
+    unnamed = [provider for provider in PROVIDERS if not provider.only_by_name]
+    allowed = unnamed if device in ("auto", "gpu") else [_named(device)]
     trouble, available = plugin_trouble(), onnxruntime.get_available_providers()
     installed = [provider for provider in allowed if provider.name in available]
     if installed or device == "auto":
@@ -94,8 +98,8 @@ def plugin_trouble() -> str | None:
     """Register the WebGPU plugin if it is installed, and say what is wrong with it, if anything."""
     if find_spec(_WEBGPU_PLUGIN) is None:
         return None
-    plugin = import_module(_WEBGPU_PLUGIN)
     try:
+        plugin = import_module(_WEBGPU_PLUGIN)
         if plugin.get_ep_name() not in onnxruntime.get_available_providers():
             onnxruntime.register_execution_provider_library(_WEBGPU_PLUGIN, plugin.get_library_path())
     # onnxruntime's errors have no base class but this.
