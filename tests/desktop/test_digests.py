@@ -3,7 +3,9 @@ import os
 
 import pytest
 
-from foldwise.desktop.weights import digests
+from foldwise import InputError
+from foldwise.desktop.weights import digests, store
+from foldwise.desktop.weights.choice import compact_checkpoint
 
 
 @pytest.fixture
@@ -15,6 +17,7 @@ def checkpoint(tmp_path):
 @pytest.fixture
 def settled(monkeypatch):
     monkeypatch.setattr(digests, "_SETTLED_SECONDS", -1)
+    monkeypatch.setattr(digests, "_HAS_TIME_OF_CHANGE", True)
 
 
 def test_a_file_is_read_once_until_it_is_replaced_even_by_one_of_its_size_and_date(
@@ -32,8 +35,11 @@ def test_a_file_is_read_once_until_it_is_replaced_even_by_one_of_its_size_and_da
     assert digests.remembered_digest(checkpoint, notes) == hashlib.sha256(b"two").hexdigest()
 
 
-def test_a_file_that_was_just_written_is_not_remembered(checkpoint, tmp_path, monkeypatch):
-    monkeypatch.setattr(digests, "_SETTLED_SECONDS", 3600)
+@pytest.mark.parametrize("doubt", [("_SETTLED_SECONDS", 3600), ("_HAS_TIME_OF_CHANGE", False)])
+def test_a_file_whose_change_could_go_unseen_is_not_remembered(
+    checkpoint, tmp_path, settled, monkeypatch, doubt
+):
+    monkeypatch.setattr(digests, *doubt)
     digests.remembered_digest(checkpoint, tmp_path / "notes")
     assert not (tmp_path / "notes").exists()
 
@@ -44,3 +50,14 @@ def test_a_note_that_is_cut_short_or_cannot_be_written_does_no_harm(checkpoint, 
     note.write_bytes(note.read_bytes()[:-5])
     assert digests.remembered_digest(checkpoint, tmp_path / "notes") == digest
     assert digests.remembered_digest(checkpoint, checkpoint / "no folder") == digest
+
+
+def test_nothing_is_converted_under_a_hash_that_is_no_longer_the_files(tmp_path, settled, monkeypatch):
+    monkeypatch.setenv("FOLDWISE_CACHE", str(tmp_path))
+    checkpoint = compact_checkpoint("classifier")
+    digest = store.file_digest(checkpoint)
+    (note,) = (tmp_path / "digests").iterdir()
+    note.write_text(note.read_text().replace(digest, "0" * 64))
+    with pytest.raises(InputError, match="has changed"):
+        store.convert(checkpoint, "compact")
+    assert store.convert(checkpoint, "compact").weights.digest == digest

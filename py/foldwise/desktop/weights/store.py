@@ -12,7 +12,7 @@ from pathlib import Path
 import platformdirs
 
 from foldwise import network
-from foldwise.desktop.weights.digests import remembered_digest
+from foldwise.desktop.weights.digests import forget_digest, remembered_digest
 from foldwise.errors import InputError, UnavailableError
 from foldwise.network.checkpoint import read_checkpoint
 from foldwise.network.config import Config
@@ -20,6 +20,7 @@ from foldwise.network.inference import Weights
 from foldwise.network.layout import WEIGHTS_FILE, pack_weights
 
 _MANIFEST = "manifest.json"
+_DIGESTS = "digests"
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ def cache_folder() -> Path:
 
 
 def file_digest(path: Path) -> str:
-    return remembered_digest(path, cache_folder() / "digests")
+    return remembered_digest(path, cache_folder() / _DIGESTS)
 
 
 def convert(checkpoint: Path, name: str) -> StoredModel:
@@ -47,7 +48,7 @@ def convert(checkpoint: Path, name: str) -> StoredModel:
     folder = cache_folder() / "models" / f"{digest[:16]}-{converter_digest()}"
     if not _is_whole(folder):
         shutil.rmtree(folder, ignore_errors=True)
-        _publish(_converted_files(checkpoint), folder)
+        _publish(_converted_files(checkpoint, digest), folder)
     config = Config(**json.loads((folder / _MANIFEST).read_bytes())["config"])
     return StoredModel(Weights(name, digest, config), folder)
 
@@ -71,13 +72,18 @@ def _is_whole(folder: Path) -> bool:
         return False
 
 
-def _converted_files(path: Path) -> dict[str, bytes]:
+def _converted_files(path: Path, digest: str) -> dict[str, bytes]:
     # Importing onnx takes longer than loading a model that is already converted.
     from foldwise.network.authoring.half import graph_files
     from foldwise.network.authoring.stages import author_graphs
 
+    content = path.read_bytes()
+    # What is converted here passes for that digest from now on, so a remembered one is not enough.
+    if hashlib.sha256(content).hexdigest() != digest:
+        forget_digest(path, cache_folder() / _DIGESTS)
+        raise InputError(f"The checkpoint {path} has changed since its hash was taken. Try again.")
     try:
-        checkpoint = read_checkpoint(path.read_bytes())
+        checkpoint = read_checkpoint(content)
         slots, packed = pack_weights(checkpoint)
     except InputError as error:
         raise InputError(
