@@ -114,7 +114,7 @@ async def _on_trial(model: Model, device: Device) -> AsyncIterator[WebBackend]:
     backend = await WebBackend.open(model.folder, device)
     try:
         yield backend
-    except UnavailableError:
+    except BaseException:
         await backend.close()
         raise
     backend.restart_dispatch_count()
