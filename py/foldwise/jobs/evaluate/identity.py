@@ -19,9 +19,11 @@ def work_key(evaluation: Evaluation, code: str) -> str:
     It covers the very numbers that reach the models, since one table can be read in many ways.
     """
     problem, network = evaluation.problem, evaluation.network
+    # `--settings` spells these two out, and all that they decide for a model is in the target's values.
+    question = problem.question.to_json() | {"task": None, "positive": None}
     facts = [
         [FORMAT, __version__, code, np.__version__],
-        [problem.table.digest, problem.question.to_json(), problem.target.classes, problem.layout.dated],
+        [problem.table.digest, question, problem.target.classes, problem.layout.dated],
         [[column.name, column.type, len(column.levels), column.fingerprint] for column in problem.features],
         problem.splits.digest,
         evaluation.settings.to_json() | {"quick": None},
