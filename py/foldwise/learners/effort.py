@@ -99,7 +99,7 @@ def linear_effort(shape: Shape) -> Effort:
 def network_passes(tabicl: TabICL, shape: Shape) -> tuple[Passes, Passes]:
     """Those for the test rows, and those for held-out training rows."""
     rows, columns = tabicl.limits(shape.train, shape.columns)
-    views = 2 * max(columns, 1) * max(shape.classes, 1)
+    views = 2 * columns * max(shape.classes, 1)
     members = min(tabicl.members, tabicl.averaged or tabicl.members, views)
     held = max(shape.train // (INNER_SPLITS * (2 if shape.in_time else 1)), 1)
     inner = min(INNER_SPLITS, math.ceil(MOST_HELD_OUT / held)) if shape.needs_held_out else 0

@@ -40,10 +40,10 @@ class TabICL:
     answers: Answers | None = None
 
     def limits(self, rows: int, columns: int) -> tuple[int, int]:
-        """How many it takes of this many training rows and columns."""
+        """How many it takes of this many training rows and columns. With no column, it makes one up."""
         held = self.context_columns or columns_held(self.network.config, self.network.backend.device, rows)
-        columns = min(columns, held, self.network.most_columns)
-        return min(rows, self.context_rows or self.network.most_rows(max(columns, 1))), columns
+        columns = max(min(columns, held, self.network.most_columns), 1)
+        return min(rows, self.context_rows or self.network.most_rows(columns)), columns
 
     def speedup(self, passes: int, rows: int, columns: int) -> float:
         """About how many times as fast as on one thread this many passes run, on a context of this size."""
