@@ -42,6 +42,9 @@ class Desk:
             self._timing = self._timing or Turns(time_device(evaluation), self._workspace.network)
             if await self._timing.take() is not None:
                 return None
+            # The report counts those of the run, and the timing's vary with the device's speed.
+            for backend in self._workspace.network.backends:
+                backend.restart_dispatch_count()
         return estimate(evaluation, saved)
 
     async def dismiss(self) -> None:
