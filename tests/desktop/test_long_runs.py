@@ -135,6 +135,25 @@ def test_a_stopped_run_goes_on_and_redoes_only_the_records_that_are_damaged(tabl
     assert records() == []
 
 
+def test_a_quick_report_serves_as_the_settings_of_its_full_run(table, capsys):
+    quick = foldwise.evaluate(table, **CHOICES | {"models": "linear"}, quick=True, fresh=True)
+    assert "--full in place of --quick, but without --fresh, to go on" in capsys.readouterr().err
+    full = foldwise.evaluate(table, settings=quick, quick=False)
+    assert (full["run"]["resumed"]["splits"], len(full["run"]["splits"]), records()) == (2, 4, [])
+
+
+def test_results_that_cannot_be_written_cost_no_work(table, work_done, monkeypatch, capsys):
+    monkeypatch.setattr(journal, "_SECONDS_BETWEEN_SAVES", 0)
+    choices, out = CHOICES | {"models": "linear"}, table.parent / "out"
+    (out / "report.json").mkdir(parents=True)
+    with pytest.raises(foldwise.InputError, match="Cannot write"):
+        foldwise.evaluate(table, **choices, out=out)
+    assert "The finished work is saved" in capsys.readouterr().err
+    work_done.clear()
+    foldwise.evaluate(table, **choices, out=table.parent / "elsewhere")
+    assert (work_done, records()) == ([], [])
+
+
 def test_the_user_can_keep_nothing_start_afresh_and_see_and_clear_what_is_kept(table):
     linear = {"models": "linear"}
     stop(table, 1, **linear, resume=False)
@@ -171,6 +190,8 @@ def test_whatever_changes_a_prediction_changes_the_key_of_its_work(table):
         key(reading=foldwise.ReadOptions(missing=("3",))),
         key(asked={"exclude": ("b",)}),
         key(asked={"folds": 4}),
+        key(text=csv_text().replace("yes", "1").replace("no", "0")),
+        key(text=csv_text().replace("yes", "1").replace("no", "0"), asked={"task": "regression"}),
         key(settings={"ensemble": 4}),
         key(settings={"context_rows": 20}),
         key(network=network),
@@ -195,6 +216,8 @@ def test_runs_at_once_and_a_cache_that_cannot_be_written_change_no_result(table,
     capsys.readouterr()
     assert timeless(foldwise.evaluate(table, **choices)) == whole
     assert capsys.readouterr().err.count("Cannot save this run's work") == 1
+    foldwise.evaluate(table, **choices, quick=True)
+    assert "is saved" not in capsys.readouterr().err
 
 
 def test_an_estimate_runs_nothing_and_follows_the_work_that_is_left(table):
@@ -214,6 +237,15 @@ def test_an_estimate_runs_nothing_and_follows_the_work_that_is_left(table):
     assert estimate(fresh=True)["full"]["saved_share"] == 0
     shown = CliRunner().invoke(app, ["evaluate", str(table), *FLAGS, "--estimate"]).stdout
     assert "full: 4 splits × 3 members" in shown
+
+
+def test_the_device_is_timed_for_a_series_that_has_only_its_past(table):
+    table.write_text("week,y\n" + "".join(f"{week},{week % 7 + week / 9:.2f}\n" for week in range(60)))
+    choices = {"target": "y", "time": "week", "horizon": 3, "weights": "compact", "ensemble": 1}
+    estimate = foldwise.evaluate(table, **choices, forecast=True, models="tabicl", estimate=True)
+    assert estimate["full"]["seconds_of"]["tabicl"] > 0
+    forecast = foldwise.predict(table, **choices, model="tabicl")
+    assert (forecast["run"]["weights"], len(forecast["predictions"]["row"])) == ("compact", 3)
 
 
 def test_a_long_run_advises_a_quick_one_and_starts_all_the_same(table, monkeypatch, capsys):

@@ -86,7 +86,8 @@ function Thoroughness({ bench: { asking, choosing } }: { bench: Bench }) {
         Work out which columns matter
       </Checkbox>
       <Checkbox checked={choices.resume} onChange={(resume) => choose({ resume })}>
-        Save a run’s predictions in this browser until it ends, so that it can go on after a stop
+        Save a run’s predictions in this browser until the full run ends, so that a quick or stopped one can
+        go on
       </Checkbox>
       {protocol && protocol.regime !== "iid" && (
         <Checkbox checked={choices.compare_random} onChange={(compare_random) => choose({ compare_random })}>

@@ -27,13 +27,18 @@ def show_estimate(estimate: Json) -> None:
     say(describe_run(estimate["run"]))
     say()
     rows = [
-        [part, *(roughly(run["seconds_of"][part]) for run in runs.values())]
+        [part, *(_cell(run["seconds_of"][part]) for run in runs.values())]
         for part in estimate["full"]["seconds_of"]
     ]
-    rows.append(["in all", *(roughly(run["seconds"]) for run in runs.values())])
+    rows.append(["in all", *(_cell(run["seconds"]) for run in runs.values())])
     print_table(["about", *(f"{name}: {_scope(run)}" for name, run in runs.items())], rows)
     if estimate["hint"]:
         say(f"\n{estimate['hint']}")
+
+
+def _cell(seconds: float) -> str:
+    """Short parts that were each rounded up would not add up to their total."""
+    return f"{seconds:.1f} s" if seconds < 10 else roughly(seconds)
 
 
 def _sentence(run: Json) -> str:

@@ -12,14 +12,9 @@ from foldwise.desktop.blocking import run_blocking
 from foldwise.desktop.commands.estimate_view import announce, show_estimate
 from foldwise.desktop.commands.evaluate_view import show_evaluation
 from foldwise.desktop.commands.modelling import with_modelling_options
-from foldwise.desktop.commands.question import (
-    QuestionChoices,
-    with_question_options,
-)
+from foldwise.desktop.commands.question import QuestionChoices, with_question_options
 from foldwise.desktop.commands.reading import TableArgument, with_reading_options
-from foldwise.desktop.commands.running import (
-    ModelsOption,
-)
+from foldwise.desktop.commands.running import ModelsOption
 from foldwise.desktop.evaluating import open_run, write_predictions
 from foldwise.desktop.files import TableSource
 from foldwise.desktop.place import Place
@@ -31,6 +26,7 @@ from foldwise.desktop.saved_work import SavedWork, remove_expired
 from foldwise.desktop.split_files import FilePath
 from foldwise.desktop.terminal import JsonFlag, print_json, say, warn
 from foldwise.desktop.weights.choice import WeightsChoice
+from foldwise.errors import FoldwiseError
 from foldwise.jobs.evaluate import Settings
 from foldwise.jobs.evaluate.identity import work_title
 from foldwise.splits import Splits
@@ -105,10 +101,16 @@ def evaluate(
         if folder is not None:
             folder.save(report)
     except KeyboardInterrupt:
-        warn(sitting.how_to_go_on())
+        warn(f"Stopped. {sitting.how_to_go_on() or 'No work of this run is saved.'}")
+        raise
+    except FoldwiseError:
+        if advice := sitting.how_to_go_on():
+            warn(advice)
         raise
     if sitting.work and not report["run"]["quick"]:
         sitting.work.remove()
+    elif advice := sitting.how_to_go_on("Run it with --full in place of --quick"):
+        warn(advice)
     return report
 
 
@@ -141,11 +143,12 @@ class _Sitting:
                     report["findings"] += await write_predictions(run, file.write)
             return report
 
-    def how_to_go_on(self) -> str:
+    def how_to_go_on(self, again: str = "Run the same command") -> str | None:
+        """None if no work is saved."""
         if not (self.work and self.work.names()):
-            return "Stopped. No work of this run is saved."
-        again = "Run it again without --fresh to go on" if self.is_fresh else "Run the same command to go on"
-        return f"Stopped. The finished work is saved. {again}, or remove it with `foldwise runs clear`."
+            return None
+        again += ", but without --fresh," if self.is_fresh else ""
+        return f"The finished work is saved. {again} to go on, or remove it with `foldwise runs clear`."
 
 
 def _lengthy(flag: str, explanation: str) -> Any:
@@ -212,5 +215,3 @@ def command(
         if out is not None:
             saved = [name for name in FILES if Path(out, name).expanduser().exists()]
             say(f"\nSaved {', '.join(saved)} in {out}.")
-        if report["run"]["quick"] and resume:
-            warn("This quick run's work is saved. Run it again with --full in place of --quick to go on.")

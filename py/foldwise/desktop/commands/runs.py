@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Annotated
 
 import typer
+from rich import filesize
 
 from foldwise.aliases import Json
 from foldwise.desktop.saved_work import KEPT_DAYS, remove_expired, runs_folder, saved_runs
@@ -45,8 +46,8 @@ def list_command(as_json: JsonFlag = False) -> None:
         say("No work is saved.")
     else:
         print_table(["id", "run", "saved", "size"], map(_row, listing["runs"]), text_columns=3)
-        say(f"\nTheir predictions are in {listing['folder']}, for at most {KEPT_DAYS} days.")
-        say("Repeat a run's command to go on with it, or remove them with `foldwise runs clear`.")
+        say(f"\nTheir predictions are in {listing['folder']}, and expire after {KEPT_DAYS} days unchanged.")
+        say("To go on, repeat a run's command without --quick. `foldwise runs clear` removes them.")
 
 
 @commands.command("clear")
@@ -64,4 +65,4 @@ def clear_command(
 
 def _row(run: Json) -> list[str]:
     saved = datetime.fromisoformat(run["saved"]).astimezone()
-    return [run["id"][:_SHORT_ID], run["title"], f"{saved:%Y-%m-%d %H:%M}", f"{run['bytes'] / 1e6:,.1f} MB"]
+    return [run["id"][:_SHORT_ID], run["title"], f"{saved:%Y-%m-%d %H:%M}", filesize.decimal(run["bytes"])]
