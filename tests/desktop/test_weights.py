@@ -55,7 +55,8 @@ def test_without_the_hub_it_says_so_once_and_uses_the_compact_weights(hub, fault
     fault(hub)
     result = hub.foldwise(*EVALUATE, *QUICKLY)
     assert weights_of(result) == "compact"
-    (message,) = result.stderr.splitlines()
+    message, estimate = result.stderr.splitlines()
+    assert estimate.startswith("Estimated time")
     assert cause in message
     assert "compact" in message
     assert len(hub.requests) <= 1, "no retries"

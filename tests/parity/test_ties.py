@@ -21,8 +21,9 @@ def observation(chances, **metrics):
     outputs = np.column_stack([1 - chances, chances])
     scores = score_split(PROBLEM, PROBLEM.splits[0], outputs).scores.values | metrics
     split = {"inputs": "", "outputs": outputs.tolist(), "metrics": scores, "seconds": 1}
-    return dict.fromkeys(["table", "own_splits", "given_splits", "features", "run"], "") | {
-        "models": {"tabicl": [split]}
+    return dict.fromkeys(["table", "own_splits", "given_splits", "features"], "") | {
+        "run": {"precision": "fp32"},
+        "models": {"tabicl": [split]},
     }
 
 
