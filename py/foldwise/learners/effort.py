@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from foldwise.learners.learner import Fold
 from foldwise.learners.tabicl import INNER_SPLITS, MOST_HELD_OUT, TabICL
 from foldwise.network.config import Config
-from foldwise.network.costs import context_flops, mixing_flops, spreading_flops, summarizing_flops
+from foldwise.network.costs import pass_flops
 
 # The norms, activations and copies of one value in one block take as long as this many operations.
 _OPERATIONS_A_VALUE = 800
@@ -59,15 +59,9 @@ class Passes:
     def operations(self, config: Config) -> float:
         """Of one pass."""
         rows, columns, blocks = self.context + self.tested, self.columns, config.icl_num_blocks
-        products = (
-            summarizing_flops(config, self.context, columns)
-            + spreading_flops(config, rows, columns)
-            + mixing_flops(config, rows, columns)
-            + blocks * context_flops(config, rows, self.context, new_keys=self.context)
-        )
         cells = columns * (config.col_num_blocks + config.row_num_blocks - 1)
         values = rows * (cells * config.embed_dim + blocks * config.row_dim)
-        return products + _OPERATIONS_A_VALUE * values
+        return pass_flops(config, self.context, self.tested, columns) + _OPERATIONS_A_VALUE * values
 
 
 def trees_effort(shape: Shape) -> Effort:

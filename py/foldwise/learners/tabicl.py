@@ -15,6 +15,7 @@ from foldwise.network.arrangement import Demand
 from foldwise.network.backend import Device, DeviceLostError
 from foldwise.network.chunks import most_rows
 from foldwise.network.config import Config
+from foldwise.network.costs import pass_flops
 from foldwise.network.inference import Network
 from foldwise.network.lanes import arrangement_of, side_by_side
 from foldwise.network.layout import MAX_ROW_TOKENS
@@ -104,12 +105,7 @@ class TabICL:
         )
 
     def _demand(self, passes: int, rows: int, columns: int, classes: int = 0) -> Demand:
-        config = self.network.config
-        cells = (config.col_num_blocks + config.row_num_blocks) * columns * config.embed_dim**2
-        # The matrix products on the context, roughly.
-        operations = rows * (
-            16 * cells + config.icl_num_blocks * config.row_dim * (16 * config.row_dim + 4 * rows)
-        )
+        operations = pass_flops(self.network.config, rows, 0, columns)
         return Demand(max(passes, 1), self.network.pass_bytes(rows, columns, classes), operations)
 
 

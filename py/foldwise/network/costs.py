@@ -3,6 +3,16 @@
 from foldwise.network.config import Config
 
 
+def pass_flops(config: Config, context: int, tested: int, columns: int) -> int:
+    rows = context + tested
+    return (
+        summarizing_flops(config, context, columns)
+        + spreading_flops(config, rows, columns)
+        + mixing_flops(config, rows, columns)
+        + config.icl_num_blocks * context_flops(config, rows, context, new_keys=context)
+    )
+
+
 def summarizing_flops(config: Config, rows: int, columns: int) -> int:
     """The inducing points' half of stage 1."""
     points = config.col_num_inds
