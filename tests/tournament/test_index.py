@@ -52,6 +52,7 @@ def test_the_public_index_is_read_whole(shared):
     entries = parse_index((shared / "tables" / "index.json").read_bytes(), "index.json")
     questions = {entry.name: entry.question for entry in entries}
     assert len(questions) == 16
+    assert not any(entry.ignored for entry in entries)
     assert (questions["contraception"].group, questions["contraception"].exclude) == (
         ("district",),
         ("woman",),

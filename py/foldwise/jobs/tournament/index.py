@@ -16,6 +16,17 @@ from foldwise.table.names import fold
 _ASKED = [field.name for field in fields(Question)]
 _KNOWN = ["name", "file", "splits", "reading", *_ASKED]
 _CREDITS = {"origin": "origin", "licence": "licence", "license": "licence"}
+# An index may describe its tables with these. They ask for nothing, so ignoring them needs no warning.
+_DESCRIPTIVE = [
+    "notes",
+    "source",
+    "rows",
+    "columns",
+    "classes",
+    "missing_target",
+    "duplicate_rows",
+    "tabarena",
+]
 _DATE_ORDERS = {"%d": "dmy", "%m": "mdy"}
 _EXAMPLE = '[{"file": "sales.csv", "target": "churned"}]'
 _LONGEST_STEM = 60
@@ -80,7 +91,11 @@ def _entry(given: object) -> Entry:
         raise InputError('"splits" must be the path of a split file.')
     question = Question.from_json({option: given[option] for option in _ASKED if option in given})
     credit = {key: given[field] for field, key in _CREDITS.items() if isinstance(given.get(field), str)}
-    ignored = tuple(str(field) for field in given if field not in (*_KNOWN, *_CREDITS, "time_format"))
+    expected = *_KNOWN, *_CREDITS, *_DESCRIPTIVE, "time_format"
+    counts_groups = isinstance(given.get("groups"), int)
+    ignored = tuple(
+        str(field) for field in given if field not in expected and not (field == "groups" and counts_groups)
+    )
     return Entry(name.strip(), file, question, _reading(given), splits, credit, ignored)
 
 
