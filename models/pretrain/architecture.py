@@ -1,4 +1,4 @@
-"""The sizes that were compared, and the weights from which training starts."""
+"""The sizes on offer, and the weights from which training starts."""
 
 from pathlib import Path
 from typing import Any
