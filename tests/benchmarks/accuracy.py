@@ -46,7 +46,7 @@ def run():
     yield (
         "blend over the best reference (geometric mean)",
         f"{geometric_mean(ratios['blend']):.3f}",
-        "at most 0.93",
+        "at most 0.89",
     )
     yield "blend over the best reference (worst table)", f"{max(ratios['blend']):.3f}", "at most 1.10"
     for task in ("classes", "numbers"):

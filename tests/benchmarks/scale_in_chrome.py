@@ -27,7 +27,8 @@ WATCH = """() => {
     setInterval(() => {
         const share = document.querySelector("progress[aria-label=Evaluating][value]")?.value;
         if (share !== seen || share === undefined) [seen, since] = [share, performance.now()];
-        longest.silence = Math.max(longest.silence, performance.now() - since);
+        const silence = performance.now() - since;
+        if (silence > longest.silence) Object.assign(longest, { silence, share });
     }, 50);
 }"""
 
@@ -80,7 +81,7 @@ def _journey(page, table, case):
     yield "predictions.csv saved", f"{next(laps)} for {lines:,} lines", ""
     longest = page.evaluate("longest")
     yield "longest task on the page's thread", f"{longest['task'] / 1000:.2f} s", "at most 0.5 s"
-    yield "longest standstill of the bar", f"{longest['silence'] / 1000:.1f} s", ""
+    yield "longest standstill of the bar", f"{longest['silence'] / 1000:.1f} s, at {longest['share']:.1%}", ""
     report = actions.saved_report(page)
     yield "the models", model_times(report), ""
     yield "ROC-AUC", scores(report), ""
