@@ -110,12 +110,12 @@ def test_a_missing_browser_exits_3_with_the_fix(monkeypatch):
 @pytest.mark.heavy
 def test_a_table_too_long_for_wasm_is_sampled_alike_on_both_runners():
     random = np.random.default_rng(0)
-    frame = pd.DataFrame({"x": random.normal(size=7000), "y": random.choice(["a", "b"], size=7000)})
+    frame = pd.DataFrame({"x": random.normal(size=8400), "y": random.choice(["a", "b"], size=8400)})
     report = foldwise.parity(
         frame, target="y", shares="99/1", models="tabicl", weights="compact", ensemble=1, full=True
     )
     assert_agreement(report, "wasm")
-    assert 5000 < report["scope"]["training_rows"] < 6930
+    assert report["scope"]["training_rows"] == 8192
 
 
 @pytest.mark.heavy
