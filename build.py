@@ -2,6 +2,7 @@
 """Set up, build, serve and test Foldwise. Needs Python 3.11+ and Node 20+, and is safe to rerun."""
 
 import argparse
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -46,6 +47,8 @@ def test(options: list[str]) -> None:
         lint([])
         building.result()
     environment.install_browser()
+    # Containers often set this, and then each of the tests' hundreds of processes compiles its imports again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     # Each worker may hold a Chrome, and more than two of those starve a small machine.
     run(venv_tool("pytest"), "--numprocesses=2", "--dist=worksteal", *options)
 
