@@ -48,8 +48,13 @@ class ResultsFolder:
     def save(self, report: Json) -> None:
         save_splits(self.splits, self.path / SPLITS, force=True)
         write_json(self.path / REPORT, report)
-        try:
-            write_atomically(self.path / PAGE, report_html(report).encode())
-        except UnavailableError as error:
-            is_stale = (self.path / PAGE).exists()
-            warn(f"{error} The {PAGE} in {self.path} is from an earlier run." if is_stale else str(error))
+        save_page(self.path / PAGE, report)
+
+
+def save_page(path: Path, report: Json) -> None:
+    """Without the built views there is no page, which is no reason to lose the other results."""
+    try:
+        write_atomically(path, report_html(report).encode())
+    except UnavailableError as error:
+        is_stale = path.exists()
+        warn(f"{error} The {path.name} in {path.parent} is from an earlier run." if is_stale else str(error))

@@ -7,13 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from foldwise.aliases import Json
-from foldwise.desktop.files import require_other_file, write_atomically, write_json
-from foldwise.desktop.report_page import report_html
+from foldwise.desktop.files import require_other_file, write_json
+from foldwise.desktop.results import save_page
 from foldwise.desktop.split_files import FilePath
-from foldwise.desktop.terminal import warn
 from foldwise.desktop.tournament.store import Store
 from foldwise.desktop.weights.store import cache_folder
-from foldwise.errors import InputError, UnavailableError
+from foldwise.errors import InputError
 from foldwise.jobs.tournament.report import refuse_newer
 
 FILES = REPORT, PAGE = "tournament.json", "leaderboard.html"
@@ -54,11 +53,7 @@ class Folder:
         if self.path is None:
             return
         write_json(self.path / REPORT, report)
-        try:
-            write_atomically(self.path / PAGE, report_html(report).encode())
-        except UnavailableError as error:
-            is_stale = (self.path / PAGE).exists()
-            warn(f"{error} The {PAGE} in {self.path} is from an earlier run." if is_stale else str(error))
+        save_page(self.path / PAGE, report)
 
 
 def _earlier(path: Path) -> object:
