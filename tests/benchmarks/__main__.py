@@ -30,7 +30,7 @@ BENCHMARKS = [
     "scale_in_chrome",
     "width_in_chrome",
 ]
-ONLY_BY_NAME = ["official_webgpu", "peak_memory", "tournament", "half_precision"]
+ONLY_BY_NAME = ["official_webgpu", "peak_memory", "tournament", "sizes", "half_precision"]
 
 os.environ["HF_HUB_OFFLINE"] = "1"
 names = sys.argv[1:] or BENCHMARKS
