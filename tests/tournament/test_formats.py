@@ -10,18 +10,10 @@ import foldwise
 from foldwise.desktop.report_page import report_html
 from foldwise.desktop.tournament import store
 from foldwise.learners.learner import Prediction
+from tests.support.json_fields import fields
 from tests.tournament.samples import SAVED, write_index
 
 REPORT = json.loads((SAVED / "tournament-1.json").read_text("utf-8"))
-
-
-def fields(value, path=""):
-    """The path of every field, with all the items of a list taken as one."""
-    if isinstance(value, list):
-        return {each for item in value for each in fields(item, path)} | {path}
-    if isinstance(value, dict):
-        return {each for name, item in value.items() for each in fields(item, f"{path}/{name}")} | {path}
-    return {path}
 
 
 def test_a_saved_result_opens_whole():

@@ -14,6 +14,7 @@ import numpy as np
 from foldwise.aliases import Json
 from foldwise.errors import InputError
 from foldwise.findings import Finding
+from foldwise.formats import refuse_newer
 from foldwise.table import NewColumns, OutputFormat, ReadOptions, Table, TableReader, read_rows, write_table
 from foldwise.table.limits import require_within_limits
 from foldwise.table.reader import BLOCK_BYTES, ROWS_AT_ONCE
@@ -65,6 +66,21 @@ def require_other_file(path: str | os.PathLike[str], *inputs: TableSource | None
         original = None if source is None else path_of(source)
         if original and original.exists() and output.exists() and output.samefile(original):
             raise InputError(f"{output} is the input, which is never overwritten. Choose another name.")
+
+
+def stored_json(path: Path, known: int) -> object:
+    """What an earlier run left at `path`, or None if that is no JSON. A format above `known` is refused."""
+    try:
+        content = json.loads(path.read_bytes()) if path.is_file() else None
+    except (OSError, ValueError):
+        return None
+    refuse_newer(content, known, str(path))
+    return content
+
+
+def refuse_newer_file(path: str | os.PathLike[str], known: int) -> None:
+    """Call it before the work whose report will replace `path`."""
+    stored_json(Path(path).expanduser(), known)
 
 
 def output_format(path: str | os.PathLike[str]) -> OutputFormat:

@@ -9,6 +9,7 @@ from typing import BinaryIO
 from foldwise.aliases import Json
 from foldwise.desktop.files import (
     TableSource,
+    refuse_newer_file,
     require_other_file,
     write_atomically,
     write_json,
@@ -18,6 +19,7 @@ from foldwise.desktop.report_page import report_html
 from foldwise.desktop.split_files import FilePath, needs_saving, save_splits
 from foldwise.desktop.terminal import warn
 from foldwise.errors import InputError, UnavailableError
+from foldwise.jobs.evaluate.report import FORMAT
 from foldwise.splits import Splits
 
 FILES = REPORT, PAGE, SPLITS, PREDICTIONS = "report.json", "report.html", "splits.json", "predictions.csv"
@@ -38,6 +40,7 @@ class ResultsFolder:
             )
         for name in FILES:
             require_other_file(path / name, table)
+        refuse_newer_file(path / REPORT, FORMAT)
         needs_saving(splits, path / SPLITS, force=force)
         return cls(path, splits)
 

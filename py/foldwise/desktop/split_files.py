@@ -8,6 +8,7 @@ from pathlib import Path
 from foldwise.desktop.files import TableSource, path_of, write_atomically
 from foldwise.desktop.terminal import warn
 from foldwise.errors import InputError
+from foldwise.formats import NewerFormatError
 from foldwise.jobs.question import Question
 from foldwise.splits import Design, Splits, format_splits, parse_splits
 from foldwise.splits.checks import check_table, question_differences, table_differences
@@ -91,6 +92,8 @@ def needs_saving(splits: Splits, path: FilePath, *, force: bool) -> bool:
 def _difference(splits: Splits, path: FilePath) -> str | None:
     try:
         saved = load_splits(path)
+    except NewerFormatError:
+        raise
     except InputError:
         return "it is not a split file that this version can read"
     if splits.origin is not None:

@@ -25,6 +25,7 @@ from foldwise.table.source import Role
 if TYPE_CHECKING:
     from foldwise.jobs.question import Question
 
+FORMAT = 1
 MOST_SKIPPED_RUNS = 200
 LONGEST_EXCERPT = 80
 EXAMPLES = 3
@@ -34,6 +35,7 @@ def describe(table: Table, target: "Question | str | None" = None) -> Json:
     """With a `target`, also the leakage screen's findings, and which rows are to learn from or to predict."""
     question = None
     report: Json = {
+        "format": FORMAT,
         "name": table.name,
         "rows": table.rows,
         "digest": table.digest,

@@ -8,6 +8,7 @@ from typing import Any
 from foldwise.aliases import Json
 from foldwise.errors import InputError
 from foldwise.findings import Finding
+from foldwise.formats import refuse_newer
 from foldwise.jobs.evaluate.report import FORMAT
 from foldwise.jobs.question import Question
 from foldwise.table import Table
@@ -31,11 +32,8 @@ class SavedSettings:
 
     @classmethod
     def of(cls, report: Any, source: str) -> "SavedSettings":
+        refuse_newer(report, FORMAT, source)
         match report:
-            case {"format": int(version)} if version > FORMAT:
-                raise InputError(
-                    f"{source} has format {version}, from a newer Foldwise. Update this one to use it."
-                )
             case {
                 "format": int(),
                 "settings": {"target": str()},

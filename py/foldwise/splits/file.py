@@ -8,6 +8,7 @@ import numpy as np
 
 from foldwise.aliases import Ints, Json
 from foldwise.errors import InputError
+from foldwise.formats import refuse_newer
 from foldwise.splits.design import Design
 from foldwise.splits.model import FORMAT, Origin, Split, Splits
 
@@ -72,13 +73,8 @@ def _check_format(content: Json, source: str) -> None:
         if "table" in content:
             raise _DamagedError('it names a table but has no "format"')
         return
-    version = _field(content, "format", int)
-    if version > FORMAT:
-        raise InputError(
-            f"{source} has format {version}, from a newer Foldwise; this one reads format {FORMAT}. "
-            "Update Foldwise to use it."
-        )
-    if version < 1:
+    refuse_newer(content, FORMAT, source)
+    if (version := _field(content, "format", int)) < 1:
         raise _DamagedError(f"there is no format {version}")
 
 

@@ -10,6 +10,7 @@ from typing import Any
 from foldwise.aliases import Json
 from foldwise.auditing.evalset.cases import TRIAL_RULES
 from foldwise.errors import InputError
+from foldwise.formats import require_format
 from foldwise.table.labels import number_label
 from foldwise.table.names import fold, quoted
 
@@ -103,17 +104,6 @@ def format_rubric(rubric: Rubric) -> str:
     keys = rubric.to_json()
     criteria = [f"[[criteria]]\n{_lines(each)}" for each in keys.pop("criteria")]
     return "\n".join([_lines(keys), *criteria])
-
-
-def require_format(found: object, known: int, source: str) -> None:
-    if type(found) is not int or found < 1:
-        raise InputError(
-            f"{source} has the format {found!r}, but a format is a whole number, such as {known}."
-        )
-    if found > known:
-        raise InputError(
-            f"{source} has format {found}, and this Foldwise reads up to {known}. Update Foldwise."
-        )
 
 
 def as_rate(value: object, what: str) -> float:

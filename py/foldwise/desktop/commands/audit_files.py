@@ -14,7 +14,9 @@ from foldwise.desktop.files import (
     TableSource,
     load_table,
     output_format,
+    refuse_newer_file,
     require_other_file,
+    stored_json,
     write_atomically,
 )
 from foldwise.errors import InputError
@@ -23,6 +25,7 @@ from foldwise.jobs.audit.columns import find_column
 from foldwise.jobs.audit.corrections import RelabelSource, parse_log
 from foldwise.jobs.audit.own import is_own
 from foldwise.jobs.audit.workload import WorkloadSource
+from foldwise.jobs.evaluate.report import FORMAT
 from foldwise.table import ReadOptions, Table
 
 REPORT, QUEUE, LOG = "audit.json", "review_queue.csv", "relabel_log.json"
@@ -81,10 +84,7 @@ def report_beside(source: TableSource, table: Table) -> Json | None:
         isinstance(source, str | os.PathLike) and Path(source).name == "predictions.csv" and is_own(table)
     ):
         return None
-    try:
-        report = json.loads(Path(source).expanduser().with_name("report.json").read_bytes())
-    except (OSError, ValueError):
-        return None
+    report = stored_json(Path(source).expanduser().with_name("report.json"), FORMAT)
     return report if isinstance(report, dict) and isinstance(report.get("protocol"), dict) else None
 
 
@@ -101,6 +101,7 @@ def save_audit(
         path = next(each for each in _numbered(wanted) if not _holds_decisions(each))
         files[path] = audit.queue.export(output_format(path)).data
     if folder:
+        refuse_newer_file(folder / REPORT, audit.report["format"])
         files[folder / REPORT] = _json_bytes(audit.report)
         if relabel := audit.report["relabel"]:
             log = _json_bytes(relabel["log"])

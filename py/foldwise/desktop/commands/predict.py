@@ -22,6 +22,7 @@ from foldwise.desktop.files import (
     load_table,
     output_format,
     path_of,
+    refuse_newer_file,
     require_other_file,
     write_atomically,
     write_json,
@@ -37,6 +38,7 @@ from foldwise.desktop.weights.store import StoredModel
 from foldwise.errors import InputError
 from foldwise.jobs.evaluate import network_kind
 from foldwise.jobs.evaluate.evaluation import has_inputs
+from foldwise.jobs.evaluate.report import FORMAT
 from foldwise.jobs.predict import FillOptions, prepare_to_fill
 from foldwise.jobs.predict.options import saved_options
 from foldwise.jobs.question import Problem
@@ -84,6 +86,8 @@ def predict(
     """
     place = Place(runner, threads, device)
     _check_outputs([out, report], [table, rows], force=force)
+    if report is not None:
+        refuse_newer_file(report, FORMAT)
     if rows is None and rows_reading and rows_reading.to_json():
         raise InputError("--rows-sheet names a sheet of --rows. Give that table too, or leave it out.")
     written_as = None if out is None else output_format(out)

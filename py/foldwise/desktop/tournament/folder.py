@@ -1,19 +1,17 @@
 """The folder of a tournament's files: checked before the long work, and written during and after it."""
 
-import json
 import os
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from foldwise.aliases import Json
-from foldwise.desktop.files import require_other_file, write_json
+from foldwise.desktop.files import refuse_newer_file, require_other_file, write_json
 from foldwise.desktop.results import save_page
 from foldwise.desktop.split_files import FilePath
 from foldwise.desktop.tournament.store import Store
 from foldwise.desktop.weights.store import cache_folder
 from foldwise.errors import InputError
-from foldwise.jobs.tournament.report import refuse_newer
+from foldwise.jobs.tournament.report import FORMAT
 
 FILES = REPORT, PAGE = "tournament.json", "leaderboard.html"
 
@@ -36,7 +34,7 @@ class Folder:
         if folder.path:
             for name in FILES:
                 require_other_file(folder.path / name, index)
-            refuse_newer(_earlier(folder.path / REPORT), str(folder.path / REPORT))
+            refuse_newer_file(folder.path / REPORT, FORMAT)
         else:
             # Good predictions come close to the target column, and the user did not choose this place.
             results.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -54,9 +52,3 @@ class Folder:
             return
         write_json(self.path / REPORT, report)
         save_page(self.path / PAGE, report)
-
-
-def _earlier(path: Path) -> object:
-    with suppress(OSError, ValueError):
-        return json.loads(path.read_bytes())
-    return None

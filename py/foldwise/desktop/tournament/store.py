@@ -10,7 +10,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 from foldwise.desktop.files import write_atomically
-from foldwise.errors import InputError
+from foldwise.formats import NewerFormatError, refuse_newer
 from foldwise.learners.learner import Prediction
 
 FORMAT = 1
@@ -27,20 +27,18 @@ class Store:
         try:
             with np.load(io.BytesIO(path.read_bytes())) as archive:
                 about = json.loads(archive["about"].item())
-                if about["format"] <= FORMAT:
-                    columns = about["context_columns"]
-                    return Prediction(
-                        archive["values"],
-                        held_out=archive.get("held_out"),
-                        context_columns=columns and tuple(columns),
-                        **{name: about[name] for name in _NOTED},
-                    )
+                refuse_newer(about, FORMAT, str(path))
+                columns = about["context_columns"]
+                return Prediction(
+                    archive["values"],
+                    held_out=archive.get("held_out"),
+                    context_columns=columns and tuple(columns),
+                    **{name: about[name] for name in _NOTED},
+                )
+        except NewerFormatError:
+            raise
         except (OSError, ValueError, KeyError, TypeError, EOFError, RuntimeError, BadZipFile, zlib.error):
             return None
-        raise InputError(
-            f"{path} has format {about['format']}, from a newer Foldwise. "
-            "Update this one to use it, or choose another folder with --out."
-        )
 
     def put(self, key: str, prediction: Prediction) -> None:
         about = {name: getattr(prediction, name) for name in (*_NOTED, "context_columns")}

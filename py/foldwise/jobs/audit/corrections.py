@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from foldwise.aliases import Json
-from foldwise.auditing.evalset.rubric import require_format
 from foldwise.errors import InputError
+from foldwise.formats import refuse_newer, require_format
 from foldwise.jobs.audit.columns import all_cells, find_column
 from foldwise.jobs.score.cells import as_number
 from foldwise.table import Column, Table
@@ -55,6 +55,7 @@ def parse_log(text: str, name: str) -> Json:
         raise InputError(f"{name} is not valid JSON: {error}.") from None
     if not isinstance(log, dict):
         raise InputError(f"{name} is not a relabel log. Give the relabel_log.json that an audit wrote.")
+    refuse_newer(log, LOG_FORMAT, name)
     return log
 
 

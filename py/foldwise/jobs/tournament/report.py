@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 
 from foldwise.aliases import Json
-from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.jobs.evaluate.report import sampling_findings
 from foldwise.jobs.tournament.contest import Contest, Lack, Played, Result
@@ -52,14 +51,6 @@ def tournament_report(
             *(failure for each in played for failure in _failures(each)),
         ],
     }
-
-
-def refuse_newer(report: object, source: str) -> None:
-    match report:
-        case {"format": int(version)} if version > FORMAT:
-            raise InputError(
-                f"{source} has format {version}, from a newer Foldwise. Update this one to use it."
-            )
 
 
 def _table(played: Played) -> Json:
