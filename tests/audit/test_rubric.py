@@ -47,7 +47,7 @@ def test_a_rubric_is_written_as_it_was_read():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("format = 2\nthreshold = 0.5\nnew_key = 1", "format 2, and this Foldwise reads up to 1"),
+        ("format = 2\nthreshold = 0.5\nnew_key = 1", "format 2, from a newer Foldwise"),
         ("treshold = 0.5", 'unknown key "treshold". Did you mean "threshold"'),
         ('name = "x"', "has no threshold"),
         ("", "has no threshold"),
