@@ -8,8 +8,8 @@ from sklearn import metrics
 from foldwise.desktop.files import load_table
 from foldwise.jobs.evaluate import Evaluation, Settings
 from foldwise.jobs.evaluate.charts import chart_data
-from foldwise.jobs.evaluate.evaluation import Outcome
 from foldwise.jobs.evaluate.scoring import score_split
+from foldwise.jobs.evaluate.trial import Outcome
 from foldwise.jobs.question import Question, prepare
 from foldwise.learners.learner import Prediction
 from foldwise.network.backend import DESKTOP

@@ -3,7 +3,7 @@
 import numpy as np
 
 from foldwise.aliases import Ints
-from foldwise.auditing.wording import listed, option, percent
+from foldwise.auditing.wording import listed, option, whole_percent
 from foldwise.findings import Action, Finding
 from foldwise.splits import Layout, Splits
 from foldwise.splits.counting import number_by_value, positions, tally
@@ -188,7 +188,7 @@ def _new_series(layout: Layout, splits: Splits) -> Finding | None:
         return None
     return Finding(
         "new_series",
-        f"Of the test rows, {percent(share)} are from a {quoted(layout.origin.group, ' and ')} with no "
+        f"Of the test rows, {whole_percent(share)} are from a {quoted(layout.origin.group, ' and ')} with no "
         "earlier rows in training, so the score is partly about new ones.",
         layout.origin.group[0],
         "To score new ones alone, split by the group and leave out the time.",

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foldwise.aliases import Ints
-from foldwise.auditing.wording import listed, percent
+from foldwise.auditing.wording import listed, whole_percent
 from foldwise.findings import Finding
 from foldwise.splits import Layout
 from foldwise.splits.counting import positions
@@ -70,7 +70,7 @@ def _copies(copies: Ints, rows: int, apart: str, *, straddling: bool) -> Finding
     verb = "repeats" if len(copies) == 1 else "repeat"
     return Finding(
         "duplicates",
-        f"{counted(len(copies), 'row')} ({percent(len(copies) / rows)}) {verb} an earlier row{apart}. "
+        f"{counted(len(copies), 'row')} ({whole_percent(len(copies) / rows)}) {verb} an earlier row{apart}. "
         f"{effect}",
         remedy="If they record the same case twice, delete the copies. Otherwise keep them.",
         rows=listed(copies),
@@ -80,9 +80,8 @@ def _copies(copies: Ints, rows: int, apart: str, *, straddling: bool) -> Finding
 def _conflicts(conflicts: Ints, rows: int, apart: str, target: str) -> Finding:
     return Finding(
         "conflicting_duplicates",
-        f"{counted(len(conflicts), 'row')} ({percent(len(conflicts) / rows)}) have the same inputs as "
-        "another "
-        f'row{apart}, but a different "{target}", so no model can get them all right.',
+        f"{counted(len(conflicts), 'row')} ({whole_percent(len(conflicts) / rows)}) have the same "
+        f'inputs as another row{apart}, but a different "{target}", so no model can get them all right.',
         remedy="Check them for mistakes, or add a column that tells them apart.",
         rows=listed(conflicts),
     )

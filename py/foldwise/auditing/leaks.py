@@ -11,7 +11,7 @@ from foldwise.auditing.flag import Flag
 from foldwise.auditing.profile import Profile
 from foldwise.auditing.sample import FOLDS, Sample, in_unit_range
 from foldwise.auditing.skill import Trial
-from foldwise.auditing.wording import option, percent
+from foldwise.auditing.wording import option, whole_percent
 from foldwise.findings import Action, Finding
 from foldwise.splits import Layout
 from foldwise.splits.counting import is_constant_within, tally
@@ -55,8 +55,8 @@ class LeakCheck:
         name, target = trial.profile.name, self.target.name
         if trial.best >= SUSPICIOUS:
             message = (
-                f'"{name}" alone explains {percent(trial.best)} of "{target}" in rows that it has not seen, '
-                "which is suspiciously good."
+                f'"{name}" alone explains {whole_percent(trial.best)} of "{target}" in rows that it has '
+                "not seen, which is suspiciously good."
             )
         elif self._is_exact_where_filled(trial):
             message = f'"{name}" gives "{target}" away wherever it is filled in.'

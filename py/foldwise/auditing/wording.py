@@ -16,8 +16,8 @@ def listed(rows: Ints) -> tuple[int, ...]:
     return tuple(rows[:ROWS_KEPT].tolist())
 
 
-def percent(share: float) -> str:
-    """A share in whole percent, which never rounds to all or to nothing unless it is so."""
+def whole_percent(share: float) -> str:
+    """It never rounds to all or to nothing unless it is so."""
     whole = round(share * 100)
     if whole == 100 and share < 1:
         return "over 99%"

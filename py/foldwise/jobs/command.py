@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Iterator
 
 from foldwise.aliases import Json
+from foldwise.jobs.provenance import reading_of
 from foldwise.jobs.question import Question
 from foldwise.table import Table
 from foldwise.table.options import flag
@@ -26,10 +27,6 @@ def command_of(job: str, table: Table, options: Json) -> str:
     path = f"./{table.name}" if table.name.startswith("-") else table.name
     words = (word for name, value in everything.items() for word in _words(name, value))
     return shlex.join(["foldwise", job, path, *words])
-
-
-def reading_of(table: Table) -> Json:
-    return table.origin.options.to_json() if table.origin else {}
 
 
 def _words(name: str, value: object) -> Iterator[str]:

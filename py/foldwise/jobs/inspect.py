@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from foldwise.aliases import Json
+from foldwise.jobs.provenance import table_json
 from foldwise.table import Column, Table
 from foldwise.table.decoding import ENCODINGS
 from foldwise.table.model import Origin
@@ -36,9 +37,7 @@ def describe(table: Table, target: "Question | str | None" = None) -> Json:
     question = None
     report: Json = {
         "format": FORMAT,
-        "name": table.name,
-        "rows": table.rows,
-        "digest": table.digest,
+        **table_json(table),
         "columns": [_column(column) for column in table.columns],
         "findings": [finding.to_json() for finding in table.findings],
     }

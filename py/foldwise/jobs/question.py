@@ -1,7 +1,7 @@
 """What the user asks of a table, and the problem that this sets for the models."""
 
 from collections.abc import Collection
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Any, get_type_hints
 
 from foldwise.aliases import Floats, Ints, Json
@@ -9,6 +9,7 @@ from foldwise.auditing.coverage import split_findings
 from foldwise.auditing.features import Exclusion, Selection, changing_columns, select_features
 from foldwise.errors import InputError
 from foldwise.findings import Finding
+from foldwise.jobs.choices import choices_json, given_choices, option_names
 from foldwise.learners.dates import calendar_parts
 from foldwise.learners.forecasting import Reach
 from foldwise.learners.learner import Fold
@@ -56,17 +57,13 @@ class Question:
 
     @classmethod
     def from_json(cls, choices: Json) -> "Question":
-        known = [field.name for field in fields(cls)]
-        if unknown := [name for name in choices if name not in known]:
-            raise InputError(f"There is no option {quoted(unknown)}. The options are {', '.join(known)}.")
-        if choices.get("target") is None:
+        given = given_choices(choices, option_names(cls))
+        if "target" not in given:
             raise InputError("No column to predict was chosen. Name one with --target.")
-        return cls(**{name: value for name, value in choices.items() if value is not None})
+        return cls(**given)
 
     def to_json(self) -> Json:
-        return {
-            name: list(value) if isinstance(value, tuple) else value for name, value in asdict(self).items()
-        }
+        return choices_json(self)
 
     @property
     def design(self) -> Design:

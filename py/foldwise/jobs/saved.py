@@ -2,19 +2,20 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 from foldwise.aliases import Json
 from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.formats import refuse_newer
+from foldwise.jobs.choices import option_names
 from foldwise.jobs.evaluate.report import FORMAT
 from foldwise.jobs.question import Question
 from foldwise.table import Table
 from foldwise.table.names import fold, quoted
 
-_QUESTION = [field.name for field in fields(Question)]
+_QUESTION = option_names(Question)
 # These count rows of the file that was read then.
 _OF_THAT_FILE = ("last_row", "skip_rows")
 

@@ -76,6 +76,15 @@ class Trials:
     def cases(self) -> int:
         return len(self.first)
 
+    @cached_property
+    def sizes(self) -> Ints:
+        """How many trials each case had."""
+        return np.bincount(self.case_of).astype(np.int64)
+
+    def differs(self, codes: Positions) -> Mask:
+        """The lines whose code is not that of their case's first trial."""
+        return np.asarray(codes != codes[self.first][self.case_of])
+
     def earliest(self, marked: Mask) -> Positions:
         """The earliest marked line of each case that has one."""
         lines = self.order[marked[self.order]]

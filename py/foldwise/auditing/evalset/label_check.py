@@ -107,8 +107,7 @@ def _by_confidence(members: Positions, size: int, confidence: Confidence, classe
         rival = classes[_commonest(confidence.rival[far])]
         evidence = (
             f"{len(far):,} of its {misses} look like ordinary cases of another class, "
-            f'most often "{rival}", '
-            "and few cases lie in between. That is the mark of wrong labels."
+            f'most often "{rival}", and few cases lie in between. That is the mark of wrong labels.'
         )
     elif result == "pass":
         rival = classes[_commonest(confidence.rival[disputed])]

@@ -37,8 +37,7 @@ class Gate:
             groups = rounded_up(needed / len(self.cases) * self.cases.units.count)
             reasons.append(
                 f"At this rate, about {groups:,} groups like these {self.cases.units.count:,} "
-                f"would settle it. "
-                "More cases in the same groups would do little."
+                "would settle it. More cases in the same groups would do little."
             )
         elif needed:
             more = needed - len(self.cases)

@@ -6,10 +6,11 @@ from foldwise.aliases import Json
 from foldwise.browser.turns import TURN_SECONDS
 from foldwise.browser.workspace import MAIN, Workspace, present
 from foldwise.jobs.audit import own
-from foldwise.jobs.audit.columns import all_cells, find_column
-from foldwise.jobs.audit.plan import PASSED_NAMES
+from foldwise.jobs.audit.columns import find_column
+from foldwise.jobs.audit.planning import PASSED_NAMES
 from foldwise.jobs.command import command_of
 from foldwise.jobs.score import ScoreRequest, score_steps
+from foldwise.jobs.score.cells import all_cells
 from foldwise.jobs.score.guess import guess_pair, guess_probabilities
 from foldwise.jobs.score.vocabulary import in_order
 from foldwise.steps import Steps

@@ -5,9 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from foldwise.aliases import Ints
 from foldwise.auditing.hints import words
-from foldwise.jobs.score.cells import Cells
 from foldwise.table import Column, Table
 from foldwise.table.names import fold
 
@@ -16,16 +14,6 @@ def find_column(table: Table, names: Iterable[str]) -> Column | None:
     """The column with the first of these names. "case id" also finds "case_id" and "CaseID"."""
     by_name = {_plain(column.name): column for column in reversed(table.columns)}
     return next((by_name[key] for name in names if (key := _plain(name)) in by_name), None)
-
-
-def all_cells(table: Table, column: Column) -> Cells:
-    return Cells(table, column, np.arange(table.rows, dtype=np.int64))
-
-
-def at_rows(column: Column, rows: Ints) -> Column:
-    if column.is_coded:
-        return replace(column, codes=column.codes[rows])
-    return replace(column, values=column.values[rows])
 
 
 def with_columns(table: Table, columns: Iterable[Column]) -> Table:

@@ -8,8 +8,8 @@ from typing import Any
 from foldwise.aliases import Json
 from foldwise.errors import InputError
 from foldwise.formats import refuse_newer, require_format
-from foldwise.jobs.audit.columns import all_cells, find_column
-from foldwise.jobs.score.cells import as_number
+from foldwise.jobs.audit.columns import find_column
+from foldwise.jobs.score.cells import all_cells, as_number
 from foldwise.table import Column, Table
 
 LOG_FORMAT = 1

@@ -10,10 +10,10 @@ from foldwise.auditing.evalset.composition import MIN_CASES, draw_stratified, qu
 from foldwise.auditing.evalset.phrases import named
 from foldwise.errors import InputError
 from foldwise.findings import Finding
-from foldwise.jobs.audit.columns import all_cells
-from foldwise.jobs.audit.plan import case_column
+from foldwise.jobs.audit.trials import case_column
 from foldwise.jobs.audit.workload import WorkloadSource, read_workload
-from foldwise.jobs.score.job import table_json
+from foldwise.jobs.provenance import table_json
+from foldwise.jobs.score.cells import all_cells
 from foldwise.metrics.resampling import SEED
 from foldwise.table import OutputFormat, Table, Written
 from foldwise.table.labels import counted
@@ -53,9 +53,7 @@ def draw_set(
     if case is None and (guess := case_column(pool)) and not guess.missing.any():
         case = guess.name
     trials = _trials(pool, case)
-    cells.refuse(
-        codes != codes[trials.first][trials.case_of], f'"{cells.name}" changes within a case', "Check --case."
-    )
+    cells.refuse(trials.differs(codes), f'"{cells.name}" changes within a case', "Check --case.")
     mix = read_workload(workload, [label for label in labels if label], [cells.name])
     if min_cases * len(mix.shares) > size:
         raise InputError(

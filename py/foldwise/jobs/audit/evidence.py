@@ -9,9 +9,8 @@ from foldwise.auditing.duplicates import count_repeats, hash_rows
 from foldwise.auditing.evalset.labels import Confidence, Conflicts, Doubts
 from foldwise.auditing.hints import suggests_identifier
 from foldwise.findings import Finding
-from foldwise.jobs.audit.columns import at_rows
-from foldwise.jobs.audit.plan import trial_column
 from foldwise.jobs.audit.results import Results
+from foldwise.jobs.audit.trials import trial_column
 from foldwise.table import Column
 from foldwise.table.labels import counted
 from foldwise.table.names import quoted
@@ -46,14 +45,14 @@ class Descriptions:
             used = results.sheet.columns_read - {plan.request.kind}
             columns = [column for column in table.columns if column.name not in used and column is not trial]
         telling = rows if plan.inputs.source else results.sheet.rows[results.telling_lines]
-        shown = [at_rows(column, telling) for column in columns]
+        shown = [column.take(telling) for column in columns]
         features = (plan.inputs.evaluation or {}).get("features") if plan.inputs.source else None
         if plan.request.input:
-            inputs = [at_rows(table.column(name), rows) for name in plan.request.input]
+            inputs = [table.column(name).take(rows) for name in plan.request.input]
         elif features is not None:
             inputs = [column for column in shown if column.name in features]
         else:
-            inputs = [column for column in shown if not _only_numbers_cases(column)]
+            inputs = [column for column in shown if not _is_identifier(column)]
         keys = _keys(inputs, len(cases)) if inputs else None
         if keys is not None and not plan.request.input and len(np.unique(keys)) < LEAST_DISTINCT * len(keys):
             inputs, keys = [], None
@@ -93,7 +92,7 @@ def _keys(inputs: list[Column], cases: int) -> Ints:
     return np.where(blank, cases + np.arange(cases, dtype=np.int64), keys)
 
 
-def _only_numbers_cases(column: Column) -> bool:
+def _is_identifier(column: Column) -> bool:
     if count_repeats(hash_rows([column], len(column.missing))):
         return False
     return suggests_identifier(column.name) or (

@@ -116,7 +116,7 @@ def _require_read_as_written(cells: Cells, criterion: Criterion) -> None:
 def _numbers(cells: Cells, criterion: Criterion) -> Floats:
     values = np.full(len(cells.rows), np.nan)
     if not cells.missing.all():
-        values[~cells.missing] = Cells(cells.table, cells.column, cells.rows[~cells.missing]).numbers()
+        values[~cells.missing] = cells.only(~cells.missing).numbers()
     if criterion.type == "percent":
         # Cells with a percent sign have been read as fractions already.
         out_of = 1 if cells.column.reading.unit == "%" else criterion.out_of or 1

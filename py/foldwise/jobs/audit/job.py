@@ -18,13 +18,15 @@ from foldwise.jobs.audit.evidence import Descriptions, find_doubts
 from foldwise.jobs.audit.expected import check_expected
 from foldwise.jobs.audit.grading import criterion_json
 from foldwise.jobs.audit.omissions import Omissions
-from foldwise.jobs.audit.plan import Plan, make_plan
+from foldwise.jobs.audit.plan import Plan
+from foldwise.jobs.audit.planning import make_plan
 from foldwise.jobs.audit.queue import Queue, suspects_json
 from foldwise.jobs.audit.relabel import ONE_SIDED, Relabelling
 from foldwise.jobs.audit.request import AuditInputs, AuditRequest
 from foldwise.jobs.audit.results import Results
 from foldwise.jobs.audit.workload import Workload, read_workload
-from foldwise.jobs.score.job import scores_json, sheet_json, table_json
+from foldwise.jobs.provenance import table_json
+from foldwise.jobs.score.job import scores_json, sheet_json
 from foldwise.steps import Steps, between, finished
 
 _NO_SCORES: Json = {
@@ -181,7 +183,7 @@ def _rates(cases: Cases, workload: Workload | None, request: AuditRequest) -> St
 
 def _cases_json(results: Results, omissions: Omissions) -> Json:
     trials, units = results.trials, results.cases.units
-    good, tried = trials.count(results.good_lines), trials.count(np.ones(len(trials.case_of), dtype=bool))
+    good, tried = trials.count(results.good_lines), trials.sizes
     return {
         "count": trials.cases,
         "trials": len(trials.case_of),

@@ -79,7 +79,7 @@ class Omissions:
             (plan.inputs.evaluation or {}).get("models", {}).get(plan.request.model, {}).get("tested_rows", 0)
         )
         lost[""] += max(0, tested - trials.cases - len(kind_of))
-        good, tried = trials.count(results.good_lines), trials.count(np.ones(len(trials.case_of), dtype=bool))
+        good, tried = trials.count(results.good_lines), trials.sizes
         holds = (
             2 * good > tried + missing
             if plan.rule == "majority"

@@ -7,8 +7,9 @@ import numpy as np
 
 from foldwise.aliases import Ints, Json, Mask
 from foldwise.errors import InputError
-from foldwise.jobs.audit.columns import all_cells, at_rows, with_columns
+from foldwise.jobs.audit.columns import with_columns
 from foldwise.jobs.score import ScoreRequest
+from foldwise.jobs.score.cells import all_cells
 from foldwise.jobs.score.sheet import has_column
 from foldwise.jobs.score.vocabulary import Vocabulary
 from foldwise.table import Column, Table
@@ -94,7 +95,7 @@ def joined(table: Table, source: Table, rows: Ints, names: list[str]) -> Table:
         source.column(name) for name in names if has_column(source, name) or not has_column(table, name)
     ]
     free = [column for column in wanted if column.name not in ("actual", "predicted")]
-    return with_columns(table, [at_rows(column, rows) for column in free])
+    return with_columns(table, [column.take(rows) for column in free])
 
 
 def predictions_table(evaluation: "Evaluation", wanted: str | None) -> Table:

@@ -15,8 +15,8 @@ from foldwise.jobs.audit.columns import with_columns, with_labels
 from foldwise.jobs.audit.corrections import LOG_FORMAT, Correction, read_corrections
 from foldwise.jobs.audit.grading import CLEARED, MISSED
 from foldwise.jobs.audit.results import FAIL, PASS, Results
+from foldwise.jobs.provenance import table_json
 from foldwise.jobs.score.cells import as_number
-from foldwise.jobs.score.job import table_json
 from foldwise.jobs.score.vocabulary import Vocabulary
 from foldwise.table.labels import counted, number_label
 from foldwise.table.names import fold, quoted, tidy

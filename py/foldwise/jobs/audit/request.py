@@ -1,7 +1,7 @@
 """What the user asks to have audited."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 
 from foldwise.aliases import Json
 from foldwise.auditing.evalset.cases import TRIAL_RULES
@@ -9,6 +9,7 @@ from foldwise.auditing.evalset.rubric import Rubric, as_rate
 from foldwise.errors import InputError
 from foldwise.jobs.audit.corrections import RelabelSource
 from foldwise.jobs.audit.workload import WorkloadSource
+from foldwise.jobs.choices import given_choices, option_names
 from foldwise.jobs.score import ScoreRequest
 from foldwise.jobs.score.cells import as_number
 from foldwise.jobs.score.request import several
@@ -73,16 +74,13 @@ class AuditRequest:
     @classmethod
     def from_json(cls, choices: Json) -> "AuditRequest":
         """The options of the audit and of `score`, side by side."""
-        own, shared = ([each.name for each in fields(kind)] for kind in (cls, ScoreRequest))
-        known = [*own[1:], *shared]
-        if unknown := [name for name in choices if name not in known]:
-            raise InputError(f"There is no option {quoted(unknown)}. The options are {', '.join(known)}.")
-        given = {name: value for name, value in choices.items() if value is not None}
+        own, shared = option_names(cls)[1:], option_names(ScoreRequest)
+        given = given_choices(choices, [*own, *shared])
         score = ScoreRequest(**{name: value for name, value in given.items() if name in shared})
         return cls(score, **{name: value for name, value in given.items() if name in own})
 
     def to_json(self) -> Json:
-        own = {each.name: getattr(self, each.name) for each in fields(self)[1:]}
+        own = {name: getattr(self, name) for name in option_names(self)[1:]}
         return {**self.score.to_json(), **own, "input": list(self.input)}
 
     @property

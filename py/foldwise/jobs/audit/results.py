@@ -128,7 +128,7 @@ class Results:
         )
 
     def texts(self, cells: Cells) -> list[str]:
-        return Cells(cells.table, cells.column, cells.rows[self.trials.first]).texts()
+        return cells.only(self.trials.first).texts()
 
     @property
     def _deciding(self) -> list[Grades]:
@@ -171,13 +171,11 @@ class Results:
         repeats = None if plan.repeats is None else plan.repeats[sheet.rows]
         trials = Trials.of(cells.labels()[1].astype(np.int64), repeats)
         if plan.within is None and (models := find_column(sheet.table, ["model"])):
-            codes = sheet.either(models.name).labels()[1]
-            differs = codes != codes[trials.first][trials.case_of]
-            sheet.either(models.name).refuse(
-                differs, "A case has results of several models", "Choose one with --model."
-            )
+            names = sheet.either(models.name)
+            problem = "A case has results of several models"
+            names.refuse(trials.differs(names.labels()[1]), problem, "Choose one with --model.")
         if plan.request.trials == "none":
-            repeated = trials.first[trials.case_of] != np.arange(len(sheet.rows))
+            repeated = trials.differs(np.arange(len(sheet.rows)))
             cells.refuse(
                 repeated,
                 f'"{cells.name}" repeats a case',
@@ -224,6 +222,5 @@ class Results:
         return self.trials.mean(weights)
 
     def _require_steady(self, cells: Cells, codes: Positions) -> None:
-        differs = codes != codes[self.trials.first][self.trials.case_of]
         remedy = "The trials of a case must agree on it. Correct those cells, or check --case."
-        cells.refuse(differs, f'"{cells.name}" changes within a case', remedy)
+        cells.refuse(self.trials.differs(codes), f'"{cells.name}" changes within a case', remedy)

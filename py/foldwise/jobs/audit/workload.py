@@ -10,8 +10,8 @@ from numbers import Real
 from foldwise.aliases import Json
 from foldwise.errors import InputError
 from foldwise.findings import Finding
-from foldwise.jobs.audit.columns import all_cells, find_column
-from foldwise.jobs.score.cells import as_number
+from foldwise.jobs.audit.columns import find_column
+from foldwise.jobs.score.cells import all_cells, as_number
 from foldwise.jobs.score.vocabulary import Vocabulary
 from foldwise.table import Column, Table
 from foldwise.table.labels import counted
@@ -71,8 +71,7 @@ def read_workload(source: WorkloadSource, classes: list[str], columns: Iterable[
         raise InputError("The workload gives no share to any class. Give at least one more than 0.")
     if not shares.keys() & set(classes):
         raise InputError(
-            f"The workload has {quoted(names[:5]) or 'no classes'}, "
-            f"and gives no share to a class of the set, which "
+            f"The workload has {quoted(names[:5])}, and gives no share to a class of the set, which "
             f"has {quoted(classes[:5])}. Spell them alike, or name the column of classes with --kind."
         )
     if extra := [name for name in classes if name not in shares]:

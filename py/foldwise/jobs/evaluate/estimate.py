@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from foldwise.aliases import Json
 from foldwise.jobs.evaluate.evaluation import Evaluation
-from foldwise.jobs.evaluate.report import what_ran
 from foldwise.jobs.evaluate.schedule import SCORING, Schedule, total
+from foldwise.jobs.what_ran import what_ran
 from foldwise.learners.pace import Pace
 
 FORMAT = 1

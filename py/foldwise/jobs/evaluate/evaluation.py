@@ -21,9 +21,8 @@ from foldwise.jobs.evaluate.schedule import (
     total,
 )
 from foldwise.jobs.evaluate.scoring import interval_design
-from foldwise.jobs.evaluate.settings import Settings
-from foldwise.jobs.evaluate.trial import Outcome as Outcome
-from foldwise.jobs.evaluate.trial import Trial as Trial
+from foldwise.jobs.evaluate.settings import Settings, baselines_for
+from foldwise.jobs.evaluate.trial import Outcome, Trial
 from foldwise.jobs.evaluate.verdict import Standings
 from foldwise.jobs.question import Problem, with_random_splits
 from foldwise.learners.blend import mix
@@ -128,7 +127,7 @@ class Evaluation:
         problem, settings, lineup = trial.problem, self.settings, self._lineup
         fold = problem.fold(split.train, split.test)
         fold = replace(fold, needs_held_out=settings.gives_intervals and not fold.classes)
-        baselines = [name for name in BASELINES if name not in IN_TIME or problem.times is not None]
+        baselines = baselines_for(problem)
         models = [name for name in settings.models if name not in IN_TIME or name in baselines]
         lineup = replace(lineup, models=[*models, *baselines], reach=problem.reach)
         made = {} if self._memory is None else self._memory.setdefault(split, {})

@@ -1,14 +1,13 @@
 """An evaluation as data. The terminal and the page only render it, and it holds no table rows."""
 
-import platform
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
 from foldwise.aliases import Json
 from foldwise.findings import Finding
-from foldwise.jobs.command import command_line, reading_of
+from foldwise.jobs.command import command_line
 from foldwise.jobs.evaluate.charts import chart_data
 from foldwise.jobs.evaluate.evaluation import Evaluation
 from foldwise.jobs.evaluate.schedule import task_name
@@ -16,12 +15,10 @@ from foldwise.jobs.evaluate.scoring import headline
 from foldwise.jobs.evaluate.settings import Settings
 from foldwise.jobs.evaluate.trial import Outcome, Trial
 from foldwise.jobs.evaluate.verdict import Standings
-from foldwise.learners.learner import Prediction
+from foldwise.jobs.provenance import reading_of, table_json
+from foldwise.jobs.what_ran import sampling_findings, what_ran
 from foldwise.metrics import compare_models, describe, report_model, summarize_splits
-from foldwise.network.backend import Device
-from foldwise.network.inference import Network
 from foldwise.numerics import mean
-from foldwise.version import __version__
 
 FORMAT = 1
 BASELINE = "constant"
@@ -42,7 +39,7 @@ def running_report(evaluation: Evaluation) -> Json:
         "format": FORMAT,
         "verdict": standings and standings.verdict(None),
         "leaderboard": standings.leaderboard if standings else [],
-        "table": {"name": table.name, "rows": table.rows, "digest": table.digest},
+        "table": table_json(table),
         **described,
         "findings": [
             finding.to_json()
@@ -92,49 +89,6 @@ def full_report(evaluation: Evaluation) -> Json:
     if random and evaluation.is_complete:
         report["random_split"] = _flattery(report["models"], random[0])
     return report | {"charts": chart_data(evaluation)}
-
-
-def what_ran(device: Device, network: Network | None, members: int | None) -> Json:
-    return {
-        "runner": device.runner,
-        "backend": device.backend,
-        "adapter": device.adapter,
-        "why_not_webgpu": device.why_not_webgpu,
-        "provider": device.provider,
-        "why_not_gpu": device.why_not_gpu,
-        "cpu_operators": None if device.cpu_operators is None else list(device.cpu_operators),
-        "precision": device.precision if network else None,
-        "why_not_fp16": device.why_not_fp16,
-        "threads": device.threads,
-        "workers": device.workers,
-        "weights": network.weights.name if network else None,
-        "weights_digest": network.weights.digest if network else None,
-        "ensemble": members if network else None,
-        **(asdict(network.backend.usage()) if network else {}),
-        "versions": {
-            "foldwise": __version__,
-            "python": platform.python_version(),
-            "numpy": np.__version__,
-            "runtime": device.runtime,
-        },
-    }
-
-
-def sampling_findings(prediction: Prediction, offered: int, *, in_time: bool) -> list[Finding]:
-    findings = []
-    if prediction.is_sampled:
-        used, which = prediction.context_rows, "the latest" if in_time else "a seeded sample of"
-        message = f"TabICL learned from {which} {used:,} of the {offered:,} training rows."
-        findings.append(
-            Finding("sampled_context", message, remedy=f"--context-rows {used} repeats it on any runner.")
-        )
-    if columns := prediction.context_columns:
-        message = (
-            f"TabICL took the {len(columns):,} columns that tell most about the target in its training rows."
-        )
-        remedy = f"--context-columns {len(columns)} repeats it on any runner."
-        findings.append(Finding("sampled_columns", message, remedy=remedy))
-    return findings
 
 
 def _command(evaluation: Evaluation) -> str | None:

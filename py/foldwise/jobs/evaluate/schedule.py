@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from foldwise.jobs.evaluate.journal import Inventory
-from foldwise.jobs.evaluate.settings import Settings
+from foldwise.jobs.evaluate.settings import Settings, baselines_for
 from foldwise.jobs.question import Problem
 from foldwise.learners.effort import Effort, Shape, linear_effort, network_passes, trees_effort
 from foldwise.learners.importance import MOST_COPIES, MOST_TRAINING_ROWS
-from foldwise.learners.lineup import IN_TIME, Lineup, most_inputs
+from foldwise.learners.lineup import Lineup, most_inputs
 from foldwise.learners.pace import Pace
 from foldwise.metrics.resampling import resample_count
 from foldwise.splits import Split
@@ -61,7 +61,7 @@ class Schedule:
 
     @property
     def _scored_models(self) -> int:
-        return len({*self.settings.models, "constant", *(() if self.problems[0].times is None else IN_TIME)})
+        return len({*self.settings.models, *baselines_for(self.problems[0])})
 
     def _scoring(self, shape: Shape) -> Effort:
         """With the baselines and the blend."""

@@ -17,6 +17,8 @@ from foldwise.metrics import (
 )
 from foldwise.splits import Split
 
+RANKED_BY = {"binary": "roc_auc", "multiclass": "log_loss", "regression": "rmse"}
+
 
 def score_split(problem: Problem, split: Split, predicted: Floats) -> ScoredSplit:
     target = problem.target

@@ -1,14 +1,15 @@
 """Which models an evaluation runs, and how thoroughly."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from numbers import Integral, Real
 
 from foldwise.aliases import Json
 from foldwise.errors import InputError
+from foldwise.jobs.choices import choices_json, given_choices, option_names
 from foldwise.jobs.question import Problem
 from foldwise.learners.intervals import DEFAULT_LEVEL
-from foldwise.learners.lineup import IN_TIME, LEARNED, MODELS
+from foldwise.learners.lineup import BASELINES, IN_TIME, LEARNED, MODELS
 from foldwise.learners.tabicl import DEFAULT_MEMBERS
 from foldwise.network.backend import Precision
 from foldwise.network.config import Kind
@@ -47,8 +48,7 @@ class Settings:
 
     @classmethod
     def from_json(cls, choices: Json) -> "Settings":
-        """None stands for the default."""
-        return cls(**{name: value for name, value in choices.items() if value is not None})
+        return cls(**given_choices(choices, option_names(cls)))
 
     @property
     def needs_network(self) -> bool:
@@ -91,7 +91,7 @@ class Settings:
         return replace(self, models=timeless)
 
     def to_json(self) -> Json:
-        return {**asdict(self), "models": list(self.models), "blend": list(self.blend)}
+        return choices_json(self)
 
 
 def as_models(given: str | Sequence[str], known: Sequence[str], refusal: str) -> tuple[str, ...]:
@@ -118,3 +118,7 @@ def as_level(value: object) -> float:
 
 def network_kind(problem: Problem) -> Kind:
     return "regressor" if problem.target.task == "regression" else "classifier"
+
+
+def baselines_for(problem: Problem) -> list[str]:
+    return [name for name in BASELINES if name not in IN_TIME or problem.times is not None]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from foldwise.aliases import Json
+from foldwise.jobs.evaluate.scoring import RANKED_BY
 from foldwise.jobs.evaluate.trial import Trial
 from foldwise.learners.lineup import BASELINES
 from foldwise.metrics import ScoredSplit, describe
@@ -22,7 +23,6 @@ TITLES = {
     "last_value": "repeating the last value",
     "seasonal": "repeating the last season",
 }
-_METRICS = {"binary": "roc_auc", "multiclass": "log_loss", "regression": "rmse"}
 
 
 class Standings:
@@ -30,7 +30,7 @@ class Standings:
 
     def __init__(self, trial: Trial) -> None:
         self._trial, scored = trial, trial.scored
-        self.metric = _METRICS[trial.problem.target.task]
+        self.metric = RANKED_BY[trial.problem.target.task]
         if self.metric == "roc_auc" and _mean(scored["constant"], self.metric) is None:
             self.metric = "log_loss"
         self.means = {name: _mean(splits, self.metric) or 0.0 for name, splits in scored.items()}

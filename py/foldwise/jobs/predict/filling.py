@@ -12,12 +12,13 @@ from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.jobs.evaluate import Evaluation, Settings, check_runnable, full_report
 from foldwise.jobs.evaluate.evaluation import has_inputs
+from foldwise.jobs.evaluate.settings import baselines_for
 from foldwise.jobs.predict.answer import Answer
 from foldwise.jobs.predict.blanks import find_blanks
 from foldwise.jobs.predict.budget import Budget
 from foldwise.jobs.predict.options import FillOptions
 from foldwise.jobs.question import Problem
-from foldwise.learners.lineup import BASELINES, IN_TIME, Lineup, Predictions
+from foldwise.learners.lineup import BASELINES, Lineup, Predictions
 from foldwise.learners.tabicl import DEFAULT_MEMBERS, TabICL
 from foldwise.metrics.resampling import FEWEST_RESAMPLES
 from foldwise.network.backend import Device
@@ -199,7 +200,6 @@ class Filling:
         """The chosen model, beside its parts and the baselines."""
         chosen, lineup = self.options.chosen, self._lineup(tabicl)
         parts = lineup.parts if chosen == "blend" else ()
-        baselines = [name for name in BASELINES if name not in IN_TIME or self.problem.times is not None]
         sizes = tabicl and {
             "ensemble": tabicl.members,
             "context_rows": tabicl.context_rows,
@@ -207,7 +207,7 @@ class Filling:
         }
         return Settings.from_json(
             {
-                "models": [*parts, chosen, *baselines],
+                "models": [*parts, chosen, *baselines_for(self.problem)],
                 "blend": parts or None,
                 "repeats": self._repeats,
                 "importance": True,

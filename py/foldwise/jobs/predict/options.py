@@ -1,11 +1,12 @@
 """How blanks are filled: by which model, in how long, and where a yes begins."""
 
 import math
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from numbers import Real
 
 from foldwise.aliases import Json
 from foldwise.errors import InputError
+from foldwise.jobs.choices import choices_json, given_choices, option_names
 from foldwise.jobs.evaluate.settings import as_count, as_level, as_models
 from foldwise.jobs.predict.threshold import Rule
 from foldwise.jobs.saved import SavedSettings
@@ -14,7 +15,6 @@ from foldwise.learners.lineup import LEARNED, MODELS
 from foldwise.network.backend import Precision
 from foldwise.network.precision import as_precision
 from foldwise.table import Table
-from foldwise.table.names import quoted
 
 DEFAULT_BUDGET = 60.0
 _COUNTS = ("ensemble", "context_rows", "context_columns", "repeats")
@@ -63,11 +63,7 @@ class FillOptions:
 
     @classmethod
     def from_json(cls, choices: Json) -> "FillOptions":
-        """None stands for the default."""
-        known = [field.name for field in fields(cls)]
-        if unknown := [name for name in choices if name not in known]:
-            raise InputError(f"There is no option {quoted(unknown)}. The options are {', '.join(known)}.")
-        return cls(**{name: value for name, value in choices.items() if value is not None})
+        return cls(**given_choices(choices, option_names(cls)))
 
     @property
     def chosen(self) -> str:
@@ -86,7 +82,7 @@ class FillOptions:
         return Rule.of(self.threshold, self.costs, self.top)
 
     def to_json(self) -> Json:
-        return {**asdict(self), "blend": list(self.blend), "costs": self.costs and list(self.costs)}
+        return choices_json(self)
 
     @property
     def _running(self) -> tuple[str, ...]:

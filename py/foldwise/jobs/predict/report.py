@@ -4,12 +4,14 @@ from collections.abc import Iterator
 
 from foldwise.aliases import Json
 from foldwise.findings import Finding
-from foldwise.jobs.command import command_line, reading_of
-from foldwise.jobs.evaluate.report import FORMAT, sampling_findings, what_ran
+from foldwise.jobs.command import command_line
+from foldwise.jobs.evaluate.report import FORMAT
 from foldwise.jobs.evaluate.verdict import TITLES, figure, score_in_words
 from foldwise.jobs.predict.answer import Answer
 from foldwise.jobs.predict.filling import Filling
 from foldwise.jobs.predict.options import FillOptions
+from foldwise.jobs.provenance import reading_of, table_json
+from foldwise.jobs.what_ran import sampling_findings, what_ran
 from foldwise.learners.lineup import BASELINES
 from foldwise.table.labels import ROWS_KEPT, counted
 
@@ -29,7 +31,7 @@ def fill_report(filling: Filling) -> Json:
         "format": FORMAT,
         "job": "predict",
         "summary": _summary(filling, checked),
-        "table": {"name": table.name, "rows": table.rows, "digest": table.digest},
+        "table": table_json(table),
         **problem.inputs_json(),
         "findings": [finding.to_json() for finding in findings],
         "model": {

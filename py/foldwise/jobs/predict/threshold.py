@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -11,24 +11,17 @@ from foldwise.aliases import Floats, Json, Mask
 from foldwise.errors import InputError
 from foldwise.jobs.evaluate.settings import as_count
 from foldwise.metrics import describe
+from foldwise.metrics.confusion import Counts
 from foldwise.metrics.thresholds import Ranked
 from foldwise.table.labels import number_label
 
 
-class _Counts(NamedTuple):
-    """At each threshold."""
-
-    tp: Floats
-    fp: Floats
-    fn: Floats
-    tn: Floats
-
-
-def _f(beta: float) -> Callable[[_Counts], Floats]:
+def _f(beta: float) -> Callable[[Counts], Floats]:
     return lambda c: c.tp / (c.tp + (beta * beta * c.fn + c.fp) / (1 + beta * beta))
 
 
-METRICS: dict[str, Callable[[_Counts], Floats]] = {
+# Each only has to peak where its metric does, so constant factors are left out.
+METRICS: dict[str, Callable[[Counts], Floats]] = {
     "f1": _f(1),
     "f0_5": _f(0.5),
     "f2": _f(2),
@@ -97,7 +90,7 @@ class Rule:
             )
         sweep = Ranked(positive, scores).sweep(np.ones(len(scores)))
         tp, fp = np.append(0.0, sweep.tp), np.append(0.0, sweep.fp)
-        counts = _Counts(tp, fp, sweep.positives - tp, sweep.negatives - fp)
+        counts = Counts(tp, fp, sweep.positives - tp, sweep.negatives - fp)
         with np.errstate(invalid="ignore"):
             if self.costs:
                 merits = -(self.costs[0] * counts.fp + self.costs[1] * counts.fn)

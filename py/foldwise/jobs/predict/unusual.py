@@ -45,9 +45,9 @@ def _oddities(column: Column, train: Ints, test: Ints) -> Iterator[tuple[int, st
     elif len(known):
         lowest, highest = known[column.values[known].argmin()], known[column.values[known].argmax()]
         low, high, values = column.values[lowest], column.values[highest], column.values[test]
-        reach = FAR * high - FAR * low
+        margin = FAR * high - FAR * low
         seen = f"{column.label(lowest)} to {column.label(highest)}"
-        for position in np.flatnonzero((values < low - reach) | (values > high + reach)).tolist():
+        for position in np.flatnonzero((values < low - margin) | (values > high + margin)).tolist():
             yield position, f"{column.label(test[position])} is far outside {seen}"
 
 

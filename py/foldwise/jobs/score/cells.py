@@ -27,6 +27,9 @@ class Cells:
     def missing(self) -> Mask:
         return self.column.missing[self.rows]
 
+    def only(self, chosen: Mask | Positions) -> "Cells":
+        return Cells(self.table, self.column, self.rows[chosen])
+
     def numbers(self) -> Floats:
         self.require_filled()
         if self.column.type != "number":
@@ -64,6 +67,10 @@ class Cells:
     def refuse(self, wrong: Mask, problem: str, remedy: str) -> None:
         if wrong.any():
             raise InputError(f"{problem} in {where(self.table, self.rows[wrong])}. {remedy}")
+
+
+def all_cells(table: Table, column: Column) -> Cells:
+    return Cells(table, column, np.arange(table.rows, dtype=np.int64))
 
 
 def where(table: Table, rows: Ints) -> str:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from foldwise.aliases import Json
+from foldwise.jobs.provenance import table_json
 from foldwise.jobs.score.classes import score_class_sheet
 from foldwise.jobs.score.clusters import score_cluster_sheet
 from foldwise.jobs.score.multilabel import score_label_sheet
@@ -70,10 +71,6 @@ def sheet_json(sheet: Sheet, history: Table | None) -> Json:
         "join": sheet.join_report,
         "findings": [finding.to_json() for finding in (*on_reading, *sheet.findings)],
     }
-
-
-def table_json(table: Table) -> Json:
-    return {"name": table.name, "rows": table.rows, "digest": table.digest}
 
 
 def scores_json(scored: Scored) -> Steps[Json]:

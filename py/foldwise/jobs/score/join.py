@@ -8,7 +8,7 @@ import numpy as np
 from foldwise.aliases import Json, Mask
 from foldwise.errors import InputError
 from foldwise.findings import Finding
-from foldwise.jobs.score.cells import Cells
+from foldwise.jobs.score.cells import all_cells
 from foldwise.table import Table
 from foldwise.table.labels import ROWS_KEPT, counted
 from foldwise.table.names import quoted
@@ -69,7 +69,7 @@ class Join:
 
 
 def _identifiers(table: Table, names: Sequence[str]) -> list[Identifier]:
-    columns = [Cells(table, table.column(name), np.arange(table.rows, dtype=np.int64)) for name in names]
+    columns = [all_cells(table, table.column(name)) for name in names]
     for cells in columns:
         cells.require_filled("Give every row an ID.")
     return list(zip(*(cells.texts() for cells in columns), strict=True))

@@ -6,7 +6,7 @@ import numpy as np
 
 from foldwise.aliases import Floats, Mask
 from foldwise.errors import InputError
-from foldwise.jobs.score.cells import Cells, keys
+from foldwise.jobs.score.cells import Cells, all_cells, keys
 from foldwise.jobs.score.outcome import Outcome, score_rows
 from foldwise.jobs.score.request import ScoreRequest
 from foldwise.jobs.score.sheet import Sheet
@@ -50,7 +50,7 @@ class Timeline:
 
     def __init__(self, table: Table, request: ScoreRequest) -> None:
         def cells(name: str) -> Cells:
-            return Cells(table, table.column(name), np.arange(table.rows, dtype=np.int64))
+            return all_cells(table, table.column(name))
 
         assert request.actual is not None
         self._actual, self._season = cells(request.actual), request.season or 1

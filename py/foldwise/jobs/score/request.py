@@ -1,11 +1,12 @@
 """What the user asks to have scored."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass
 from numbers import Integral, Real
 
 from foldwise.aliases import Json
 from foldwise.errors import InputError
+from foldwise.jobs.choices import choices_json, given_choices, option_names
 from foldwise.metrics.intervals import LEVEL, require_level
 from foldwise.metrics.resampling import SEED
 from foldwise.table.names import quoted
@@ -99,15 +100,10 @@ class ScoreRequest:
 
     @classmethod
     def from_json(cls, choices: Json) -> "ScoreRequest":
-        known = [field.name for field in fields(cls)]
-        if unknown := [name for name in choices if name not in known]:
-            raise InputError(f"There is no option {quoted(unknown)}. The options are {', '.join(known)}.")
-        return cls(**{name: value for name, value in choices.items() if value is not None})
+        return cls(**given_choices(choices, option_names(cls)))
 
     def to_json(self) -> Json:
-        return {
-            name: list(value) if isinstance(value, tuple) else value for name, value in asdict(self).items()
-        }
+        return choices_json(self)
 
     def require_columns(self) -> None:
         if self.predicted is None and not self.probability:

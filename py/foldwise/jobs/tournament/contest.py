@@ -7,14 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from foldwise.aliases import Floats
-from foldwise.jobs.evaluate.scoring import score_split
+from foldwise.jobs.evaluate.scoring import RANKED_BY, score_split
 from foldwise.jobs.question import Problem
 from foldwise.jobs.tournament.index import Entry
 from foldwise.jobs.tournament.standings import Scoresheet
 from foldwise.learners.learner import Prediction
 from foldwise.splits import Split, Splits
-
-METRICS = {"binary": "roc_auc", "multiclass": "log_loss", "regression": "rmse"}
 
 
 @dataclass(frozen=True)
@@ -52,7 +50,7 @@ class Contest:
 
     @property
     def metric(self) -> str:
-        return METRICS[self.problem.target.task]
+        return RANKED_BY[self.problem.target.task]
 
     def judge(self, split: Split, prediction: Prediction) -> Result:
         scores = score_split(self.problem, split, prediction.values).scores

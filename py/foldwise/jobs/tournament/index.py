@@ -3,17 +3,18 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
 
 from foldwise.aliases import Json
 from foldwise.errors import InputError
+from foldwise.jobs.choices import option_names
 from foldwise.jobs.question import Question
 from foldwise.table import ReadOptions
 from foldwise.table.names import fold
 
-_ASKED = [field.name for field in fields(Question)]
+_ASKED = option_names(Question)
 _KNOWN = ["name", "file", "splits", "reading", *_ASKED]
 _CREDITS = {"origin": "origin", "licence": "licence", "license": "licence"}
 # An index may describe its tables with these. They ask for nothing, so ignoring them needs no warning.

@@ -6,11 +6,12 @@ from dataclasses import asdict
 
 from foldwise.aliases import Json
 from foldwise.findings import Finding
-from foldwise.jobs.evaluate.report import sampling_findings
+from foldwise.jobs.provenance import table_json
 from foldwise.jobs.tournament.contest import Contest, Lack, Played, Result
 from foldwise.jobs.tournament.entrants import Entrant
 from foldwise.jobs.tournament.standings import leaderboard, mean_of_known
 from foldwise.jobs.tournament.wording import notes_on, notes_on_table, verdict
+from foldwise.jobs.what_ran import sampling_findings
 from foldwise.metrics.scores import json_numbers
 
 FORMAT = 1
@@ -63,7 +64,7 @@ def _table(played: Played) -> Json:
     findings = (*problem.table.findings, *problem.findings, *_sampling(played))
     return {
         "name": contest.name,
-        "table": {"name": problem.table.name, "rows": problem.table.rows, "digest": problem.table.digest},
+        "table": table_json(problem.table),
         "credit": contest.entry.credit,
         **described,
         "findings": [finding.to_json() for finding in findings],

@@ -1,0 +1,106 @@
+"""Which rows of a sheet are trials of one case, where no option says so."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from foldwise.auditing.duplicates import count_repeats, hash_rows
+from foldwise.auditing.hints import KEYS, SERIALS, words
+from foldwise.errors import InputError
+from foldwise.findings import Finding
+from foldwise.jobs.audit.columns import find_column
+from foldwise.jobs.audit.plan import Plan
+from foldwise.jobs.score.cells import all_cells
+from foldwise.jobs.score.sheet import has_column
+from foldwise.table import Column, Table
+
+CASE_NAMES = (
+    *("case id", "case", "test case", "test id", "question id", "task id", "prompt id", "example id"),
+    *("item id", "sample id", "id"),
+)
+_TRIAL_WORDS = {"trial", "repeat", "repetition", "rep", "attempt", "run", "epoch", "seed", "iteration"}
+_SEPARATE = "If every row is a case of its own, give --trials none."
+
+
+def settle_case(plan: Plan) -> None:
+    """Trials counted as cases would narrow every interval, so a sheet that has any must name its cases."""
+    request, table, score = plan.request, plan.table, plan.request.score
+    if (trial := trial_column(table)) and not trial.is_coded:
+        plan.repeats = trial.values
+    if score.id and plan.inputs.predictions is None and request.case is None and len(score.id) == 1:
+        plan.request = replace(request, case=score.id[0], score=replace(score, id=()))
+        return
+    if request.case is not None or score.query or score.series or score.task in ("ranking", "forecast"):
+        return
+    column = table.column(score.id[0]) if len(score.id) == 1 else case_column(table)
+    repeats = column is not None and _repeats(column)
+    if column is not None and repeats and request.trials != "none":
+        all_cells(table, column).require_filled(f"Give every row its case. {_SEPARATE}")
+    if column is not None and not column.missing.any() and _names_cases(plan, column):
+        plan.request = replace(request, case=column.name)
+        if repeats:
+            return
+    if request.trials == "none":
+        return
+    if trial and not _are_cases(table, plan.request.score.keys, trial):
+        raise InputError(
+            f'{table.name} has the column "{trial.name}", so a case may have several rows. Name the column '
+            "that tells cases apart with --case, or give --trials none if every row is a case of its own."
+        )
+    if request.trials is not None and plan.request.case is None:
+        raise InputError("--trials needs to know which rows are one case. Name that column with --case.")
+
+
+def case_column(table: Table) -> Column | None:
+    """Of the columns that are named like one, the first that repeats: another may number the lines."""
+    named = [column for name in CASE_NAMES if (column := find_column(table, [name]))]
+    return next((column for column in named if _repeats(column)), named[0] if named else None)
+
+
+def trial_column(table: Table) -> Column | None:
+    for column in table.columns:
+        nouns = set(words(column.name)) - KEYS - SERIALS
+        if (
+            len(nouns) == 1
+            and nouns <= _TRIAL_WORDS
+            and 1 < len(all_cells(table, column).labels()[0]) < table.rows
+        ):
+            return column
+    return None
+
+
+def _repeats(column: Column) -> bool:
+    filled = (column.codes if column.is_coded else column.values)[~column.missing]
+    return len(np.unique(filled)) < len(filled)
+
+
+def _are_cases(table: Table, groups: tuple[str, ...], trial: Column) -> bool:
+    """Groups that hold each trial once are the cases, and the intervals allow for them already."""
+    columns = [table.column(name) for name in groups if has_column(table, name)]
+    return bool(columns) and count_repeats(hash_rows([*columns, trial], table.rows)) == 0
+
+
+def _names_cases(plan: Plan, column: Column) -> bool:
+    """An ID whose rows have different true values names a group, such as a customer, and is taken as one."""
+    table, request, score = plan.table, plan.request, plan.request.score
+    ids, codes = all_cells(table, column).labels()
+    if len(ids) == table.rows:
+        return True
+    if request.trials == "none" or any(
+        has_column(table, key) and table.column(key) is column for key in score.keys
+    ):
+        return False
+    first = np.unique(codes, return_index=True)[1][codes]
+    for name in filter(None, (score.actual, request.kind)):
+        values = all_cells(table, table.column(name)).labels()[1] if has_column(table, name) else codes
+        if (values != values[first]).any():
+            if not score.keys:
+                plan.request = replace(request, score=replace(score, group=[column.name]))
+                message = (
+                    f'"{column.name}" repeats with different values of "{name}", so it was taken as a group.'
+                )
+                plan.findings.append(Finding("assumed_groups", message, column.name, _SEPARATE))
+            return False
+    message = f'"{column.name}" repeats, so rows that share it were taken as trials of one case.'
+    plan.findings.append(Finding("assumed_trials", message, column.name, _SEPARATE))
+    return True
