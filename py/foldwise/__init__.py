@@ -1,11 +1,14 @@
 """Predict a spreadsheet column and see how far to trust the prediction.
 
+    report = foldwise.evaluate("sales.csv", target="won")
+    foldwise.predict("sales.csv", target="won", out="filled.xlsx")
+
 Each command is a function here that returns its JSON report. They load on first use, so importing
 this package touches no file, network or model, and works in Pyodide too.
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from foldwise.errors import FoldwiseError, InputError, UnavailableError
 from foldwise.version import __version__
@@ -60,15 +63,17 @@ _HOMES = {
     "FoldwiseRegressor": "desktop.estimators",
 }
 
+# A type checker that saw this would let every misspelt name pass.
+if not TYPE_CHECKING:
 
-def __getattr__(name: str) -> Any:
-    if name not in __all__:
-        raise AttributeError(f"module 'foldwise' has no attribute {name!r}")
-    if name in ("metrics", "splits"):
-        return import_module(f"foldwise.{name}")
-    command = name.rpartition("_")[2] if name.endswith(("_weights", "_runs")) else name
-    home = _HOMES.get(name, f"desktop.commands.{command}")
-    return getattr(import_module(f"foldwise.{home}"), name)
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module 'foldwise' has no attribute {name!r}")
+        if name in ("metrics", "splits"):
+            return import_module(f"foldwise.{name}")
+        command = name.rpartition("_")[2] if name.endswith(("_weights", "_runs")) else name
+        home = _HOMES.get(name, f"desktop.commands.{command}")
+        return getattr(import_module(f"foldwise.{home}"), name)
 
 
 def __dir__() -> list[str]:

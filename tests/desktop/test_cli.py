@@ -1,10 +1,14 @@
+import re
+import shlex
 import subprocess
 import sys
 
 import pytest
+import typer
 from typer.testing import CliRunner
 
 from foldwise.desktop.cli import COMMANDS, app
+from tests.support.command_line import run_main_with
 
 
 def modules_after(*arguments):
@@ -22,7 +26,7 @@ def modules_after(*arguments):
 def test_help_and_version_load_no_command_and_no_numpy(option):
     loaded = modules_after(option)
     assert "foldwise.desktop.cli" in loaded
-    assert not loaded & {"numpy", "foldwise.desktop.commands"}
+    assert not loaded & {"numpy", "rich", "foldwise.desktop.commands"}
 
 
 def test_predicting_loads_nothing_that_only_converting_downloading_or_chrome_needs():
@@ -31,11 +35,43 @@ def test_predicting_loads_nothing_that_only_converting_downloading_or_chrome_nee
     assert not loaded & {"onnx", "huggingface_hub", "playwright", "foldwise.jobs.audit"}
 
 
-@pytest.mark.parametrize("name", COMMANDS)
-def test_every_listed_command_gives_way_to_its_module(name):
-    shown = CliRunner().invoke(app, [name, "--help"])
+PATHS = ["", *COMMANDS, "runs list", "runs clear", "weights list", "weights fetch", "weights verify"]
+
+
+@pytest.mark.parametrize("path", PATHS)
+def test_help_fits_a_narrow_terminal_and_its_examples_parse(path):
+    shown = CliRunner().invoke(app, [*path.split(), "-h"], terminal_width=60)
+    examples = re.findall(r"^    (foldwise .*)", shown.stdout, re.MULTILINE)
     assert shown.exit_code == 0
-    assert "--json" in shown.output or "--port" in shown.output or "Commands" in shown.output
+    assert examples
+    for line in examples:
+        assert line.startswith(f"foldwise {path}")
+        words, command = shlex.split(line)[1:], typer.main.get_command(app)
+        while hasattr(command, "commands"):
+            _, command, words = command.resolve_command(typer.Context(command), words)
+        command.make_context("foldwise", words)
+    assert [
+        line for line in shown.stdout.splitlines() if len(line) > 60 and line.strip() not in examples
+    ] == []
+
+
+def test_a_missing_option_comes_with_what_to_give():
+    refused = CliRunner().invoke(app, ["predict", "sales.csv"])
+    assert refused.exit_code == 2
+    assert "Missing option '--out'. The .csv, .tsv or .xlsx file to write." in refused.stderr
+
+
+@pytest.mark.parametrize(
+    ("fault", "said"),
+    [
+        ("MemoryError", "Error: This machine ran out of memory."),
+        ("OSError(28, 'No space left on device')", "Error: No space left on device."),
+        ("KeyError", "Traceback"),
+    ],
+)
+def test_a_failure_never_passes_for_a_check_that_did_not_hold(fault, said):
+    done = run_main_with(f"raise {fault}")
+    assert (done.returncode, done.stderr[: len(said)]) == (3, said)
 
 
 def test_a_mistyped_command_gets_a_suggestion():

@@ -9,9 +9,12 @@ import pytest
 import foldwise
 from foldwise.desktop.devices import choice, gpu_backend, open_network, providers
 from foldwise.desktop.devices.gpu_backend import GpuBackend
+from foldwise.desktop.tournament import worker
+from foldwise.desktop.tournament.crew import Crew
 from foldwise.desktop.weights.choice import choose_models
 from foldwise.network.precision import TOLERANCES
 from tests.support.command_line import SAMPLES, run_foldwise
+from tests.tournament.samples import errors_of
 
 STAND_IN = providers.Provider("cuda", "CUDA", "CPUExecutionProvider", "cpu", "Install it.")
 ASKED = {"target": "Species", "models": "tabicl", "weights": "compact", "ensemble": 1, "repeats": 1}
@@ -216,3 +219,28 @@ def test_the_command_exits_3_before_it_writes_anything(tmp_path):
     )
     assert (done.returncode, done.stdout, out.exists()) == (3, "", False)
     assert "provider here" in done.stderr
+
+
+def test_a_tournament_plays_on_the_device_that_is_named_and_keeps_its_results_apart(
+    gpu, tmp_path, monkeypatch
+):
+    gpu_reads = []
+
+    def in_this_process(_, job):
+        return worker._answer({}, {each.slot: each.data for each in (job.table, job.recipe)}, job.rows)
+
+    # A process of its own would not have the stand-in.
+    monkeypatch.setattr(Crew, "attend", in_this_process)
+    read = GpuBackend.read
+    monkeypatch.setattr(GpuBackend, "read", lambda *given: gpu_reads.append(1) or read(*given))
+    index = [{"file": str(SAMPLES / "penguins.csv"), "target": "Species", "holdout": True}]
+    options = {"models": "tabicl", "weights": "compact", "ensemble": 1, "context_rows": 40, "out": tmp_path}
+    on_cpu = foldwise.tournament(index, **options)
+    assert not gpu_reads
+    on_gpu = foldwise.tournament(index, device="cuda", **options)
+    assert gpu_reads
+    assert [on_gpu["run"][name] for name in ("device", "workers", "reused")] == ["cuda", 1, 0]
+    (cpu_errors,), (gpu_errors,) = (errors_of(report).values() for report in (on_cpu, on_gpu))
+    assert gpu_errors == pytest.approx(cpu_errors, abs=1e-5)
+    with pytest.raises(foldwise.InputError, match="one device"):
+        foldwise.tournament(index, device="auto", **options)

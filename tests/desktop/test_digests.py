@@ -1,5 +1,6 @@
 import hashlib
 import os
+import time
 
 import pytest
 
@@ -61,3 +62,22 @@ def test_nothing_is_converted_under_a_hash_that_is_no_longer_the_files(tmp_path,
     with pytest.raises(InputError, match="has changed"):
         store.convert(checkpoint, "compact")
     assert store.convert(checkpoint, "compact").weights.digest == digest
+
+
+def test_models_of_other_converters_go_once_they_have_long_been_unused(tmp_path, monkeypatch):
+    monkeypatch.setenv("FOLDWISE_CACHE", str(tmp_path))
+    models, digest = tmp_path / "models", "0123456789abcdef"
+    ages = {
+        f"{digest}-00000000": store.RETIRED_DAYS + 1,
+        f"{digest}-11111111": store.RETIRED_DAYS - 1,
+        f"{digest}-{store.converter_digest()}": 100,
+        "mine": 100,
+    }
+    for name, days in ages.items():
+        (models / name).mkdir(parents=True)
+        os.utime(models / name, (time.time() - days * 24 * 3600,) * 2)
+    used = store.convert(compact_checkpoint("classifier"), "compact").folder
+    assert {path.name for path in models.iterdir()} == {used.name, *list(ages)[1:]}
+    os.utime(used, (0, 0))
+    store.convert(compact_checkpoint("classifier"), "compact")
+    assert used.stat().st_mtime > 0, "another version must see that it is in use"

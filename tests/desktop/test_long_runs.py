@@ -248,11 +248,14 @@ def test_the_device_is_timed_for_a_series_that_has_only_its_past(table):
     assert (forecast["run"]["weights"], len(forecast["predictions"]["row"])) == ("compact", 3)
 
 
-def test_a_long_run_advises_a_quick_one_and_starts_all_the_same(table, monkeypatch, capsys):
+@pytest.mark.parametrize("resume", [True, False])
+def test_a_long_run_advises_a_quick_one_and_starts_all_the_same(table, monkeypatch, capsys, resume):
     monkeypatch.setattr("foldwise.jobs.evaluate.estimate._LONG_SECONDS", 0)
-    report = foldwise.evaluate(table, **CHOICES | {"models": "linear", "repeats": 5})
+    report = foldwise.evaluate(table, **CHOICES | {"models": "linear", "repeats": 5}, resume=resume)
     assert (report["run"]["quick"], len(report["run"]["splits"])) == (False, 10)
-    assert "With --quick, a first answer takes about" in capsys.readouterr().err
+    said = capsys.readouterr().err
+    assert "With --quick, a first answer takes about" in said
+    assert ("goes on from it" in said) == resume
 
 
 def interrupted(arguments, sign):
@@ -266,17 +269,16 @@ def interrupted(arguments, sign):
         return *process.communicate(timeout=120), process.returncode
 
 
-@pytest.mark.parametrize(
-    ("runner", "signs"), [("desktop", [signal.SIGINT, signal.SIGKILL]), ("wasm", [signal.SIGINT])]
-)
+@pytest.mark.skipif(sys.platform == "win32", reason="It has no process groups to signal")
+@pytest.mark.parametrize(("runner", "signs"), [("desktop", ["SIGINT", "SIGKILL"]), ("wasm", ["SIGINT"])])
 def test_the_command_survives_ctrl_c_and_a_kill(table, runner, signs):
     repeats, out = 5, table.parent / "out"
     flags = ["--target", "y", "--models", "trees", "--repeats", str(repeats), "--runner", runner, "--json"]
     arguments = [sys.executable, "-c", SAVING_AT_ONCE, "evaluate", table, *flags, "--out", out]
     for sign in signs:
-        printed, said, status = interrupted(arguments, sign)
+        printed, said, status = interrupted(arguments, signal.Signals[sign])
         assert (printed, out.exists()) == ("", False)
-        if sign == signal.SIGINT:
+        if sign == "SIGINT":
             assert status == 130
             assert [line.split()[0] for line in said.splitlines()] == ["Estimated", "Stopped."]
 

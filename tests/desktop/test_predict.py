@@ -164,3 +164,15 @@ def test_an_interrupted_run_leaves_its_predictions_and_what_made_them(table, tmp
     report = json.loads((tmp_path / "a.json").read_text())
     assert (report["run"]["partial"], report["model"]["weights"]) == (True, {"linear": 1})
     assert pd.read_csv(tmp_path / "a.csv")["churn_predicted"].count() == 10
+
+
+def test_the_rows_to_predict_are_read_with_the_same_marks_as_the_table(tmp_path):
+    regions = ["NA,10", "EU,20", ",30"] * 20
+    (tmp_path / "past.csv").write_text(
+        "\n".join(["region,y,n", *(f"{row}.{at},{at % 7}" for at, row in enumerate(regions))])
+    )
+    (tmp_path / "new.csv").write_text("region,n\nNA,1\nEU,1\nEU,2\n,1\n")
+    options = {"target": "y", "keep": "region", "model": "linear", "repeats": 1}
+    reading = foldwise.ReadOptions(not_missing=("NA",))
+    report = foldwise.predict(tmp_path / "past.csv", rows=tmp_path / "new.csv", reading=reading, **options)
+    assert report["predictions"]["y_predicted"] == pytest.approx([10, 20, 20, 30], abs=2)

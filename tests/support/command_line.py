@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import textwrap
 from pathlib import Path
 
 from foldwise.desktop.bundled import bundled
@@ -11,3 +12,17 @@ FOLDWISE = Path(sys.executable).with_name("foldwise")
 def run_foldwise(*arguments, **options):
     command = [FOLDWISE, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=900, **options)
+
+
+def run_main_with(body, **options):
+    """The program's own start and end, around a stand-in for its commands that is quick to import."""
+    program = (
+        "import signal, sys, time, types\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        f"def app(**_):\n{textwrap.indent(textwrap.dedent(body), '    ')}\n"
+        "sys.modules['foldwise.desktop.app'] = types.SimpleNamespace(app=app)\n"
+        "from foldwise.desktop.cli import main\n"
+        "main()"
+    )
+    command = [sys.executable, "-c", program]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, **options)

@@ -1,74 +1,86 @@
-"""The `foldwise` command: its subcommands, and the exit status of each kind of failure."""
+"""The `foldwise` program: how it starts, and the exit status of each way that it can end.
 
+Little is imported up here, since Ctrl-C prints a traceback until `main` has taken it over.
+"""
+
+import io
+import os
+import signal
 import sys
+from contextlib import suppress
 from importlib import import_module
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, NoReturn
 
-import typer
-from typer.core import TyperGroup
-
+from foldwise.desktop.interrupts import CtrlC
 from foldwise.errors import FoldwiseError, UnavailableError
-from foldwise.version import __version__
 
+if TYPE_CHECKING:
+    from foldwise.desktop.app import COMMANDS as COMMANDS
+    from foldwise.desktop.app import app as app
+
+EXIT_CHECK_FAILED = 1
 EXIT_BAD_INPUT = 2
 EXIT_COULD_NOT_RUN = 3
-
-COMMANDS = {
-    "inspect": "Show how a table was read, and which options change that.",
-    "split": "Make a table's splits and save them.",
-    "score": "Score anyone's predictions against the true values.",
-    "audit": "Check an evaluation: is it the model or the eval set, and is it ready?",
-    "draw": "Draw an eval set whose classes match the real workload.",
-    "metrics": "Explain the metrics.",
-    "evaluate": "Measure how well a column can be predicted.",
-    "predict": "Fill in a column's blanks, or forecast it.",
-    "runs": "See and remove the saved work of unfinished evaluations.",
-    "parity": "Check that headless Chrome gives the desktop's answer.",
-    "tournament": "Rank models across several tables.",
-    "serve": "Serve the app on 127.0.0.1.",
-    "weights": "List, fetch and verify the model's weights.",
-}
-"""Each is a module of `commands/` that has a `command`, or a group of `commands`."""
-
-
-class _LazyGroup(TyperGroup):
-    """Imports only the subcommand that runs, so that none waits for the others and --help waits for none."""
-
-    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
-        if (name := args[0]) in COMMANDS:
-            module, holder = import_module(f"foldwise.desktop.commands.{name}"), typer.Typer()
-            if hasattr(module, "commands"):
-                holder.add_typer(module.commands, name=name)
-            else:
-                holder.command(name)(module.command)
-            self.commands[name] = typer.main.get_group(holder).commands[name]
-        return super().resolve_command(ctx, args)
-
-
-app = typer.Typer(cls=_LazyGroup, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for _name, _summary in COMMANDS.items():
-    app.command(_name, help=_summary)(lambda: None)
-
-
-def _show_version(asked: bool) -> None:
-    if asked:
-        print(f"foldwise {__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def foldwise(
-    _: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
-) -> None:
-    """Predict a spreadsheet column and see how far to trust the prediction."""
+EXIT_INTERRUPTED = 130
 
 
 def main() -> None:
+    ctrl_c = CtrlC()
     try:
-        app()
-    except FoldwiseError as error:
-        # It imports numpy, which --help and --version do without.
-        from foldwise.desktop.terminal import warn
+        ctrl_c.take_over()
+        _print_any_letter()
+        from foldwise.desktop.app import app
 
+        # On Windows, Typer would expand patterns and variables in every argument, names of columns too.
+        app(prog_name="foldwise", windows_expand_args=False)
+    except BaseException as error:
+        # A library that is interrupted may raise anything. A command that finished all the same is done.
+        is_done = isinstance(error, SystemExit) and not error.code
+        if ctrl_c.was_pressed and not is_done:
+            _leave_interrupted()
+        if not isinstance(error, Exception):
+            raise
+        sys.exit(_report(error))
+    finally:
+        ctrl_c.hand_to(_leave_interrupted)
+
+
+def _print_any_letter() -> None:
+    """A pipe on Windows has a code page, which may lack the letters of a column's name."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            is_chosen = stream.isatty() or "PYTHONIOENCODING" in os.environ
+            stream.reconfigure(encoding=None if is_chosen else "utf-8", errors="backslashreplace")
+
+
+def _report(error: Exception) -> int:
+    """Never Python's own status 1, which scripts would take for a check that did not hold."""
+    import traceback
+
+    from foldwise.desktop.terminal import warn
+
+    if isinstance(error, FoldwiseError):
         warn(f"Error: {error}")
-        sys.exit(EXIT_COULD_NOT_RUN if isinstance(error, UnavailableError) else EXIT_BAD_INPUT)
+        return EXIT_COULD_NOT_RUN if isinstance(error, UnavailableError) else EXIT_BAD_INPUT
+    if isinstance(error, MemoryError):
+        warn("Error: This machine ran out of memory. Close other programs, or use fewer rows or columns.")
+    elif isinstance(error, OSError) and error.strerror:
+        warn(f"Error: {error.strerror}" + (f": {error.filename}" if error.filename else "."))
+    else:
+        traceback.print_exception(error)
+        warn("Error: Foldwise has a fault here. The lines above show where.")
+    return EXIT_COULD_NOT_RUN
+
+
+def _leave_interrupted(*_: object) -> NoReturn:
+    """The command has cleaned up. Python's own shutdown would wait for threads that are still working."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    with suppress(Exception):
+        sys.stdout.flush()
+    os._exit(EXIT_INTERRUPTED)
+
+
+def __getattr__(name: str) -> object:
+    if name in ("COMMANDS", "app"):
+        return getattr(import_module("foldwise.desktop.app"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

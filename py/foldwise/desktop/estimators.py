@@ -155,7 +155,12 @@ class _Estimator:
 
 
 class FoldwiseClassifier(_Estimator):
-    """`model` is blend, tabicl, trees, linear or constant. The rest are options of `foldwise.evaluate`."""
+    """Foldwise's models as a scikit-learn classifier, for arrays and for frames with words, dates and blanks.
+
+        FoldwiseClassifier(weights="compact").fit(X_train, y_train).predict_proba(X_test)
+
+    `model` is blend, tabicl, trees, linear or constant. The rest are options of `foldwise.evaluate`.
+    """
 
     _kind = "classifier"
 
@@ -187,7 +192,12 @@ class FoldwiseClassifier(_Estimator):
 
 
 class FoldwiseRegressor(_Estimator):
-    """`model` is blend, tabicl, trees, linear or constant. The rest are options of `foldwise.evaluate`."""
+    """Foldwise's models as a scikit-learn regressor, for arrays and for frames with words, dates and blanks.
+
+        FoldwiseRegressor(weights="compact").fit(X_train, y_train).predict_interval(X_test)
+
+    `model` is blend, tabicl, trees, linear or constant. The rest are options of `foldwise.evaluate`.
+    """
 
     _kind = "regressor"
 

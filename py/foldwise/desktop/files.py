@@ -1,36 +1,30 @@
-"""Tables from paths, standard input and frames, and files that are written whole or not at all."""
+"""The user's files: read with errors that name the fix, and written whole or not at all."""
 
 import json
 import os
 import secrets
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, BinaryIO, Protocol
-
-import numpy as np
+from typing import BinaryIO
 
 from foldwise.aliases import Json
+from foldwise.desktop.frames import Frame, read_frame
 from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.formats import refuse_newer
-from foldwise.table import NewColumns, OutputFormat, ReadOptions, Table, TableReader, read_rows, write_table
+from foldwise.table import NewColumns, OutputFormat, ReadOptions, Table, TableReader, write_table
 from foldwise.table.limits import require_within_limits
-from foldwise.table.reader import BLOCK_BYTES, ROWS_AT_ONCE
+from foldwise.table.reader import BLOCK_BYTES
 
 STANDARD_INPUT = "-"
 OUTPUT_FORMATS: dict[str, OutputFormat] = {".csv": "csv", ".txt": "csv", ".tsv": "tsv", ".xlsx": "xlsx"}
 
 
-class Frame(Protocol):
-    """A pandas or Polars data frame. Neither library is imported here."""
-
-    @property
-    def columns(self) -> Any: ...
-
-
-TableSource = str | os.PathLike[str] | Frame | Table
+FilePath = str | os.PathLike[str]
+TableSource = FilePath | Frame | Table
 
 
 def load_table(source: TableSource, options: ReadOptions | None = None) -> Table:
@@ -38,18 +32,27 @@ def load_table(source: TableSource, options: ReadOptions | None = None) -> Table
     if isinstance(source, Table):
         return source
     if not isinstance(source, str | os.PathLike):
-        return _read_frame(source, options)
+        return read_frame(source, options)
     if source == STANDARD_INPUT:
         return _read_stream(sys.stdin.buffer, "standard input", options)
+    if str(source).startswith(("http://", "https://")):
+        raise InputError(f"{source} is an address. Download the table, and give the path of its file.")
     path = Path(source).expanduser()
-    try:
-        with path.open("rb") as stream:
-            require_within_limits(path.name, size=path.stat().st_size)
-            return _read_stream(stream, path.name, options)
-    except FileNotFoundError:
-        raise InputError(f"There is no file {path}. Check its name and folder.") from None
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Give the path of a table file.") from None
+    with _explaining_failure(path, "a table file"), path.open("rb") as stream:
+        require_within_limits(path.name, size=path.stat().st_size)
+        return _read_stream(stream, path.name, options)
+
+
+def read_file(path: Path, what: str) -> bytes:
+    """`what` names the file that is expected, as in "a saved report"."""
+    with _explaining_failure(path, what):
+        return path.read_bytes()
+
+
+def conventions_of(reading: ReadOptions) -> ReadOptions:
+    """How values are written carries over to a second table. Its sheet, rows and columns are its own."""
+    shared = ("decimal", "date_order", "missing", "not_missing", "keep_case")
+    return ReadOptions(**{name: getattr(reading, name) for name in shared})
 
 
 def path_of(source: TableSource) -> Path | None:
@@ -59,13 +62,33 @@ def path_of(source: TableSource) -> Path | None:
     return None
 
 
-def require_other_file(path: str | os.PathLike[str], *inputs: TableSource | None) -> None:
+def require_other_file(path: FilePath, *inputs: TableSource | None) -> None:
     """Refuse an output path that is one of the inputs, under any name. Call it before the work starts."""
     output = Path(path).expanduser()
     for source in inputs:
         original = None if source is None else path_of(source)
         if original and original.exists() and output.exists() and output.samefile(original):
             raise InputError(f"{output} is the input, which is never overwritten. Choose another name.")
+
+
+def require_writable_folder(folder: FilePath) -> None:
+    """It need not exist yet. Call it before the work whose results go there."""
+    path = Path(folder).expanduser().absolute()
+    try:
+        nearest = next((place for place in (path, *path.parents) if place.exists()), path)
+    except OSError as error:
+        fault = error.strerror
+    else:
+        if nearest.is_dir() and os.access(nearest, os.W_OK):
+            return
+        fault = f"{nearest} is not a folder that can be written"
+    raise InputError(f"Cannot write in {folder}: {fault}. Choose another place.")
+
+
+def require_no_folder(path: FilePath) -> None:
+    target = Path(path).expanduser()
+    if target.exists() and not target.is_file():
+        raise InputError(f"Cannot write {path}: it is a folder or a device. Give the name of a file.")
 
 
 def stored_json(path: Path, known: int) -> object:
@@ -78,12 +101,12 @@ def stored_json(path: Path, known: int) -> object:
     return content
 
 
-def refuse_newer_file(path: str | os.PathLike[str], known: int) -> None:
+def refuse_newer_file(path: FilePath, known: int) -> None:
     """Call it before the work whose report will replace `path`."""
     stored_json(Path(path).expanduser(), known)
 
 
-def output_format(path: str | os.PathLike[str]) -> OutputFormat:
+def output_format(path: FilePath) -> OutputFormat:
     suffix = Path(path).suffix.lower()
     if suffix not in OUTPUT_FORMATS:
         raise InputError(f"Cannot write a table as {Path(path).name}. End the name in .csv, .tsv or .xlsx.")
@@ -93,7 +116,7 @@ def output_format(path: str | os.PathLike[str]) -> OutputFormat:
 def save_table(
     table: Table,
     new_columns: NewColumns,
-    path: str | os.PathLike[str],
+    path: FilePath,
     *,
     inputs: Sequence[TableSource | None],
 ) -> tuple[Finding, ...]:
@@ -104,23 +127,26 @@ def save_table(
     return written.findings
 
 
-def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
+def write_atomically(path: FilePath, data: bytes) -> None:
     with writing_atomically(path) as stream:
         stream.write(data)
 
 
-def write_json(path: str | os.PathLike[str], report: Json) -> None:
-    write_atomically(path, f"{json.dumps(report, indent=2, allow_nan=False)}\n".encode())
+def write_json(path: FilePath, report: Json) -> None:
+    write_atomically(path, json_bytes(report))
+
+
+def json_bytes(report: Json) -> bytes:
+    return f"{json.dumps(report, indent=2, allow_nan=False)}\n".encode()
 
 
 @contextmanager
-def writing_atomically(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+def writing_atomically(path: FilePath) -> Iterator[BinaryIO]:
     """Readers of `path` see its old contents or all of the new, even if the process dies midway."""
     target = Path(path).expanduser().resolve()
     draft = target.parent / f".foldwise-{secrets.token_hex(6)}.tmp"
-    if target.exists() and not target.is_file():
-        raise InputError(f"Cannot write {path}: it is a folder or a device. Give the name of a file.")
     try:
+        require_no_folder(path)
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             with draft.open("xb") as stream:
@@ -138,47 +164,22 @@ def writing_atomically(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         ) from None
 
 
+@contextmanager
+def _explaining_failure(path: Path, what: str) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError:
+        hint = "Check its name and folder."
+        with suppress(OSError, IndexError):
+            others = [each.name for each in path.parent.iterdir() if each.name != path.name]
+            hint = f"Did you mean {path.with_name(get_close_matches(path.name, others, cutoff=0.75)[0])}?"
+        raise InputError(f"There is no file {path}. {hint}") from None
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Give the path of {what}.") from None
+
+
 def _read_stream(stream: BinaryIO, name: str, options: ReadOptions) -> Table:
     reader = TableReader(name, options)
     while chunk := stream.read(BLOCK_BYTES):
         reader.feed(chunk)
     return reader.finish()
-
-
-def _read_frame(frame: Any, options: ReadOptions) -> Table:
-    if hasattr(frame, "iter_rows"):
-        cells_of = _polars_cells
-    elif hasattr(frame, "itertuples"):
-        frame, cells_of = _flattened(frame), _pandas_cells
-    else:
-        raise InputError(f"A table is a path, or a pandas or Polars DataFrame, not a {type(frame).__name__}.")
-    parts = (cells_of(frame, slice(at, at + ROWS_AT_ONCE)) for at in range(0, len(frame), ROWS_AT_ONCE))
-    rows = (row for columns in parts for row in zip(*columns, strict=True))
-    return read_rows(list(frame.columns), rows, "the frame", options)
-
-
-def _flattened(frame: Any) -> Any:
-    """With one row of names, and its index as columns, unless that has no name and only counts the rows."""
-    frame = frame.copy(deep=False)
-    frame.columns = [" ".join(map(str, name)) if isinstance(name, tuple) else name for name in frame.columns]
-    for level in reversed(range(frame.index.nlevels)):
-        labels = frame.index.get_level_values(level)
-        if labels.name is not None or labels.dtype.kind not in "iu":
-            frame.insert(0, "" if labels.name is None else labels.name, labels, allow_duplicates=True)
-    return frame
-
-
-def _pandas_cells(frame: Any, rows: slice) -> Iterator[list[object]]:
-    for _, column in frame.iloc[rows].items():
-        yield _as_written(column.astype(object).where(column.notna(), None).tolist(), column.dtype)
-
-
-def _polars_cells(frame: Any, rows: slice) -> Iterator[list[object]]:
-    return (_as_written(column.to_list(), column.dtype) for column in frame[rows].iter_columns())
-
-
-def _as_written(cells: list[Any], dtype: object) -> list[object]:
-    """A float32 is the number that it prints as: widened, 0.1 would be 0.10000000149."""
-    if str(dtype).lower() != "float32":
-        return cells
-    return [None if cell is None else float(str(np.float32(cell))) for cell in cells]

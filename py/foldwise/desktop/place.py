@@ -1,11 +1,14 @@
 """Where a command runs its models."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from foldwise.desktop.commands.running import RUNNERS, check_runner
 from foldwise.desktop.devices import check_device
+from foldwise.errors import InputError
 from foldwise.jobs.evaluate.settings import as_count
 from foldwise.network.backend import Precision
+
+RUNNERS = ("desktop", "wasm", "webgpu")
 
 
 @dataclass(frozen=True)
@@ -21,3 +24,10 @@ class Place:
 
     def require(self, precision: Precision) -> None:
         check_device(self.device, precision, self.runner)
+
+
+def check_runner(runner: str, choices: Sequence[str]) -> None:
+    if runner not in choices:
+        raise InputError(
+            f'There is no runner "{runner}" for this command. Choose among {", ".join(choices)}.'
+        )

@@ -3,21 +3,24 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from datetime import timedelta
+from typing import TYPE_CHECKING
 
 from rich import progress as bars
 
 from foldwise.desktop.terminal import status
-from foldwise.jobs.evaluate import Progress
-from foldwise.jobs.predict import Step
+
+if TYPE_CHECKING:
+    from foldwise.jobs.evaluate import Progress
+    from foldwise.jobs.predict import Step
 
 _STAGES = {"quick": "quick models", "checking": "cross-validation", "tabicl": "TabICL"}
 
 
 @contextmanager
-def progress_bar(title: str) -> Iterator[Callable[[Progress], None]]:
+def progress_bar(title: str) -> Iterator[Callable[["Progress"], None]]:
     with _bar(title) as show:
 
-        def watch(progress: Progress) -> None:
+        def watch(progress: "Progress") -> None:
             doing = f"{progress.finished} of {progress.splits} splits"
             show(
                 doing if progress.finished < progress.splits else "finishing",
@@ -29,9 +32,13 @@ def progress_bar(title: str) -> Iterator[Callable[[Progress], None]]:
 
 
 @contextmanager
-def stage_bar() -> Iterator[Callable[[Step], None]]:
+def stage_bar() -> Iterator[Callable[["Step"], None]]:
     with _bar("Predicting") as show:
         yield lambda step: show(_STAGES[step.stage], step.share, step.seconds_left)
+
+
+def counting_bar(title: str) -> bars.Progress:
+    return _display(title, bars.MofNCompleteColumn(), bars.TimeElapsedColumn())
 
 
 @contextmanager
@@ -43,9 +50,7 @@ def spinner(doing: str) -> Iterator[None]:
 
 @contextmanager
 def _bar(title: str) -> Iterator[Callable[[str, float, float], None]]:
-    columns = bars.TextColumn(title), bars.BarColumn(), bars.TextColumn("{task.description}")
-    is_watched = status.is_terminal or status.is_jupyter
-    with bars.Progress(*columns, console=status, transient=True, disable=not is_watched) as bar:
+    with _display(title, bars.TextColumn("{task.description}")) as bar:
         task = bar.add_task("starting", total=1)
 
         def show(doing: str, share: float, seconds_left: float) -> None:
@@ -54,3 +59,9 @@ def _bar(title: str) -> Iterator[Callable[[str, float, float], None]]:
             )
 
         yield show
+
+
+def _display(title: str, *beside: bars.ProgressColumn) -> bars.Progress:
+    is_watched = status.is_terminal or status.is_jupyter
+    columns = bars.TextColumn(title), bars.BarColumn(), *beside
+    return bars.Progress(*columns, console=status, transient=True, disable=not is_watched)

@@ -1,6 +1,5 @@
 """The folder of an evaluation's files: checked before the long work, and written after it."""
 
-import os
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,17 +7,19 @@ from typing import BinaryIO
 
 from foldwise.aliases import Json
 from foldwise.desktop.files import (
+    FilePath,
     TableSource,
     refuse_newer_file,
     require_other_file,
+    require_writable_folder,
     write_atomically,
     write_json,
     writing_atomically,
 )
 from foldwise.desktop.report_page import report_html
-from foldwise.desktop.split_files import FilePath, needs_saving, save_splits
+from foldwise.desktop.split_files import needs_saving, save_splits
 from foldwise.desktop.terminal import warn
-from foldwise.errors import InputError, UnavailableError
+from foldwise.errors import UnavailableError
 from foldwise.jobs.evaluate.report import FORMAT
 from foldwise.splits import Splits
 
@@ -33,11 +34,7 @@ class ResultsFolder:
     @classmethod
     def checked(cls, out: FilePath, table: TableSource, splits: Splits, *, force: bool) -> "ResultsFolder":
         path = Path(out).expanduser().absolute()
-        nearest = next(place for place in (path, *path.parents) if place.exists())
-        if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
-            raise InputError(
-                f"Cannot save the results in {out}: {nearest} is not a folder that can be written."
-            )
+        require_writable_folder(out)
         for name in FILES:
             require_other_file(path / name, table)
         refuse_newer_file(path / REPORT, FORMAT)

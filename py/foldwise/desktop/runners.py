@@ -9,9 +9,10 @@ from typing import TypeVar
 
 from foldwise.desktop.chrome.page import ChromeEngine, chrome_engine
 from foldwise.desktop.devices import open_network
-from foldwise.desktop.files import TableSource, path_of
+from foldwise.desktop.files import FilePath, TableSource, path_of
+from foldwise.desktop.progress import spinner
 from foldwise.desktop.saved_settings import Request
-from foldwise.desktop.split_files import FilePath, find_splits
+from foldwise.desktop.split_files import find_splits
 from foldwise.desktop.terminal import warn
 from foldwise.desktop.weights.choice import choose_models
 from foldwise.desktop.weights.store import StoredModel
@@ -41,7 +42,8 @@ def plan_run(
     source: TableSource, request: Request, settings: Settings, splits: FilePath | Splits | None
 ) -> Plan:
     table, question = request.table, request.question
-    problem = prepare(table, question, find_splits(source, table, question, splits))
+    with spinner("Checking the columns"):
+        problem = prepare(table, question, find_splits(source, table, question, splits))
     check_runnable(problem, settings)
     model = (
         choose_models(request.weights, [network_kind(problem)], warn)[0] if settings.needs_network else None

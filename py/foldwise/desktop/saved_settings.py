@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from foldwise.aliases import Json
-from foldwise.desktop.files import STANDARD_INPUT, TableSource, load_table, path_of
-from foldwise.desktop.split_files import FilePath
+from foldwise.desktop.files import STANDARD_INPUT, FilePath, TableSource, load_table, path_of, read_file
 from foldwise.desktop.weights.choice import WeightsChoice
 from foldwise.errors import InputError
 from foldwise.jobs.question import Question
@@ -64,10 +63,7 @@ def _load(settings: FilePath | Json) -> SavedSettings:
         return SavedSettings.of(settings, "The dict given as settings")
     path = Path(settings).expanduser()
     path = path / "report.json" if path.is_dir() else path
-    try:
-        return SavedSettings.parse(path.read_bytes(), str(path))
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Give the path of a saved report.") from None
+    return SavedSettings.parse(read_file(path, "a saved report"), str(path))
 
 
 def _read_as_saved(

@@ -1,11 +1,10 @@
 """Split files on disk. None is ever replaced, or passed over, without the user being told."""
 
-import os
 import re
 from collections.abc import Callable
 from pathlib import Path
 
-from foldwise.desktop.files import TableSource, path_of, write_atomically
+from foldwise.desktop.files import FilePath, TableSource, path_of, write_atomically
 from foldwise.desktop.terminal import warn
 from foldwise.errors import InputError
 from foldwise.formats import NewerFormatError
@@ -13,8 +12,6 @@ from foldwise.jobs.question import Question
 from foldwise.splits import Design, Splits, format_splits, parse_splits
 from foldwise.splits.checks import check_table, question_differences, table_differences
 from foldwise.table import Table
-
-FilePath = str | os.PathLike[str]
 
 LONGEST_TARGET = 40
 

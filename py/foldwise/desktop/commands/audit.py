@@ -2,23 +2,32 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated, Unpack
 
 import typer
 
 from foldwise.aliases import Json
+from foldwise.desktop.cli import EXIT_CHECK_FAILED
 from foldwise.desktop.commands import audit_files as files
-from foldwise.desktop.commands.audit_files import FilePath, RelabelGiven, WorkloadGiven
-from foldwise.desktop.commands.audit_printing import print_audit
+from foldwise.desktop.commands.audit_files import RelabelGiven, WorkloadGiven
+from foldwise.desktop.commands.audit_view import show_audit
+from foldwise.desktop.commands.keywords import AuditChoices, require_known
+from foldwise.desktop.commands.option_sets import Count, Text, Texts, option
 from foldwise.desktop.commands.reading import TableArgument, with_reading_options
-from foldwise.desktop.commands.score import conventions_of, load_tables, warn_of
-from foldwise.desktop.commands.score_options import Count, Text, Texts, option, with_score_options
-from foldwise.desktop.files import TableSource, load_table, output_format
-from foldwise.desktop.terminal import JsonFlag, print_json, warn
+from foldwise.desktop.commands.score import load_tables
+from foldwise.desktop.commands.score_options import with_score_options
+from foldwise.desktop.files import (
+    FilePath,
+    TableSource,
+    conventions_of,
+    load_table,
+    output_format,
+    require_writable_folder,
+)
+from foldwise.desktop.progress import spinner
+from foldwise.desktop.terminal import JsonFlag, print_json, warn, warn_of
 from foldwise.jobs.audit import AuditInputs, AuditRequest, audit_table
 from foldwise.table import ReadOptions
-
-EXIT_NOT_READY = 1
 
 
 def audit(
@@ -35,17 +44,23 @@ def audit(
     out: FilePath | None = None,
     queue: FilePath | None = None,
     reading: ReadOptions | None = None,
-    **options: Any,
+    **options: Unpack[AuditChoices],
 ) -> Json:
     """Audit the predictions.csv of `evaluate`, a sheet of actual and predicted labels, or graded cases.
+
+        report = foldwise.audit("results/predictions.csv", threshold=0.85)
+        print(report["readiness"]["sentence"])
 
     A table is a path or a pandas or Polars frame. `workload` may also be shares by class, `rubric` a dict
     with the file's keys, `relabel` labels by row or by case, and `expected` a list of cases. The other
     options are those of `foldwise audit`, with underscores. The verdict is `report["readiness"]["verdict"]`.
     """
+    require_known(options, audit)
     request, reading = AuditRequest.from_json({"threshold": threshold, **options}), reading or ReadOptions()
     if queue is not None:
         output_format(queue)
+    if out is not None:
+        require_writable_folder(out)
     beside, relabels = conventions_of(reading), relabel if isinstance(relabel, list) else [relabel]
     # The reading options are for the user's table, which with a source is that one.
     of_main = reading if source is None else replace(beside, decimal=None, date_order=None)
@@ -123,35 +138,36 @@ def command(
         Text, option(None, "--out", "DIR", "Save the report, the queue and the relabel log.")
     ] = None,
     options: Json,
-    json: JsonFlag = False,
+    as_json: JsonFlag = False,
     reading: ReadOptions,
 ) -> None:
     """Check an evaluation: is it the model or the eval set, and is it ready? Exits with 1 unless it is."""
-    report = audit(
-        table,
-        threshold=threshold,
-        rubric=rubric,
-        workload=workload,
-        expected=expected,
-        min_cases=min_cases,
-        kind=kind,
-        case=case,
-        trials=trials,
-        passed=passed,
-        tolerance=tolerance,
-        model=model,
-        source=source,
-        input=inputs,
-        relabel=list(relabel or ()),
-        queue=queue,
-        queue_size=queue_size,
-        out=out,
-        reading=reading,
-        **options,
-    )
+    with spinner("Auditing"):
+        report = audit(
+            table,
+            threshold=threshold,
+            rubric=rubric,
+            workload=workload,
+            expected=expected,
+            min_cases=min_cases,
+            kind=kind,
+            case=case,
+            trials=trials,
+            passed=passed,
+            tolerance=tolerance,
+            model=model,
+            source=source,
+            input=inputs,
+            relabel=list(relabel or ()),
+            queue=queue,
+            queue_size=queue_size,
+            out=out,
+            reading=reading,
+            **options,
+        )
     warn_of(report["findings"])
-    (print_json if json else print_audit)(report)
+    (print_json if as_json else show_audit)(report)
     for path in report["saved"]:
         warn(f"Saved {path}")
     if report["readiness"]["verdict"] not in (None, "ready"):
-        raise typer.Exit(EXIT_NOT_READY)
+        raise typer.Exit(EXIT_CHECK_FAILED)

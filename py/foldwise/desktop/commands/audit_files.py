@@ -1,6 +1,5 @@
 """The side files of an audit, and the files that it writes."""
 
-import json
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -11,14 +10,18 @@ from typing import Any
 from foldwise.aliases import Json
 from foldwise.auditing.evalset.rubric import Rubric, parse_rubric, rubric_from_json
 from foldwise.desktop.files import (
+    FilePath,
     TableSource,
+    json_bytes,
     load_table,
     output_format,
+    read_file,
     refuse_newer_file,
     require_other_file,
     stored_json,
     write_atomically,
 )
+from foldwise.desktop.interrupts import holding_ctrl_c
 from foldwise.errors import InputError
 from foldwise.jobs.audit import Audit
 from foldwise.jobs.audit.columns import find_column
@@ -29,8 +32,8 @@ from foldwise.jobs.evaluate.report import FORMAT
 from foldwise.table import ReadOptions, Table
 
 REPORT, QUEUE, LOG = "audit.json", "review_queue.csv", "relabel_log.json"
+_SHARES_AS_TEXT = (".toml", ".yaml", ".yml", ".txt")
 
-FilePath = str | os.PathLike[str]
 WorkloadGiven = TableSource | Mapping[Any, float | str]
 RelabelGiven = TableSource | Mapping[Any, Any]
 
@@ -43,12 +46,7 @@ def load_workload(given: WorkloadGiven, reading: ReadOptions) -> WorkloadSource:
         series: Any = given
         is_column = series.index.name is None and series.index.dtype.kind in "iu"
         return dict((series.value_counts() if is_column else series).to_dict())
-    if isinstance(given, str | os.PathLike) and Path(given).suffix.lower() in (
-        ".toml",
-        ".yaml",
-        ".yml",
-        ".txt",
-    ):
+    if isinstance(given, str | os.PathLike) and Path(given).suffix.lower() in _SHARES_AS_TEXT:
         text = _text(Path(given).expanduser())
         if "=" in text or ":" in text:
             return text
@@ -102,17 +100,18 @@ def save_audit(
         files[path] = audit.queue.export(output_format(path)).data
     if folder:
         refuse_newer_file(folder / REPORT, audit.report["format"])
-        files[folder / REPORT] = _json_bytes(audit.report)
+        files[folder / REPORT] = json_bytes(audit.report)
         if relabel := audit.report["relabel"]:
-            log = _json_bytes(relabel["log"])
+            log = json_bytes(relabel["log"])
             path = next(
                 each for each in _numbered(folder / LOG) if not each.is_file() or each.read_bytes() == log
             )
             files |= {} if path.is_file() else {path: log}
     for path in files:
         require_no_input(path, inputs)
-    for path, data in files.items():
-        write_atomically(path, data)
+    with holding_ctrl_c():
+        for path, data in files.items():
+            write_atomically(path, data)
     return [str(path) for path in files]
 
 
@@ -158,14 +157,6 @@ def _json_path(given: object) -> Path | None:
 
 def _text(path: Path) -> str:
     try:
-        return path.read_text(encoding="utf-8-sig")
-    except FileNotFoundError:
-        raise InputError(f"There is no file {path}. Check its name and folder.") from None
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Give the path of a file.") from None
+        return read_file(path, "a file").decode("utf-8-sig").replace("\r\n", "\n")
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-
-
-def _json_bytes(value: Json) -> bytes:
-    return f"{json.dumps(value, indent=2, allow_nan=False)}\n".encode()

@@ -6,12 +6,19 @@ import typer
 
 from foldwise.aliases import Json
 from foldwise.auditing.evalset.phrases import percent
-from foldwise.desktop.commands.audit_files import FilePath, WorkloadGiven, load_workload, require_no_input
+from foldwise.desktop.commands.audit_files import WorkloadGiven, load_workload, require_no_input
+from foldwise.desktop.commands.option_sets import Text, option
 from foldwise.desktop.commands.reading import with_reading_options
-from foldwise.desktop.commands.score import conventions_of, warn_of
-from foldwise.desktop.commands.score_options import Text, option
-from foldwise.desktop.files import TableSource, load_table, output_format, write_atomically
-from foldwise.desktop.terminal import JsonFlag, print_json, print_table, say
+from foldwise.desktop.files import (
+    FilePath,
+    TableSource,
+    conventions_of,
+    load_table,
+    output_format,
+    write_atomically,
+)
+from foldwise.desktop.progress import spinner
+from foldwise.desktop.terminal import JsonFlag, print_json, print_table, say, warn_of
 from foldwise.jobs.audit import draw_set
 from foldwise.metrics.resampling import SEED
 from foldwise.table import ReadOptions
@@ -30,7 +37,12 @@ def draw(
     seed: int = SEED,
     reading: ReadOptions | None = None,
 ) -> Json:
-    """Draw `size` cases at random within each class of the column `kind`. The report's `rows` lists them."""
+    """Draw `size` cases at random within each class of the column `kind`. The report's `rows` lists them.
+
+        foldwise.draw("pool.csv", kind="topic", workload={"billing": 0.7, "bug": 0.3}, size=200)
+
+    `workload` is shares by class, a file of them, or a table whose classes are counted.
+    """
     reading = reading or ReadOptions()
     mix = load_workload(workload, conventions_of(reading))
     drawn = draw_set(
@@ -60,23 +72,24 @@ def command(
     case: Annotated[Text, option(None, "--case", "COL", "Rows that share it are drawn together.")] = None,
     min_cases: Annotated[int, option(None, "--min-cases", "N", "The fewest of any class.")] = 0,
     seed: Annotated[int, option(None, "--seed", "N", "The same seed draws the same cases.")] = SEED,
-    json: JsonFlag = False,
+    as_json: JsonFlag = False,
     reading: ReadOptions,
 ) -> None:
     """Draw an eval set whose classes match the real workload."""
-    report = draw(
-        pool,
-        kind=kind,
-        workload=workload,
-        size=size,
-        out=out,
-        case=case,
-        min_cases=min_cases,
-        seed=seed,
-        reading=reading,
-    )
+    with spinner("Drawing"):
+        report = draw(
+            pool,
+            kind=kind,
+            workload=workload,
+            size=size,
+            out=out,
+            case=case,
+            min_cases=min_cases,
+            seed=seed,
+            reading=reading,
+        )
     warn_of(report["findings"])
-    if json:
+    if as_json:
         print_json(report)
         return
     rows = [

@@ -7,7 +7,7 @@ from foldwise.jobs.evaluate.estimate import roughly
 from foldwise.table.labels import counted
 
 
-def announce(estimate: Json, *, quick: bool) -> None:
+def announce(estimate: Json, *, quick: bool, resumes: bool) -> None:
     """On standard error, as a run starts. It never waits for an answer."""
     full, shorter = estimate["full"], estimate["quick"]
     if quick and shorter:
@@ -16,7 +16,8 @@ def announce(estimate: Json, *, quick: bool) -> None:
         warn(_sentence(full))
         if shorter and shorter["advised"]:
             first = roughly(shorter["seconds"])
-            warn(f"With --quick, a first answer takes about {first}, and the full run goes on from it.")
+            then = ", and the full run goes on from it" if resumes else ""
+            warn(f"With --quick, a first answer takes about {first}{then}.")
     if estimate["hint"]:
         warn(estimate["hint"])
 

@@ -1,9 +1,10 @@
 """`foldwise evaluate`: how well a column can be predicted."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Unpack
+from typing import Annotated, Unpack
 
 import typer
 
@@ -11,19 +12,21 @@ from foldwise.aliases import Json
 from foldwise.desktop.blocking import run_blocking
 from foldwise.desktop.commands.estimate_view import announce, show_estimate
 from foldwise.desktop.commands.evaluate_view import show_evaluation
+from foldwise.desktop.commands.keywords import QuestionChoices, require_known
 from foldwise.desktop.commands.modelling import with_modelling_options
-from foldwise.desktop.commands.question import QuestionChoices, with_question_options
+from foldwise.desktop.commands.option_sets import options_under
+from foldwise.desktop.commands.question import with_question_options
 from foldwise.desktop.commands.reading import TableArgument, with_reading_options
 from foldwise.desktop.commands.running import ModelsOption
 from foldwise.desktop.evaluating import open_run, write_predictions
-from foldwise.desktop.files import TableSource
+from foldwise.desktop.files import FilePath, TableSource
+from foldwise.desktop.interrupts import holding_ctrl_c
 from foldwise.desktop.place import Place
 from foldwise.desktop.progress import progress_bar, spinner
 from foldwise.desktop.results import FILES, ResultsFolder
 from foldwise.desktop.runners import Plan, plan_run
 from foldwise.desktop.saved_settings import Request, SettingsSource, overlaid
 from foldwise.desktop.saved_work import SavedWork, remove_expired
-from foldwise.desktop.split_files import FilePath
 from foldwise.desktop.terminal import JsonFlag, print_json, say, warn
 from foldwise.desktop.weights.choice import WeightsChoice
 from foldwise.errors import FoldwiseError
@@ -62,7 +65,13 @@ def evaluate(
     reading: ReadOptions | None = None,
     **choices: Unpack[QuestionChoices],
 ) -> Json:
-    """Run the models on every split of `table`, and return the report.
+    """Measure how well the column `target` can be predicted, on rows that the models have not seen.
+
+        report = foldwise.evaluate("sales.csv", target="won", group="customer", out="results")
+        print(report["verdict"]["sentence"], report["models"]["blend"]["metrics"]["roc_auc"]["mean"])
+
+    `table` is a path, or a pandas or Polars frame. The keywords are the options of `foldwise evaluate`,
+    with underscores, and `reading` holds those for reading the table.
 
     `out` is a folder for the report, the splits and the predictions. If it holds other splits, they and
     the results beside them are replaced only with `force`.
@@ -70,7 +79,11 @@ def evaluate(
     A run that was stopped, or was `quick`, leaves its work in the user's cache, and the same call goes on
     from there. `fresh` removes that work first, and `resume=False` neither reads nor saves any.
     With `estimate`, nothing runs, and the result says how long it would take.
+
+    Raises InputError for a table or an option that cannot be used, and UnavailableError if the weights,
+    the device or Chrome cannot be had.
     """
+    require_known(choices, evaluate)
     given = {
         "models": models,
         "blend": blend,
@@ -97,9 +110,13 @@ def evaluate(
     folder = None if out is None else ResultsFolder.checked(out, table, plan.problem.splits, force=force)
     sitting = _Sitting(plan, resume, fresh)
     try:
-        report = request.with_changes(run_blocking(sitting.run(place, folder)))
-        if folder is not None:
-            folder.save(report)
+        with ExitStack() as drafts:
+            report = request.with_changes(run_blocking(sitting.run(place, folder, drafts)))
+            if folder is not None:
+                # Or a stop could leave this run's predictions beside an earlier run's report.
+                with holding_ctrl_c():
+                    drafts.close()
+                    folder.save(report)
     except KeyboardInterrupt:
         warn(f"Stopped. {sitting.how_to_go_on() or 'No work of this run is saved.'}")
         raise
@@ -129,17 +146,20 @@ class _Sitting:
     is_fresh: bool
     work: SavedWork | None = None
 
-    async def run(self, place: Place, folder: ResultsFolder | None) -> Json:
+    async def run(self, place: Place, folder: ResultsFolder | None, drafts: ExitStack) -> Json:
+        """The predictions take their place in `folder` when `drafts` is closed."""
         async with open_run(self.plan, place) as run:
             work = SavedWork(await run.key(), work_title(self.plan.problem))
             if self.is_fresh:
                 work.require_removed()
             self.work = work if self.resumes else None
-            announce(await run.estimate(work.names() if self.resumes else []), quick=self.plan.settings.quick)
+            estimate = await run.estimate(work.names() if self.resumes else [])
+            announce(estimate, quick=self.plan.settings.quick, resumes=self.resumes)
             with progress_bar("Evaluating") as watch:
                 report = await run.finish(watch, self.work)
             if folder is not None:
-                with spinner("Writing the predictions"), folder.predictions() as file:
+                with spinner("Writing the predictions"):
+                    file = drafts.enter_context(folder.predictions())
                     report["findings"] += await write_predictions(run, file.write)
             return report
 
@@ -151,8 +171,7 @@ class _Sitting:
         return f"The finished work is saved. {again} to go on, or remove it with `foldwise runs clear`."
 
 
-def _lengthy(flag: str, explanation: str) -> Any:
-    return typer.Option(flag, help=explanation, rich_help_panel="Long runs")
+_lengthy = options_under("Long runs")
 
 
 @with_reading_options
@@ -177,14 +196,19 @@ def command(
             "--importance/--no-importance", help="Measure which columns matter. Default: with the blend."
         ),
     ] = None,
-    estimate: Annotated[bool, _lengthy("--estimate", "Only say how long the run would take here.")] = False,
+    estimate: Annotated[
+        bool, _lengthy("--estimate", None, "Only say how long the run would take here.")
+    ] = False,
     quick: Annotated[
-        bool | None, _lengthy("--quick/--full", "One repeat and two members, which a full run goes on from.")
+        bool | None,
+        _lengthy("--quick/--full", None, "One repeat and two members, which a full run goes on from."),
     ] = None,
     resume: Annotated[
-        bool, _lengthy("--resume/--no-resume", "Save finished work in the cache, and go on from it.")
+        bool, _lengthy("--resume/--no-resume", None, "Save finished work in the cache, and go on from it.")
     ] = True,
-    fresh: Annotated[bool, _lengthy("--fresh", "Remove this run's saved work, and start again.")] = False,
+    fresh: Annotated[
+        bool, _lengthy("--fresh", None, "Remove this run's saved work, and start again.")
+    ] = False,
     as_json: JsonFlag = False,
     modelling: Json,
     question: Json,
@@ -215,3 +239,5 @@ def command(
         if out is not None:
             saved = [name for name in FILES if Path(out, name).expanduser().exists()]
             say(f"\nSaved {', '.join(saved)} in {out}.")
+        else:
+            say("\nWith --out DIR, the predictions and a report with charts are saved too.")

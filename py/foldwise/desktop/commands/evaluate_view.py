@@ -52,7 +52,7 @@ def show_leaderboard(report: Json) -> None:
             f"{each['covered']:.1%}" if each else "" for each in coverages
         ]
     if weights := report["models"].get("blend", {}).get("weights"):
-        columns["weight"] = [f"{weights[name]:.0%}" if name in weights else "" for name in models]
+        columns["mean weight"] = [f"{weights[name]:.0%}" if name in weights else "" for name in models]
     print_table(["model", *columns], zip(models, *columns.values(), strict=True))
 
 

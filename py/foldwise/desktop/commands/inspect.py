@@ -1,12 +1,14 @@
 """`foldwise inspect`: how a table was read."""
 
 from shlex import quote
-from typing import Any
+from typing import Unpack
 
 from foldwise.aliases import Json
+from foldwise.desktop.commands.keywords import QuestionChoices, require_known
 from foldwise.desktop.commands.question import with_question_options
 from foldwise.desktop.commands.reading import TableArgument, with_reading_options
 from foldwise.desktop.files import TableSource, load_table
+from foldwise.desktop.progress import spinner
 from foldwise.desktop.terminal import JsonFlag, print_findings, print_json, print_table, say
 from foldwise.jobs.inspect import describe
 from foldwise.jobs.question import Question
@@ -18,12 +20,20 @@ LONGEST_EXAMPLE = 24
 
 
 def inspect(
-    table: TableSource, *, target: str | None = None, reading: ReadOptions | None = None, **choices: Any
+    table: TableSource,
+    *,
+    target: str | None = None,
+    reading: ReadOptions | None = None,
+    **choices: Unpack[QuestionChoices],
 ) -> Json:
     """How `table` was read: its columns, the guesses made, the rows skipped, and the findings.
 
+        for column in foldwise.inspect("sales.xlsx", reading=foldwise.ReadOptions(sheet="2025"))["columns"]:
+            print(column["name"], column["type"], column["missing"])
+
     With a `target` and any other `choices` of `split`, such as `group`, the columns are screened too.
     """
+    require_known(choices, inspect)
     question = Question.from_json({"target": target, **choices}) if target is not None or choices else None
     return describe(load_table(table, reading), question)
 
@@ -38,7 +48,8 @@ def command(
     reading: ReadOptions,
 ) -> None:
     """Show how a table was read, and which options change that."""
-    report = inspect(table, reading=reading, **(question.to_json() if question else {}))
+    with spinner("Reading the table"):
+        report = inspect(table, reading=reading, **(question.to_json() if question else {}))
     if as_json:
         print_json(report)
     else:
@@ -47,7 +58,7 @@ def command(
 
 def _print_report(report: Json) -> None:
     say(f"{report['name']}: {counted(report['rows'], 'row')}, {counted(len(report['columns']), 'column')}")
-    say(f"Digest: {report['digest']}")
+    say(f"Digest: {report['digest']}", wrap=False)
     about_file = [guess for guess in report["guesses"] if guess["column"] is None]
     say(
         "Read as: "

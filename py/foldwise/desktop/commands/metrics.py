@@ -13,11 +13,11 @@ def command(
         list[str] | None,
         typer.Argument(metavar="[NAME]...", help="Such as mcc or f1_macro. Default: list all."),
     ] = None,
-    json: JsonFlag = False,
+    as_json: JsonFlag = False,
 ) -> None:
     """Explain the metrics."""
     chosen = [describe(name) for name in names or ()]
-    if json:
+    if as_json:
         print_json({metric.name: metric.to_json() for metric in chosen} or registry_json())
     elif chosen:
         say("\n\n".join(map(_explanation, chosen)))

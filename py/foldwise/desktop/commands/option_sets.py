@@ -2,10 +2,25 @@
 
 import inspect
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
+import typer
+
 Command = Callable[..., None]
+
+Text = str | None
+Texts = list[str] | None
+Count = int | None
+
+
+def option(heading: str | None, flags: str, metavar: str | None, explanation: str) -> Any:
+    """`flags` has a space between the option's spellings."""
+    return typer.Option(*flags.split(), metavar=metavar, help=explanation, rich_help_panel=heading)
+
+
+def options_under(heading: str) -> Callable[[str, str | None, str], Any]:
+    return partial(option, heading)
 
 
 def with_option_set(
@@ -17,7 +32,7 @@ def with_option_set(
 
     @wraps(command)
     def run(**arguments: Any) -> None:
-        given = {option: arguments.pop(option) for option in options}
+        given = {each: arguments.pop(each) for each in options}
         command(**arguments, **{name: combine(given)})
 
     parameters = [*(each for each in own.values() if each.name != name), *options.values()]

@@ -8,9 +8,10 @@ import typer
 
 from foldwise.aliases import Json
 from foldwise.desktop.blocking import run_blocking
+from foldwise.desktop.cli import EXIT_CHECK_FAILED
 from foldwise.desktop.commands.evaluate_view import describe_run
+from foldwise.desktop.commands.keywords import QuestionChoices, require_known
 from foldwise.desktop.commands.question import (
-    QuestionChoices,
     RepeatsOption,
     SplitsOption,
     with_question_options,
@@ -23,14 +24,13 @@ from foldwise.desktop.commands.running import (
     ModelsOption,
     PrecisionOption,
     WeightsOption,
-    check_runner,
 )
 from foldwise.desktop.devices import check_device
-from foldwise.desktop.files import TableSource
-from foldwise.desktop.progress import progress_bar
+from foldwise.desktop.files import FilePath, TableSource
+from foldwise.desktop.place import check_runner
+from foldwise.desktop.progress import progress_bar, spinner
 from foldwise.desktop.runners import Plan, plan_run, run_here, run_in_chrome
 from foldwise.desktop.saved_settings import Request
-from foldwise.desktop.split_files import FilePath
 from foldwise.desktop.terminal import JsonFlag, print_json, print_table, say
 from foldwise.desktop.weights.choice import WeightsChoice
 from foldwise.jobs.evaluate import Settings
@@ -78,8 +78,11 @@ def parity(
 ) -> Json:
     """Compare `runner` with the desktop. The models run on a small subset, unless `full`.
 
+        assert foldwise.parity("sales.csv", target="won", runner="webgpu")["passed"]
+
     `precision` applies to WebGPU, or with WASM to the desktop's GPU. The other side keeps 32 bits.
     """
+    require_known(choices, parity)
     settings = Settings.from_json(
         {
             "models": models,
@@ -98,7 +101,8 @@ def parity(
     subset = None if full else SUBSETS[runner]
     if subset and ensemble is None:
         settings = replace(settings, ensemble=subset.members)
-    request = Request.of(table, reading, {"target": target, **choices}, weights, None)
+    with spinner("Reading the table"):
+        request = Request.of(table, reading, {"target": target, **choices}, weights, None)
     plan = plan_run(table, request, settings, splits)
     if plan.model:
         # Each runner would otherwise sample a large table to its own size. WASM holds the least.
@@ -173,7 +177,7 @@ def command(
         reading=reading,
     )
     (print_json if as_json else _show)(report)
-    raise typer.Exit(0 if report["passed"] else 1)
+    raise typer.Exit(0 if report["passed"] else EXIT_CHECK_FAILED)
 
 
 def _show(report: Json) -> None:

@@ -1,44 +1,42 @@
 """`foldwise predict`: fill in a column's blanks, and say how good the predictions are."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
-from pathlib import Path
-from typing import Annotated, Any, Unpack
+from typing import Annotated, Unpack
 
 import typer
 
 from foldwise.aliases import Json
 from foldwise.desktop.blocking import run_blocking
+from foldwise.desktop.commands.keywords import QuestionChoices, require_known
 from foldwise.desktop.commands.modelling import with_modelling_options
+from foldwise.desktop.commands.option_sets import options_under
 from foldwise.desktop.commands.predict_view import show_prediction
 from foldwise.desktop.commands.question import (
-    QuestionChoices,
     with_question_options,
 )
 from foldwise.desktop.commands.reading import TableArgument, with_reading_options
 from foldwise.desktop.files import (
+    FilePath,
     TableSource,
+    conventions_of,
     load_table,
     output_format,
     path_of,
-    refuse_newer_file,
-    require_other_file,
-    write_atomically,
-    write_json,
 )
+from foldwise.desktop.filled_files import FilledFiles
 from foldwise.desktop.filling import FillPlan, Source, fill
 from foldwise.desktop.place import Place
-from foldwise.desktop.progress import stage_bar
+from foldwise.desktop.progress import spinner, stage_bar
 from foldwise.desktop.saved_settings import Request, SettingsSource, overlaid
-from foldwise.desktop.split_files import FilePath, load_splits
+from foldwise.desktop.split_files import load_splits
 from foldwise.desktop.terminal import JsonFlag, print_json, say, warn
 from foldwise.desktop.weights.choice import WeightsChoice, choose_models
 from foldwise.desktop.weights.store import StoredModel
 from foldwise.errors import InputError
 from foldwise.jobs.evaluate import network_kind
 from foldwise.jobs.evaluate.evaluation import has_inputs
-from foldwise.jobs.evaluate.report import FORMAT
 from foldwise.jobs.predict import FillOptions, prepare_to_fill
 from foldwise.jobs.predict.options import saved_options
 from foldwise.jobs.question import Problem
@@ -81,17 +79,28 @@ def predict(
 ) -> Json:
     """Predict the rows of `table` whose target is blank, or all of `rows`, and return the report.
 
+        report = foldwise.predict("sales.csv", target="won", out="filled.xlsx")
+        print(report["summary"])
+
+    A table is a path, or a pandas or Polars frame. The keywords are the options of `foldwise predict`,
+    with underscores, and `reading` holds those for reading the table.
+
     `out` gets every row that was given, with the predictions in new columns. Without it, the report's
     `predictions` holds those columns and each one's `row`, ready for `pandas.DataFrame`.
+
+    Raises InputError for a table or an option that cannot be used, and UnavailableError if the weights,
+    the device or Chrome cannot be had.
     """
+    require_known(choices, predict)
     place = Place(runner, threads, device)
-    _check_outputs([out, report], [table, rows], force=force)
-    if report is not None:
-        refuse_newer_file(report, FORMAT)
+    files = FilledFiles.checked(out, report, [table, rows], force=force)
     if rows is None and rows_reading and rows_reading.to_json():
         raise InputError("--rows-sheet names a sheet of --rows. Give that table too, or leave it out.")
     written_as = None if out is None else output_format(out)
-    request = Request.of(table, reading, {"target": target, **choices}, weights, settings, predicting=True)
+    with spinner("Reading the table"):
+        request = Request.of(
+            table, reading, {"target": target, **choices}, weights, settings, predicting=True
+        )
     given = {
         "model": model or models,
         "blend": blend,
@@ -107,12 +116,14 @@ def predict(
     options = _options(request, given)
     place.require(options.precision)
     indices = splits if splits is None or isinstance(splits, Splits) else load_splits(splits)
-    problem = prepare_to_fill(request.table, request.question, indices)
+    with spinner("Checking the columns"):
+        problem = prepare_to_fill(request.table, request.question, indices)
     first = Source(request.table, path_of(table), request.reading)
     second = None if rows is None else _second(rows, rows_reading, request.reading)
     find_model = _model_finder(problem, options, request.weights)
     plan = FillPlan(problem, options, first, second, find_model, written_as)
-    files = _Files(plan, out, report)
+    if options.needs_network and options.quick_models and has_inputs(problem):
+        files.after_first = f"TabICL has {options.budget:g} s to join them."
     try:
         with stage_bar() as watch:
             result = request.with_changes(run_blocking(fill(plan, place, watch, files.save)))
@@ -127,43 +138,6 @@ def predict(
     return result
 
 
-@dataclass
-class _Files:
-    plan: FillPlan
-    out: FilePath | None
-    report: FilePath | None
-    has_predictions: bool = False
-
-    def save(self, data: bytes | None, report: Json) -> None:
-        if self.out is not None and data is not None:
-            write_atomically(self.out, data)
-            options = self.plan.options
-            if (
-                not self.has_predictions
-                and options.needs_network
-                and options.quick_models
-                and has_inputs(self.plan.problem)
-            ):
-                warn(f"First predictions are in {self.out}. TabICL has {options.budget:g} s to join them.")
-            self.has_predictions = True
-        if self.report is not None:
-            write_json(self.report, report)
-
-
-def _check_outputs(
-    outputs: Sequence[FilePath | None], inputs: Sequence[TableSource | None], *, force: bool
-) -> None:
-    paths = [Path(path).expanduser().resolve() for path in outputs if path is not None]
-    if len(set(paths)) < len(paths):
-        raise InputError("--out and --report name the same file. Give each its own.")
-    for path in paths:
-        require_other_file(path, *inputs)
-        if path.exists() and not force:
-            raise InputError(
-                f"{path} already exists, and is left as it is. Choose another name, or add --force."
-            )
-
-
 def _options(request: Request, given: Json) -> FillOptions:
     saved = saved_options(request.saved, request.table) if request.saved else {}
     if any(given[rule] is not None for rule in _RULES):
@@ -174,8 +148,7 @@ def _options(request: Request, given: Json) -> FillOptions:
 
 
 def _second(rows: TableSource, own: ReadOptions | None, first: ReadOptions) -> Source:
-    """It shares how values are written with the first table, but not where that one's rows and sheets lie."""
-    shared = ReadOptions(decimal=first.decimal, date_order=first.date_order, missing=first.missing)
+    shared = conventions_of(first)
     reading = replace(shared, **own.to_json()) if own else shared
     return Source(load_table(rows, reading), path_of(rows), reading)
 
@@ -190,8 +163,7 @@ def _model_finder(
     return find
 
 
-def _filling(*flags: str, metavar: str | None, explanation: str) -> Any:
-    return typer.Option(*flags, metavar=metavar, help=explanation, rich_help_panel="How to fill")
+_filling = options_under("How to fill")
 
 
 @with_reading_options
@@ -213,32 +185,21 @@ def command(
     ] = False,
     model: Annotated[
         str | None,
-        _filling(
-            "--model",
-            "--models",
-            metavar="NAME",
-            explanation="tabicl, trees, linear or a baseline. Default: blend.",
-        ),
+        _filling("--model --models", "NAME", "tabicl, trees, linear or a baseline. Default: blend."),
     ] = None,
     budget: Annotated[
         float | None,
-        _filling("--budget", metavar="SECONDS", explanation="TabICL's time; 0 leaves it out. Default: 60."),
+        _filling("--budget", "SECONDS", "TabICL's time; 0 leaves it out. Default: 60."),
     ] = None,
     threshold: Annotated[
         str | None,
-        _filling(
-            "--threshold",
-            metavar="P",
-            explanation="Of two classes: a probability, or a metric such as f1 to make best.",
-        ),
+        _filling("--threshold", "P", "Of two classes: a probability, or a metric such as f1 to make best."),
     ] = None,
     costs: Annotated[
         str | None,
-        _filling("--costs", metavar="A,B", explanation="Set it by the costs of a false alarm and of a miss."),
+        _filling("--costs", "A,B", "Set it by the costs of a false alarm and of a miss."),
     ] = None,
-    top: Annotated[
-        int | None, _filling("--top", metavar="K", explanation="Set it to flag the K likeliest rows.")
-    ] = None,
+    top: Annotated[int | None, _filling("--top", "K", "Set it to flag the K likeliest rows.")] = None,
     as_json: JsonFlag = False,
     modelling: Json,
     question: Json,

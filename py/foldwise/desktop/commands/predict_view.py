@@ -28,4 +28,4 @@ def show_prediction(report: Json) -> None:
         show_leaderboard(checked)
         show_importance(checked)
     show_notes(report)
-    say(f"\nTo repeat exactly this: {report['command']}")
+    say(f"\nTo repeat exactly this: {report['command']}", wrap=False)

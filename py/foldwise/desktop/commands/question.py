@@ -9,13 +9,13 @@ over saved ones declares `question: Json`, and gets only those that were given.
 """
 
 import inspect
-from collections.abc import Sequence
-from typing import Annotated, Any, TypedDict
+from typing import Annotated, Any
 
 import typer
 
 from foldwise.aliases import Json
-from foldwise.desktop.commands.option_sets import Command, with_option_set
+from foldwise.desktop.commands.keywords import QuestionChoices as QuestionChoices
+from foldwise.desktop.commands.option_sets import Command, options_under, with_option_set
 from foldwise.jobs.question import Question
 
 SplitsOption = Annotated[
@@ -26,32 +26,8 @@ RepeatsOption = Annotated[
 ]
 
 
-class QuestionChoices(TypedDict, total=False):
-    """The keywords of the Python API that go with `target`. `Question` explains them."""
-
-    task: str | None
-    positive: str | None
-    group: str | Sequence[str]
-    time: str | None
-    exclude: str | Sequence[str]
-    keep: str | Sequence[str]
-    auto_exclude: bool
-    folds: int | None
-    stratify: bool
-    holdout: bool
-    shares: str | None
-    horizon: str | float | None
-    gap: str | float | None
-    calendar: bool
-    forecast: bool
-
-
-def _asking(flag: str, metavar: str | None, explanation: str) -> Any:
-    return typer.Option(flag, metavar=metavar, help=explanation, rich_help_panel="What to predict")
-
-
-def _splitting(flag: str, metavar: str | None, explanation: str) -> Any:
-    return typer.Option(flag, metavar=metavar, help=explanation, rich_help_panel="How to split")
+_asking = options_under("What to predict")
+_splitting = options_under("How to split")
 
 
 def _question_options(

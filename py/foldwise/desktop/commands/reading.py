@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from foldwise.desktop.commands.option_sets import Command, with_option_set
+from foldwise.desktop.commands.option_sets import Command, options_under, with_option_set
 from foldwise.errors import InputError
 from foldwise.table import ReadOptions
 
@@ -17,8 +17,7 @@ TableArgument = Annotated[
 ]
 
 
-def _option(flag: str, metavar: str | None, explanation: str) -> Any:
-    return typer.Option(flag, metavar=metavar, help=explanation, rich_help_panel="Reading the table")
+_option = options_under("Reading the table")
 
 
 def _read_options(

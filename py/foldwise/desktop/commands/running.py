@@ -1,18 +1,13 @@
 """The options of the commands that run models."""
 
-from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from foldwise.errors import InputError
+from foldwise.desktop.commands.option_sets import options_under
 
+_running = options_under("What to run")
 
-def _running(flag: str, metavar: str | None, explanation: str) -> Any:
-    return typer.Option(flag, metavar=metavar, help=explanation, rich_help_panel="What to run")
-
-
-RUNNERS = ("desktop", "wasm", "webgpu")
 
 RunnerOption = Annotated[str, _running("--runner", "WHERE", "desktop, or wasm or webgpu in headless Chrome.")]
 SettingsOption = Annotated[
@@ -68,10 +63,3 @@ PrecisionOption = Annotated[
         "--precision", "BITS", "fp32, or fp16 on a GPU that has it, which is less exact. Default: fp32."
     ),
 ]
-
-
-def check_runner(runner: str, choices: Sequence[str]) -> None:
-    if runner not in choices:
-        raise InputError(
-            f'There is no runner "{runner}" for this command. Choose among {", ".join(choices)}.'
-        )

@@ -14,8 +14,6 @@ from foldwise.table.labels import counted
 
 _SHORT_ID = 8
 
-commands = typer.Typer(no_args_is_help=True, help="See and remove the saved work of unfinished evaluations.")
-
 
 def list_runs() -> Json:
     """The evaluations that can be continued, the newest first, and the folder that holds their work."""
@@ -36,7 +34,6 @@ def clear_runs(*ids: str) -> Json:
     return {"removed": removed}
 
 
-@commands.command("list")
 def list_command(as_json: JsonFlag = False) -> None:
     """Show the runs that can be continued."""
     listing = list_runs()
@@ -50,9 +47,11 @@ def list_command(as_json: JsonFlag = False) -> None:
         say("To go on, repeat a run's command without --quick. `foldwise runs clear` removes them.")
 
 
-@commands.command("clear")
 def clear_command(
-    ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="Default: all.")] = None,
+    ids: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[ID]...", help="Runs as `foldwise runs list` names them. Default: all."),
+    ] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Remove saved work."""
@@ -66,3 +65,6 @@ def clear_command(
 def _row(run: Json) -> list[str]:
     saved = datetime.fromisoformat(run["saved"]).astimezone()
     return [run["id"][:_SHORT_ID], run["title"], f"{saved:%Y-%m-%d %H:%M}", filesize.decimal(run["bytes"])]
+
+
+commands = {"list": list_command, "clear": clear_command}

@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Unpack
 
 from foldwise.aliases import Json
+from foldwise.desktop.commands.keywords import ScoreChoices, require_known
 from foldwise.desktop.commands.reading import TableArgument, with_reading_options
 from foldwise.desktop.commands.score_options import with_score_options
-from foldwise.desktop.commands.score_printing import print_scores
-from foldwise.desktop.files import TableSource, load_table
-from foldwise.desktop.terminal import JsonFlag, print_json, warn
+from foldwise.desktop.commands.score_view import show_scores
+from foldwise.desktop.files import TableSource, conventions_of, load_table
+from foldwise.desktop.progress import spinner
+from foldwise.desktop.terminal import JsonFlag, print_json, warn_of
 from foldwise.jobs.score import ScoreRequest, score_table
 from foldwise.table import ColumnType, ReadOptions, Table
 
@@ -20,19 +22,22 @@ def score(
     actual: str | None = None,
     predicted: str | None = None,
     probability: Mapping[str, str] | Sequence[str] | None = None,
-    positive: str | None = None,
+    positive: str | float | None = None,
     task: str | None = None,
     predictions: TableSource | None = None,
     history: TableSource | None = None,
     reading: ReadOptions | None = None,
-    **options: Any,
+    **options: Unpack[ScoreChoices],
 ) -> Json:
     """Score the `predicted` column, or `probability` columns by class, against the `actual` column.
+
+        foldwise.score("guesses.csv", actual="label", predicted="guess")["metrics"]["accuracy"]
 
     A table is a path or a pandas or Polars frame. `predictions` is a separate table that holds those
     columns, matched by `id`, and `history` holds a forecast's training rows. The other options are those of
     `foldwise score`, with underscores: `sample_weight`, `group`, `time`, `k`, `resamples` and so on.
     """
+    require_known(options, score)
     named = {"actual": actual, "predicted": predicted, "probability": probability, "positive": positive}
     request = ScoreRequest.from_json({**named, "task": task, **options})
     request.require_columns()
@@ -55,12 +60,6 @@ def load_tables(
     )
 
 
-def conventions_of(reading: ReadOptions) -> ReadOptions:
-    """How values are written carries over to a second table. Its sheet, rows and columns are its own."""
-    shared = ("decimal", "date_order", "missing", "not_missing", "keep_case")
-    return ReadOptions(**{name: getattr(reading, name) for name in shared})
-
-
 def _load(
     source: TableSource, reading: ReadOptions, request: ScoreRequest, labels: list[str | None]
 ) -> Table:
@@ -70,15 +69,11 @@ def _load(
     return load_table(source, reading)
 
 
-def warn_of(findings: list[Json]) -> None:
-    for finding in findings:
-        warn(f"Note: {finding['message']} {finding['remedy'] or ''}".rstrip())
-
-
 @with_reading_options
 @with_score_options
-def command(table: TableArgument, *, options: Json, json: JsonFlag = False, reading: ReadOptions) -> None:
+def command(table: TableArgument, *, options: Json, as_json: JsonFlag = False, reading: ReadOptions) -> None:
     """Score anyone's predictions against the true values."""
-    report = score(table, reading=reading, **options)
+    with spinner("Scoring"):
+        report = score(table, reading=reading, **options)
     warn_of(report["findings"])
-    (print_json if json else print_scores)(report)
+    (print_json if as_json else show_scores)(report)

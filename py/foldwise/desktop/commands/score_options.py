@@ -1,24 +1,13 @@
 """The options of `foldwise score`, which `foldwise audit` takes too."""
 
-from typing import Annotated, Any
-
-import typer
+from typing import Annotated
 
 from foldwise.aliases import Json
-from foldwise.desktop.commands.option_sets import Command, with_option_set
+from foldwise.desktop.commands.option_sets import Command, Count, Text, Texts, option, with_option_set
 from foldwise.jobs.score import TASKS
-
-
-def option(panel: str | None, flag: str, metavar: str | None, explanation: str) -> Any:
-    return typer.Option(flag, metavar=metavar, help=explanation, rich_help_panel=panel)
-
 
 _CLASSES, _NUMBERS, _OTHERS = "Classes", "Numbers and forecasts", "Rankings and clusters"
 _ROWS, _INTERVALS = "Rows", "Intervals"
-
-Text = str | None
-Texts = list[str] | None
-Count = int | None
 
 
 def _score_options(

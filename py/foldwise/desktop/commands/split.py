@@ -6,10 +6,12 @@ from typing import Annotated, Unpack
 import typer
 
 from foldwise.aliases import Json
-from foldwise.desktop.commands.question import QuestionChoices, RepeatsOption, with_question_options
+from foldwise.desktop.commands.keywords import QuestionChoices, require_known
+from foldwise.desktop.commands.question import RepeatsOption, with_question_options
 from foldwise.desktop.commands.reading import TableArgument, with_reading_options
-from foldwise.desktop.files import TableSource, load_table, path_of, require_other_file
-from foldwise.desktop.split_files import FilePath, default_path, save_splits
+from foldwise.desktop.files import FilePath, TableSource, load_table, path_of, require_other_file
+from foldwise.desktop.progress import spinner
+from foldwise.desktop.split_files import default_path, save_splits
 from foldwise.desktop.terminal import JsonFlag, print_findings, print_json, print_table, say
 from foldwise.errors import InputError
 from foldwise.jobs.question import Question, prepare
@@ -31,9 +33,12 @@ def split(
 ) -> Json:
     """Split a table, and save the splits in `out` or else beside the table's file, if it has one.
 
+        train, test = foldwise.split(frame, target="cured", group="patient")["splits"]["0"]["0"]
+
     Returns the contents of the split file, with the protocol, the findings and the path in `file`.
     A file with other splits is replaced only with `force`.
     """
+    require_known(choices, split)
     question = Question.from_json({"target": target, **choices})
     if out is not None:
         require_other_file(out, table)
@@ -61,7 +66,8 @@ def command(
     """Make a table's splits and save them, so that every model and runner uses the same rows."""
     if out is None and not as_json and path_of(table) is None:
         raise InputError("A table from standard input has no folder to keep its splits in. Give --out FILE.")
-    report = split(table, **question.to_json(), repeats=repeats, out=out, force=force, reading=reading)
+    with spinner("Splitting"):
+        report = split(table, **question.to_json(), repeats=repeats, out=out, force=force, reading=reading)
     if as_json:
         print_json(report)
     else:

@@ -8,11 +8,13 @@ from typing import Annotated, Any
 import typer
 
 from foldwise.aliases import Json
+from foldwise.desktop.commands.option_sets import options_under
 from foldwise.desktop.commands.question import RepeatsOption
 from foldwise.desktop.commands.running import ContextColumnsOption, ContextRowsOption, EnsembleOption
 from foldwise.desktop.commands.tournament_view import show_tournament
+from foldwise.desktop.devices import check_device
+from foldwise.desktop.files import FilePath
 from foldwise.desktop.onnx_backend import available_cores
-from foldwise.desktop.split_files import FilePath
 from foldwise.desktop.terminal import JsonFlag, print_json, say
 from foldwise.desktop.tournament.cluster import dask_pool, require_dask
 from foldwise.desktop.tournament.folder import FILES, Folder
@@ -46,10 +48,14 @@ def tournament(
     scheduler: Any = None,
     workers: int | None = None,
     threads: int = 1,
+    device: str = "cpu",
     out: FilePath | None = None,
     fresh: bool = False,
 ) -> Json:
     """Run every entrant on every split of the tables in `index`, a file or its list, and return the report.
+
+        forest = RandomForestClassifier(), RandomForestRegressor()
+        print(foldwise.tournament("index.json", estimators={"forest": forest}, repeats=1)["verdict"])
 
     `estimators` gives each name a scikit-learn estimator, or a classifier and a regressor. They get a matrix
     of numbers, or pandas frames if `as_frame` names them. `predictions` gives each name a file or a folder.
@@ -58,7 +64,9 @@ def tournament(
     """
     sizes = {"ensemble": ensemble, "context_rows": context_rows, "context_columns": context_columns}
     settings, threads = Settings.from_json({**sizes, "repeats": repeats}), as_count(threads, "threads")
-    workers = _local_workers(workers, threads, scheduler)
+    if device == "auto":
+        raise InputError("A tournament's times must all be of one device. Give --device cpu or gpu.")
+    workers = _local_workers(workers, threads, device, scheduler)
     predictions = {} if predictions is None else predictions
     roster = Roster.of(models, {} if estimators is None else estimators, as_frame, predictions)
     names = [entrant.name for entrant in roster.entrants]
@@ -68,7 +76,7 @@ def tournament(
 
     contests, unread = open_tables(tables, folder, settings.repeats)
     submissions = {name: tables.submission(name, path, contests) for name, path in predictions.items()}
-    roster.load_weights(weights, contests, settings, threads)
+    roster.load_weights(weights, contests, settings, threads, device)
     schedule = Schedule(contests, roster, submissions, folder.store)
     units = schedule.units if fresh else schedule.pending()
     pool = local_pool(workers, threads) if workers else dask_pool(scheduler, threads)
@@ -81,6 +89,7 @@ def tournament(
         "pool": "local" if workers else "dask",
         "workers": workers,
         "threads": threads,
+        "device": device,
         "weights": roster.weights,
         "computed": len(units),
         "reused": len(schedule.units) - len(units),
@@ -90,22 +99,21 @@ def tournament(
     return report
 
 
-def _local_workers(workers: int | None, threads: int, scheduler: object) -> int | None:
+def _local_workers(workers: int | None, threads: int, device: str, scheduler: object) -> int | None:
     """None on a cluster."""
     if scheduler is None:
-        return max(available_cores() // threads, 1) if workers is None else as_count(workers, "workers")
+        check_device(device)
+        # Several processes would each put the model on the one GPU, and spoil each other's times.
+        usual = max(available_cores() // threads, 1) if device == "cpu" else 1
+        return usual if workers is None else as_count(workers, "workers")
     if workers is not None:
         raise InputError("--workers counts processes on this machine. With --scheduler, leave it out.")
     require_dask()
     return None
 
 
-def _entering(flag: str, metavar: str, explanation: str) -> Any:
-    return typer.Option(flag, metavar=metavar, help=explanation, rich_help_panel="What to run")
-
-
-def _placing(flag: str, metavar: str, explanation: str) -> Any:
-    return typer.Option(flag, metavar=metavar, help=explanation, rich_help_panel="Where to run")
+_entering = options_under("What to run")
+_placing = options_under("Where to run")
 
 
 def command(
@@ -147,9 +155,15 @@ def command(
         str | None, _placing("--scheduler", "ADDRESS", "A Dask scheduler. Default: this machine.")
     ] = None,
     workers: Annotated[
-        int | None, _placing("--workers", "N", "Processes on this machine. Default: enough for its cores.")
+        int | None,
+        _placing(
+            "--workers", "N", "Processes on this machine. Default: enough for its cores; one with a GPU."
+        ),
     ] = None,
     threads: Annotated[int, _placing("--threads", "N", "Threads for each process.")] = 1,
+    device: Annotated[
+        str, _placing("--device", "WHICH", "TabICL's: cpu, gpu, or a GPU by name, such as cuda:1.")
+    ] = "cpu",
     as_json: JsonFlag = False,
 ) -> None:
     """Rank models across several tables, on the same splits."""
@@ -166,6 +180,7 @@ def command(
         scheduler=scheduler,
         workers=workers,
         threads=threads,
+        device=device,
         out=out,
         fresh=fresh,
     )

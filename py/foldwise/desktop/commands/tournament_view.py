@@ -30,7 +30,9 @@ def show_tournament(report: Json) -> None:
 def _show_what_ran(report: Json) -> None:
     if weights := report["run"]["weights"]:
         names = " and ".join(dict.fromkeys(each["name"] for each in weights.values()))
-        say(f"\nWeights: {names}, {counted(report['settings']['ensemble'], 'member')}.")
+        device = report["run"].get("device", "cpu")
+        where = "" if device == "cpu" else f" TabICL ran with --device {device}."
+        say(f"\nWeights: {names}, {counted(report['settings']['ensemble'], 'member')}.{where}")
     for table in report["tables"]:
         for finding in table["findings"]:
             if finding["code"].startswith("sampled_"):

@@ -4,11 +4,10 @@ import typer
 
 from foldwise.aliases import Json
 from foldwise.desktop.blocking import run_blocking
+from foldwise.desktop.cli import EXIT_CHECK_FAILED
 from foldwise.desktop.terminal import JsonFlag, print_json, print_table, say, warn
 from foldwise.desktop.weights.choice import KINDS, choose_models, compact_checkpoint
 from foldwise.desktop.weights.store import cache_folder, file_digest
-
-commands = typer.Typer(no_args_is_help=True, help="List, fetch and verify the model's weights.")
 
 
 def list_weights() -> Json:
@@ -44,30 +43,27 @@ def verify_weights() -> Json:
     return {"passed": all(check["passed"] for each in checks.values() for check in each), "checks": checks}
 
 
-@commands.command("list")
 def list_command(as_json: JsonFlag = False) -> None:
     """Show which weights are on this machine."""
     (print_json if as_json else _print_list)(list_weights())
 
 
-@commands.command("fetch")
 def fetch_command(as_json: JsonFlag = False) -> None:
     """Download the official weights now, for use offline."""
     (print_json if as_json else _print_list)(fetch_weights())
 
 
-@commands.command("verify")
 def verify_command(as_json: JsonFlag = False) -> None:
     """Check that the official weights give their published answers. Exits 1 if they do not."""
     report = verify_weights()
     (print_json if as_json else _print_checks)(report)
-    raise typer.Exit(0 if report["passed"] else 1)
+    raise typer.Exit(0 if report["passed"] else EXIT_CHECK_FAILED)
 
 
 def _print_list(listing: Json) -> None:
     for entry in listing["weights"]:
         place = entry["path"] or "not downloaded; run `foldwise weights fetch`"
-        say(f"{entry['name']:9} {entry['kind']:11} {entry['bytes'] / 1e6:6.1f} MB  {place}")
+        say(f"{entry['name']:9} {entry['kind']:11} {entry['bytes'] / 1e6:6.1f} MB  {place}", wrap=False)
     say(f"Converted models are kept in {listing['cache']}")
 
 
@@ -77,7 +73,7 @@ def _print_checks(report: Json) -> None:
             kind,
             check["name"],
             f"{check['expected']:.4f}",
-            f"{check['measured']:.4f}",
+            "undefined" if check["measured"] is None else f"{check['measured']:.4f}",
             "ok" if check["passed"] else "DIFFERS",
         ]
         for kind, checks in report["checks"].items()
@@ -85,3 +81,6 @@ def _print_checks(report: Json) -> None:
     )
     print_table(["model", "answer", "published", "measured", ""], rows, text_columns=2)
     say(f"\nThe official weights {'give' if report['passed'] else 'do not give'} the published answers.")
+
+
+commands = {"list": list_command, "fetch": fetch_command, "verify": verify_command}

@@ -1,16 +1,20 @@
 """The folder of a tournament's files: checked before the long work, and written during and after it."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 
 from foldwise.aliases import Json
-from foldwise.desktop.files import refuse_newer_file, require_other_file, write_json
+from foldwise.desktop.files import (
+    FilePath,
+    refuse_newer_file,
+    require_other_file,
+    require_writable_folder,
+    write_json,
+)
+from foldwise.desktop.interrupts import holding_ctrl_c
 from foldwise.desktop.results import save_page
-from foldwise.desktop.split_files import FilePath
 from foldwise.desktop.tournament.store import Store
 from foldwise.desktop.weights.store import cache_folder
-from foldwise.errors import InputError
 from foldwise.jobs.tournament.report import FORMAT
 
 FILES = REPORT, PAGE = "tournament.json", "leaderboard.html"
@@ -25,12 +29,7 @@ class Folder:
     def checked(cls, out: FilePath | None, index: FilePath | None) -> "Folder":
         folder = cls(None if out is None else Path(out).expanduser().absolute())
         results = folder.store.folder
-        nearest = next(place for place in (results, *results.parents) if place.exists())
-        if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
-            raise InputError(
-                f"Cannot keep the results in {results}: {nearest} is not a folder that can be written. "
-                "Choose another with --out."
-            )
+        require_writable_folder(results)
         if folder.path:
             for name in FILES:
                 require_other_file(folder.path / name, index)
@@ -50,5 +49,6 @@ class Folder:
     def save(self, report: Json) -> None:
         if self.path is None:
             return
-        write_json(self.path / REPORT, report)
-        save_page(self.path / PAGE, report)
+        with holding_ctrl_c():
+            write_json(self.path / REPORT, report)
+            save_page(self.path / PAGE, report)

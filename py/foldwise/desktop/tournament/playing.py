@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 
-from rich import progress as bars
-
-from foldwise.desktop.terminal import status, warn
+from foldwise.desktop.progress import counting_bar
+from foldwise.desktop.terminal import warn
 from foldwise.desktop.tournament.folder import Folder
 from foldwise.desktop.tournament.pools import Pool, run_jobs
 from foldwise.desktop.tournament.schedule import Schedule, Unit, jobs_of
@@ -22,7 +21,7 @@ def open_tables(index: Index, folder: Folder, repeats: int | None) -> tuple[list
     if ignored := list(dict.fromkeys(name for entry in index.entries for name in entry.ignored)):
         warn(f"These fields of the index are no options, and are ignored: {', '.join(ignored)}.")
     contests, unread = [], {}
-    with _bar("Reading tables") as bar:
+    with counting_bar("Reading tables") as bar:
         for entry in bar.track(index.entries):
             try:
                 contests.append(index.contest(entry, folder, repeats))
@@ -58,7 +57,7 @@ def play(
             warn(f'"{unit.player}" failed on "{unit.contest.name}": {answer.reason}')
 
     try:
-        with workers as pool, _bar("Playing") as bar:
+        with workers as pool, counting_bar("Playing") as bar:
             schedule.forget(units)
             task = bar.add_task("", total=len(units))
             run_jobs(pool, jobs_of(units, shares_disk=pool.shares_disk), finished)
@@ -69,11 +68,5 @@ def play(
 
 
 def judge(schedule: Schedule, contests: Sequence[Contest]) -> list[Played]:
-    with _bar("Scoring") as bar:
+    with counting_bar("Scoring") as bar:
         return [schedule.played(contest) for contest in bar.track(contests)]
-
-
-def _bar(title: str) -> bars.Progress:
-    columns = bars.TextColumn(title), bars.BarColumn(), bars.MofNCompleteColumn(), bars.TimeElapsedColumn()
-    is_watched = status.is_terminal or status.is_jupyter
-    return bars.Progress(*columns, console=status, transient=True, disable=not is_watched)

@@ -51,12 +51,13 @@ class NetworkModel:
     sizes: tuple[int, int | None, int | None]
     """The members, and the most rows and columns of a context."""
     threads: int
+    device: str
     files: dict[str, bytes] | None = None
 
     @property
     def identity(self) -> object:
         runtime = import_module("onnxruntime").__version__
-        return "tabicl", self.model.weights.digest, runtime, self.sizes
+        return "tabicl", self.model.weights.digest, runtime, self.sizes, self.device
 
     def portable(self) -> Self:
         return replace(self, files={path.name: path.read_bytes() for path in self.model.folder.iterdir()})
@@ -71,10 +72,13 @@ class NetworkModel:
     @cached_property
     def _network(self) -> Network:
         # Workers that never run the network are spared the import.
+        from foldwise.desktop.devices import open_network
         from foldwise.desktop.onnx_backend import OnnxBackend
 
         folder = install(self.model.folder.name, self.files) if self.files else self.model.folder
-        return Network(self.model.weights, OnnxBackend(folder, self.threads))
+        if self.device == "cpu":
+            return Network(self.model.weights, OnnxBackend(folder, self.threads))
+        return open_network(replace(self.model, folder=folder), self.threads, self.device)
 
 
 async def _alone(lineup: Lineup, fold: Fold) -> Prediction:

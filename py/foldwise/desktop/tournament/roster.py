@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from foldwise.aliases import Json
-from foldwise.desktop.split_files import FilePath
+from foldwise.desktop.files import FilePath
 from foldwise.desktop.terminal import warn
 from foldwise.desktop.tournament.estimators import estimators_by_kind
 from foldwise.desktop.tournament.recipes import NetworkModel, OwnModel, Recipe
@@ -84,6 +84,7 @@ class Roster:
         contests: Sequence[Contest],
         settings: Settings,
         threads: int,
+        device: str,
     ) -> None:
         """A checkpoint holds a classifier or a regressor, so there may be two."""
         if "tabicl" not in self.players:
@@ -98,7 +99,7 @@ class Roster:
                 each, lacking if each in (None, "official", "compact") else KINDS, warn
             ):
                 if model.weights.config.kind in lacking:
-                    self.networks[model.weights.config.kind] = NetworkModel(model, sizes, threads)
+                    self.networks[model.weights.config.kind] = NetworkModel(model, sizes, threads, device)
         if lacking := [kind for kind in needed if kind not in self.networks]:
             raise InputError(
                 f"Some tables need a {lacking[0]}, and --weights gives none. "

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from foldwise.desktop.files import load_table
-from foldwise.desktop.split_files import FilePath, find_splits, load_splits, save_splits
+from foldwise.desktop.files import FilePath, load_table, read_file
+from foldwise.desktop.split_files import find_splits, load_splits, save_splits
 from foldwise.desktop.terminal import warn
 from foldwise.desktop.tournament.folder import Folder
 from foldwise.errors import InputError
@@ -37,7 +37,7 @@ class Index:
         if not isinstance(source, str | os.PathLike):
             return cls(None, read_entries(source, "The index"))
         path = Path(source).expanduser()
-        return cls(path, parse_index(_read(path, "index"), str(path)))
+        return cls(path, parse_index(read_file(path, "the index"), str(path)))
 
     def contest(self, entry: Entry, folder: Folder, repeats: int | None) -> Contest:
         """On the splits that the entry names, else those beside the table, in the folder, or new ones."""
@@ -79,11 +79,12 @@ class Index:
                 f"such as {self.entries[0].stem}.csv."
             )
         return {
-            table: read_lines(_read(path, "predictions"), str(path), name) for table, path in files.items()
+            table: read_lines(read_file(path, "the predictions"), str(path), name)
+            for table, path in files.items()
         }
 
     def _in_file(self, name: str, path: Path) -> Mapping[str, list[Line]]:
-        lines, tables = read_lines(_read(path, "predictions"), str(path), name), defaultdict(list)
+        lines, tables = read_lines(read_file(path, "the predictions"), str(path), name), defaultdict(list)
         names = [entry.name for entry in self.entries]
         if "table" not in lines[0].cells and len(names) > 1:
             raise InputError(
@@ -116,12 +117,3 @@ def _persist(splits: Splits, path: Path) -> None:
         )
         path.unlink()
     save_splits(splits, path)
-
-
-def _read(path: Path, what: str) -> bytes:
-    try:
-        return path.read_bytes()
-    except FileNotFoundError:
-        raise InputError(f"There is no file {path}. Check the name and folder of the {what}.") from None
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Give the path of the {what}.") from None

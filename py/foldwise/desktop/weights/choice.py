@@ -5,6 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from foldwise.desktop.bundled import bundled
+from foldwise.desktop.interrupts import heeding_ctrl_c
 from foldwise.desktop.weights.store import StoredModel, convert
 from foldwise.errors import InputError, UnavailableError
 from foldwise.network.config import Kind
@@ -29,13 +30,14 @@ def choose_models(
         from foldwise.desktop.weights import official
 
         try:
-            return [convert(official.fetch(kind, notify), "official") for kind in kinds]
+            with heeding_ctrl_c():
+                return [convert(official.fetch(kind, notify), "official") for kind in kinds]
         except UnavailableError as error:
             if choice == "official":
                 raise UnavailableError(f"{error} Try again later, or use --weights compact.") from error
             notify(f"{error} Using the bundled compact weights, which are less accurate.")
             return choose_models("compact", kinds, notify)
-    path = Path(choice)
+    path = Path(choice).expanduser()
     model = convert(path, name_of_own(path.name))
     if model.weights.config.kind not in kinds:
         raise InputError(f"{path} holds a {model.weights.config.kind}, and this target needs a {kinds[0]}.")

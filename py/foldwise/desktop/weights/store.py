@@ -3,8 +3,11 @@
 import hashlib
 import json
 import os
+import re
 import shutil
 import tempfile
+import time
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -21,6 +24,9 @@ from foldwise.network.layout import WEIGHTS_FILE, pack_weights
 
 _MANIFEST = "manifest.json"
 _DIGESTS = "digests"
+_MODEL_FOLDER = re.compile(r"[0-9a-f]{16}-([0-9a-f]{8})")
+# Until then, another installed version that shares the cache may want its models again.
+RETIRED_DAYS = 14
 
 
 @dataclass(frozen=True)
@@ -30,7 +36,8 @@ class StoredModel:
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("FOLDWISE_CACHE") or platformdirs.user_cache_dir("foldwise", appauthor=False))
+    chosen = os.environ.get("FOLDWISE_CACHE")
+    return Path(chosen or platformdirs.user_cache_dir("foldwise", appauthor=False)).expanduser()
 
 
 def file_digest(path: Path) -> str:
@@ -49,6 +56,7 @@ def convert(checkpoint: Path, name: str) -> StoredModel:
     if not _is_whole(folder):
         shutil.rmtree(folder, ignore_errors=True)
         _publish(_converted_files(checkpoint, digest), folder)
+    _prune_beside(folder)
     config = Config(**json.loads((folder / _MANIFEST).read_bytes())["config"])
     return StoredModel(Weights(name, digest, config), folder)
 
@@ -60,7 +68,19 @@ def install(name: str, files: dict[str, bytes]) -> Path:
         shutil.rmtree(folder, ignore_errors=True)
     if not folder.exists():
         _publish(files, folder)
+    _prune_beside(folder)
     return folder
+
+
+def _prune_beside(used: Path) -> None:
+    """Remove what other versions of the converter made and have stopped using, which its time shows."""
+    with suppress(OSError):
+        os.utime(used)
+        for folder in used.parent.iterdir():
+            named = _MODEL_FOLDER.fullmatch(folder.name)
+            is_retired = named and named[1] != converter_digest()
+            if is_retired and time.time() - folder.stat().st_mtime > RETIRED_DAYS * 24 * 3600:
+                shutil.rmtree(folder, ignore_errors=True)
 
 
 def _is_whole(folder: Path) -> bool:

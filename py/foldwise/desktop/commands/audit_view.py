@@ -2,7 +2,7 @@
 
 from foldwise.aliases import Json
 from foldwise.auditing.evalset.phrases import percent
-from foldwise.desktop.commands.score_printing import MOST_CLASSES_LISTED, print_scores
+from foldwise.desktop.commands.score_view import MOST_CLASSES_LISTED, show_scores
 from foldwise.desktop.terminal import print_table, say
 from foldwise.table.labels import counted
 
@@ -27,9 +27,9 @@ _REASONS = {
 }
 
 
-def print_audit(report: Json) -> None:
+def show_audit(report: Json) -> None:
     if report["cases"] is None:
-        print_scores(report)
+        show_scores(report)
         return
     _print_cases(report)
     for section in (_classes, _composition, _labels, _relabel, _diagnosis, _criteria, _readiness):

@@ -17,7 +17,7 @@ _METHODS = {
 }
 
 
-def print_scores(report: Json) -> None:
+def show_scores(report: Json) -> None:
     say(f"Scored {counted(report['rows'], 'row')} of {report['table']['name']}.")
     say(f"The task is {report['task']}. {report['task_reason']}")
     if report.get("positive") is not None:
