@@ -5,7 +5,7 @@ import pytest
 from foldwise import InputError
 from foldwise.jobs.audit import draw_set
 from foldwise.jobs.audit.workload import read_workload
-from tests.audit.sheets import audit, table
+from tests.audit.sheets import audit, audited, table
 
 SAFE = 'threshold = 0.85\nblank = "skip"\n[[criteria]]\nname = "safe"\nmaterial = true\n'
 
@@ -117,3 +117,33 @@ def test_a_column_that_may_hold_totals_is_pointed_out():
 def test_a_draw_counts_cases_not_trials():
     report = draw_set(table(sheet("case_id,kind", (200, "q{case},a"))), "a=1", kind="kind", size=10).report
     assert (report["drawn"], len(report["rows"])) == (10, 50)
+
+
+def codes(report):
+    return [finding["code"] for finding in report["findings"]]
+
+
+@pytest.mark.parametrize("header", ["question,answer,passed", "User prompt,id,passed"])
+def test_a_question_that_is_asked_again_is_not_a_new_case(header):
+    lines = [header, *(f"q{n % 40},a{n},{int(n % 40 < 36)}" for n in range(800))]
+    found = audited(lines, threshold=0.85)
+    readiness = found.report["readiness"]
+    assert (readiness["verdict"], codes(found.report)) == ("inconclusive", ["assumed_groups"])
+    assert readiness["effective_cases"] == pytest.approx(40, abs=4)
+    assert found.queue.details(0)["cells"][0][1] == "q0"
+    assert verdict(lines, trials="none") == "ready"
+
+
+@pytest.mark.parametrize(
+    ("lines", "options", "found"),
+    [
+        (sheet("x,passed", (800, "q{case},1")), {}, ["possible_trials"]),
+        (sheet("question,passed", (100, "q{case},1"), (1, ",1")), {}, ["possible_trials"]),
+        (sheet("x,passed", (800, "q{case},1")), {"kind": "x"}, []),
+        (sheet("x,passed", (70, "{site},1")), {}, []),
+        (sheet("question,model,passed", (40, "q{case},old,1"), (40, "q{case},new,1")), {"model": "new"}, []),
+    ],
+)
+def test_other_repeats_that_may_be_trials_are_pointed_out(lines, options, found):
+    report = audit(lines, **options)
+    assert (codes(report), report["cases"]["unit"]) == (found, "rows")

@@ -42,7 +42,7 @@ class Descriptions:
             columns = []
         else:
             trial = trial_column(table)
-            used = results.sheet.columns_read - {plan.request.kind}
+            used = results.sheet.columns_read - {plan.request.kind, plan.repeating}
             columns = [column for column in table.columns if column.name not in used and column is not trial]
         telling = rows if plan.inputs.source else results.sheet.rows[results.telling_lines]
         shown = [column.take(telling) for column in columns]

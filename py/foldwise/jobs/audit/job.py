@@ -103,7 +103,8 @@ def _check(relabelling: Relabelling, findings: list[Finding]) -> Steps[tuple[Jso
     )
     yield 0.9
     findings += [*(workload.findings if workload else ()), *relabelling.findings()]
-    findings += descriptions.findings() if results.plan.form != "predictions" and request.case is None else []
+    if results.plan.form != "predictions" and request.case is None and results.plan.repeating is None:
+        findings += descriptions.findings()
     deciding = {
         each.criterion.name for each in results.grades if each.criterion.is_deciding or each.material.any()
     }

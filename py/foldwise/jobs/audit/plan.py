@@ -22,6 +22,8 @@ class Plan:
     repeats: Floats | None = None
     target: Column | None = None
     """The source's column of true values."""
+    repeating: str | None = None
+    """A column that no option names, whose repeats may be trials."""
     findings: list[Finding] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     """Reasons for which no verdict can be "ready"."""

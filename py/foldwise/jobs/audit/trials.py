@@ -4,8 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from foldwise.aliases import Ints
 from foldwise.auditing.duplicates import count_repeats, hash_rows
 from foldwise.auditing.hints import KEYS, SERIALS, words
+from foldwise.auditing.wording import option
 from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.jobs.audit.columns import find_column
@@ -13,12 +15,17 @@ from foldwise.jobs.audit.plan import Plan
 from foldwise.jobs.score.cells import all_cells
 from foldwise.jobs.score.sheet import has_column
 from foldwise.table import Column, Table
+from foldwise.table.names import fold
 
 CASE_NAMES = (
     *("case id", "case", "test case", "test id", "question id", "task id", "prompt id", "example id"),
     *("item id", "sample id", "id"),
 )
 _TRIAL_WORDS = {"trial", "repeat", "repetition", "rep", "attempt", "run", "epoch", "seed", "iteration"}
+_QUESTION_WORDS = {"question", "prompt", "input", "query", "instruction", "problem", "text"}
+# Fewer values are more likely kinds of case, or versions of a prompt.
+_FEWEST_QUESTIONS, _FEWEST_EVEN_VALUES = 5, 20
+_ROWS_PER_QUESTION = 1.25
 _SEPARATE = "If every row is a case of its own, give --trials none."
 
 
@@ -49,6 +56,7 @@ def settle_case(plan: Plan) -> None:
         )
     if request.trials is not None and plan.request.case is None:
         raise InputError("--trials needs to know which rows are one case. Name that column with --case.")
+    _allow_for_unnamed_trials(plan)
 
 
 def case_column(table: Table) -> Column | None:
@@ -59,7 +67,7 @@ def case_column(table: Table) -> Column | None:
 
 def trial_column(table: Table) -> Column | None:
     for column in table.columns:
-        nouns = set(words(column.name)) - KEYS - SERIALS
+        nouns = _nouns(column)
         if (
             len(nouns) == 1
             and nouns <= _TRIAL_WORDS
@@ -70,8 +78,7 @@ def trial_column(table: Table) -> Column | None:
 
 
 def _repeats(column: Column) -> bool:
-    filled = (column.codes if column.is_coded else column.values)[~column.missing]
-    return len(np.unique(filled)) < len(filled)
+    return bool((_counts(column) > 1).any())
 
 
 def _are_cases(table: Table, groups: tuple[str, ...], trial: Column) -> bool:
@@ -104,3 +111,53 @@ def _names_cases(plan: Plan, column: Column) -> bool:
     message = f'"{column.name}" repeats, so rows that share it were taken as trials of one case.'
     plan.findings.append(Finding("assumed_trials", message, column.name, _SEPARATE))
     return True
+
+
+def _allow_for_unnamed_trials(plan: Plan) -> None:
+    """With no ID and no trial number, trials show only as a column that repeats.
+
+    A question becomes a group, whose interval holds whether or not its rows are trials. Any other column
+    may as well be a kind of case, so it is only pointed out.
+    """
+    table, request, score = plan.table, plan.request, plan.request.score
+    if score.keys or score.k or score.ranks or score.season or score.feature or score.task == "clustering":
+        return
+    named = {fold(name) for name in (score.actual, score.predicted, score.time, request.kind) if name}
+    lines = np.arange(table.rows) if plan.within is None else np.flatnonzero(plan.within)
+    others = [column for column in table.columns if fold(column.name) not in named]
+    for column in sorted(others, key=lambda each: not _is_named_as_question(each)):
+        counts = _counts(column.take(lines))
+        message = f'"{column.name}" has {len(counts):,} different values in {len(lines):,} rows'
+        if (
+            _is_named_as_question(column)
+            and _FEWEST_QUESTIONS <= len(counts) <= counts.sum() / _ROWS_PER_QUESTION
+        ):
+            is_grouped = not column.missing[lines].any()
+        elif len(counts) >= _FEWEST_EVEN_VALUES and np.gcd.reduce(counts) > 1:
+            is_grouped = False
+        else:
+            continue
+        if is_grouped:
+            plan.request = replace(request, score=replace(score, group=[column.name]))
+            code, message = "assumed_groups", f"{message}, so it was taken as a group."
+        else:
+            code, message = "possible_trials", f"{message}, but each row was counted as a case."
+        remedy = f"If they are trials of one case, give {option('case', column.name)}. {_SEPARATE}"
+        plan.findings.append(Finding(code, message, column.name, remedy))
+        plan.repeating = column.name
+        return
+
+
+def _is_named_as_question(column: Column) -> bool:
+    nouns = _nouns(column) - {"user"}
+    return bool(nouns) and nouns <= _QUESTION_WORDS
+
+
+def _nouns(column: Column) -> set[str]:
+    return set(words(column.name)) - KEYS - SERIALS
+
+
+def _counts(column: Column) -> Ints:
+    """The rows of each value."""
+    filled = (column.codes if column.is_coded else column.values)[~column.missing]
+    return np.unique(filled, return_counts=True)[1].astype(np.int64)
