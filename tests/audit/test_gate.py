@@ -147,3 +147,12 @@ def test_a_question_that_is_asked_again_is_not_a_new_case(header):
 def test_other_repeats_that_may_be_trials_are_pointed_out(lines, options, found):
     report = audit(lines, **options)
     assert (codes(report), report["cases"]["unit"]) == (found, "rows")
+
+
+def test_a_material_miss_is_not_lost_in_a_join():
+    options = {"id": "id", "rubric": SAFE, "resamples": 0}
+    graded = sheet("id,actual,safe", (200, "{n},a,pass"), (1, "{n},a,fail"))
+    found = audit(graded, predictions=sheet("id,predicted", (200, "{n},a")), **options)["readiness"]
+    assert (found["verdict"], [each["row"] for each in found["hard_fails"]]) == ("not_ready", [200])
+    twice = sheet("id,safe", (200, "{n},pass"), (1, "7,fail"))
+    assert verdict(sheet("id,x", (200, "{n},a")), predictions=twice, **options) == "inconclusive"

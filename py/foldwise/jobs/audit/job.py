@@ -117,7 +117,7 @@ def _check(relabelling: Relabelling, findings: list[Finding]) -> Steps[tuple[Jso
         results.hard_fails() + omissions.hard_fails(),
         {name: missed for name, missed in results.missed.items() if name in deciding},
         omissions.worst_rate(rates),
-        results.plan.doubts + _never_graded(results),
+        results.plan.doubts + omissions.doubts() + _never_graded(results),
     )
     checks = {
         "cases": _cases_json(results, omissions),

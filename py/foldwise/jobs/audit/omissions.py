@@ -1,6 +1,7 @@
 """The lines that could not be scored. Leaving them out must not be a way through the gate."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
@@ -8,10 +9,13 @@ import numpy as np
 
 from foldwise.aliases import Ints, Json, Mask
 from foldwise.auditing.evalset.rates import Rates
+from foldwise.auditing.evalset.rubric import Criterion, Rubric
 from foldwise.jobs.audit.grading import read_grades
 from foldwise.jobs.audit.results import Results
+from foldwise.jobs.score import ScoreRequest
 from foldwise.jobs.score.sheet import Sheet, has_column
 from foldwise.numerics import dot, total
+from foldwise.table.labels import counted
 
 
 class Omissions:
@@ -27,20 +31,30 @@ class Omissions:
 
     def hard_fails(self) -> list[Json]:
         """A material miss stands, whatever else its line lacks."""
-        plan, rubric = self._plan, self._plan.inputs.rubric
-        sheet = Sheet(self._results.sheet.table, plan.inputs.predictions, plan.request.score, self._omitted)
-        if rubric is None or not len(sheet.rows):
-            return []
-        lenient = [replace(each, blank="skip") for each in rubric.criteria]
-        found = Counter(
-            (key, grades.criterion.name)
-            for grades in read_grades(sheet, replace(rubric, criteria=tuple(lenient)))
-            for key in self._keys(sheet.rows[grades.material])
-        )
-        line_of = dict(zip(self._keys(sheet.rows[::-1]), sheet.rows[::-1].tolist(), strict=True))
+        found: Counter[tuple[str | int, str]] = Counter()
+        for sheet, rubric in self._gradable():
+            for grades in read_grades(sheet, rubric):
+                found.update((key, grades.criterion.name) for key in self._keys(sheet.rows[grades.material]))
+        lines = np.flatnonzero(self._omitted)[::-1]
+        line_of = dict(zip(self._keys(lines), lines.tolist(), strict=True))
         return [
             {**self._identify(key, line_of[key]), "criterion": name, "trials": trials}
             for (key, name), trials in found.items()
+        ]
+
+    def doubts(self) -> list[str]:
+        """Grades under an ID that repeats belong to no row, and may hold a material miss."""
+        join, rubric = self._results.sheet.join_report, self._plan.inputs.rubric
+        if not (
+            join
+            and rubric
+            and (repeated := join["repeated_in_predictions"]["count"] + join["repeated_in_table"]["count"])
+        ):
+            return []
+        return [
+            f'"{each.name}" could be a hard fail for {counted(repeated, "repeated ID")}, whose grades were left out.'
+            for each in rubric.criteria
+            if each.can_hard_fail and not self._is_in_table(each)
         ]
 
     def worst_rate(self, rates: Rates) -> float:
@@ -53,6 +67,25 @@ class Omissions:
         known = np.array([lost[name] for name in cases.classes], dtype=np.float64)
         unknown, kept = self.cases - total(known), counts / (counts + known)
         return dot(hits, kept) - float((hits * (kept - counts / (counts + known + unknown))).max())
+
+    def _gradable(self) -> Iterator[tuple[Sheet, Rubric]]:
+        """A line without a partner among the predictions still has the grades of its own table."""
+        plan, table, rubric = self._plan, self._results.sheet.table, self._plan.inputs.rubric
+        if rubric is None:
+            return
+        lenient = tuple(replace(each, blank="skip") for each in rubric.criteria)
+        paired = Sheet(table, plan.inputs.predictions, plan.request.score, self._omitted)
+        unpaired = self._omitted.copy()
+        unpaired[paired.rows] = False
+        yield paired, replace(rubric, criteria=lenient)
+        yield (
+            Sheet(table, None, ScoreRequest(), unpaired),
+            replace(rubric, criteria=tuple(filter(self._is_in_table, lenient))),
+        )
+
+    def _is_in_table(self, criterion: Criterion) -> bool:
+        names = filter(None, (criterion.column or criterion.name, criterion.material_column))
+        return all(has_column(self._results.sheet.table, name) for name in names)
 
     @cached_property
     def _omitted(self) -> Mask:
