@@ -181,3 +181,13 @@ def test_the_source_is_read_as_it_was_for_the_evaluation():
     for given in (None, reading):
         report = foldwise.audit("run/predictions.csv", source="a.csv", reading=given, resamples=0)
         assert {each["row_number"] - each["row"] for each in report["review"]["queue"]} == {4}
+
+
+@pytest.mark.parametrize(
+    "classes", [["a", "b", "null"], ["A", "a", "b"], ["2024-01", "2024-02", "2024-03"], ["a", "a;b", "b"]]
+)
+def test_own_predictions_keep_their_classes_however_they_are_spelled(classes):
+    header = f"row,repeat,fold,model,actual,predicted,{','.join(f'p_{name}' for name in classes)}"
+    lines = [f"{row},0,0,trees,{classes[row % 3]},{classes[0]},0.5,0.25,0.25" for row in range(9)]
+    report = audit([header, *lines], resamples=0)
+    assert (report["task"], report["classes"], report["rows"]) == ("multiclass", classes, 9)

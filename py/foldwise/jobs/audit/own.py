@@ -10,9 +10,12 @@ from foldwise.errors import InputError
 from foldwise.jobs.audit.columns import with_columns
 from foldwise.jobs.score import ScoreRequest
 from foldwise.jobs.score.cells import all_cells
+from foldwise.jobs.score.multilabel import lists_labels
 from foldwise.jobs.score.sheet import has_column
 from foldwise.jobs.score.vocabulary import Vocabulary
 from foldwise.table import Column, Table
+from foldwise.table.matching import read_like
+from foldwise.table.model import Reading
 from foldwise.table.names import find_name, quoted
 
 if TYPE_CHECKING:
@@ -49,16 +52,37 @@ def probability_columns(table: Table) -> dict[str, str]:
     return {f"'{label}" if f"'{label}" in labels else label: name for label, name in found.items()}
 
 
+def with_classes_as_written(table: Table) -> Table:
+    """Read like any table, "null" is a blank, "A" joins "a" and "2024-01" is a day. Headings keep them."""
+    names = ("actual", "predicted")
+    classes = tuple(column.name[2:] for column in table.columns if column.name.startswith("p_"))
+    read = {label for name in names for label in all_cells(table, table.column(name)).labels()[0]}
+    if table.origin is None or all(label in read or f"'{label}" in read for label in classes):
+        return table
+    like = (
+        Column(table.column(name).name, "category", reading=Reading(kept_marks=classes)) for name in names
+    )
+    columns = [read_like(table, each)[0] for each in like]
+    standing = tuple(each for each in table.findings if each.column not in names)
+    return replace(with_columns(table, columns), findings=standing)
+
+
 def own_request(table: Table, request: ScoreRequest, evaluation: Json | None) -> ScoreRequest:
     columns = request.probability or probability_columns(table)
     positive = (evaluation or {}).get("target", {}).get("positive")
+    actual, task = table.column("actual"), None
+    if not (columns or actual.is_coded):
+        task = "regression"
+    elif lists_labels(actual):
+        # An evaluation has one class a row, though it be called "red; round".
+        task = "multiclass"
     return replace(
         request,
         actual=request.actual or "actual",
         predicted=request.predicted or "predicted",
         probability=columns,
         positive=request.positive or (positive if positive in columns else None),
-        task=request.task or (None if columns or table.column("actual").is_coded else "regression"),
+        task=request.task or task,
     )
 
 

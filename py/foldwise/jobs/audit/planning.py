@@ -42,7 +42,8 @@ def make_plan(inputs: AuditInputs, asked: AuditRequest) -> Plan:
 
 
 def _plan_own(plan: Plan) -> None:
-    table, source, request = plan.table, plan.inputs.source, plan.request
+    table = plan.table = own.with_classes_as_written(plan.table)
+    source, request = plan.inputs.source, plan.request
     if request.case is not None or request.trials == "none":
         raise InputError(f'In {table.name}, each "row" is a case. Leave out --case and --trials none.')
     score = own.own_request(table, request.score, plan.inputs.evaluation)
