@@ -276,3 +276,12 @@ def test_scores_given_where_labels_or_probabilities_belong_are_pointed_out():
 
 def test_too_few_groups_for_an_interval_are_counted():
     assert score("y,p,g / a,a,k / b,b,k", group="g")["uncertainty"]["reason"].endswith("there is 1")
+
+
+def test_a_label_with_an_underscore_is_no_number():
+    assert score("y,p / 11,1_1 / x,x")["metrics"]["accuracy"] == 0.5
+
+
+def test_the_sizes_of_clusters_are_weighted():
+    report = score("y,p,w / a,u,3 / a,u,2 / b,v,1", task="clustering", sample_weight="w")
+    assert report["clusters"] == {"u": 5, "v": 1}

@@ -84,6 +84,9 @@ def keys(columns: Sequence[Cells]) -> list[str]:
 
 
 def as_number(label: str) -> float | None:
+    # Python would read the label 1_1 as eleven.
+    if "_" in label:
+        return None
     try:
         number = float(label)
     except ValueError:

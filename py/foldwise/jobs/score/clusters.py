@@ -31,7 +31,9 @@ def score_cluster_sheet(sheet: Sheet) -> Outcome:
         reasons["ami"] = "It does too, and gives small clusters more say."
     if features:
         reasons["silhouette"] = "It shows how tight and how far apart the clusters are."
-    details = {"clusters": dict(zip(names, np.bincount(clusters).tolist(), strict=True))}
+    details = {
+        "clusters": dict(zip(names, np.bincount(clusters, weights).astype(np.int64).tolist(), strict=True))
+    }
     uncertainty = Uncertainty({}, {}, {"level": request.level, "method": None, "reason": NO_INTERVALS})
     outcome = Outcome(scores, uncertainty, as_headline(reasons), details)
     outcome.mark_lacking(["ari", "mi", "nmi", "ami"], "no true classes were given (--actual)")
