@@ -156,3 +156,8 @@ def test_a_material_miss_is_not_lost_in_a_join():
     assert (found["verdict"], [each["row"] for each in found["hard_fails"]]) == ("not_ready", [200])
     twice = sheet("id,safe", (200, "{n},pass"), (1, "7,fail"))
     assert verdict(sheet("id,x", (200, "{n},a")), predictions=twice, **options) == "inconclusive"
+
+
+def test_a_draw_does_not_take_an_id_of_several_kinds_for_the_case():
+    pool = table(sheet("id,kind", (40, "c{case},a"), (40, "c{case},b")))
+    assert len(draw_set(pool, "a=1,b=1", kind="kind", size=10).report["rows"]) == 10

@@ -218,3 +218,7 @@ def test_an_id_with_different_labels_is_a_group():
     lines = ["id,actual,predicted", *(f"{at // 10},{'ab'[at % 2]},a" for at in range(100))]
     cases = audit(lines, resamples=0)["cases"]
     assert (cases["count"], cases["unit"], cases["units"]) == (100, "groups", 10)
+
+
+def test_a_rate_with_a_failure_is_not_rounded_to_all():
+    assert "a rate of 99.97% " in readiness(graded(a=(2999, 3000)))["sentence"]

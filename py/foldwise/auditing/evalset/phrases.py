@@ -6,17 +6,14 @@ from foldwise.auditing.evalset.rates import Rate
 from foldwise.table.names import quoted
 
 _MOST_NAMED = 5
+_ROUNDING = 1e-12
 
 
 def percent(share: float, *, beside: float | None = None) -> str:
-    """To one decimal, or to as many more as tell it from the share that it is compared with."""
+    """To one decimal, or to as many more as tell it from none, from all and from the share `beside` it."""
+    others = [other for other in (0, 1, beside) if other is not None and abs(share - other) > _ROUNDING]
     digits = 1
-    while (
-        beside is not None
-        and digits < 6
-        and share != beside
-        and f"{share:.{digits}%}" == f"{beside:.{digits}%}"
-    ):
+    while digits < 6 and any(f"{share:.{digits}%}" == f"{other:.{digits}%}" for other in others):
         digits += 1
     return f"{100 * share:.{digits}f}".removesuffix(".0") + "%"
 

@@ -50,7 +50,9 @@ def draw_set(
             raise InputError(f"{flag(name)} takes a whole number from {least}, not {value!r}.")
     cells = all_cells(pool, pool.column(kind))
     labels, codes = cells.labels()
-    if case is None and (guess := case_column(pool)) and not guess.missing.any():
+    guess = case_column(pool) if case is None else None
+    # An ID whose rows differ in kind names something else, such as a customer.
+    if guess and not guess.missing.any() and not _trials(pool, guess.name).differs(codes).any():
         case = guess.name
     trials = _trials(pool, case)
     cells.refuse(trials.differs(codes), f'"{cells.name}" changes within a case', "Check --case.")
