@@ -147,3 +147,15 @@ def test_a_newer_file_is_refused_by_name_and_nothing_is_written(use):
 def test_a_newer_report_gets_no_page():
     with pytest.raises(foldwise.InputError, match="has format 7"):
         report_html(saved(REPORT) | {"format": 7})
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        ({"excluded": ["fee"]}, "holds no settings"),
+        ({"settings": {"target": "left", "model": "x"}}, 'no option "model"'),
+    ],
+)
+def test_a_report_that_was_edited_badly_is_refused(edit, message):
+    with pytest.raises(foldwise.InputError, match=message):
+        foldwise.evaluate(TABLE, settings=saved(REPORT) | edit)

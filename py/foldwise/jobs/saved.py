@@ -41,7 +41,7 @@ class SavedSettings:
                 "target": dict(),
                 "run": dict(),
                 "table": dict(),
-            } if all(isinstance(report.get(name) or {}, dict) for name in ("reading", "repeat", "verdict")):
+            } if _has_usable_parts(report):
                 return cls(dict(report))
         raise InputError(f"{source} holds no settings. Give a report that evaluate or predict saved.")
 
@@ -93,7 +93,7 @@ class SavedSettings:
         if predicting and not asked.get("forecast"):
             # There it only cut the test windows. Here it would ask for a forecast, with other inputs.
             asked["horizon"] = None
-        leaks = [each["column"] for each in self.report.get("excluded", ()) if each["code"] == "leakage"]
+        leaks = [each["column"] for each in self.report.get("excluded") or () if each["code"] == "leakage"]
         lists = {
             "exclude": [*(asked.get("exclude") or ()), *leaks * (not self.is_of(table))],
             "keep": asked.get("keep") or [],
@@ -119,6 +119,16 @@ class SavedSettings:
         parts = [f"{what} {quoted(names)}" for names, what in ((lost, "lack"), (added, "add")) if names]
         message = f"Compared with the saved report, the inputs {', and '.join(parts)}."
         return [Finding("changed_features", message, remedy="Its scores may not hold here.")] if parts else []
+
+
+def _has_usable_parts(report: Json) -> bool:
+    features, excluded = (report.get(name) or [] for name in ("features", "excluded"))
+    return (
+        all(isinstance(report.get(name) or {}, dict) for name in ("reading", "repeat", "verdict"))
+        and isinstance(features, list)
+        and isinstance(excluded, list)
+        and all(isinstance(each, dict) and each.keys() >= {"column", "code"} for each in excluded)
+    )
 
 
 def _present(names: Iterable[str], table: Table) -> list[str]:
