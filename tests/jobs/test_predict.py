@@ -1,6 +1,8 @@
+import io
 import json
 
 import numpy as np
+import openpyxl
 import pytest
 
 from foldwise.errors import InputError
@@ -181,3 +183,14 @@ def test_saved_settings_keep_the_positive_class_and_forget_columns_that_are_gone
 def test_a_file_that_is_no_report_is_refused(text, message):
     with pytest.raises(InputError, match=message):
         SavedSettings.parse(text, "report.json")
+
+
+def test_a_percentage_is_predicted_as_a_fraction_that_a_workbook_shows_in_percent():
+    table = {"x": [*range(30), 12.5], "rate": [*(f"{2 * x + x % 3}%" for x in range(30)), ""]}
+    filled = Filled(table, {"target": "rate", "keep": "x"}, check=False, **LINEAR)
+    assert float(filled.lines[-1]["rate_predicted"]) == pytest.approx(0.26, abs=0.02)
+    assert any("0.25 is 25%" in finding["message"] for finding in filled.report["findings"])
+    sheet = openpyxl.load_workbook(io.BytesIO(filled.job.answer.write("xlsx").data)).active
+    assert [(cell.value, cell.number_format) for cell in sheet[32][2:5]] == [
+        (filled.new[f"rate_{name}"][0], "0.00%") for name in ("predicted", "low", "high")
+    ]

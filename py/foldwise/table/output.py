@@ -21,6 +21,10 @@ NewColumns = Mapping[str, Sequence[str | float | None] | NDArray[Any]]
 Value = str | float | None
 
 
+class Percentage(float):
+    """A share that a workbook shows as a percentage. In text it is a plain number."""
+
+
 @dataclass(frozen=True)
 class Written:
     data: bytes
@@ -112,7 +116,7 @@ class Output:
 
 def plain_values(column: Sequence[Value] | NDArray[Any]) -> Iterator[Value]:
     for value in column:
-        if value is None or isinstance(value, str | bool):
+        if value is None or isinstance(value, str | bool | Percentage):
             yield value
         elif not math.isfinite(value):
             yield None

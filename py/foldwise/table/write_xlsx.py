@@ -16,13 +16,14 @@ from foldwise.table.labels import SECONDS_PER_DAY
 from foldwise.table.model import Column, Reading
 from foldwise.table.names import column_letters
 from foldwise.table.numbers import EXACT_DIGITS, unit_in
-from foldwise.table.output import Output, Value, Written
+from foldwise.table.output import Output, Percentage, Value, Written
 from foldwise.table.scan import Preference, scan_cells
 
 MOST_ROWS, MOST_COLUMNS, LONGEST_TEXT = 1_048_576, 16_384, 32_767
 
 _FIRST_RELIABLE_SERIAL = 61
 _DATE, _MOMENT, _DURATION = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "[hh]:mm:ss"
+_PERCENT = "0.00%"
 _OFFSET = re.compile(r":.*[-+]\d")
 _NOT_IN_SHEET_NAMES = re.compile(r"[\[\]:*?/\\]")
 
@@ -57,7 +58,10 @@ def workbook_rows(output: Output) -> Iterator[list[Cell]]:
             at = output.position_of(output.created.clock.name)
             if not isinstance(cells[at], str):
                 cells[at] = _date(texts[at], time) if output.created.clock.type == "date" else time
-        yield [*cells, *new_cells]
+        yield [
+            *cells,
+            *(Formatted(each, _PERCENT) if isinstance(each, Percentage) else each for each in new_cells),
+        ]
 
 
 def _stored_cells(output: Output, position: int, column: Column | None) -> tuple[list[Cell], Positions]:
@@ -94,7 +98,7 @@ def _number(text: str, number: float, *, is_native: bool) -> Cell:
         return Formatted(number / SECONDS_PER_DAY, _DURATION) if number >= 0 else None
     unit = unit_in(text)
     if unit == "%":
-        return Formatted(number, "0.00%")
+        return Formatted(number, _PERCENT)
     return (
         Formatted(number, f'"{unit}"#,##0.00' if len(unit) == 1 else f'#,##0.00 "{unit}"') if unit else number
     )

@@ -18,7 +18,7 @@ from foldwise.learners.learner import Prediction
 from foldwise.table import OutputFormat, Written, write_table
 from foldwise.table.labels import date_label, number_label
 from foldwise.table.names import unique_names
-from foldwise.table.output import Value
+from foldwise.table.output import Percentage, Value
 
 _PROBABILITY_DECIMALS = 9
 _DIGITS_OF_THE_SPREAD = 7
@@ -54,12 +54,19 @@ class Answer:
         is_positive = self.blanks.fold.labels[held] == positive
         return rule.apply(self.prediction.values[:, positive], held_out[held, positive], is_positive)
 
+    @property
+    def unit(self) -> str:
+        """Of the target's cells. The predictions are the plain numbers that those stand for."""
+        column = self.problem.table.column(self.problem.target.name)
+        return "" if column.is_coded else column.reading.unit
+
     def write(self, output_format: OutputFormat) -> Written:
         """Every row and cell that was given, with the new columns blank beside the rows not predicted."""
         table, created = self.blanks.table, self.blanks.created
         spread = {name: np.full(table.rows + len(created or ()), None) for name in self.columns}
-        for name, values in (self._typed if output_format == "xlsx" else self.columns).items():
-            spread[name][self.blanks.rows] = values
+        for name, values in (self._for_workbook if output_format == "xlsx" else self.columns).items():
+            # Without the type, numpy would turn a Percentage into a plain number.
+            spread[name][self.blanks.rows] = np.array(values, dtype=object)
         return write_table(table, spread, output_format, created)
 
     def to_json(self) -> Json:
@@ -81,6 +88,16 @@ class Answer:
             return self.columns
         name, predicted = next(iter(self.columns.items()))
         return self.columns | {name: [label == "TRUE" for label in predicted]}
+
+    @property
+    def _for_workbook(self) -> dict[str, list[Value]]:
+        if self.unit != "%":
+            return self._typed
+        in_percent = list(self.columns)[: 1 if self.problem.target.classes else 3]
+        return self.columns | {
+            name: [Percentage(each) if isinstance(each, float) else each for each in self.columns[name]]
+            for name in in_percent
+        }
 
     def _classes(self) -> dict[str, list[Value]]:
         target, values = self.problem.target, self.prediction.values

@@ -15,6 +15,8 @@ from foldwise.jobs.what_ran import sampling_findings, what_ran
 from foldwise.learners.lineup import BASELINES
 from foldwise.table.labels import ROWS_KEPT, counted
 
+_PLAIN_NUMBERS = {"%": "fractions: 0.25 is 25%", "seconds": "in seconds: 5400 is 1:30:00"}
+
 
 def fill_report(filling: Filling) -> Json:
     problem, answer, options = filling.problem, filling.answer, filling.options
@@ -26,7 +28,7 @@ def fill_report(filling: Filling) -> Json:
         findings += sampling_findings(
             answer.prediction, len(problem.layout.rows), in_time=problem.times is not None
         )
-        findings += [*_unusual_rows(answer), *_better_model(options.chosen, checked)]
+        findings += [*_plain_numbers(answer), *_unusual_rows(answer), *_better_model(options.chosen, checked)]
     return {
         "format": FORMAT,
         "job": "predict",
@@ -135,6 +137,12 @@ def _quality(filling: Filling, checked: Json) -> Iterator[str]:
         yield "No model beat that baseline beyond chance, so expect no more of these predictions."
     elif verdict["signal"] is None and chosen not in BASELINES:
         yield "The test was too small to rule out chance."
+
+
+def _plain_numbers(answer: Answer) -> Iterator[Finding]:
+    if meaning := _PLAIN_NUMBERS.get(answer.unit):
+        name = answer.problem.target.name
+        yield Finding("plain_numbers", f'The predictions and errors of "{name}" are {meaning}.', name)
 
 
 def _unusual_rows(answer: Answer) -> Iterator[Finding]:
