@@ -15,7 +15,6 @@ from foldwise.jobs.audit.results import Results
 from foldwise.jobs.score import ScoreRequest
 from foldwise.jobs.score.sheet import Sheet, has_column
 from foldwise.numerics import dot, total
-from foldwise.table.labels import counted
 
 
 class Omissions:
@@ -45,16 +44,13 @@ class Omissions:
     def doubts(self) -> list[str]:
         """Grades under an ID that repeats belong to no row, and may hold a material miss."""
         join, rubric = self._results.sheet.join_report, self._plan.inputs.rubric
-        if not (
-            join
-            and rubric
-            and (repeated := join["repeated_in_predictions"]["count"] + join["repeated_in_table"]["count"])
-        ):
+        if join is None or rubric is None:
             return []
+        repeated = join["repeated_in_table"]["count"] or join["repeated_in_predictions"]["count"]
         return [
-            f'"{each.name}" could be a hard fail for {counted(repeated, "repeated ID")}, whose grades were left out.'
+            f'The grades of repeated IDs were left out, and may hold a hard fail on "{each.name}".'
             for each in rubric.criteria
-            if each.can_hard_fail and not self._is_in_table(each)
+            if repeated and each.can_hard_fail and not self._is_in_table(each)
         ]
 
     def worst_rate(self, rates: Rates) -> float:

@@ -91,6 +91,7 @@ class Answer:
 
     @property
     def _for_workbook(self) -> dict[str, list[Value]]:
+        """A prediction and the ends of its interval come first, and look as the target's cells do."""
         if self.unit != "%":
             return self._typed
         in_percent = list(self.columns)[: 1 if self.problem.target.classes else 3]
