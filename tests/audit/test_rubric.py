@@ -47,9 +47,8 @@ def test_a_rubric_is_written_as_it_was_read():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("format = 2\nthreshold = 0.5\nnew_key = 1", "format 2, from a newer Foldwise"),
+        ('format = "1"\nthreshold = 0.5', "a format is a whole number"),
         ("treshold = 0.5", 'unknown key "treshold". Did you mean "threshold"'),
-        ('name = "x"', "has no threshold"),
         ("", "has no threshold"),
         ("threshold = ", "not valid TOML"),
         ("threshold = 85", "rate above 0"),

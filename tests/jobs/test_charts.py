@@ -21,7 +21,7 @@ def evaluated(columns, predict, **question):
     problem = prepare(load_table(frame, None), Question("y", **question))
     evaluation = Evaluation(problem, Settings(models=("constant",)), DESKTOP, None)
     evaluation.trials[0].outcomes["constant"] = [
-        Outcome(split, Prediction(values := predict(split)), score_split(problem, split, values), 0.0)
+        Outcome(split, Prediction(values := predict(split)), score_split(problem, split, values))
         for split in problem.splits
     ]
     return evaluation

@@ -178,7 +178,7 @@ def test_saved_settings_keep_the_positive_class_and_forget_columns_that_are_gone
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("a,b", "is not JSON"), ("[1]", "holds no settings"), ('{"format": 2}', "newer Foldwise")],
+    [("a,b", "is not JSON"), ("[1]", "holds no settings")],
 )
 def test_a_file_that_is_no_report_is_refused(text, message):
     with pytest.raises(InputError, match=message):
