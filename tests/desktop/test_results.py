@@ -5,7 +5,6 @@ import pytest
 
 import foldwise
 from foldwise.browser.desks.report import Desk
-from foldwise.desktop import report_page
 from foldwise.desktop.bundled import bundled
 from foldwise.errors import UnavailableError
 from tests.support.command_line import SAMPLES
@@ -28,7 +27,7 @@ def test_the_page_and_the_desktop_write_the_same_file_around_the_same_report(tmp
 
 
 def test_without_a_built_app_the_other_files_are_written_and_the_gap_is_named(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(report_page, "bundled", lambda relative: tmp_path / relative)
+    monkeypatch.setattr("foldwise.desktop.bundled.bundled", lambda relative: tmp_path / relative)
     evaluate_into(tmp_path)
     assert sorted(path.name for path in tmp_path.iterdir()) == [
         "predictions.csv",

@@ -1,31 +1,24 @@
 """`foldwise serve`: the app, on this machine."""
 
-import time
-import webbrowser
-from contextlib import suppress
 from typing import Annotated
 
 import typer
 
+from foldwise.desktop.bundled import built_app
 from foldwise.desktop.commands.running import WeightsOption
-from foldwise.desktop.server import app_site, serving
-from foldwise.desktop.terminal import say, warn
+from foldwise.desktop.loopback import DEFAULT_PORT, serve_until_interrupted
+from foldwise.desktop.server import app_site
+from foldwise.desktop.terminal import warn
 from foldwise.desktop.weights.choice import KINDS, WeightsChoice, choose_models
-
-# Fixed, because the browser keeps what it stores under the address, port included.
-DEFAULT_PORT = 4267
 
 
 def serve(*, port: int = DEFAULT_PORT, weights: WeightsChoice = None, open_browser: bool = False) -> None:
     """Serve the app until interrupted. The page offers the chosen weights first, and the compact ones."""
+    # Before the weights, which may be a long download.
+    built_app("`foldwise serve`")
     chosen = choose_models(weights, KINDS, warn)
     compact = [model for model in choose_models("compact", KINDS, warn) if model not in chosen]
-    with serving(app_site([*chosen, *compact]), port) as address, suppress(KeyboardInterrupt):
-        say(f"Foldwise is at {address} (Ctrl-C stops it)")
-        if open_browser:
-            webbrowser.open(address)
-        while True:
-            time.sleep(3600)
+    serve_until_interrupted(app_site([*chosen, *compact]), port, open_browser=open_browser)
 
 
 def command(
