@@ -16,7 +16,7 @@ export async function writeReportTemplate(site) {
     "form-action 'none'",
   ].join("; ");
   const parts = { policy, script, style };
-  const page = await readFile(join(import.meta.dirname, "template.html"), "utf8");
+  const page = await readFile("web/report/template.html", "utf8");
   await writeFile(
     join(site, "report-template.html"),
     page.replace(/\{\{(policy|script|style)\}\}/g, (_, name) => parts[name]),
@@ -25,7 +25,7 @@ export async function writeReportTemplate(site) {
 
 async function bundled(name) {
   const { outputFiles } = await build({
-    entryPoints: [join(import.meta.dirname, name)],
+    entryPoints: [`web/report/${name}`],
     bundle: true,
     format: "esm",
     target: "es2023",
