@@ -1,1 +1,1 @@
-"""The steps behind build.py. But for the wheel's hook, they use the standard library alone."""
+"""The steps behind build.py. But for the wheel's hook and `offline`, they use the standard library alone."""

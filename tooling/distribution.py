@@ -1,18 +1,22 @@
-"""What a release hands out: the wheel, and the static site as a zip."""
+"""What a release hands out, in dist/."""
 
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile
 
-from tooling.release import files_under
-from tooling.shell import run, venv_tool
+from tooling import extension
+from tooling.environment import PYTHON
+from tooling.files import checksums, named_files, write_zip
+from tooling.shell import DIST, VERSION, run
 from tooling.site import SITE
 
+WHEEL = DIST / f"foldwise-{VERSION}-py3-none-any.whl"
+OFFLINE_BUNDLE = DIST / f"foldwise-{VERSION}-offline.zip"
+CHECKSUMS = DIST / "SHA256SUMS"
 
-def make(folder: Path = SITE.parent) -> list[Path]:
-    run(venv_tool("python"), "-m", "hatchling", "build", "--target", "wheel", "--directory", folder)
-    wheel = max(folder.glob("foldwise-*.whl"), key=lambda path: path.stat().st_mtime)
-    site = folder / f"foldwise-{wheel.name.split('-')[1]}-site.zip"
-    with ZipFile(site, "w", ZIP_DEFLATED) as archive:
-        for path in files_under(SITE):
-            archive.write(path, path.relative_to(SITE))
-    return [wheel, site]
+
+def make() -> list[Path]:
+    run(PYTHON, "-m", "hatchling", "build", "--target", "wheel", "--directory", DIST)
+    run(PYTHON, "-m", "tooling.offline.bundle", OFFLINE_BUNDLE)
+    site = write_zip(DIST / f"foldwise-{VERSION}-site.zip", named_files(SITE))
+    made = [WHEEL, OFFLINE_BUNDLE, site, extension.pack()]
+    CHECKSUMS.write_bytes(checksums({path.name: path for path in made}))
+    return [*made, CHECKSUMS]

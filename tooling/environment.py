@@ -3,63 +3,90 @@
 import shutil
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
-from tooling.shell import CACHE, ROOT, VENV, node_program, run, step, venv_tool
+from tooling.shell import CACHE, ROOT, VENV, BuildError, find_node, npm, run, step, venv_tool
 
+PYTHON = venv_tool("python")
 WHEELS = CACHE / "wheels"
 _REQUIREMENTS = ROOT / "requirements"
 _PYODIDE_PLATFORM = ("--python-version", "3.14", "--platform", "pyemscripten_2026_0_wasm32")
+_ASK_FOR_CHROME = """
+import sys
+from foldwise import UnavailableError
+from foldwise.desktop.chrome.finding import find_chrome
+try:
+    print(find_chrome() is not None)
+except UnavailableError as error:
+    sys.exit(str(error))
+"""
 
 
 def install_app() -> None:
     """What serving the app and running the command line need. None of it is torch."""
-    npm = node_program("npm")
-    if not venv_tool("pip").exists():
-        run(sys.executable, "-m", "venv", "--clear", VENV)
-    step(
-        "Installing Python packages",
-        [_REQUIREMENTS / "app.txt", ROOT / "pyproject.toml"],
-        VENV / ".app-stamp",
-        _install_package,
-    )
-    step(
-        "Installing npm packages",
-        [ROOT / "package-lock.json"],
-        ROOT / "node_modules" / ".stamp",
-        lambda: run(npm, "ci", "--ignore-scripts", "--no-audit", "--no-fund"),
-    )
-    step("Fetching Pyodide's wheels", [_REQUIREMENTS / "pyodide.txt"], WHEELS / ".stamp", _fetch_wheels)
+    # Its lack is told before the long downloads.
+    find_node()
+    # The link to Python breaks when that is upgraded, and pip comes last in a new environment.
+    if not (PYTHON.exists() and venv_tool("pip").exists()):
+        _make_venv()
+    inputs = [_REQUIREMENTS / "app.txt", ROOT / "pyproject.toml"]
+    step("Installing Python packages", inputs, VENV / ".app-stamp", _install_package)
+    install_runtimes(PYTHON)
+
+
+def install_runtimes(python: Path) -> None:
+    """What the page is built with and from. `python` has pip."""
+    install = ("ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund")
+    lock, pins = ROOT / "package-lock.json", _REQUIREMENTS / "pyodide.txt"
+    step("Installing npm packages", [lock], ROOT / "node_modules" / ".stamp", npm, *install)
+    step("Fetching Pyodide's wheels", [pins], WHEELS / ".stamp", _fetch_wheels, python, pins)
 
 
 def install_test_tools() -> None:
     pins = _REQUIREMENTS / "test.txt"
     # Compiling all of torch takes longer than installing it, and the tests import a small part.
     install = ("install", "--no-compile", "-r", pins)
-    step("Installing test tools", [pins], VENV / ".test-stamp", lambda: _pip(*install))
+    step("Installing test tools", [pins], VENV / ".test-stamp", _pip, PYTHON, *install)
 
 
 def install_browser() -> None:
     """Use the Chrome that is here, or else have Playwright install its Chromium, once."""
-    ask = "from foldwise.desktop.chrome.finding import find_chrome; print(find_chrome() or '')"
-    if subprocess.check_output([str(venv_tool("python")), "-c", ask]).strip():
+    reply = subprocess.run([PYTHON, "-c", _ASK_FOR_CHROME], capture_output=True, text=True, errors="replace")
+    if reply.returncode:
+        raise BuildError(reply.stderr.strip())
+    if reply.stdout.strip() == "True":
         return
     try:
-        run(venv_tool("playwright"), "install", "--no-shell", "chromium")
-    except subprocess.CalledProcessError:
-        sys.exit("Could not install Chromium. Install it or Chrome, or set FOLDWISE_CHROME to its path.")
+        run(PYTHON, "-m", "playwright", "install", "--no-shell", "chromium")
+    except BuildError as error:
+        raise BuildError(
+            "No browser was found, and Playwright could not download its Chromium. Get Chrome from "
+            "https://www.google.com/chrome/, or your system's `chromium` package, "
+            "or set FOLDWISE_CHROME to the path of either."
+        ) from error
+
+
+def _make_venv() -> None:
+    if not (find_spec("venv") and find_spec("ensurepip")):
+        raise BuildError(
+            f"{sys.executable} cannot make virtual environments. On Debian and Ubuntu, run "
+            f"`sudo apt install python3.{sys.version_info.minor}-venv`. "
+            "Elsewhere, get a whole Python from https://www.python.org/downloads/."
+        )
+    run(sys.executable, "-m", "venv", "--clear", VENV)
 
 
 def _install_package() -> None:
-    _pip("install", "-r", _REQUIREMENTS / "app.txt")
-    _pip("install", "--no-deps", "--no-build-isolation", "--editable", ROOT)
+    _pip(PYTHON, "install", "-r", _REQUIREMENTS / "app.txt")
+    _pip(PYTHON, "install", "--no-deps", "--no-build-isolation", "--editable", ROOT)
 
 
-def _fetch_wheels() -> None:
+def _fetch_wheels(python: Path, pins: Path) -> None:
     shutil.rmtree(WHEELS, ignore_errors=True)
-    only_these = ("--require-hashes", "--no-deps", "--only-binary=:all:", "-r", _REQUIREMENTS / "pyodide.txt")
-    _pip("download", *only_these, *_PYODIDE_PLATFORM, "--dest", WHEELS)
+    only_these = ("--require-hashes", "--no-deps", "--only-binary=:all:", "-r", pins)
+    _pip(python, "download", *only_these, *_PYODIDE_PLATFORM, "--dest", WHEELS)
 
 
-def _pip(*arguments: str | Path) -> None:
-    run(venv_tool("python"), "-m", "pip", "--quiet", "--disable-pip-version-check", *arguments)
+def _pip(python: Path, *arguments: str | Path) -> None:
+    run(python, "-m", "pip", "--quiet", "--disable-pip-version-check", *arguments)

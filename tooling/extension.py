@@ -2,18 +2,17 @@
 
 import json
 import os
-import runpy
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile
 
-from tooling.release import files_under, weight_sources
-from tooling.shell import ROOT, node_program, run, step
+from tooling.files import named_files, only_folder, write_zip
+from tooling.release import weight_sources
+from tooling.shell import DIST, ROOT, VERSION, node, step
 from tooling.site import SITE
 
-EXTENSION = ROOT / "dist" / "extension"
+EXTENSION = DIST / "extension"
 CLIENT_ID, KEY = "FOLDWISE_OAUTH_CLIENT_ID", "FOLDWISE_EXTENSION_KEY"
 
 # The engine looks for the runtimes and models two folders above its scripts.
@@ -34,7 +33,7 @@ def build() -> None:
 def manifest(settings: Mapping[str, str]) -> dict[str, Any]:
     """Writing through the Sheets API, and all that it needs, is there only with a client ID."""
     made: dict[str, Any] = json.loads((ROOT / "web" / "extension" / "manifest.json").read_bytes())
-    made["version"] = runpy.run_path(str(ROOT / "py" / "foldwise" / "version.py"))["__version__"]
+    made["version"] = VERSION
     hosts = weight_sources(SITE)
     if client_id := settings.get(CLIENT_ID):
         made["permissions"].append("identity")
@@ -46,26 +45,20 @@ def manifest(settings: Mapping[str, str]) -> dict[str, Any]:
     return made
 
 
-def pack(folder: Path = EXTENSION.parent) -> Path:
+def pack(folder: Path = DIST) -> Path:
     made = json.loads((EXTENSION / "manifest.json").read_bytes())
     # The Web Store gives an item its key, and refuses a new one that brings its own.
     made.pop("key", None)
-    path = folder / f"foldwise-{made['version']}-extension.zip"
-    with ZipFile(path, "w", ZIP_DEFLATED) as archive:
-        archive.writestr("manifest.json", json.dumps(made, indent=2))
-        for file in files_under(EXTENSION):
-            if file != EXTENSION / "manifest.json":
-                archive.write(file, file.relative_to(EXTENSION))
-    return path
+    files = named_files(EXTENSION) | {"manifest.json": json.dumps(made, indent=2).encode()}
+    return write_zip(folder / f"foldwise-{VERSION}-extension.zip", files)
 
 
 def _bundle() -> None:
     shutil.rmtree(EXTENSION, ignore_errors=True)
-    (release,), (vendor,) = (SITE / "releases").iterdir(), (SITE / "vendor").iterdir()
+    release, vendor = only_folder(SITE / "releases"), only_folder(SITE / "vendor")
     shutil.copytree(release, EXTENSION / _RELEASE, ignore=_OF_THE_PAGE)
     for folder in ("vendor", "models"):
         shutil.copytree(SITE / folder, EXTENSION / folder)
     for name in _SHARED:
         shutil.copy(SITE / name, EXTENSION)
-    run(node_program("node"), "web/build/extension.mjs", EXTENSION, _RELEASE, f"vendor/{vendor.name}")
-    (EXTENSION / ".stamps").mkdir()
+    node("web/build/extension.mjs", EXTENSION, _RELEASE, f"vendor/{vendor.name}")

@@ -3,9 +3,10 @@
 import base64
 import hashlib
 import json
-from collections.abc import Iterable
 from pathlib import Path
 from string import Template
+
+from tooling.files import named_files
 
 _POLICY = (
     "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self' blob:; "
@@ -17,14 +18,10 @@ _HUB_CDN = ("https://*.hf.co/redirects-only", "https://*.huggingface.co/redirect
 _SERVICE_WORKER = "service-worker.js"
 
 
-def files_under(folder: Path) -> list[Path]:
-    found = (path for path in folder.rglob("*") if path.is_file())
-    return sorted(path for path in found if not path.parent.name.startswith("."))
-
-
-def name_for(site: Path, files: Iterable[Path]) -> str:
-    listing = [(path.relative_to(site).as_posix(), _integrity(path)) for path in files]
-    return hashlib.sha256(json.dumps(listing).encode()).hexdigest()[:12]
+def name_by_content(folder: Path, content: Path) -> Path:
+    """Rename `folder` to a hash of the files under `content`."""
+    listing = [(name, _integrity(path)) for name, path in named_files(content).items()]
+    return folder.rename(folder.with_name(hashlib.sha256(json.dumps(listing).encode()).hexdigest()[:12]))
 
 
 def weight_sources(site: Path) -> list[str]:
@@ -37,15 +34,15 @@ def seal(site: Path, folder: Path) -> None:
     """`folder` holds the release's own files, and gets its name here."""
     _fill(site / "index.html", policy=" ".join([_POLICY, *weight_sources(site)]))
     _fill(site / "headless.html", policy=_POLICY)
-    folder = folder.rename(folder.with_name(name_for(site, files_under(site))))
+    folder = name_by_content(folder, site)
     release = folder.relative_to(site).as_posix()
     for page in ("index.html", "headless.html"):
         _fill(site / page, release=release)
 
     # Only what can never change under its name has a hash: hosts do add to pages.
     files = {
-        path.relative_to(site).as_posix(): None if path.parent == site else _integrity(path)
-        for path in files_under(site)
+        name: None if path.parent == site else _integrity(path)
+        for name, path in named_files(site).items()
         if _is_needed_offline(site, folder, path)
     }
     worker = site / _SERVICE_WORKER

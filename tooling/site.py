@@ -5,15 +5,15 @@ Everything that a page loads lies in a folder named by its content, so no two re
 
 import shutil
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from tooling import release
 from tooling.environment import WHEELS
-from tooling.shell import ROOT, files_in, node_program, run, step, venv_tool
+from tooling.files import files_under, named_files, only_folder, write_zip
+from tooling.shell import CACHE, DIST, ROOT, node, run, step
 
-SITE = ROOT / "dist" / "app"
+SITE = DIST / "app"
 _PACKAGE = ROOT / "py" / "foldwise"
-_DESKTOP_ONLY = (_PACKAGE / "desktop", _PACKAGE / "network" / "authoring")
+_DESKTOP_ONLY = ("desktop/", "network/authoring/", "__main__.py")
 _NOTICES = [ROOT / "LICENSE", ROOT / "THIRD_PARTY_NOTICES.md"]
 _VENDOR_SCRIPTS = [
     ROOT / "web" / "build" / name for name in ("vendor.mjs", "pyscript.mjs", "bytecode.mjs", "precompile.py")
@@ -21,50 +21,49 @@ _VENDOR_SCRIPTS = [
 _STAMPS = ".stamps"
 
 
-def build() -> None:
+def build(python: Path) -> None:
+    """`python` has Foldwise's dependencies, which converting the models needs."""
     lock, stamps = ROOT / "package-lock.json", SITE / _STAMPS
-    stamps.mkdir(parents=True, exist_ok=True)
     wheels = sorted(WHEELS.glob("*.whl"))
-    step("Preparing the runtimes", [lock, *wheels, *_VENDOR_SCRIPTS], stamps / "vendor", _vendor)
-    converter = [*files_in("py/foldwise/network"), *files_in("py/foldwise/desktop/weights")]
+    step("Preparing the runtimes", [lock, *wheels, *_VENDOR_SCRIPTS], stamps / "vendor", _vendor, wheels)
+    converter = files_under(_PACKAGE / "network", _PACKAGE / "desktop" / "weights")
     checkpoints = sorted((ROOT / "models").glob("*.ckpt"))
-    step("Converting the compact models", [*checkpoints, *converter], stamps / "models", _models)
-    sources = [lock, *files_in("web"), *files_in("tooling"), *_core_files(), *_NOTICES]
+    step("Converting the compact models", [*checkpoints, *converter], stamps / "models", _models, python)
+    sources = [lock, *files_under(ROOT / "web", ROOT / "tooling"), *_core_files().values(), *_NOTICES]
     step("Bundling the app", [*sources, stamps / "vendor", stamps / "models"], stamps / "app", _bundle)
 
 
-def _vendor() -> None:
+def _vendor(wheels: list[Path]) -> None:
     folder = _emptied("vendor") / "unnamed"
-    run(node_program("node"), "web/build/vendor.mjs", folder, *sorted(WHEELS.glob("*.whl")))
-    folder.rename(folder.with_name(release.name_for(SITE, release.files_under(folder))))
+    node("web/build/vendor.mjs", folder, *wheels)
+    release.name_by_content(folder, folder)
 
 
 def _bundle() -> None:
     for path in SITE.iterdir():
         if path.name not in ("vendor", "models", _STAMPS):
             shutil.rmtree(path) if path.is_dir() else path.unlink()
-    folder, (vendor,) = SITE / "releases" / "unnamed", (SITE / "vendor").iterdir()
-    run(node_program("node"), "web/build/bundle.mjs", SITE, folder, f"vendor/{vendor.name}")
+    folder, vendor = SITE / "releases" / "unnamed", only_folder(SITE / "vendor")
+    node("web/build/bundle.mjs", SITE, folder, f"vendor/{vendor.name}")
     shutil.copytree(ROOT / "web" / "samples", folder / "samples")
     (folder / "models").mkdir()
     for index in (SITE / "models").glob("*.json"):
         shutil.copy(index, folder / "models")
     for notice in _NOTICES:
         shutil.copy(notice, SITE)
-    with ZipFile(folder / "foldwise.zip", "w") as archive:
-        for path in _core_files():
-            name = path.relative_to(_PACKAGE.parent).as_posix()
-            archive.writestr(ZipInfo(name), path.read_bytes(), ZIP_DEFLATED)
-    run(node_program("node"), "web/build/bytecode.mjs", folder / "foldwise.zip")
+    node("web/build/bytecode.mjs", write_zip(folder / "foldwise.zip", _core_files()))
     release.seal(SITE, folder)
 
 
-def _models() -> None:
-    run(venv_tool("python"), "-m", "foldwise.desktop.weights.catalog", _emptied("models"))
+def _models(python: Path) -> None:
+    # From there it imports this checkout's package, which a source install has not installed yet.
+    program = (python, "-m", "foldwise.desktop.weights.catalog")
+    run(*program, _emptied("models"), cwd=_PACKAGE.parent, FOLDWISE_CACHE=str(CACHE / "converted"))
 
 
-def _core_files() -> list[Path]:
-    return [path for path in files_in("py/foldwise") if not any(map(path.is_relative_to, _DESKTOP_ONLY))]
+def _core_files() -> dict[str, Path]:
+    files = named_files(_PACKAGE)
+    return {f"foldwise/{name}": path for name, path in files.items() if not name.startswith(_DESKTOP_ONLY)}
 
 
 def _emptied(name: str) -> Path:
