@@ -21,23 +21,22 @@ A metric marked *averaged* also has these endings:
 
 | Ending | Meaning |
 |---|---|"""
+HEADER = "| Metric | Formula | Use it when | Pitfall |\n|---|---|---|---|"
 
 
 def entry(metric):
-    return (
-        f"\n### {metric.title}\n\n"
-        f"`{metric.name}`{', *averaged*' if metric.averaged else ''}. "
-        f"From {metric.range}; {metric.better} is better.\n\n"
-        f"- **Formula:** {metric.formula}\n"
-        f"- **Use it when:** {metric.use}\n"
-        f"- **Pitfall:** {metric.pitfall}"
+    name = (
+        f"**{metric.title}**<br>`{metric.name}`{', *averaged*' if metric.averaged else ''}<br>"
+        f"From {metric.range}; {metric.better} is better"
     )
+    cells = (cell.replace("|", r"\|") for cell in (name, metric.formula, metric.use, metric.pitfall))
+    return f"| {' | '.join(cells)} |"
 
 
 def render():
     parts = [INTRODUCTION, *(f"| `_{name}` | {meaning} |" for name, meaning in AVERAGE_MEANINGS.items())]
     for family, members in groupby(all_metrics(), lambda metric: metric.family):
-        parts += [f"\n## {family.capitalize()}", *map(entry, members)]
+        parts += [f"\n## {family.capitalize()}\n\n{HEADER}", *map(entry, members)]
     return "\n".join(parts) + "\n"
 
 

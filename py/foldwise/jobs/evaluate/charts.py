@@ -30,7 +30,7 @@ _TAIL = 0.005
 
 
 def chart_data(evaluation: Evaluation) -> Json | None:
-    """None before the first split has finished. docs/reports.md lists the fields."""
+    """None before the first split has finished. docs/evaluate.md lists the fields."""
     trial = evaluation.trials[0]
     if not trial.finished:
         return None
