@@ -24,14 +24,6 @@ def predict(learner, fold):
     return steps_of(learner, fold)[-1]
 
 
-def result_of(steps):
-    while True:
-        try:
-            next(steps)
-        except StopIteration as finished:
-            return finished.value
-
-
 def number(values):
     return Column("number", "number", values=np.asarray(values, np.float64))
 

@@ -8,11 +8,12 @@ from foldwise.learners.linear import Linear, model
 from foldwise.learners.linear.design import learn_design
 from foldwise.learners.linear.solver import Solver
 from foldwise.learners.objectives import objective_of
-from tests.learners.folds import category, draw, fold_of, mixed, noise, number, predict, result_of
+from foldwise.steps import finished
+from tests.learners.folds import category, draw, fold_of, mixed, noise, number, predict
 
 
 def design_of(fold):
-    return result_of(learn_design(fold.features, fold.train, 1))
+    return finished(learn_design(fold.features, fold.train, 1))
 
 
 @pytest.mark.parametrize("classes", [0, 2, 4])
@@ -94,7 +95,7 @@ def test_rare_and_unseen_levels_share_one_weight():
 
 
 def test_a_table_beyond_the_bound_is_sampled_and_every_row_is_still_held_out(monkeypatch):
-    for name, value in {"_MOST_WORK": 0, "_FEWEST_ROWS": 300, "_WORK_PER_STEP": 4000}.items():
+    for name, value in {"MOST_WORK": 0, "FEWEST_ROWS": 300, "_WORK_PER_STEP": 4000}.items():
         monkeypatch.setattr(model, name, value)
     x = noise(1, 1000)
     prediction = predict(Linear(), fold_of([number(x)], 2 * x, 900))

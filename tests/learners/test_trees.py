@@ -13,7 +13,8 @@ from foldwise.learners.objectives import objective_of
 from foldwise.learners.trees import Trees, model
 from foldwise.learners.trees.binning import Sample
 from foldwise.learners.trees.forest import grow_forest
-from tests.learners.folds import fold_of, mixed, noise, number, predict, result_of
+from foldwise.steps import finished
+from tests.learners.folds import fold_of, mixed, noise, number, predict
 
 TABLES = {
     "friedman": (make_friedman1(1000, noise=1, random_state=0), 0),
@@ -46,7 +47,7 @@ def test_the_forest_alone_is_as_good_as_scikit_learns_extra_trees(name):
     (table, labels), classes = TABLES[name]
     fold = fold_of([], labels, TRAIN, classes)
     objective, bins = objective_of(fold), (255 * (table - table.min()) / np.ptp(table)).T.astype(np.uint8)
-    forest = result_of(
+    forest = finished(
         grow_forest(
             objective,
             Sample(fold.train, bins[:, :TRAIN]),
@@ -79,9 +80,9 @@ def test_probabilities_are_calibrated():
 @pytest.mark.parametrize("classes", [0, 3])
 def test_a_table_beyond_the_bounds_is_sampled_and_every_row_is_still_held_out(monkeypatch, classes):
     for name, value in {
-        "_MOST_FOREST_ROWS": 300,
+        "MOST_FOREST_ROWS": 300,
         "_ROWS_PER_BATCH_OF_TREES": 3000,
-        "_MOST_BOOSTED_SCORES": 600,
+        "MOST_BOOSTED_SCORES": 600,
     }.items():
         monkeypatch.setattr(model, name, value)
     features, labels = mixed(1500, classes)

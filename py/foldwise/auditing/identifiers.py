@@ -24,7 +24,7 @@ def constant(sampled: Profile, rows: Ints) -> Flag | None:
     column = sampled.column
     if column.missing[rows].all():
         return Flag.excluding("constant", column.name, "is blank in every row that is used")
-    cells = (column.codes if column.is_coded else column.values)[rows]
+    cells = column.stored[rows]
     if (cells != cells[0]).any():
         return None
     shown = textwrap.shorten(column.label(int(rows[0])), 60, placeholder="…")

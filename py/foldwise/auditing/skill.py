@@ -13,6 +13,7 @@ import numpy as np
 from foldwise.aliases import Floats, Ints, Mask
 from foldwise.auditing.profile import Profile
 from foldwise.auditing.sample import FOLDS, Sample, in_unit_range
+from foldwise.numerics import totals_by
 from foldwise.splits.counting import number_by_value
 
 RANGE_COUNTS = (8, 32, 128)
@@ -62,7 +63,7 @@ class Trial:
     def worst_recall(self) -> float:
         """The mean probability given to the right class, for the class where it is lowest."""
         sample = self.sample
-        right = sums(sample.labels, self._lookup.probabilities[0]) / sums(sample.labels, None)
+        right = totals_by(sample.labels, self._lookup.probabilities[0]) / totals_by(sample.labels, None)
         # A class with a handful of rows is missed whenever its fold holds the only telling one.
         return float(right[sample.units_per_label >= FOLDS].min(initial=1))
 
@@ -92,7 +93,7 @@ class Trial:
         fitted = weights * filled
         x, y = x - x[filled].mean(), y - y.mean()
         terms = np.stack(
-            [sums(folds, fitted * term, FOLDS) for term in (np.ones_like(x), x, y, x * x, x * y)]
+            [totals_by(folds, fitted * term, FOLDS) for term in (np.ones_like(x), x, y, x * x, x * y)]
         )
         count, sum_x, sum_y, sum_xx, sum_xy = _outside_each_fold(terms)
         slope = _ratio(count * sum_xy - sum_x * sum_y, count * sum_xx - sum_x * sum_x)
@@ -137,9 +138,11 @@ class Lookup:
         outside = self._outside(own, int(pairs.max()) + 1, weights)
         bin_of_pair = np.empty(len(outside), np.int64)
         bin_of_pair[pairs] = keys // classes
-        squares = np.stack([sums(bin_of_pair, column * column, self.size) for column in outside.T], axis=1)
+        squares = np.stack(
+            [totals_by(bin_of_pair, column * column, self.size) for column in outside.T], axis=1
+        )
 
-        prior = sums(labels, weights) / weights.sum()
+        prior = totals_by(labels, weights) / weights.sum()
         right = _ratio(outside[borrowed, self.folds], self.support)
         squared = _ratio(squares[self.donors, self.folds], self.support * self.support)
         return np.where(self.found, right, prior[labels]), np.where(
@@ -149,13 +152,15 @@ class Lookup:
     def _brier_skill(self) -> float:
         weights = self.sample.weights
         right, squared = self.probabilities
-        prior = sums(self.sample.labels, weights) / weights.sum()
+        prior = totals_by(self.sample.labels, weights) / weights.sum()
         score = (weights * (1 - 2 * right + squared)).sum() / weights.sum()
         return _skill(float(score), float(1 - (prior * prior).sum()))
 
     def _outside(self, bins: Ints, size: int, amounts: Floats | None) -> Floats:
         """For each bin and fold, the sum of `amounts` over the bin's rows in the other folds."""
-        return _outside_each_fold(sums(bins * FOLDS + self.folds, amounts, size * FOLDS).reshape(size, FOLDS))
+        return _outside_each_fold(
+            totals_by(bins * FOLDS + self.folds, amounts, size * FOLDS).reshape(size, FOLDS)
+        )
 
     def _nearest(self, seen: Mask, places: Floats) -> Ints:
         count = len(places)
@@ -168,10 +173,6 @@ class Lookup:
         halves = np.concatenate([places / 2, [np.inf, -np.inf]])
         nearest = np.where(halves[on_line] - halves[lower] <= halves[upper] - halves[on_line], lower, upper)
         return np.where((self.bins < count) & (nearest >= 0), nearest, self.bins)
-
-
-def sums(bins: Ints, amounts: Floats | None, size: int = 0) -> Floats:
-    return np.bincount(bins.astype(np.intp, copy=False), amounts, size).astype(np.float64, copy=False)
 
 
 def _outside_each_fold(by_fold: Floats) -> Floats:

@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from foldwise.aliases import Floats, Ints
-from foldwise.splits.spans import DAY, MONTHS, SECONDS, STEP, Span
+from foldwise.numerics.months import first_day_of, month_of
+from foldwise.splits.spans import MONTHS, SECONDS, STEP, Span
+from foldwise.table.labels import SECONDS_PER_DAY
 
-WEEK = 7 * DAY
-_SHORTEST_MONTH, _MEAN_MONTH = 28 * DAY, 30.436875 * DAY
+WEEK = 7 * SECONDS_PER_DAY
+_SHORTEST_MONTH, _MEAN_MONTH = 28 * SECONDS_PER_DAY, 30.436875 * SECONDS_PER_DAY
 _NUMBERED_SEASONS = (4, 7, 12, 24, 52)
 
 
@@ -31,13 +33,13 @@ class Cadence:
         distinct = np.unique(times)
         latest, gaps = float(distinct[-1]), np.diff(distinct)
         if len(gaps) == 0:
-            return cls(latest, DAY if dated else 1.0, dated, is_even=False)
+            return cls(latest, SECONDS_PER_DAY if dated else 1.0, dated, is_even=False)
         is_weeks = np.ptp(gaps) == 0 and gaps[0] % WEEK == 0
         if dated and gaps.min() >= _SHORTEST_MONTH and not is_weeks:
             months = np.diff(_months(distinct))
             if months.min() > 0:
-                days, firsts = distinct // DAY, _first_day(_months(distinct))
-                is_month_end = (days + 1 == _first_day(_months(distinct) + 1)).all()
+                days, firsts = distinct // SECONDS_PER_DAY, first_day_of(_months(distinct))
+                is_month_end = (days + 1 == first_day_of(_months(distinct) + 1)).all()
                 day = 30 if is_month_end else int((days - firsts).max())
                 beat = cls(latest, float(np.gcd.reduce(months)), dated, monthly=True, day_of_month=day)
                 return replace(beat, is_even=beat._holds(distinct))
@@ -49,7 +51,7 @@ class Cadence:
         if 2 * counts.max() >= len(gaps) and cls(latest, usual, dated)._holds(distinct):
             return cls(latest, usual, dated)
         if dated and lengths[0] < WEEK:
-            return cls(latest, DAY, dated, is_even=bool((distinct % DAY == 0).all()))
+            return cls(latest, SECONDS_PER_DAY, dated, is_even=bool((distinct % SECONDS_PER_DAY == 0).all()))
         return cls(latest, float(np.sort(rounded)[len(gaps) // 2]), dated, is_even=False)
 
     def _holds(self, times: Floats) -> bool:
@@ -71,8 +73,8 @@ class Cadence:
         if not self.monthly:
             return np.array([float(f"{time:.15g}") for time in self.latest + periods * self.step])
         months = _months(np.array([self.latest])) + periods * int(self.step)
-        days = np.minimum(_first_day(months) + self.day_of_month, _first_day(months + 1) - 1)
-        times: Floats = days.astype(np.float64) * DAY + self.latest % DAY
+        days = np.minimum(first_day_of(months) + self.day_of_month, first_day_of(months + 1) - 1)
+        times: Floats = days.astype(np.float64) * SECONDS_PER_DAY + self.latest % SECONDS_PER_DAY
         return times
 
     def periods_in(self, span: Span) -> int:
@@ -92,16 +94,11 @@ class Cadence:
         """The lengths of season, in periods, that are worth trying."""
         if not self.dated:
             return _NUMBERED_SEASONS
-        cycles = (12,) if self.monthly else (DAY, WEEK, 52 * WEEK)
+        cycles = (12,) if self.monthly else (SECONDS_PER_DAY, WEEK, 52 * WEEK)
         return tuple(
             int(cycle // self.step) for cycle in cycles if cycle > self.step and cycle % self.step == 0
         )
 
 
 def _months(seconds: Floats) -> Ints:
-    days = np.floor(seconds / DAY).astype(np.int64)
-    return days.astype("datetime64[D]").astype("datetime64[M]").astype(np.int64)
-
-
-def _first_day(months: Ints) -> Ints:
-    return months.astype("datetime64[M]").astype("datetime64[D]").astype(np.int64)
+    return month_of(np.floor(seconds / SECONDS_PER_DAY))

@@ -6,6 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from foldwise.aliases import Floats
+from foldwise.numerics.months import first_day_of, month_of
 from foldwise.table import Column
 from foldwise.table.labels import SECONDS_PER_DAY
 
@@ -44,25 +45,18 @@ def calendar_parts(time: Column, known: Floats) -> list[Column]:
 
 
 def _varies(column: Column) -> bool:
-    cells = column.codes if column.is_coded else column.values
-    return bool((cells != cells[0]).any())
+    return bool((column.stored != column.stored[0]).any())
 
 
 def _part(date: Column, part: str) -> Column:
     name = f"{date.name} ({part})"
     days = np.floor(np.nan_to_num(date.values) / SECONDS_PER_DAY).astype(np.int64)
-    months = days.astype("datetime64[D]").astype("datetime64[M]")
+    months = month_of(days)
     if part == "hour":
         return Column(name, "number", np.floor((date.values - days * SECONDS_PER_DAY) / 3600))
     if part == "day of month":
-        of_month = days - months.astype("datetime64[D]").astype(np.int64) + 1
+        of_month = days - first_day_of(months) + 1
         return Column(name, "number", np.where(date.missing, np.nan, of_month))
-    codes, levels = (
-        (days + _WEEKDAY_OF_1970, _WEEKDAYS) if part == "weekday" else (months.astype(np.int64), _MONTHS)
-    )
-    return Column(
-        name,
-        "category",
-        codes=np.where(date.missing, -1, codes % len(levels)).astype(np.int32),
-        levels=levels,
-    )
+    counted, levels = (days + _WEEKDAY_OF_1970, _WEEKDAYS) if part == "weekday" else (months, _MONTHS)
+    codes = np.where(date.missing, -1, counted % len(levels)).astype(np.int32)
+    return Column(name, "category", codes=codes, levels=levels)

@@ -8,7 +8,9 @@ import math
 from dataclasses import dataclass
 
 from foldwise.learners.learner import Fold
+from foldwise.learners.linear.model import CELLS_PER_SCORE, FEWEST_ROWS, MOST_WORK
 from foldwise.learners.tabicl import INNER_SPLITS, MOST_HELD_OUT, TabICL
+from foldwise.learners.trees.model import MOST_BINS, MOST_BOOSTED_ROWS, MOST_BOOSTED_SCORES, MOST_FOREST_ROWS
 from foldwise.network.config import Config
 from foldwise.network.costs import pass_flops
 
@@ -67,11 +69,12 @@ class Passes:
 def trees_effort(shape: Shape) -> Effort:
     """Binning, five boosters, five forests, and their votes. Each is bounded as `Trees` bounds it."""
     columns, outputs = max(shape.columns, 1), shape.outputs
-    fitted = min(0.8 * shape.train, 10_000_000 / columns)
-    boosted, offers = 5 * min(fitted, 50_000, 250_000 / outputs), min(0.6 * columns, 32)
+    fitted = min(0.8 * shape.train, MOST_BINS / columns)
+    boosted = 5 * min(fitted, MOST_BOOSTED_ROWS, MOST_BOOSTED_SCORES / outputs)
+    offers = min(0.6 * columns, 32)
     boosting = 15_000 * boosted * (4 + outputs) / 5 + 1_600 * min(0.7 * boosted, 60_000) * offers
-    forests = 11_000 * min(fitted, 20_000) * (8 + min(columns / 2, 12))
-    held = shape.train if shape.needs_held_out else min(shape.train, 250_000 / outputs)
+    forests = 11_000 * min(fitted, MOST_FOREST_ROWS) * (8 + min(columns / 2, 12))
+    held = shape.train if shape.needs_held_out else min(shape.train, MOST_BOOSTED_SCORES / outputs)
     votes = (held + 5 * shape.test) * (3_000 + 400 * outputs + 30 * columns)
     return Effort(
         calls=75_000 + 4_000 * offers + 300 * columns,
@@ -82,7 +85,8 @@ def trees_effort(shape: Shape) -> Effort:
 def linear_effort(shape: Shape) -> Effort:
     """The design of every row, and the solver's steps on as many as `Linear` takes."""
     terms = 1.5 * shape.columns
-    solved = min(shape.train * shape.outputs, max(12_000_000 / (terms + 20), 2_000 * shape.outputs))
+    most = max(MOST_WORK / (terms + CELLS_PER_SCORE), FEWEST_ROWS * shape.outputs)
+    solved = min(shape.train * shape.outputs, most)
     return Effort(
         calls=6_000 + 200 * shape.columns,
         cells=(shape.train + shape.test) * (40 * shape.columns + 100 * shape.outputs) + 1_200 * solved,

@@ -1,16 +1,15 @@
-"""The frame that the linear model and the trees share: steps with progress, samples, and trivial folds."""
+"""The frame that the linear model and the trees share: steps with progress, and trivial folds."""
 
 from collections.abc import AsyncGenerator, Callable, Iterator
 
 import numpy as np
 
-from foldwise.aliases import Floats, Ints
 from foldwise.learners.learner import Fold, Prediction
 from foldwise.learners.objectives import Objective, objective_of
 from foldwise.steps import Steps
 
 
-async def run(
+async def predict_in_steps(
     fit: Callable[[Fold, Objective], Steps[Prediction]], fold: Fold
 ) -> AsyncGenerator[float | Prediction]:
     """Steps as a `Learner` yields them. `fit` is spared the folds whose labels are all the same."""
@@ -30,21 +29,6 @@ async def run(
 def chunks(count: int, size: int) -> Iterator[slice]:
     size = max(size, 1)
     return (slice(start, min(start + size, count)) for start in range(0, count, size))
-
-
-def thinned(fold: Fold, rows: Ints, most: int, random: np.random.RandomState) -> Ints:
-    """At most `most` of these positions among the training rows, evenly over their times or labels."""
-    if len(rows) <= most:
-        return rows
-    shuffled = rows[random.permutation(len(rows))]
-    keys = fold.labels[shuffled] if fold.times is None else fold.times[fold.train[shuffled]]
-    places = (2 * np.arange(most, dtype=np.int64) + 1) * len(rows) // (2 * most)
-    return np.sort(shuffled[np.argsort(keys, kind="stable")[places]])
-
-
-def in_unit_range(values: Floats) -> int:
-    """The power of two that brings these numbers within ±1, where no square or difference overflows."""
-    return -int(np.frexp(np.abs(values).max(initial=0))[1])
 
 
 def _only_label(fold: Fold) -> Prediction:

@@ -10,7 +10,7 @@ import numpy as np
 
 from foldwise.aliases import Floats, Ints
 from foldwise.learners.learner import Fold
-from foldwise.numerics import log, mean
+from foldwise.numerics import log, mean, unit_exponent
 
 _LEAST_PROBABILITY = 1e-12
 _WIDEST_GAP = 30.0
@@ -23,8 +23,8 @@ class SquaredError:
     outputs = 1
 
     def __init__(self, labels: Floats) -> None:
-        self._exponent = math.frexp(float(np.abs(labels).max()))[1]
-        scaled = np.ldexp(labels, -self._exponent)
+        self._exponent = unit_exponent(labels)
+        scaled = np.ldexp(labels, self._exponent)
         self._centre = mean(scaled)
         self._spread = math.sqrt(mean(np.square(scaled - self._centre)))
         self.labels: Floats = (scaled - self._centre) / self._spread
@@ -53,7 +53,7 @@ class SquaredError:
         """As `Prediction` holds them."""
         largest = np.finfo(np.float64).max
         with np.errstate(over="ignore"):
-            values = np.ldexp(means[0] * self._spread + self._centre, self._exponent)
+            values = np.ldexp(means[0] * self._spread + self._centre, -self._exponent)
         return np.asarray(np.clip(values, -largest, largest))
 
 

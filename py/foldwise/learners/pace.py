@@ -66,7 +66,7 @@ class Pace:
         lineup = Lineup(["tabicl"], tabicl=tabicl).with_one_member()
         rows, is_warm = min(_FEWEST_ROWS, most), False
         while True:
-            small, made = _thinned(fold, rows), Predictions()
+            small, made = _miniature(fold, rows), Predictions()
             async with aclosing(lineup.run(small, made)) as steps:
                 async for _ in steps:
                     yield 0.0
@@ -82,7 +82,7 @@ class Pace:
             rows, is_warm = larger.context, True
 
 
-def _thinned(fold: Fold, rows: int) -> Fold:
+def _miniature(fold: Fold, rows: int) -> Fold:
     kept = evenly_spaced(np.arange(len(fold.train), dtype=np.int64), rows)
     train = np.arange(rows, dtype=np.int64)
     return replace(

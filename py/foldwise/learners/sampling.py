@@ -23,6 +23,16 @@ def sampled(fold: Fold, rows: int, columns: int) -> Fold:
     return fold.trained_on(np.sort(np.argsort(fold.times[fold.train], kind="stable")[-rows:]))
 
 
+def thinned(fold: Fold, rows: Ints, most: int, random: np.random.RandomState) -> Ints:
+    """At most `most` of these positions among the training rows, evenly over their times or labels."""
+    if len(rows) <= most:
+        return rows
+    shuffled = rows[random.permutation(len(rows))]
+    keys = fold.labels[shuffled] if fold.times is None else fold.times[fold.train[shuffled]]
+    places = (2 * np.arange(most, dtype=np.int64) + 1) * len(rows) // (2 * most)
+    return np.sort(shuffled[np.argsort(keys, kind="stable")[places]])
+
+
 def evenly_spaced(rows: Ints, count: int) -> Ints:
     """Not the first ones, since a sorted table's first rows may all be of one class."""
     count = min(count, len(rows))

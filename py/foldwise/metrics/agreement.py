@@ -7,10 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from foldwise.aliases import Floats
-from foldwise.metrics.confusion import tally
 from foldwise.metrics.inputs import as_codes, as_repeats, require_same_length
 from foldwise.metrics.scores import UndefinedError
-from foldwise.numerics import dot, log, mean, total
+from foldwise.numerics import dot, log, mean, total, totals_by
 
 # Overlaps further than this many standard deviations from their mean have a chance below 1e-25.
 _DEVIATIONS_KEPT = 12
@@ -27,9 +26,9 @@ class Agreement:
         classes, clusters, repeats = classes[repeats > 0], clusters[repeats > 0], repeats[repeats > 0]
         keys = classes.astype(np.int64) * (int(clusters.max()) + 1) + clusters
         _, first, cell_of_row = np.unique(keys, return_index=True, return_inverse=True)
-        class_sizes, cluster_sizes = tally(classes, repeats), tally(clusters, repeats)
+        class_sizes, cluster_sizes = totals_by(classes, repeats), totals_by(clusters, repeats)
         self._rows = total(repeats)
-        self._cells = tally(cell_of_row, repeats)
+        self._cells = totals_by(cell_of_row, repeats)
         self._cells_by_chance = class_sizes[classes[first]] * cluster_sizes[clusters[first]] / self._rows
         self._sizes = (class_sizes[class_sizes > 0], cluster_sizes[cluster_sizes > 0])
 

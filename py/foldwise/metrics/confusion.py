@@ -8,7 +8,7 @@ import numpy as np
 from foldwise.aliases import Floats
 from foldwise.metrics.inputs import Positions
 from foldwise.metrics.scores import UndefinedError
-from foldwise.numerics import dot, total
+from foldwise.numerics import dot, total, totals_by
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,21 +32,16 @@ class Counts:
 def count_classes(actual: Positions, predicted: Positions, classes: int, weights: Floats) -> Counts:
     """Linear in the number of classes, where the whole confusion matrix would be quadratic."""
     wrong = weights * (actual != predicted)
-    tp = tally(actual, weights - wrong, classes)
-    fn = tally(actual, wrong, classes)
-    fp = tally(predicted, wrong, classes)
+    tp = totals_by(actual, weights - wrong, classes)
+    fn = totals_by(actual, wrong, classes)
+    fp = totals_by(predicted, wrong, classes)
     negatives = total(tp + fn) - (tp + fn)
     return Counts(tp, fp, fn, np.maximum(negatives - fp, 0.0))
 
 
 def count_pairs(actual: Positions, predicted: Positions, classes: int, weights: Floats) -> Floats:
     """The confusion matrix: rows are actual classes and columns predicted ones."""
-    return tally(actual * classes + predicted, weights, classes * classes).reshape(classes, classes)
-
-
-def tally(codes: Positions, weights: Floats, size: int = 0) -> Floats:
-    """The sum of the weights of each code, added in row order and so the same on every host."""
-    return np.asarray(np.bincount(codes, weights, size), dtype=np.float64)
+    return totals_by(actual * classes + predicted, weights, classes * classes).reshape(classes, classes)
 
 
 def share_right(counts: Counts) -> float:

@@ -3,10 +3,11 @@
 import numpy as np
 
 from foldwise.aliases import Floats, Json, Mask
-from foldwise.metrics.confusion import Counts, tally
+from foldwise.metrics.confusion import Counts
 from foldwise.metrics.per_class import RATES, PerClass
 from foldwise.metrics.scores import json_columns, ratios
 from foldwise.metrics.thresholds import Sweep
+from foldwise.numerics import totals_by
 
 Curve = dict[str, Floats]
 
@@ -37,13 +38,13 @@ def calibration_points(members: Mask, probabilities: Floats, weights: Floats, bi
     """Bins of equal width that include their upper edge. Empty bins are left out."""
     edges = np.arange(bins + 1) / bins
     bin_of_row = np.searchsorted(edges[1:-1], probabilities)
-    rows = tally(bin_of_row, weights, bins)
+    rows = totals_by(bin_of_row, weights, bins)
     columns = {
         "low": edges[:-1],
         "high": edges[1:],
         "rows": rows,
-        "predicted": ratios(tally(bin_of_row, weights * probabilities, bins), rows),
-        "observed": ratios(tally(bin_of_row, weights * members, bins), rows),
+        "predicted": ratios(totals_by(bin_of_row, weights * probabilities, bins), rows),
+        "observed": ratios(totals_by(bin_of_row, weights * members, bins), rows),
     }
     return {name: column[rows > 0] for name, column in columns.items()}
 

@@ -7,10 +7,9 @@ from numpy.typing import ArrayLike
 
 from foldwise.aliases import Floats
 from foldwise.errors import InputError
-from foldwise.metrics.confusion import tally
 from foldwise.metrics.inputs import Labels, as_labels, as_numbers, listed, require_same_length, require_whole
 from foldwise.metrics.scores import UndefinedError, ratios
-from foldwise.numerics import mean
+from foldwise.numerics import mean, totals_by
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +47,9 @@ class NaiveScale:
             errors = np.abs(values[season:] - values[:-season])
         paired = (trained[season:] == trained[:-season]) & ~np.isnan(errors)
         of_pair, errors = trained[season:][paired], errors[paired]
-        scales = ratios(tally(of_pair, errors, len(names)), tally(of_pair, np.ones(len(errors)), len(names)))
+        scales = ratios(
+            totals_by(of_pair, errors, len(names)), totals_by(of_pair, np.ones(len(errors)), len(names))
+        )
 
         usable = scales > 0
         sizes = np.bincount(tested, minlength=len(names))

@@ -7,11 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from foldwise.aliases import Floats
-from foldwise.metrics.confusion import tally
 from foldwise.metrics.inputs import as_codes, as_numbers, as_repeats, require_same_length, require_whole
 from foldwise.metrics.resampling import SEED
 from foldwise.metrics.scores import UndefinedError
-from foldwise.numerics import dot, mean, row_totals, total
+from foldwise.numerics import dot, mean, row_totals, total, totals_by
 
 _DISTANCES_AT_ONCE = 65_536
 
@@ -28,7 +27,7 @@ class Geometry:
         self.rows = len(order)
         self._points, self._repeats = matrix.reshape(len(codes), -1)[order], repeats[order]
         _, self._starts, self._cluster = np.unique(codes[order], return_index=True, return_inverse=True)
-        self._sizes = tally(self._cluster, self._repeats)
+        self._sizes = totals_by(self._cluster, self._repeats)
 
     def inertia(self) -> float:
         return dot(self._squares_to_centre, self._repeats)
@@ -43,7 +42,7 @@ class Geometry:
 
     def davies_bouldin(self) -> float:
         self._require_clusters()
-        spreads = tally(self._cluster, np.sqrt(self._squares_to_centre) * self._repeats) / self._sizes
+        spreads = totals_by(self._cluster, np.sqrt(self._squares_to_centre) * self._repeats) / self._sizes
         worst = np.empty(len(spreads))
         for block, distances in _distance_blocks(self._centres, self._centres):
             distances[np.arange(len(distances)), np.arange(block.start, block.stop)] = np.inf
@@ -78,7 +77,7 @@ class Geometry:
         """Measured from each cluster's first row, so that identical rows lie exactly at their centre."""
         firsts = self._points[self._starts]
         offsets = self._points - firsts[self._cluster]
-        sums = np.column_stack([tally(self._cluster, column * self._repeats) for column in offsets.T])
+        sums = np.column_stack([totals_by(self._cluster, column * self._repeats) for column in offsets.T])
         return firsts + sums / self._sizes[:, None]
 
     @cached_property

@@ -4,9 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from foldwise.aliases import Json
-from foldwise.metrics.confusion import tally
 from foldwise.metrics.inputs import as_codes, as_numbers, as_weights
-from foldwise.numerics import quantile, total
+from foldwise.numerics import quantile, total, totals_by
 
 # Classes are balanced while the commonest is at most this many times the rarest: 60 to 40.
 BALANCED_UP_TO = 1.5
@@ -19,7 +18,7 @@ def headline_for_classes(
 ) -> list[Json]:
     """`actual` holds labels or codes. `probabilities` says whether the predictions come with them."""
     codes = as_codes(actual, "actual")
-    sizes = tally(codes, as_weights(weights, len(codes)))
+    sizes = totals_by(codes, as_weights(weights, len(codes)))
     sizes = sizes[sizes > 0]
     largest, smallest = sizes.max() / total(sizes), sizes.min() / total(sizes)
     picks = {}

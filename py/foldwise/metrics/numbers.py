@@ -8,7 +8,6 @@ from numpy.typing import ArrayLike
 
 from foldwise.aliases import Floats, Json
 from foldwise.errors import InputError
-from foldwise.metrics.confusion import tally
 from foldwise.metrics.forecast import History, NaiveScale
 from foldwise.metrics.inputs import (
     Labels,
@@ -19,7 +18,7 @@ from foldwise.metrics.inputs import (
     require_whole,
 )
 from foldwise.metrics.scores import CALL_COST, Scores, UndefinedError, json_columns, ratios
-from foldwise.numerics import log1p, mean, total
+from foldwise.numerics import log1p, mean, total, totals_by
 
 CALIBRATION_BINS = 10
 ERROR_BINS = 20
@@ -130,11 +129,11 @@ class NumberPredictions:
             [self.rows * at // CALIBRATION_BINS for at in range(CALIBRATION_BINS)]
         ]
         bin_of_row = np.searchsorted(edges, self.predicted, side="right")
-        rows = tally(bin_of_row, weights)
+        rows = totals_by(bin_of_row, weights)
         return {
             "rows": rows[rows > 0],
-            "predicted": ratios(tally(bin_of_row, weights * self.predicted), rows)[rows > 0],
-            "observed": ratios(tally(bin_of_row, weights * self.actual), rows)[rows > 0],
+            "predicted": ratios(totals_by(bin_of_row, weights * self.predicted), rows)[rows > 0],
+            "observed": ratios(totals_by(bin_of_row, weights * self.actual), rows)[rows > 0],
         }
 
     def _histogram(self, weights: Floats) -> dict[str, Floats]:
@@ -142,7 +141,7 @@ class NumberPredictions:
         least, most = self._errors.min(), self._errors.max()
         bins = ERROR_BINS if least < most else 1
         edges = least + (most - least) * (np.arange(bins + 1) / bins)
-        rows = tally(np.searchsorted(edges[1:-1], self._errors, side="right"), weights, bins)
+        rows = totals_by(np.searchsorted(edges[1:-1], self._errors, side="right"), weights, bins)
         return {"low": edges[:-1], "high": edges[1:], "rows": rows}
 
 

@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from foldwise.aliases import Floats, Json
-from foldwise.metrics.confusion import tally
 from foldwise.metrics.inputs import (
     Positions,
     as_codes,
@@ -21,7 +20,7 @@ from foldwise.metrics.inputs import (
     require_whole,
 )
 from foldwise.metrics.scores import CALL_COST, Scores, UndefinedError, ratios
-from foldwise.numerics import dot, log2, mean
+from foldwise.numerics import dot, log2, mean, totals_by
 
 DEFAULT_K = 10
 
@@ -135,10 +134,10 @@ class RankingPredictions:
         return before[self._tie_start] - before[self._query_start]
 
     def _tie_total(self, values: Floats) -> Floats:
-        return tally(self._tie, values)[self._tie]
+        return totals_by(self._tie, values)[self._tie]
 
     def _per_query(self, values: Floats) -> Floats:
-        return tally(self._query, values, self.rows)
+        return totals_by(self._query, values, self.rows)
 
 
 def score_rankings(

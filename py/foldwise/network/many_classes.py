@@ -70,6 +70,7 @@ def levels_of(classes: int, most: int) -> int:
 
 
 def softmax(logits: Floats) -> Floats:
+    """At upstream's temperature."""
     odds = np.exp((logits - logits.max(axis=1, keepdims=True)) / TEMPERATURE)
     probabilities: Floats = odds / odds.sum(axis=1, keepdims=True)
     return probabilities

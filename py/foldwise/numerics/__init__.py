@@ -1,8 +1,8 @@
 """Arithmetic that gives the same bits in CPython and Pyodide, where numpy's and Python's own do not."""
 
 from foldwise.numerics.distributions import log_gamma, normal_critical, student_critical, student_p_value
-from foldwise.numerics.elementary import exp, expm1, log, log1p, log2
-from foldwise.numerics.sums import dot, mean, quantile, row_totals, sample_variance, total
+from foldwise.numerics.elementary import exp, expm1, log, log1p, log2, unit_exponent
+from foldwise.numerics.sums import dot, mean, quantile, row_totals, sample_variance, total, totals_by
 
 __all__ = [
     "dot",
@@ -20,4 +20,6 @@ __all__ = [
     "student_critical",
     "student_p_value",
     "total",
+    "totals_by",
+    "unit_exponent",
 ]

@@ -51,6 +51,11 @@ def expm1(values: ArrayLike) -> Floats:
     return _by_blocks(_expm1, values)
 
 
+def unit_exponent(values: Floats) -> int:
+    """The power of two that brings these numbers within ±1, where no square or difference overflows."""
+    return -int(np.frexp(np.abs(values).max(initial=0))[1])
+
+
 def polynomial(x: Floats, coefficients: Sequence[float]) -> Floats:
     """c₀ + c₁x + c₂x² + … by Horner's rule."""
     result = np.full_like(x, coefficients[-1])

@@ -5,9 +5,10 @@ in an order that depends on the array's type and layout. Here the layout is alwa
 """
 
 import math
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from foldwise.aliases import Floats
 
@@ -29,6 +30,11 @@ def row_totals(matrix: ArrayLike) -> Floats:
     for column in np.moveaxis(array, -1, 0):
         totals += column
     return totals
+
+
+def totals_by(codes: NDArray[np.integer[Any]], amounts: Floats | None, size: int = 0) -> Floats:
+    """The sum of the amounts, or without any the count, of each code from 0. Rows are added in order."""
+    return np.asarray(np.bincount(codes.astype(np.intp, copy=False), amounts, size), np.float64)
 
 
 def dot(first: Floats, second: Floats) -> float:

@@ -37,7 +37,7 @@ def number_by_value(values: NDArray[Any]) -> Ints:
     return np.unique(values, return_inverse=True)[1].astype(np.int64, copy=False)
 
 
-def combine_codes(columns: Iterable[Ints]) -> Ints:
+def number_by_combination(columns: Iterable[Ints]) -> Ints:
     """A number from 0 for each row, equal where the rows agree in every column of codes."""
     combined, *others = columns
     for codes in others:

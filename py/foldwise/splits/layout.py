@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from foldwise.aliases import Floats, Ints
 from foldwise.errors import InputError
-from foldwise.splits.counting import combine_codes, number_by_value
+from foldwise.splits.counting import number_by_combination, number_by_value
 from foldwise.splits.model import Origin
 from foldwise.table import Column, Table
 from foldwise.table.target import Target
@@ -59,7 +59,7 @@ class Layout:
 
 def combined_codes(columns: Sequence[Column]) -> Ints:
     """A number from 0 for each row, equal where the rows agree in all of `columns`."""
-    return combine_codes(number_by_value(c.codes + 1 if c.is_coded else c.values) for c in columns)
+    return number_by_combination(number_by_value(c.codes + 1 if c.is_coded else c.values) for c in columns)
 
 
 def _timed_rows(clock: Column, target: Target) -> Ints:

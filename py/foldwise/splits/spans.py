@@ -8,9 +8,10 @@ import numpy as np
 
 from foldwise.aliases import Floats
 from foldwise.errors import InputError
+from foldwise.numerics.months import first_day_of, month_of
+from foldwise.table.labels import SECONDS_PER_DAY
 
-DAY = 86_400
-SECONDS = {"second": 1, "minute": 60, "hour": 3_600, "day": DAY, "week": 7 * DAY}
+SECONDS = {"second": 1, "minute": 60, "hour": 3_600, "day": SECONDS_PER_DAY, "week": 7 * SECONDS_PER_DAY}
 MONTHS = {"month": 1, "quarter": 3, "year": 12}
 SHORT = {"s": "second", "min": "minute", "h": "hour", "d": "day", "w": "week", "mo": "month", "y": "year"}
 STEP = "step"
@@ -76,11 +77,11 @@ class Span:
 
 
 def _months_before(seconds: float, months: int, keep_month_end: bool) -> float:
-    day, time_of_day = divmod(seconds, DAY)
-    month = np.array([int(day)], "datetime64[D]").astype("datetime64[M]").astype(np.int64)[0]
-    firsts = np.array([month, month + 1, month - months, month - months + 1], "datetime64[M]")
-    start, end, earlier_start, earlier_end = firsts.astype("datetime64[D]").astype(np.int64).tolist()
+    day, time_of_day = divmod(seconds, SECONDS_PER_DAY)
+    month = int(month_of(day))
+    start, end = first_day_of([month, month + 1]).tolist()
+    earlier_start, earlier_end = first_day_of([month - months, month - months + 1]).tolist()
     # The month that ends on 28 February began after 31 January, not after the 28th.
     at_month_end = keep_month_end and day == end - 1
     earlier_day = earlier_end - 1 if at_month_end else min(earlier_start + day - start, earlier_end - 1)
-    return float(earlier_day * DAY + time_of_day)
+    return float(earlier_day * SECONDS_PER_DAY + time_of_day)

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from foldwise.aliases import Floats, Ints
 from foldwise.errors import InputError
 from foldwise.splits import iid, temporal
-from foldwise.splits.counting import combine_codes, number_by_value
+from foldwise.splits.counting import number_by_combination, number_by_value
 from foldwise.splits.design import DEFAULT_SHARES, Design, holdout_sizes
 from foldwise.splits.grouped_folds import grouped_k_fold
 from foldwise.splits.grouped_holdout import grouped_holdout
@@ -178,7 +178,7 @@ class _Arrays:
         """Several columns form one group for each combination."""
         table = np.asarray(self.groups)
         columns = table.T if table.ndim == 2 and len(table) == self.rows and table.size else [self.groups]
-        codes = combine_codes(_codes(self._column(column, "groups")) for column in columns)
+        codes = number_by_combination(_codes(self._column(column, "groups")) for column in columns)
         return Groups.of(codes, self.labels(stratified))
 
     def times(self) -> tuple[Floats, bool]:

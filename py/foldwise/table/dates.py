@@ -8,6 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from foldwise.aliases import Floats
+from foldwise.numerics.months import first_day_of
 from foldwise.table.cells import Bytes
 from foldwise.table.labels import SECONDS_PER_DAY
 from foldwise.table.numbers import whole_numbers
@@ -162,10 +163,8 @@ def _size(field: slice) -> int:
 
 
 def _midnights(year: Floats, month: Floats, day: Floats) -> Floats:
-    months = ((year - 1970) * 12 + month - 1).astype(np.int64)
-    start, end = (
-        (months + n).astype("datetime64[M]").astype("datetime64[D]").astype(np.int64) for n in (0, 1)
-    )
+    months = (year - 1970) * 12 + month - 1
+    start, end = first_day_of(months), first_day_of(months + 1)
     is_real = (month >= 1) & (month <= 12) & (day >= 1) & (day <= end - start)
     return np.where(is_real, (start + day - 1) * SECONDS_PER_DAY, np.nan)
 

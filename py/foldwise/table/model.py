@@ -47,6 +47,11 @@ class Column:
     def is_coded(self) -> bool:
         return self.type not in ("number", "date")
 
+    @property
+    def stored(self) -> Codes | Floats:
+        """Whichever of `codes` and `values` it fills."""
+        return self.codes if self.is_coded else self.values
+
     @cached_property
     def missing(self) -> Mask:
         return self.codes < 0 if self.is_coded else np.isnan(self.values)
@@ -54,7 +59,7 @@ class Column:
     @cached_property
     def fingerprint(self) -> str:
         """Of what a model sees of it. Unlike the table's digest, it changes with how the cells were read."""
-        return hashlib.sha256((self.codes if self.is_coded else self.values).tobytes()).hexdigest()
+        return hashlib.sha256(self.stored.tobytes()).hexdigest()
 
     def take(self, rows: Ints) -> "Column":
         if self.is_coded:

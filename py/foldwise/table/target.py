@@ -47,7 +47,7 @@ def read_target(table: Table, name: str, task: str | None = None, positive: str 
     """The target called `name`. By default the task is inferred, and the rarer of two is positive."""
     column = table.column(name)
     labelled = np.flatnonzero(~column.missing).astype(np.int64, copy=False)
-    cells = column.codes if column.is_coded else column.values
+    cells = column.stored
     # A long column of amounts shows what it is in its first rows, which saves sorting the rest.
     distinct = np.unique(cells[labelled[:GLIMPSE]])
     if column.is_coded or len(distinct) <= MOST_NUMBERED_CLASSES or task not in (None, "regression"):

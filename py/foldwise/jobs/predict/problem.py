@@ -16,7 +16,7 @@ def prepare_to_fill(table: Table, question: Question, splits: Splits | None = No
     """A horizon means a forecast here, since that is what its rows will get."""
     question = replace(question, forecast=question.horizon is not None)
     column = table.column(question.target)
-    known = (column.codes if column.is_coded else column.values)[~column.missing]
+    known = column.stored[~column.missing]
     if column.type == "date" or len(known) == 0 or (known != known[0]).any():
         return without_free_text(prepare(table, question, splits))
     target = _unvarying(column)

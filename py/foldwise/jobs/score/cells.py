@@ -42,7 +42,7 @@ class Cells:
 
     def labels(self) -> tuple[list[str], Positions]:
         """The labels that occur, and each row's position among them. A blank is the label ""."""
-        stored = (self.column.codes if self.column.is_coded else self.column.values)[self.rows]
+        stored = self.column.stored[self.rows]
         _, first, codes = np.unique(stored, return_index=True, return_inverse=True)
         return [self.column.label(row) for row in self.rows[first].tolist()], codes
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from foldwise.aliases import Floats, Ints
 from foldwise.learners.dates import with_date_parts
-from foldwise.learners.fitting import in_unit_range
 from foldwise.learners.learner import Fold
+from foldwise.numerics import unit_exponent
 
 MOST_CATEGORIES = 32
 
@@ -42,6 +42,6 @@ def _standardised(values: Floats, known: int) -> Iterator[Floats]:
     is_blank = np.isnan(values)
     present = values[:known][~is_blank[:known]]
     if len(present):
-        filled = np.ldexp(np.where(is_blank, np.median(present), values), in_unit_range(present))
+        filled = np.ldexp(np.where(is_blank, np.median(present), values), unit_exponent(present))
         yield (filled - filled[:known].mean()) / (filled[:known].std() or 1)
     yield is_blank.astype(np.float64)

@@ -11,8 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldwise.aliases import Codes, Floats, Ints
-from foldwise.learners.fitting import in_unit_range
-from foldwise.numerics import mean, row_totals
+from foldwise.numerics import mean, row_totals, unit_exponent
 from foldwise.steps import Steps
 from foldwise.table import Column
 
@@ -40,7 +39,7 @@ class _Number:
             return
         tail = math.ceil(_TAIL_SHARE * len(known)) if len(known) >= 10 else 0
         bulk = known[[tail, -1 - tail] if known[tail] < known[-1 - tail] else [0, -1]]
-        self._exponent = in_unit_range(bulk)
+        self._exponent = unit_exponent(bulk)
         low, high = np.ldexp(bulk, self._exponent)
         self._fences = (
             low - (high - low) * self._room(known[0], low, high - low),

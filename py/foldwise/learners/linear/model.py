@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldwise.aliases import Floats, Ints
-from foldwise.learners.fitting import chunks, run, thinned
+from foldwise.learners.fitting import chunks, predict_in_steps
 from foldwise.learners.inner import InnerSplit, inner_splits
 from foldwise.learners.learner import Fold, Prediction
 from foldwise.learners.linear.design import Design, learn_design
 from foldwise.learners.linear.solver import Solver
 from foldwise.learners.objectives import Objective
+from foldwise.learners.sampling import thinned
 from foldwise.numerics import mean
 from foldwise.splits import SEED
 from foldwise.steps import Steps, between
@@ -28,24 +29,23 @@ _TOLERANCE = 5e-5
 _MOST_STEPS = 30
 
 # Work is counted in cells of the design times outputs. Turning a score into a probability counts as 20 cells.
-_CELLS_PER_SCORE = 20
-_MOST_WORK = 12_000_000
+CELLS_PER_SCORE = 20
+MOST_WORK = 12_000_000
 _WORK_PER_STEP = 2_000_000
-_FEWEST_ROWS = 2000
+FEWEST_ROWS = 2000
 
 
 @dataclass(frozen=True)
 class Linear:
-    async def predict(self, fold: Fold) -> AsyncGenerator[float | Prediction]:
-        async for step in run(_fit_and_predict, fold):
-            yield step
+    def predict(self, fold: Fold) -> AsyncGenerator[float | Prediction]:
+        return predict_in_steps(_fit_and_predict, fold)
 
 
 def _fit_and_predict(fold: Fold, objective: Objective) -> Steps[Prediction]:
     design = yield from between(0.0, 0.05, learn_design(fold.features, fold.train, objective.outputs))
-    work_per_row = (design.cells_per_row + _CELLS_PER_SCORE) * objective.outputs
+    work_per_row = (design.cells_per_row + CELLS_PER_SCORE) * objective.outputs
     everything = np.arange(len(fold.train), dtype=np.int64)
-    most_rows = max(_MOST_WORK // work_per_row, _FEWEST_ROWS)
+    most_rows = max(MOST_WORK // work_per_row, FEWEST_ROWS)
     rows = thinned(fold, everything, most_rows, np.random.RandomState(SEED))
     splits = inner_splits(fold, _SPLITS if len(rows) * work_per_row <= _WORK_PER_STEP else _FEWER_SPLITS)
 

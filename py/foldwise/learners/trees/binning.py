@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foldwise.aliases import Codes, Floats, Ints
-from foldwise.learners.fitting import chunks, in_unit_range
+from foldwise.learners.fitting import chunks
 from foldwise.learners.learner import Fold
 from foldwise.learners.objectives import LogLoss, Objective
-from foldwise.numerics import mean
+from foldwise.numerics import mean, unit_exponent
 from foldwise.steps import Steps
 from foldwise.table import Column
 
@@ -44,7 +44,7 @@ class _Scale:
     def __init__(self, known: Floats) -> None:
         count = _HIGHEST - _LOWEST
         by_rank = int(count * _RANK_SHARE)
-        exponent = in_unit_range(known)
+        exponent = unit_exponent(known)
         distinct, counts = np.unique(np.ldexp(known, exponent), return_counts=True)
         ranks = np.cumsum(counts, dtype=np.int64) - counts / 2
         if len(distinct) < 2:

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldwise.aliases import Floats, Ints
-from foldwise.learners.fitting import chunks, run, thinned
+from foldwise.learners.fitting import chunks, predict_in_steps
 from foldwise.learners.inner import inner_splits
 from foldwise.learners.learner import Fold, Prediction
 from foldwise.learners.objectives import LogLoss, Objective
+from foldwise.learners.sampling import thinned
 from foldwise.learners.trees.binning import Binning, Sample, learn_binnings
 from foldwise.learners.trees.boosting import Booster, boost
 from foldwise.learners.trees.forest import SHRINKAGES, grow_forest
@@ -24,10 +25,10 @@ _TREES_PER_FOREST = 24
 _PRIOR_IN_TREES = 0.3
 
 # What bounds time and memory, for each member. A score is one output of one row.
-_MOST_BOOSTED_ROWS = 50_000
-_MOST_FOREST_ROWS = 20_000
-_MOST_BINS = 10_000_000
-_MOST_BOOSTED_SCORES = 250_000
+MOST_BOOSTED_ROWS = 50_000
+MOST_FOREST_ROWS = 20_000
+MOST_BINS = 10_000_000
+MOST_BOOSTED_SCORES = 250_000
 _MOST_FOREST_SCORES = 1_000_000
 _ROWS_PER_BATCH_OF_TREES = 100_000
 _SCORES_PER_STEP = 40_000
@@ -36,9 +37,8 @@ _ROWS_PER_STEP = 4_000
 
 @dataclass(frozen=True)
 class Trees:
-    async def predict(self, fold: Fold) -> AsyncGenerator[float | Prediction]:
-        async for step in run(lambda fold, objective: _Ensemble(fold, objective).predict(), fold):
-            yield step
+    def predict(self, fold: Fold) -> AsyncGenerator[float | Prediction]:
+        return predict_in_steps(lambda fold, objective: _Ensemble(fold, objective).predict(), fold)
 
 
 class _Ensemble:
@@ -55,7 +55,7 @@ class _Ensemble:
         if fold.times is not None:
             self._fit += [self._everything] * _VOTERS_IN_TIME
             self._voters = range(len(splits), len(self._fit))
-        self._stride = -(-len(fold.train) * objective.outputs // _MOST_BOOSTED_SCORES)
+        self._stride = -(-len(fold.train) * objective.outputs // MOST_BOOSTED_SCORES)
         """The members are weighed on every so many of their held-out rows."""
         self._rows_per_step = min(_ROWS_PER_STEP, _SCORES_PER_STEP // objective.outputs)
 
@@ -76,7 +76,7 @@ class _Ensemble:
         return Prediction(values, held_out=held_out)
 
     def _boost(self, binnings: Sequence[Binning]) -> Steps[list[Booster]]:
-        most = self._most_rows(binnings[0], _MOST_BOOSTED_ROWS, _MOST_BOOSTED_SCORES)
+        most = self._most_rows(binnings[0], MOST_BOOSTED_ROWS, MOST_BOOSTED_SCORES)
         fit, held = [], []
         for binning, rows in zip(binnings, self._fit, strict=True):
             fit.append((yield from self._sample(binning, rows, most, fit=True)))
@@ -111,7 +111,7 @@ class _Ensemble:
         for rows, piece in pieces:
             outputs[0, :, rows] = booster.scores(piece)
             yield 0.05 + 0.15 * rows.stop / count
-        most = self._most_rows(binning, _MOST_FOREST_ROWS, _MOST_FOREST_SCORES)
+        most = self._most_rows(binning, MOST_FOREST_ROWS, _MOST_FOREST_SCORES)
         sample = yield from between(0.2, 0.2, self._sample(binning, fit, most, fit=True))
         batch = min(_ROWS_PER_BATCH_OF_TREES, _MOST_FOREST_SCORES // objective.outputs) // len(sample.rows)
         for trees in chunks(_TREES_PER_FOREST, batch):
@@ -157,7 +157,7 @@ class _Ensemble:
         return Opinions(base, np.concatenate([outputs[:1], forests]) - base)
 
     def _most_rows(self, binning: Binning, rows: int, scores: int) -> int:
-        return min(rows, _MOST_BINS // binning.width, scores // self._objective.outputs)
+        return min(rows, MOST_BINS // binning.width, scores // self._objective.outputs)
 
     def _sample(self, binning: Binning, rows: Ints, most: int, *, fit: bool) -> Steps[Sample]:
         rows = thinned(self._fold, rows, max(most, 1), self._random)
