@@ -123,11 +123,8 @@ class Pass:
 
     async def run(self, backend: Backend) -> AsyncGenerator[float]:
         ensemble, network = self.ensemble, replace(self.network, backend=backend)
-        member, scaling, labels = (
-            ensemble.members[self.number],
-            ensemble.scaling(self.number),
-            ensemble.labels,
-        )
+        member, labels = ensemble.members[self.number], ensemble.labels
+        scaling = ensemble.scaling(self.number)
         train = scaling.train[:, member.column_order]
         test = _TestRows(ensemble.fold.test[self.rows], ensemble.encoding, scaling, member.column_order)
         answer = np.zeros((len(test), labels.classes or 1))

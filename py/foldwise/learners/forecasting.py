@@ -65,12 +65,10 @@ class Forecaster:
         lagged = replace(lagged, features=[*lagged.features, *lags])
 
         def restored(values: Floats, at: Ints) -> Floats:
+            if fold.classes:
+                return values
             # A falling trend must not carry an amount that was never negative below 0.
-            return (
-                values
-                if fold.classes
-                else np.maximum(values + level[at], 0 if fold.labels.min() >= 0 else -np.inf)
-            )
+            return np.maximum(values + level[at], 0 if fold.labels.min() >= 0 else -np.inf)
 
         async with aclosing(self.learner.predict(lagged)) as steps:
             async for step in steps:
@@ -98,10 +96,9 @@ def _lags(past: Past, rows: Ints, as_of: Ints) -> tuple[Floats, list[Column]]:
         "trend carried on": trend * lead[:, None],
     }
     if past.season > 1:
-        lags["last season"] = past.same_phase(rows, as_of) - level
-        lags["move last season"] = past.same_phase(rows, as_of) - past.recent(
-            rows, as_of - past.season, window
-        )
+        last_season = past.same_phase(rows, as_of)
+        lags["last season"] = last_season - level
+        lags["move last season"] = last_season - past.recent(rows, as_of - past.season, window)
         lags["last seasons"] = past.same_phase(rows, as_of, _SEASONS_AVERAGED) - lags["long run"] - level
     if past.fold.classes:
         lags["level"] = level

@@ -71,6 +71,12 @@ class IntervalDesign:
         """Whether intervals come from the spread over splits. A single split has none."""
         return self.kind == "folds" and len(splits) > 1
 
+    def units_of(self, rows: Ints) -> Units:
+        """What a bootstrap draws of these table rows."""
+        if self.kind == "windows":
+            return Units.choose(len(rows), time=rows if self.time is None else self.time[rows])
+        return Units.choose(len(rows), groups=None if self.groups is None else self.groups[rows])
+
 
 class SplitResamples:
     """A model's mean over splits in each bootstrap resample. All models get the same draws.
@@ -83,14 +89,7 @@ class SplitResamples:
         self._splits, self._design = splits, design
         self._replicates: list[Values] = []
         self._tested = tested = np.unique(np.concatenate([split.rows for split in splits]))
-        if design.kind == "windows":
-            self._units = Units.choose(
-                len(tested), time=tested if design.time is None else design.time[tested]
-            )
-        else:
-            self._units = Units.choose(
-                len(tested), groups=None if design.groups is None else design.groups[tested]
-            )
+        self._units = design.units_of(tested)
         self.steps = self._draw()
 
     def finish(self) -> tuple[list[Values], Json]:

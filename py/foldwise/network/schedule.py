@@ -46,9 +46,8 @@ class Schedule:
         if len(parts) == 1:
             return parts[0]
         middle = len(parts) // 2
-        return self.call("join", 0, first=self.join(parts[:middle]), second=self.join(parts[middle:]))[
-            "joined"
-        ]
+        first, second = self.join(parts[:middle]), self.join(parts[middle:])
+        return self.call("join", 0, first=first, second=second)["joined"]
 
 
 class Executor:

@@ -70,10 +70,9 @@ def _one_holder_of_each_class(groups: Groups, free: Ints) -> Ints:
     covered = np.zeros(len(groups.holders), np.bool_)
     reserved = []
     for label in stable_order(groups.holders):
-        if (
-            not covered[label]
-            and (latest := lateness[groups.pair_group[groups.pair_class == label]].max()) >= 0
-        ):
+        if covered[label]:
+            continue
+        if (latest := lateness[groups.pair_group[groups.pair_class == label]].max()) >= 0:
             reserved.append(free[latest])
             covered[groups.pair_class[groups.pair_group == free[latest]]] = True
     return np.array(reserved, np.int64)

@@ -9,16 +9,15 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from foldwise.aliases import Floats, Ints
+from foldwise.aliases import Ints
 from foldwise.errors import InputError
 from foldwise.splits import iid, temporal
-from foldwise.splits.counting import number_by_combination, number_by_value
+from foldwise.splits.arrays import Arrays
 from foldwise.splits.design import DEFAULT_SHARES, Design, holdout_sizes
 from foldwise.splits.grouped_folds import grouped_k_fold
 from foldwise.splits.grouped_holdout import grouped_holdout
-from foldwise.splits.groups import Groups
 from foldwise.splits.model import SEED, Split, Splits, count_rows
 from foldwise.splits.protocol import FOLDS
 from foldwise.splits.spans import Span
@@ -27,7 +26,7 @@ from foldwise.splits.spans import Span
 class Splitter(ABC):
     def splits(self, X: Any, y: ArrayLike | None = None, groups: ArrayLike | None = None) -> Splits:
         """Every split of the rows of `X`, with its repeat, its fold and any validation rows."""
-        return Splits(tuple(self._divide(_Arrays(count_rows(X), y, groups, type(self).__name__))))
+        return Splits(tuple(self._divide(Arrays(count_rows(X), y, groups, type(self).__name__))))
 
     def split(
         self, X: Any, y: ArrayLike | None = None, groups: ArrayLike | None = None
@@ -40,7 +39,7 @@ class Splitter(ABC):
         return self._most_splits() if X is None else len(self.splits(X, y, groups))
 
     @abstractmethod
-    def _divide(self, arrays: "_Arrays") -> list[Split]: ...
+    def _divide(self, arrays: Arrays) -> list[Split]: ...
 
     def _most_splits(self) -> int:
         return 1
@@ -58,7 +57,7 @@ class KFold(Splitter):
     def __post_init__(self) -> None:
         _require_whole(self, folds=2, repeats=1, seed=0)
 
-    def _divide(self, arrays: "_Arrays") -> list[Split]:
+    def _divide(self, arrays: Arrays) -> list[Split]:
         return iid.k_fold(arrays.rows, arrays.labels(self._stratified), self.folds, self.repeats, self.seed)
 
     def _most_splits(self) -> int:
@@ -74,7 +73,7 @@ class StratifiedKFold(KFold):
 class GroupKFold(KFold):
     """Folds of about equal size that keep each of `groups` whole. No two repeats are the same."""
 
-    def _divide(self, arrays: "_Arrays") -> list[Split]:
+    def _divide(self, arrays: Arrays) -> list[Split]:
         return grouped_k_fold(arrays.grouped(self._stratified), self.folds, self.repeats, self.seed)
 
 
@@ -96,7 +95,7 @@ class RollingOrigin(Splitter):
         if self.folds is not None:
             _require_whole(self, folds=1)
 
-    def _divide(self, arrays: "_Arrays") -> list[Split]:
+    def _divide(self, arrays: Arrays) -> list[Split]:
         design = Design(self.folds, horizon=_text(self.horizon), gap=_text(self.gap))
         times, dated = arrays.times()
         horizon = Span.optional(design.horizon, "horizon", dated=dated)
@@ -119,7 +118,7 @@ class Holdout(Splitter):
     def __post_init__(self) -> None:
         _require_whole(self, seed=0)
 
-    def _divide(self, arrays: "_Arrays") -> list[Split]:
+    def _divide(self, arrays: Arrays) -> list[Split]:
         sizes = holdout_sizes(self.shares, arrays.rows)
         return [iid.holdout(arrays.rows, arrays.labels(self.stratify), sizes, self.seed)]
 
@@ -127,7 +126,7 @@ class Holdout(Splitter):
 class GroupHoldout(Holdout):
     """One split that keeps each of `groups` whole."""
 
-    def _divide(self, arrays: "_Arrays") -> list[Split]:
+    def _divide(self, arrays: Arrays) -> list[Split]:
         sizes = holdout_sizes(self.shares, arrays.rows)
         return [grouped_holdout(arrays.grouped(self.stratify), sizes, self.seed)]
 
@@ -139,7 +138,7 @@ class TimeHoldout(Splitter):
     shares: str = DEFAULT_SHARES
     gap: str | float | None = None
 
-    def _divide(self, arrays: "_Arrays") -> list[Split]:
+    def _divide(self, arrays: Arrays) -> list[Split]:
         times, dated = arrays.times()
         gap = Span.optional(_text(self.gap), "gap", dated=dated)
         return [temporal.holdout(times, holdout_sizes(self.shares, arrays.rows), gap)]
@@ -154,63 +153,3 @@ def _require_whole(splitter: Splitter, **least: int) -> None:
 
 def _text(span: str | float | None) -> str | None:
     return None if span is None else str(span)
-
-
-@dataclass(frozen=True)
-class _Arrays:
-    """The arguments of `split`, checked and converted when a splitter asks for them."""
-
-    rows: int
-    y: ArrayLike | None
-    groups: ArrayLike | None
-    splitter: str
-
-    def labels(self, stratified: bool) -> Ints | None:
-        if not stratified:
-            return None
-        labels = self._column(self.y, "y")
-        fractions = labels.dtype.kind == "f" and (labels != np.floor(labels)).any()
-        if fractions or (labels.dtype.kind == "O" and any(map(_is_blank, labels.tolist()))):
-            raise InputError(f"{self.splitter} stratifies by class, but y has fractions or blanks.")
-        return _codes(labels)
-
-    def grouped(self, stratified: bool) -> Groups:
-        """Several columns form one group for each combination."""
-        table = np.asarray(self.groups)
-        columns = table.T if table.ndim == 2 and len(table) == self.rows and table.size else [self.groups]
-        codes = number_by_combination(_codes(self._column(column, "groups")) for column in columns)
-        return Groups.of(codes, self.labels(stratified))
-
-    def times(self) -> tuple[Floats, bool]:
-        """The time of each row, and whether the times are dates."""
-        times = np.arange(self.rows) if self.groups is None else self._column(self.groups, "groups")
-        dated = times.dtype.kind not in "iuf"
-        try:
-            if dated:
-                times = (times.astype("datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "s")
-        except (TypeError, ValueError) as error:
-            raise InputError(f"{self.splitter} needs dates or numbers as groups: {error}") from None
-        if not np.isfinite(times).all():
-            raise InputError(f"{self.splitter} cannot place rows with a blank time. Leave them out.")
-        return times.astype(np.float64, copy=False), dated
-
-    def _column(self, values: ArrayLike | None, name: str) -> NDArray[Any]:
-        column = np.asarray(values)
-        if column.shape not in ((self.rows,), (self.rows, 1)):
-            found = "none was given" if values is None else f"its shape is {column.shape}"
-            raise InputError(
-                f"{self.splitter} needs {name} with one value for each of {self.rows:,} rows; {found}."
-            )
-        return column.ravel()
-
-
-def _is_blank(label: object) -> bool:
-    """By name, because pandas.NA can neither be imported here nor compared."""
-    return not isinstance(label, str) and str(label) in ("None", "nan", "<NA>", "NaT")
-
-
-def _codes(values: NDArray[Any]) -> Ints:
-    try:
-        return number_by_value(values)
-    except TypeError:  # Words beside None or NaN cannot be sorted as they are.
-        return number_by_value(values.astype(str))

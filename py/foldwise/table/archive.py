@@ -86,9 +86,8 @@ class Archive:
                 for letters, row, error in _ERROR_CELL.findall(piece):
                     survey.errors.setdefault(int(row) - 1, {})[column_number(letters) - 1] = _text(error)
             if b"</f>" in piece:
-                survey.uncalculated += len(_UNCALCULATED.findall(piece)) - len(
-                    _EMPTY_TEXT_RESULT.findall(piece)
-                )
+                survey.uncalculated += len(_UNCALCULATED.findall(piece))
+                survey.uncalculated -= len(_EMPTY_TEXT_RESULT.findall(piece))
         return survey
 
     def _format(self) -> Literal["xlsx", "ods"]:

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 from foldwise.findings import Finding
 from foldwise.table.columns import ColumnBuilder
+from foldwise.table.conventions import Convention, Preference
 from foldwise.table.digest import column_digest, table_digest
 from foldwise.table.model import Column, Origin, Table
 from foldwise.table.names import column_letters, find_name, quoted, unique_names
-from foldwise.table.scan import Convention, Preference, scan_cells
+from foldwise.table.scan import scan_cells
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,6 @@ from foldwise.table.labels import EPOCH, SECONDS_PER_DAY, date_label, number_lab
 from foldwise.table.model import Column
 
 _NUMBERED_DATE = re.compile(r"(\d+)([-/.])(\d+)(?:\2(\d+))?")
-
 _ZONE = re.compile(r":\d\d(?:\.\d+)? ?(Z|([-+])(\d\d):?(\d\d))$")
 
 
@@ -31,9 +30,8 @@ class CreatedRows:
         if zone := _ZONE.search(example.strip()):
             sign, hours, minutes = zone.group(2, 3, 4)
             offset = int(f"{sign}{int(hours) * 60 + int(minutes)}") * 60 if sign else 0
-            return (EPOCH + timedelta(seconds=time + offset)).isoformat(
-                "T" if "T" in example else " "
-            ) + zone[1]
+            local = EPOCH + timedelta(seconds=time + offset)
+            return local.isoformat("T" if "T" in example else " ") + zone[1]
         iso, form = date_label(time), _NUMBERED_DATE.fullmatch(example.strip())
         if form is None or time % SECONDS_PER_DAY:
             return iso

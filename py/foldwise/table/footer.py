@@ -6,10 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from foldwise.table.cells import PADDING, WORD, Bytes, Positions
+from foldwise.table.conventions import Preference
 from foldwise.table.grid import Grid
 from foldwise.table.names import fold
 from foldwise.table.sample import Kind, Row, Sample
-from foldwise.table.scan import Preference, scan_cells
+from foldwise.table.scan import scan_cells
 from foldwise.table.source import Role
 
 MOST_FOOTER_ROWS = 50

@@ -8,17 +8,7 @@ SPREADSHEET_ERRORS = frozenset(
     "#NV #WERT! #BEZUG! #ZAHL! #N/D #VALEUR! #¡VALOR! #¡DIV/0!".split()
 )
 ALWAYS_MISSING = SPREADSHEET_ERRORS | {
-    "N/A",
-    "n/a",
-    "N/a",
-    "NaN",
-    "nan",
-    "NULL",
-    "null",
-    "<NA>",
-    "NaT",
-    "\\N",
-    "?",
+    *("N/A", "n/a", "N/a", "NaN", "nan", "NULL", "null", "<NA>", "NaT", "\\N", "?")
 }
 """Missing in any column, when spelled exactly so: Nan and Null are names."""
 USUALLY_MISSING = frozenset({"NA", "-", "--", "–", "—", "."})
@@ -30,22 +20,9 @@ MISSING_AMONG_VALUES = frozenset(mark.casefold() for mark in ALWAYS_MISSING | US
 
 TRUTH_PAIRS = (
     *(("true", "false"), ("yes", "no"), ("t", "f"), ("y", "n"), ("wahr", "falsch"), ("ja", "nein")),
-    *(
-        ("vrai", "faux"),
-        ("oui", "non"),
-        ("verdadero", "falso"),
-        ("sí", "no"),
-        ("si", "no"),
-        ("vero", "falso"),
-    ),
-    *(
-        ("verdadeiro", "falso"),
-        ("sim", "não"),
-        ("waar", "onwaar"),
-        ("ja", "nee"),
-        ("да", "нет"),
-        ("是", "否"),
-    ),
+    *(("vrai", "faux"), ("oui", "non"), ("verdadero", "falso"), ("sí", "no"), ("si", "no")),
+    *(("vero", "falso"), ("verdadeiro", "falso"), ("sim", "não"), ("waar", "onwaar"), ("ja", "nee")),
+    *(("да", "нет"), ("是", "否")),
 )
 
 _ABBREVIATION = re.compile("[A-Z]{2,5}")

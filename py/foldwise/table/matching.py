@@ -7,9 +7,10 @@ import numpy as np
 from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.table.columns import ColumnBuilder
+from foldwise.table.conventions import Preference
 from foldwise.table.model import Column, Table
 from foldwise.table.names import fold
-from foldwise.table.scan import Preference, scan_cells
+from foldwise.table.scan import scan_cells
 
 
 def read_like(table: Table, like: Column) -> tuple[Column, list[Finding]]:

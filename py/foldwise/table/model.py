@@ -9,10 +9,10 @@ import numpy as np
 
 from foldwise.aliases import Codes, Floats, Ints, Mask
 from foldwise.findings import Finding
+from foldwise.table.conventions import Convention
 from foldwise.table.labels import date_label, number_label
 from foldwise.table.names import find_name
 from foldwise.table.options import NO_OPTIONS, AmbiguousError, ColumnType, ReadOptions
-from foldwise.table.scan import Convention
 from foldwise.table.source import Layout, Source
 
 

@@ -1,7 +1,7 @@
 """Numbers as people write them: 1,234.5  1.234,5  (12)  $3  4 €  5%  1e-3.
 
-A cell's shape is its text with every digit turned into 9. A column has few shapes, so the grammar here runs
-once for each shape, and numpy then computes the values of all cells of that shape together.
+A column has few shapes (see `shapes`), so the grammar here runs once for each, and numpy then computes the
+values of all cells of that shape together.
 """
 
 import re

@@ -43,9 +43,8 @@ class TextFile:
             )
 
     def finish(self, block: bytes) -> Source:
-        text = (self._unfinished_row + self._decoder.decode(block, self._grid.rows, final=True)).removesuffix(
-            _DOS_END_OF_FILE
-        )
+        text = self._unfinished_row + self._decoder.decode(block, self._grid.rows, final=True)
+        text = text.removesuffix(_DOS_END_OF_FILE)
         if text and self._add_lines(text if text.endswith((b"\r", b"\n")) else text + self._ending_in(text)):
             raise self._unclosed_quote()
         dialect = self._dialect or Dialect(NONE)

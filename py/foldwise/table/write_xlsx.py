@@ -11,13 +11,14 @@ import numpy as np
 
 from foldwise.errors import InputError
 from foldwise.table.cells import Positions
+from foldwise.table.conventions import Preference
 from foldwise.table.dates import SERIAL_OF_1970
 from foldwise.table.labels import SECONDS_PER_DAY
 from foldwise.table.model import Column, Reading
 from foldwise.table.names import column_letters
 from foldwise.table.numbers import EXACT_DIGITS, unit_in
 from foldwise.table.output import Output, Percentage, Value, Written
-from foldwise.table.scan import Preference, scan_cells
+from foldwise.table.scan import scan_cells
 
 MOST_ROWS, MOST_COLUMNS, LONGEST_TEXT = 1_048_576, 16_384, 32_767
 
