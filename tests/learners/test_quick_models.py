@@ -32,6 +32,16 @@ def test_a_row_gets_the_same_bits_alone_in_a_long_batch_and_without_held_out_row
     np.testing.assert_array_equal(batch[19::20], np.repeat(alone, 60, axis=0))
 
 
+def test_levels_that_only_test_rows_have_change_no_other_rows_prediction(learner):
+    codes = draw(1, 30, 80)
+    codes[60:] = codes[:20]
+    labels = noise(2, 30)[codes]
+    # The same training rows, in a table whose last row has a new level that sorts among the others.
+    shifted = np.append((codes + (codes >= 15))[:-1], 15)
+    plain, beside_new = (predict(learner, fold_of([category(each)], labels, 60)) for each in (codes, shifted))
+    np.testing.assert_array_equal(beside_new.values[:-1], plain.values[:-1])
+
+
 def test_progress_rises_and_no_test_rows_give_no_values(learner):
     *shares, prediction = steps_of(learner, fold_of(*mixed(60, 3), 60, 3))
     assert len(shares) > 10

@@ -130,7 +130,7 @@ def learn_binnings(
                 yield done / len(fold.features)
         # Many levels also go in by their alphabetical order, in which a tree can single one out.
         if not column.is_coded or levels > _MOST_RANKED_LEVELS:
-            values = column.codes.astype(np.float64) if column.is_coded else column.values
+            values = _alphabetical(column, fold.train) if column.is_coded else column.values
             for binning, feature in zip(binnings, _numbers(values, fold.train), strict=False):
                 binning.features.append(feature)
             yield done / len(fold.features)
@@ -145,6 +145,13 @@ def _numbers(values: Floats, train: Ints) -> Iterator[_Number]:
         scale = _Scale(known)
         for blank in cycle([0, 255] if has_blanks else scale(known[[len(known) // 2]])):
             yield _Number(values, scale, int(blank))
+
+
+def _alphabetical(column: Column, train: Ints) -> Floats:
+    """Ranks among the training rows' levels, so that no test row moves them. Others fall in between."""
+    is_seen = np.bincount(column.codes[train] + 1, minlength=len(column.levels) + 1)[1:] > 0
+    ranks: Floats = np.cumsum(is_seen) - np.where(is_seen, 1.0, 0.5)
+    return np.append(ranks, -1.0)[column.codes]
 
 
 def _ranked_levels(column: Column, rows: Ints, signal: Floats) -> _Category:
