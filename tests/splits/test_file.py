@@ -16,6 +16,7 @@ from tests.splits.tables import rows_tested, splits_of, table_of
 SAVED = Path(__file__).with_name("saved")
 TABLE = table_of(y=[*"ababab", ""], g=list("uuvvwww"), t=[1, 1, 2, 2, 3, np.nan, 3], x=[3, 1, 4, 1, 5, 9, 2])
 HEADER = {"format": 1, "table": {"rows": 7, "digest": "digest"}, "target": "y", "regime": "iid"}
+LATER_DIGEST = {"table": {"rows": 7, "digest": "t10-4636fc"}}
 
 
 def load(content, table=TABLE, target="y", **choices):
@@ -107,7 +108,8 @@ def test_the_group_of_a_file_applies_when_none_is_named():
         (one_split([0], [2], **HEADER), {"target": "g"}, 'for the target "y", not "g"'),
         (one_split([0], [2], **HEADER), {"table": table_of(y=list("abab"))}, "7 rows, and this one has 4"),
         (one_split([0], [2], **HEADER), {"table": table_of("new", y=list("abababa"))}, "other cells"),
-        (one_split([0], [2], **HEADER | {"format": 2}), {}, "format 2, from a newer Foldwise"),
+        ({"format": 2, "folds": "laid out in a new way"}, {}, "format 2, from a newer Foldwise"),
+        (one_split([0], [2], **HEADER | LATER_DIGEST), {}, "digest of version t10, from a newer Foldwise"),
         (one_split([0], [2], **HEADER | {"format": "1"}), {}, "not a whole number"),
         (one_split([0], [2], **HEADER | {"regime": "grouped"}), {}, 'make it "iid"'),
         (one_split([0], [2], table=HEADER["table"]), {}, 'no "format"'),

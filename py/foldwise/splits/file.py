@@ -11,6 +11,7 @@ from foldwise.errors import InputError
 from foldwise.formats import refuse_newer
 from foldwise.splits.design import Design
 from foldwise.splits.model import FORMAT, Origin, Split, Splits
+from foldwise.table.digest import refuse_newer_digest
 
 REMAKE = "Use an undamaged copy, or make new splits with `foldwise split`."
 
@@ -37,10 +38,12 @@ def parse_splits(text: str | bytes, source: str = "The split file") -> Splits:
         if "format" not in content:
             return Splits(items, source=source)
         seed, method = _field(content, "seed", int, None), _field(content, "method", str, None)
-        splits = Splits(items, _origin(content), _design(content), seed, method, source)
+        origin = _origin(content)
+        refuse_newer_digest(origin.digest, source)
+        splits = Splits(items, origin, _design(content), seed, method, source)
         if _field(content, "splits_digest", str, None) not in (None, splits.digest):
             # Edited indices are allowed, but what the file says of how they were made is no longer true.
-            return Splits(items, splits.origin, source=source)
+            return Splits(items, origin, source=source)
         return splits
     except _DamagedError as fault:
         raise InputError(f"{source} cannot be used: {fault}. {REMAKE}") from None

@@ -5,12 +5,14 @@ override, leaves it alone. docs/tables.md defines it byte for byte.
 """
 
 import hashlib
+import re
 from collections.abc import Iterable
 from itertools import count, repeat
 
 import numpy as np
 
 from foldwise.aliases import Ints
+from foldwise.formats import NewerFormatError
 from foldwise.table.names import fold
 from foldwise.table.scan import Scan
 
@@ -59,3 +61,12 @@ def _number_words(words: list[str]) -> tuple[list[str], Ints]:
 
 def table_digest(rows: int, column_digests: Iterable[bytes]) -> str:
     return f"{VERSION}-{hashlib.sha256(rows.to_bytes(8, 'little') + b''.join(column_digests)).hexdigest()}"
+
+
+def refuse_newer_digest(digest: str, source: str) -> None:
+    """A later version would differ from ours for the same table, and so would pass for another table's."""
+    if (version := re.match(r"t([0-9]{1,9})-", digest)) and int(version[1]) > int(VERSION[1:]):
+        raise NewerFormatError(
+            f"{source} cites its table by a digest of version t{version[1]}, from a newer Foldwise; this one "
+            f"reads up to {VERSION}. It is left as it is. Update Foldwise to use it, or choose another file."
+        )
