@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from foldwise.errors import InputError
+from foldwise.splits import RollingOrigin
 from foldwise.table import ReadOptions, read_table
 from tests.splits.tables import days, rows_tested, splits_of, table_of
 
@@ -101,3 +102,10 @@ def test_dates_that_could_be_day_or_month_first_need_their_order():
     for order, latest in (("dmy", 0), ("mdy", 1)):
         table = read_table(data, "dates.csv", ReadOptions(date_order=order))
         assert rows_tested(splits_of(table, time="t")) == [[latest]]
+
+
+@pytest.mark.parametrize("kind", [int, float])
+def test_times_from_an_array_of_objects_are_still_numbers(kind):
+    times = np.array([kind(10 * step) for step in range(8)], object)
+    (split,) = RollingOrigin(folds=1, horizon=20).splits(times, groups=times)
+    assert split.test.tolist() == [6, 7]

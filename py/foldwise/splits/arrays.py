@@ -40,6 +40,9 @@ class Arrays:
     def times(self) -> tuple[Floats, bool]:
         """The time of each row, and whether the times are dates."""
         times = np.arange(self.rows) if self.groups is None else self._column(self.groups, "groups")
+        if times.dtype.kind == "O":
+            # A column of a mixed array holds its numbers as objects, which numpy would take for dates.
+            times = np.array(times.tolist())
         dated = times.dtype.kind not in "iuf"
         try:
             if dated:
