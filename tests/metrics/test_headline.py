@@ -24,6 +24,7 @@ def test_accuracy_leads_only_for_balanced_classes(actual, options, expected):
 
 def test_the_reason_quotes_the_data():
     assert "95% accurate" in metrics.headline_for_classes([0] * 95 + [1] * 5)[0]["reason"]
+    assert "(50% of rows each)" in metrics.headline_for_classes([0, 1])[0]["reason"]
 
 
 @pytest.mark.parametrize(

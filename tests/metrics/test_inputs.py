@@ -29,6 +29,7 @@ NAN = float("nan")
         ("f1", (["a", "b"], ["a", "z"]), {"classes": ["a", "b"]}, "`predicted` holds 'z'"),
         ("f1", (["a", "b"], ["a", "b"]), {"classes": ["a", "b", "a"]}, "names a class twice"),
         ("f1", (["a", "b"], ["a", "b"]), {"positive": "c"}, "'c' is not among the classes, 'a' and 'b'"),
+        ("f1", ([1, 1], [1, 1]), {"positive": "1"}, "'1' is not among the classes"),
         ("f1", ([0, 1], [0, 1]), {"average": "samples"}, "'micro', 'macro' and 'weighted'"),
         ("f1", ([[0, 2]], [[0, 1]]), {}, "neither 0 nor 1"),
         ("f1", ([[0, 1]], [[0, 1, 1]]), {}, r"\(1, 2\) but `predicted` has \(1, 3\)"),
@@ -89,3 +90,14 @@ def test_a_matrix_of_one_column_is_one_value_a_row():
     assert metrics.accuracy([["a"], ["b"]], ["a", "a"]) == 0.5
     assert metrics.recall([[0], [1], [1]], [[0], [1], [0]], average="macro") == 0.75
     assert metrics.roc_auc([0, 1], [[0.2], [0.9]]) == 1
+
+
+@pytest.mark.parametrize(("only", "other", "given"), [(1, 0, 0.9), (0, 1, 0.1), ("b", "a", 0.9)])
+def test_columns_are_in_sorted_order_also_when_the_positive_class_has_no_rows(only, other, given):
+    assert metrics.log_loss([only], [[0.1, 0.9]], positive=other) == pytest.approx(-np.log(given))
+
+
+def test_the_micro_average_of_one_column_of_scores_is_that_columns_own_area():
+    actual, scores = [0, 1, 0, 1], [0.5, 0.5, 0.2, 0.9]
+    assert metrics.roc_auc(actual, scores, average="micro") == 0.875
+    assert metrics.pr_auc(actual, scores, average="micro") == metrics.pr_auc(actual, scores)

@@ -83,7 +83,8 @@ def test_any_name_in_a_report_can_be_described():
 
 
 @pytest.mark.parametrize(
-    ("name", "hint"), [("ROC-AUC", "Did you mean 'roc_auc'"), ("mcc_macro", "no metric")]
+    ("name", "hint"),
+    [("ROC-AUC", "Did you mean 'roc_auc'"), ("mcc_macro", "no metric"), ("macro", "called 'macro'")],
 )
 def test_an_unknown_name_is_refused(name, hint):
     with pytest.raises(InputError, match=hint):

@@ -25,7 +25,9 @@ def headline_for_classes(
     if len(sizes) == 1:
         picks["accuracy"] = "Only one class is present, so the share of right answers is all there is to see."
     elif sizes.max() <= BALANCED_UP_TO * sizes.min():
-        picks["accuracy"] = f"The classes are balanced ({_percent(smallest)} to {_percent(largest)} of rows)."
+        least, most = _percent(smallest), _percent(largest)
+        shares = f"{least} of rows each" if least == most else f"{least} to {most} of rows"
+        picks["accuracy"] = f"The classes are balanced ({shares})."
     else:
         picks["mcc"] = (
             f"The classes are imbalanced: always answering the commonest is {_percent(largest)} accurate, "

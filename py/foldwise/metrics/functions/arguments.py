@@ -64,6 +64,9 @@ def area_of(
     classes: ArrayLike | None,
 ) -> float:
     per_class, position = from_scores(actual, scores, weights, positive, classes)
+    if average == "micro" and not is_matrix(scores):
+        # Only one class was scored. Pooled with their own negatives, its scores would mean nothing.
+        average = None
     return _one_value(per_class, area, position, average)
 
 
@@ -167,13 +170,18 @@ def _with_second_class(encoded: EncodedClasses, positive: object) -> EncodedClas
         return encoded
     (only,) = encoded.classes
     if positive is not None and positive != only:
-        return EncodedClasses([only, positive], encoded.actual, encoded.predicted)
-    if only not in (-1, 0, 1):
+        other = positive
+    elif only in (-1, 0, 1):
+        other = type(only)(only != 1)
+    else:
         return encoded
-    if only != 1:
-        return EncodedClasses([only, type(only)(1)], encoded.actual, encoded.predicted)
-    predicted = None if encoded.predicted is None else encoded.predicted + 1
-    return EncodedClasses([type(only)(0), only], encoded.actual + 1, predicted)
+    try:
+        classes = [only, other] if only < other else [other, only]
+    except TypeError:  # A label of another kind is no class, which `position` will say.
+        return encoded
+    place = classes.index(only)
+    predicted = None if encoded.predicted is None else encoded.predicted + place
+    return EncodedClasses(classes, encoded.actual + place, predicted)
 
 
 def _positive_position(encoded: EncodedClasses, positive: object, weights: ArrayLike | None) -> int | None:

@@ -31,7 +31,7 @@ def describe(name: str) -> Metric:
     if name in known:
         return known[name]
     stem, _, average = name.rpartition("_")
-    if average in AVERAGE_MEANINGS and (plain := describe(stem)).averaged:
+    if stem and average in AVERAGE_MEANINGS and (plain := describe(stem)).averaged:
         formula = f"{plain.formula}. {AVERAGE_MEANINGS[average]}"
         return replace(plain, name=name, title=f"{plain.title} ({average})", formula=formula, averaged=False)
     if re.fullmatch(r"f\d+(_\d+)?", name):
