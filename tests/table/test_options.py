@@ -16,6 +16,10 @@ def test_options_survive_json():
     assert ReadOptions().to_json() == {}
 
 
+def test_none_leaves_any_option_unset():
+    assert ReadOptions(**dict.fromkeys(vars(ReadOptions()))) == ReadOptions()
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -25,6 +29,7 @@ def test_options_survive_json():
         ({"encoding": "hex"}, "not a text encoding"),
         ({"types": {"a": "float"}}, '--type cannot be "float"'),
         ({"date_order": "dym"}, '"dmy", "mdy", "ymd"'),
+        ({"missing": ["x", None]}, "--missing takes a value of type str, not None"),
         ({"header_row": -1}, "at least 0"),
         ({"header_row": "2"}, "type int"),
         ({"header_row": 3, "first_row": 2}, "--first-row must be at least 4"),

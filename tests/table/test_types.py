@@ -1,4 +1,5 @@
 import random
+import shlex
 from datetime import UTC, datetime, timedelta
 
 import numpy as np
@@ -6,6 +7,7 @@ import pytest
 
 from foldwise.errors import InputError
 from foldwise.table import AmbiguousError
+from foldwise.table.matching import read_like
 from tests.table.helpers import codes, column_of, contents, finding, labels, read, read_cells
 
 
@@ -129,6 +131,16 @@ def test_a_given_mark_is_missing_however_the_number_is_written():
     assert labels(column_of(["2024-01-05", "1900-01-01"], missing=("1900-01-01",))) == ["2024-01-05", ""]
 
 
+def test_a_given_mark_may_have_the_columns_thousands_separator():
+    assert labels(column_of(["9,999", "9999", "9.999", "1.5"], missing=("9,999",))) == [
+        "",
+        "",
+        "9.999",
+        "1.5",
+    ]
+    assert labels(column_of(["9,999", "9999", "1,5"], missing=("9,999",))) == ["", "9999", "1.5"]
+
+
 def test_spellings_that_differ_in_case_or_spaces_are_one_category_with_a_note():
     cells = ["YES", "Yes", "yes ", "No", "Yes"]
     table = read_cells(cells)
@@ -147,8 +159,40 @@ def test_accent_forms_and_invisible_characters_do_not_split_a_category():
     )
 
 
-def test_a_stray_full_stop_is_pointed_out():
-    assert codes(read_cells(["open", "open.", "closed"])) == ["similar_spellings"]
+@pytest.mark.parametrize("pair", [("open", "open."), ("don't know", "don’t know"), ("18-25", "18–25")])
+def test_a_stray_full_stop_or_a_word_processors_punctuation_is_pointed_out(pair):
+    assert '"{}" and "{}"'.format(*pair) in finding(read_cells([*pair, "x"]), "similar_spellings").message
+
+
+@pytest.mark.parametrize("form", ["{} kg", "{}°C", "{} m²", "{} km/h"])
+def test_a_unit_beside_each_number_is_reported_and_dropped_on_request(form):
+    cells = [*(form.format(f"{whole},5") for whole in range(12)), "0", "n/a"]
+    guessed, typed = read_cells(cells), read_cells(cells, types={"x": "number"})
+    assert finding(guessed, "unit_in_cells").actions[0].value == {"x": "number"}
+    assert labels(typed.column("x")) == [*(f"{whole}.5" for whole in range(12)), "0", ""]
+    assert (typed.column("x").reading.unit, codes(typed)) == (form[2:].strip(), [])
+    assert typed.digest == guessed.digest
+
+
+def test_a_few_doses_are_ordinary_categories_and_letters_beside_plain_numbers_are_no_unit():
+    assert codes(read_cells(["250 mg", "500 mg"] * 10)) == []
+    thousands = [*(f"{whole}k" for whole in range(1, 30)), "300"]
+    assert labels(column_of(thousands, types={"x": "number"})) == [""] * 29 + ["300"]
+
+
+def test_a_second_table_may_have_only_the_unit_of_the_first():
+    like = column_of(["5 kg", "7 kg"], types={"x": "number"})
+    assert labels(read_like(read_cells(["6 kg", "8", "9 lb"]), like)[0]) == ["6", "8", ""]
+    with pytest.raises(InputError, match='has "9 lb" there'):
+        read_like(read_cells(["9 lb"]), like)
+
+
+@pytest.mark.parametrize("name", ["Body Mass", "Cost $USD", 'Pipe 2"', "`id`", "done!now"])
+def test_a_suggested_option_can_be_pasted_into_a_shell(name):
+    remedy = finding(read_cells(["08123", "10115"], name), "codes").remedy
+    word = remedy.partition("--type ")[2].removesuffix(".")
+    assert shlex.split(word) == [f"{name}=number"]
+    assert word.startswith("'") or name == "Body Mass"
 
 
 @pytest.mark.parametrize("longest", [6, 90])

@@ -7,6 +7,7 @@ from foldwise.findings import Finding
 from foldwise.table.columns import ColumnBuilder
 from foldwise.table.conventions import Convention, Preference
 from foldwise.table.digest import column_digest, table_digest
+from foldwise.table.measures import shared_unit, without_unit
 from foldwise.table.model import Column, Origin, Table
 from foldwise.table.names import column_letters, find_name, quoted, unique_names
 from foldwise.table.scan import scan_cells
@@ -62,7 +63,11 @@ class Assembly:
 
     def _build(self, at: int, preference: Preference) -> _Built:
         name, scan = self._names[at], scan_cells(self._body.column(at), preference)
-        builder = ColumnBuilder(name, scan, self._types.get(name), self._origin.options, self._origin.layout)
+        given_type = self._types.get(name)
+        unit = shared_unit(scan) if given_type == "number" else None
+        # What the column tells the others comes from its own scan, so that a type changes no digest.
+        read = without_unit(scan, unit, preference) if unit else scan
+        builder = ColumnBuilder(name, read, given_type, self._origin.options, self._origin.layout)
         digest = column_digest(self._headings[at], scan)
         return _Built(
             *builder.build(),

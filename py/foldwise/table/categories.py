@@ -17,6 +17,9 @@ from foldwise.table.scan import Scan
 
 MOST_LEVELS_OF_ANY_CATEGORY = 20
 
+# What a word processor or a phone makes of quotes and hyphens.
+_AS_TYPED = str.maketrans("‘’“”–—", "''\"\"--")
+
 
 class PackedLevels(Sequence[str]):
     """The levels of a text column in one buffer, since there may be as many as there are rows."""
@@ -135,11 +138,11 @@ def _merge_cases(spellings: list[str], uses: Ints, is_filled: Mask) -> dict[int,
 
 
 def _near_repeats(name: str, levels: list[str]) -> Iterator[Finding]:
-    """Categories that differ only by a closing mark are kept apart, since "No." may not mean "No"."""
-    known = set(levels)
+    """Categories that differ only in punctuation are kept apart, since "No." may not mean "No"."""
+    first_like: dict[str, str] = {}
     for level in levels:
-        if (bare := level.rstrip(".,;")) != level and bare in known:
-            message = f'"{name}" has both "{bare}" and "{level}", which count as two categories.'
+        if (first := first_like.setdefault(level.rstrip(".,;").translate(_AS_TYPED), level)) != level:
+            message = f'"{name}" has both "{first}" and "{level}", which count as two categories.'
             yield Finding("similar_spellings", message, name, "If they are one, spell them alike.")
             return
 

@@ -22,6 +22,7 @@ SHORTEST_CODE = 4
 _DATE_HEADINGS = frozenset({"date", "datum", "fecha"})
 _CODE_HEADINGS = frozenset({"version", "firmware", "code", "icd"})
 _CLOSING_ZERO = re.compile(r"\.\d*[1-9]0+\s*$")
+_THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _YEARS_1950_TO_2100 = (-631_152_000, 4_102_444_800)
 
 
@@ -41,7 +42,7 @@ class Evidence:
         missing = self.scan.words_among(MISSING_AMONG_VALUES | given, folded=True)
         for mark in given:
             if re.fullmatch(r"-?[0-9]+(?:[.,][0-9]+)?", mark):
-                missing |= self.scan.numbers == float(mark.replace(",", "."))
+                missing |= self.scan.numbers == self._value_of(mark)
             elif any(map(str.isdigit, mark)):
                 missing |= np.array([fold(cell) == mark for cell in self.scan.cells.strings()])
         return missing
@@ -66,6 +67,12 @@ class Evidence:
         if not _CODE_HEADINGS.isdisjoint(self._name_words[-1:]):
             is_code = is_code | [bool(_CLOSING_ZERO.search(cell)) for cell in self.scan.cells.strings()]
         return is_code & self.is_number
+
+    def _value_of(self, mark: str) -> float:
+        """9,999 is what such a cell of this column would be. -99.9 is the same in any column."""
+        decimal = self.scan.decimal
+        is_grouped = decimal and decimal.value not in mark and _THOUSANDS.fullmatch(mark)
+        return float(re.sub("[.,]", "" if is_grouped else ".", mark))
 
     def likeliest_type(self) -> ColumnType | None:
         """None for a column of words."""

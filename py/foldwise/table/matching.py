@@ -8,6 +8,7 @@ from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.table.columns import ColumnBuilder
 from foldwise.table.conventions import Preference
+from foldwise.table.measures import without_unit
 from foldwise.table.model import Column, Table
 from foldwise.table.names import fold
 from foldwise.table.scan import scan_cells
@@ -35,6 +36,8 @@ def read_like(table: Table, like: Column) -> tuple[Column, list[Finding]]:
     )
     at = list(origin.layout.headings)[table.columns.index(column)]
     scan = scan_cells(origin.source.grid.take(origin.layout.data_rows).column(at), preference)
+    if reading.unit:
+        scan = without_unit(scan, reading.unit, preference)
     kind = "category" if like.is_coded else like.type
     try:
         return ColumnBuilder(like.name, scan, kind, options, origin.layout).build()

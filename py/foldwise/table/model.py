@@ -23,7 +23,7 @@ class Reading:
     decimal: Convention | None = None
     date_order: Convention | None = None
     unit: str = ""
-    """A currency, "%", or "seconds" for times of day and durations."""
+    """A currency, "%", "seconds" for times of day and durations, or what stood beside each number."""
     missing_marks: tuple[str, ...] = ()
     kept_marks: tuple[str, ...] = ()
     """Usual marks for a missing value that were taken as categories."""

@@ -58,6 +58,9 @@ class ReadOptions:
     """Whether categories that differ only in case stay apart."""
 
     def __post_init__(self) -> None:
+        for option, unset in (("types", {}), ("keep_case", False)):
+            if getattr(self, option) is None:
+                object.__setattr__(self, option, unset)
         for option, kind in (("sheet", str), ("encoding", str), ("separator", str), ("keep_case", bool)):
             _require_type(option, getattr(self, option), kind)
         for option, item_kind in (("skip_rows", int), ("missing", str), ("not_missing", str)):
@@ -97,15 +100,17 @@ def flag(option: str) -> str:
     return "--" + option.replace("_", "-")
 
 
-def _require_type(option: str, value: object, kind: type) -> None:
-    if value is not None and not isinstance(value, kind):
+def _require_type(option: str, value: object, kind: type, *, may_be_unset: bool = True) -> None:
+    if not (isinstance(value, kind) or (value is None and may_be_unset)):
         raise InputError(f"{flag(option)} takes a value of type {kind.__name__}, not {value!r}.")
 
 
 def _as_tuple(option: str, values: object, kind: type) -> tuple[object, ...]:
+    if values is None:
+        return ()
     items = tuple(values) if isinstance(values, list | tuple) else (values,)
     for item in items:
-        _require_type(option, item, kind)
+        _require_type(option, item, kind, may_be_unset=False)
     return items
 
 
