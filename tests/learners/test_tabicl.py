@@ -56,23 +56,6 @@ def test_test_rows_stream_past_one_context_per_member(classifier, monkeypatch):
     np.testing.assert_allclose(streamed.values, np.tile(once.values, (80, 1)), rtol=0, atol=1e-6)
 
 
-@pytest.mark.parametrize("classes", [2, 12])
-def test_every_tensor_is_released(classifier, monkeypatch, classes):
-    backend, made, released = classifier.network.backend, [], []
-    run = backend.run
-
-    async def recording(graph, inputs):
-        outputs = await run(graph, inputs)
-        made.extend(outputs.values())
-        return outputs
-
-    monkeypatch.setattr(backend, "run", recording)
-    monkeypatch.setattr(backend, "release", released.extend)
-    predict(classifier, fold_of(SIGNAL, labels=ROWS % classes, classes=classes))
-    assert made
-    assert sorted(map(id, released)) == sorted(map(id, made))
-
-
 def test_a_sampled_context_keeps_a_class_of_one_row(classifier):
     labels = np.where(ROWS == 13, 2, LABELS)
     prediction = predict(replace(classifier, context_rows=10), fold_of(SIGNAL, labels=labels, classes=3))

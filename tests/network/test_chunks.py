@@ -80,6 +80,7 @@ def test_many_classes_in_chunks_give_the_same_answer_and_read_only_logits(classi
     whole = forward(classifier, train, labels, test)
     np.testing.assert_allclose(forward(small, train, labels, test), whole, rtol=0, atol=1e-5)
     assert small.backend.reads == 4, "the root of the tree of classes, and its three leaves"
+    assert small.backend.held == {}
 
 
 @pytest.mark.parametrize("classes", [3, 12])

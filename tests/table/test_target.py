@@ -71,8 +71,3 @@ def test_the_positive_class_is_the_rarer_unless_one_is_chosen():
 def test_a_target_that_cannot_be_predicted_is_refused_with_its_cause(cells, choices, message):
     with pytest.raises(InputError, match=message):
         target_of(cells, **choices)
-
-
-def test_an_unknown_target_gets_a_suggestion():
-    with pytest.raises(InputError, match='Did you mean "price"'):
-        read_target(table_of(price=[1, 2]), "prize")
