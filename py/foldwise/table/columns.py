@@ -1,7 +1,5 @@
 """A typed column from its scanned cells, with a finding for whatever was odd about them."""
 
-import re
-import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,12 +17,11 @@ from foldwise.table.marks import SPREADSHEET_ERRORS
 from foldwise.table.measures import shared_unit
 from foldwise.table.model import Column, Reading
 from foldwise.table.names import quoted
-from foldwise.table.options import ColumnType, ReadOptions
+from foldwise.table.options import ColumnType, ReadOptions, type_option
 from foldwise.table.scan import TIME_UNIT, Scan
 from foldwise.table.source import Layout
 
 _ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
-_ACTIVE_IN_QUOTES = re.compile(r'[$`"\\!]')
 
 
 @dataclass(frozen=True)
@@ -84,11 +81,6 @@ class ColumnBuilder:
         message = f"{message}: {examples} in {where}."
         return Finding(code, message, self.name, remedy, tuple(rows[:ROWS_KEPT].tolist()), actions)
 
-    def _type_option(self, column_type: str) -> str:
-        """As it can be pasted. Double quotes suit every shell, unless the name has signs that act in them."""
-        word = f"{self.name}={column_type}"
-        return f"--type {shlex.quote(word)}" if _ACTIVE_IN_QUOTES.search(word) else f'--type "{word}"'
-
     def _retyping(self, label: str, column_type: str) -> Action:
         return Action(label, "types", {self.name: column_type})
 
@@ -97,7 +89,7 @@ class ColumnBuilder:
             message = (
                 f'{counted(count, "cell")} of "{self.name}" held no {column_type} and counted as missing'
             )
-            remedy = f"Correct them, or keep them with {self._type_option('category')}."
+            remedy = f"Correct them, or keep them with {type_option(self.name, 'category')}."
             actions = [self._retyping("Read the column as categories", "category")]
             if count == 1 and is_stray[self.scan.codes[0]]:
                 row = self.layout.data_rows[0] + 1
@@ -118,7 +110,7 @@ class ColumnBuilder:
             return
         evidence, is_filled = self._evidence, ~self._evidence.is_missing
         for kind, is_value in (("number", evidence.is_number), ("date", evidence.is_date)):
-            remedy = f"To read it as {kind}s, use {self._type_option(kind)}."
+            remedy = f"To read it as {kind}s, use {type_option(self.name, kind)}."
             action = self._retyping(f"Read it as {kind}s", kind)
             if evidence.is_nearly_all(is_value):
                 message = f'"{self.name}" was read as codes, because a number would lose digits'
@@ -133,7 +125,7 @@ class ColumnBuilder:
             return
         if unit := shared_unit(self.scan):
             message = f'"{self.name}" was read as words, because "{unit}" stands beside its numbers.'
-            remedy = f"To read it as numbers, use {self._type_option('number')}."
+            remedy = f"To read it as numbers, use {type_option(self.name, 'number')}."
             action = self._retyping("Read it as numbers", "number")
             yield Finding("unit_in_cells", message, self.name, remedy, actions=(action,))
 
@@ -184,6 +176,6 @@ class ColumnBuilder:
             yield Finding("short_years", message, self.name, remedy, actions=actions)
         if self.given_type is None and not self._evidence.is_date.any():
             message = f'"{self.name}" holds numbers that were read as dates, as 44148 is 2020-11-13.'
-            remedy = f"If they are not, use {self._type_option('number')}."
+            remedy = f"If they are not, use {type_option(self.name, 'number')}."
             action = self._retyping("Read them as numbers", "number")
             yield Finding("numbered_dates", message, self.name, remedy, actions=(action,))

@@ -1,5 +1,7 @@
 """What a user may say to overrule the reader's guesses. Anything left unset is guessed."""
 
+import re
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Literal, Self, get_args
@@ -18,6 +20,8 @@ QUOTES = ('"', "'", NONE)
 ESCAPES = ("double", "backslash")
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " ", NONE: NONE}
 NO_HEADER = 0
+
+_ACTIVE_IN_QUOTES = re.compile(r'[$`"\\!]')
 
 
 class AmbiguousError(InputError):
@@ -98,6 +102,12 @@ class ReadOptions:
 
 def flag(option: str) -> str:
     return "--" + option.replace("_", "-")
+
+
+def type_option(column: str, column_type: str) -> str:
+    """As it can be pasted. Double quotes suit every shell, unless the name has signs that act in them."""
+    word = f"{column}={column_type}"
+    return f"--type {shlex.quote(word)}" if _ACTIVE_IN_QUOTES.search(word) else f'--type "{word}"'
 
 
 def _require_type(option: str, value: object, kind: type, *, may_be_unset: bool = True) -> None:

@@ -58,7 +58,7 @@ const OPTION = new RegExp(
   [
     /(?<quoted>"[^"]*")/,
     /(?<aside> \((?:--|`foldwise )(?:'[^']*'|"[^"]*"|[^)])*\))/,
-    /(?<type>--type(?: "[^"]*")?)/,
+    /(?<type>--type(?: "[^"]*"| '[^']*'(?:"'"'[^']*')*)?)/,
     /(?<![\w-])--(?<name>[a-z]+(?:-[a-z]+)*)(?: "?(?:CLASS|LABEL)=(?:COL|[^"]*"))?/,
   ]
     .map(({ source }) => source)

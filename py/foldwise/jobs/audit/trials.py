@@ -159,5 +159,5 @@ def _nouns(column: Column) -> set[str]:
 
 def _counts(column: Column) -> Ints:
     """The rows of each value."""
-    filled = (column.codes if column.is_coded else column.values)[~column.missing]
+    filled = column.stored[~column.missing]
     return np.unique(filled, return_counts=True)[1].astype(np.int64)
