@@ -13,9 +13,9 @@ INTRODUCTION = """\
 
 <!-- Generated from py/foldwise/metrics/registry by `python -m tests.metrics.reference`. -->
 
-Each name is a key in reports and a function of `foldwise.metrics`. `foldwise metrics NAME` prints the same
-entry, and [Metrics](metrics.md) has the rules. TP, FP, FN and TN count true and false positives and
-negatives.
+Each name is a function of `foldwise.metrics` and a key in reports, where `f_beta` has its beta in its name,
+as in `f1_5`. `foldwise metrics NAME` prints the same entry, and [Metrics](metrics.md) has the rules. TP, FP,
+FN and TN count true and false positives and negatives.
 
 A metric marked *averaged* also has these endings:
 
