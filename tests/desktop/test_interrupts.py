@@ -9,7 +9,7 @@ from pkgutil import resolve_name
 import pytest
 
 import foldwise
-from foldwise.desktop import results
+from foldwise.desktop import interrupts, results
 from foldwise.desktop.blocking import run_blocking
 from foldwise.desktop.interrupts import heeding_ctrl_c, holding_ctrl_c
 from tests.support.command_line import run_main_with
@@ -47,19 +47,20 @@ def test_the_program_ends_with_130_and_says_nothing(moment, tmp_path):
     assert ("loaded whole" in done.stdout) == (moment == "in an import")
 
 
-@pytest.mark.parametrize("presses", [1, 2])
-def test_one_press_waits_for_a_held_block_and_a_second_does_not(presses):
+@pytest.mark.parametrize(("seconds_of_one_press", "reached"), [(0, [0]), (600, [0, 1])])
+def test_a_held_block_ends_first_unless_there_is_a_later_press(monkeypatch, seconds_of_one_press, reached):
+    monkeypatch.setattr(interrupts, "_SECONDS_OF_ONE_PRESS", seconds_of_one_press)
     passed = []
 
     def work():
         with holding_ctrl_c():
-            for count in range(presses):
+            for count in range(2):
                 press()
                 passed.append(count)
 
     with pytest.raises(KeyboardInterrupt):
         work()
-    assert passed == [0]
+    assert passed == reached
 
 
 @pytest.mark.parametrize("is_download", [False, True])

@@ -10,6 +10,8 @@ from types import FrameType
 
 _SECONDS_FOR_IMPORTS = 5
 _SECONDS_BETWEEN_TRIES = 0.02
+# A launcher that passes the signal on makes two of it, and the second would cut the cleaning up short.
+_SECONDS_OF_ONE_PRESS = 0.5
 
 _Handler = Callable[[int, FrameType | None], object]
 
@@ -22,6 +24,7 @@ class CtrlC:
 
     def __init__(self) -> None:
         self._pressed_at: float | None = None
+        self._raised_at: float | None = None
 
     @property
     def was_pressed(self) -> bool:
@@ -39,8 +42,9 @@ class CtrlC:
         pressed_at = self.note()
         # Compiled modules that are interrupted as they load may crash, or swallow the interruption.
         if _is_importing(frame) and time.monotonic() < pressed_at + _SECONDS_FOR_IMPORTS:
-            _press_again_soon()
-        else:
+            _press_again_in(_SECONDS_BETWEEN_TRIES)
+        elif not _is_same_press(self._raised_at):
+            self._raised_at = time.monotonic()
             raise KeyboardInterrupt
 
     def note(self) -> float:
@@ -55,17 +59,20 @@ class _Hold:
     """A handler that stands in for `usual`, and lets the first press wait."""
 
     def __init__(self, usual: _Handler, on_press: Callable[[], object]) -> None:
-        self.usual, self._on_press, self.was_pressed = usual, on_press, False
+        self.usual, self._on_press = usual, on_press
+        self._pressed_at: float | None = None
 
     def __call__(self, *_: object) -> None:
+        if _is_same_press(self._pressed_at):
+            return
         self.raise_if_pressed()
-        self.was_pressed = True
+        self._pressed_at = time.monotonic()
         if isinstance(self.usual, CtrlC):
             self.usual.note()
         self._on_press()
 
     def raise_if_pressed(self) -> None:
-        if self.was_pressed:
+        if self._pressed_at is not None:
             raise KeyboardInterrupt from None
 
 
@@ -108,15 +115,19 @@ def _handled_by(handler: _Handler) -> Iterator[None]:
         yield
 
 
+def _is_same_press(earlier: float | None) -> bool:
+    return earlier is not None and time.monotonic() - earlier < _SECONDS_OF_ONE_PRESS
+
+
 def _is_importing(frame: FrameType | None) -> bool:
     while frame is not None and not frame.f_code.co_filename.startswith("<frozen importlib"):
         frame = frame.f_back
     return frame is not None
 
 
-def _press_again_soon() -> None:
+def _press_again_in(seconds: float) -> None:
     def press() -> None:
-        time.sleep(_SECONDS_BETWEEN_TRIES)
+        time.sleep(seconds)
         _thread.interrupt_main()
 
     # Not `threading`, whose locks the interrupted code may hold.
@@ -129,7 +140,7 @@ def _silence_abandoned_work() -> None:
     def unraisable(lost: "sys.UnraisableHookArgs") -> None:
         # Python drops an exception that is raised in a finaliser, and the command would carry on.
         if lost.exc_type is KeyboardInterrupt:
-            _press_again_soon()
+            _press_again_in(2 * _SECONDS_OF_ONE_PRESS)
 
     sys.unraisablehook = unraisable
     # Looked up, since a signal's handler cannot safely import. One that is not loaded has nothing to say.
