@@ -1,6 +1,7 @@
 """Pre-train a compact TabICLv2: `python -m models.pretrain.train classifier|regressor --steps N`.
 
 Every batch is a function of the seed and the step, so the same command resumes a stopped run.
+With another `--steps`, the rest of the run follows the schedule of that length.
 """
 
 import argparse
@@ -89,7 +90,7 @@ def train(recipe: Recipe, folder: Path, validations: int) -> None:
     state: dict[str, Any] = {"recipe": asdict(recipe), "seconds": 0.0, "lowest": np.inf}
     if state_file.exists():
         state = torch.load(state_file, weights_only=True)
-        if state.get("recipe") != asdict(recipe):
+        if {**state["recipe"], "steps": recipe.steps} != asdict(recipe):
             raise SystemExit(f"{state_file} is from a run with other options. Choose another --folder.")
         for part, saved in zip(parts, state["parts"], strict=True):
             part.load_state_dict(saved)

@@ -86,7 +86,9 @@ def test_a_stopped_run_resumes_to_the_same_weights(recipe, tmp_path, monkeypatch
     torch.testing.assert_close(first, second, rtol=0, atol=0)
 
 
-def test_a_run_with_other_options_is_not_resumed(recipe, tmp_path):
+def test_a_run_is_resumed_with_another_length_but_no_other_change(recipe, tmp_path, capsys):
     train.train(replace(recipe, steps=1), tmp_path, validations=1)
+    train.train(replace(recipe, steps=2), tmp_path, validations=2)
+    assert [line.partition(":")[0] for line in capsys.readouterr().out.splitlines()] == ["step 1", "step 2"]
     with pytest.raises(SystemExit, match="other options"):
-        train.train(recipe, tmp_path, validations=1)
+        train.train(replace(recipe, seed=1), tmp_path, validations=1)
