@@ -7,7 +7,7 @@ import type { ReadOptions } from "../engine/types";
 import type { Meanings } from "../views/types";
 import { BENCHMARK_LINK, useBenchmarkAddress } from "./benchmark/address";
 import { BenchmarkPage } from "./benchmark/BenchmarkPage";
-import { Alert, Recovery } from "./controls";
+import { Alert, Recovery, Working } from "./controls";
 import type { FillAction } from "./fill/Filled";
 import { goToTop, useKeptFocus } from "./focus";
 import { useModelChoices } from "./ModelOptions";
@@ -17,7 +17,7 @@ import { useDropAndPaste } from "./open/useDropAndPaste";
 import { type Preset, type Reading, useTable } from "./open/useTable";
 import { Notices, StatusBar } from "./platform";
 import { useWatched } from "./platform/useWatched";
-import { type AnyReport, mayBeReport, parseReport } from "./results/reports";
+import { type AnyReport, mayBeReport } from "./results/reports";
 import { SavedReport } from "./results/SavedReport";
 import { useChanged } from "./useChanged";
 import { type Activity, Workbench } from "./Workbench";
@@ -30,7 +30,7 @@ export interface BannerProps {
   onTable(file: File): void;
 }
 
-export interface AppProps {
+interface AppProps {
   engine: Engine;
   /** Shown at the top of every screen. */
   Banner?: ComponentType<BannerProps>;
@@ -47,6 +47,7 @@ export function App({ engine, Banner, sources = [], fillActions = [] }: AppProps
   const [activity, setActivity] = useState<Activity>({});
   const [meanings, setMeanings] = useState<Meanings>();
   const [failure, setFailure] = useState<Failure>();
+  const [isOpeningReport, setOpeningReport] = useState(false);
   const engineFailure = useWatched(engine.failure);
   const reading = useTable(engine);
   const choosing = useModelChoices();
@@ -74,10 +75,13 @@ export function App({ engine, Banner, sources = [], fillActions = [] }: AppProps
     setFailure(undefined);
     reading.dismissFailure();
     try {
-      if (mayBeReport(file)) showReport(parseReport(file.name, await file.text()));
-      else await reading.open({ file, options, ...preset });
+      if (!mayBeReport(file)) return void (await reading.open({ file, options, ...preset }));
+      setOpeningReport(true);
+      showReport(await engine.call("report.read", { name: file.name, text: await file.text() }));
     } catch (error) {
       setFailure(asFailure(error));
+    } finally {
+      setOpeningReport(false);
     }
   }
   useLayoutEffect(() => void (opened && setScreen("table")), [opened?.serial]);
@@ -119,6 +123,7 @@ export function App({ engine, Banner, sources = [], fillActions = [] }: AppProps
         )}
         <Alert failure={failure} />
         <ReadingStatus reading={reading} booted={meanings !== undefined} />
+        {isOpeningReport && <Working label="Opening">Opening the report…</Working>}
         {screen !== "table" && (opened || screen !== "open") && (
           <button type="button" class="plain back" onClick={() => setScreen(opened ? "table" : "open")}>
             ← Back to {opened?.table.name ?? "the start"}
@@ -156,8 +161,10 @@ export function App({ engine, Banner, sources = [], fillActions = [] }: AppProps
       </main>
       <footer>
         Foldwise runs on this machine. Its neural network is TabICLv2.{" "}
-        <a href="THIRD_PARTY_NOTICES.md">Credits and licences</a> ·{" "}
-        <a href={BENCHMARK_LINK}>Benchmark this GPU</a>
+        <a href="THIRD_PARTY_NOTICES.md" target="_blank" rel="noreferrer">
+          Credits and licences
+        </a>{" "}
+        · <a href={BENCHMARK_LINK}>Benchmark this GPU</a>
       </footer>
       {dragging && <div class="drop-cover">Drop to open</div>}
     </Recovery.Provider>

@@ -7,9 +7,9 @@ import { useModels } from "./platform/useModels";
 import { useSetting } from "./remembered";
 
 const RUNNERS: [RunChoices["runner"], string][] = [
-  ["auto", "The GPU, if usable"],
+  ["auto", "GPU if usable"],
   ["webgpu", "WebGPU only"],
-  ["wasm", "The CPU (WASM)"],
+  ["wasm", "CPU (WASM)"],
 ];
 
 const PRECISIONS: [Precision, string][] = [
@@ -34,6 +34,18 @@ const DEFAULTS = {
   resume: true,
 };
 
+/** `offer` in foldwise.browser.forms.models. */
+export interface Offer {
+  contenders: string[];
+  baselines: string[];
+  model: string;
+  budget: number;
+  interval: number;
+  ensemble: number;
+  /** A target with one value cannot be evaluated, but it can be filled. */
+  fills_untested: boolean;
+}
+
 export type ModelChoices = typeof DEFAULTS;
 export type Choosing = ReturnType<typeof useModelChoices>;
 
@@ -47,6 +59,7 @@ export function useModelChoices() {
 
 interface Props {
   choosing: Choosing;
+  offer?: Offer;
   brief?: string;
   isRegression: boolean;
   /** The job's own choices, which come first. */
@@ -56,6 +69,7 @@ interface Props {
 
 export function ModelOptions({
   choosing: { choices, choose, weights },
+  offer,
   brief,
   isRegression,
   children,
@@ -74,7 +88,7 @@ export function ModelOptions({
         {isRegression && (
           <Input
             label="Interval"
-            hint="0.8"
+            hint={offer?.interval}
             help="The share of true values that a prediction’s range should hold."
             numeric
             value={choices.interval}
@@ -87,7 +101,7 @@ export function ModelOptions({
         <Select
           label="Weights"
           value={choices.weights}
-          choices={[["", "The best available"], ...weights]}
+          choices={[["", "Best available"], ...weights]}
           onChange={(name) => choose({ weights: name || null })}
         />
         <Select
@@ -105,7 +119,7 @@ export function ModelOptions({
         />
         <Input
           label="Ensemble members"
-          hint="8"
+          hint={offer?.ensemble}
           help="Fewer are faster, and a little worse."
           {...counting("ensemble")}
         />

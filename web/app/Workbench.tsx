@@ -13,13 +13,14 @@ import { FillJob } from "./fill/FillJob";
 import { useFill } from "./fill/useFill";
 import { goToControl, goToRegion } from "./focus";
 import { JobTabs } from "./JobTabs";
-import type { Choosing } from "./ModelOptions";
+import type { Choosing, Offer } from "./ModelOptions";
 import type { Job, OpenTable, Reading } from "./open/useTable";
 import type { Remedies } from "./question/AdviceList";
 import { type Asking, useProblem } from "./question/useProblem";
 import { rememberChoices, type TableChoices } from "./remembered";
 import type { AnyReport } from "./results/reports";
 import { TableCard } from "./table/TableCard";
+import { useCall } from "./useCall";
 import { useChanged } from "./useChanged";
 
 /** What the cards of a workbench share. */
@@ -29,6 +30,7 @@ export interface Bench {
   reread(options: ReadOptions): Promise<boolean>;
   asking: Asking;
   choosing: Choosing;
+  offer?: Offer;
   remedies: Remedies;
   meanings: Meanings;
   shownFindings: Finding[];
@@ -62,9 +64,11 @@ export function Workbench(props: Props) {
   const [isChecking, setChecking] = useState(false);
   const [afresh, setAfresh] = useState(opened.afresh);
   const asking = useProblem(engine, opened);
+  const { question, problem } = asking;
+  const asked = question && { target: question.target, in_time: Boolean(question.time) };
+  const offer = useCall<Offer>(engine, "page.offer", asked, opened).result;
   const evaluating = useEvaluation(engine, opened, asking, choosing.choices);
   const filling = useFill({ engine, opened, asking, choosing, reread });
-  const { question, problem } = asking;
 
   const isRunning = evaluating.active || filling.active || filling.second.isReading || isChecking;
   const report =
@@ -92,7 +96,7 @@ export function Workbench(props: Props) {
   };
   const shownFindings = [...opened.findings, ...(problem?.findings ?? [])];
   const busy = isRunning || reading.progress !== undefined;
-  const bench = { engine, opened, reread, asking, choosing, remedies, meanings, shownFindings, busy };
+  const bench = { engine, opened, reread, asking, choosing, offer, remedies, meanings, shownFindings, busy };
 
   async function startAfresh(choices: TableChoices) {
     setAfresh(undefined);

@@ -16,7 +16,7 @@ const tableKey = (digest: string) => `table:${digest}`;
 export const recallChoices = (digest: string) => settings.get<TableChoices>(tableKey(digest));
 
 export async function rememberChoices(digest: string, name: string, choices: TableChoices): Promise<void> {
-  if (!choices.question && Object.keys(choices.reading).length === 0) await settings.remove(tableKey(digest));
+  if (!choices.question && Object.keys(choices.reading).length === 0) await settings.unset(tableKey(digest));
   else await settings.put(tableKey(digest), choices, `Choices for ${name}`);
 }
 

@@ -4,8 +4,6 @@ import { unlessAborted } from "./aborting";
 import { asFailure, EngineError, type Failure } from "./failure";
 import { fetchSiteFile, siteUrl, vendorUrl } from "./paths";
 
-export { siteUrl };
-
 interface PyWorker extends Worker {
   sync: {
     handle(method: string, argumentsJson: string, bytes?: Uint8Array): Promise<string>;

@@ -12,6 +12,13 @@ export { listModels };
 
 const CHUNK_BYTES = 2 ** 20;
 
+interface Feeding {
+  /** Where the worker keeps the table, if it is not the main one. */
+  slot?: string;
+  onProgress?(share: number): void;
+  signal?: AbortSignal;
+}
+
 export class Engine {
   /** Why the worker is dead, for as long as it is. */
   readonly failure = new Watched<Failure | undefined>(undefined);
@@ -42,8 +49,8 @@ export class Engine {
   async call<Result>(
     method: string,
     args: object = {},
-    chunk?: Uint8Array,
     signal?: AbortSignal,
+    chunk?: Uint8Array,
   ): Promise<Result> {
     signal?.throwIfAborted();
     const reply = JSON.parse(await unlessAborted(this.exchange(method, JSON.stringify(args), chunk), signal));
@@ -55,20 +62,15 @@ export class Engine {
   async read(
     file: File,
     options: ReadOptions,
-    onProgress: (share: number) => void = () => {},
-    signal?: AbortSignal,
-    slot = "table",
+    { slot = "table", onProgress, signal }: Feeding = {},
   ): Promise<TableDescription> {
     await this.call("start_reading", { name: file.name, options });
     try {
       for (let start = 0; start < file.size; start += CHUNK_BYTES) {
+        onProgress?.(start / file.size / 2);
+        const chunk = await chunkOf(file, start);
         signal?.throwIfAborted();
-        onProgress(start / file.size / 2);
-        await this.call(
-          "feed",
-          {},
-          new Uint8Array(await file.slice(start, start + CHUNK_BYTES).arrayBuffer()),
-        );
+        await this.call("feed", {}, undefined, chunk);
       }
       while (true) {
         signal?.throwIfAborted();
@@ -77,10 +79,21 @@ export class Engine {
           { slot },
         );
         if (table) return table;
-        onProgress((1 + share) / 2);
+        onProgress?.((1 + share) / 2);
       }
     } finally {
       await this.call("abandon_reading");
     }
+  }
+}
+
+/** A File is only a reference, which goes stale when its spreadsheet is saved again. */
+async function chunkOf(file: File, start: number): Promise<Uint8Array> {
+  try {
+    return new Uint8Array(await file.slice(start, start + CHUNK_BYTES).arrayBuffer());
+  } catch {
+    throw new Error(
+      `${file.name} cannot be read. If it was changed or moved since you chose it, choose it again.`,
+    );
   }
 }

@@ -9,7 +9,7 @@ const engine = new Engine();
 async function readChosenFile(options: ReadOptions, slot?: string): Promise<string> {
   const file = document.querySelector("input")?.files?.[0];
   if (!file) throw new Error("No file has been chosen.");
-  return engine.read(file, options, undefined, undefined, slot).then(
+  return engine.read(file, options, { slot }).then(
     (result) => JSON.stringify({ result }),
     (error) => JSON.stringify({ error: asFailure(error) }),
   );

@@ -13,7 +13,7 @@ const engine = new Engine();
 const Banner = (props: BannerProps) => (
   <>
     <SheetBar engine={engine} {...props} />
-    <Handed />
+    <Handed table={props.reading.opened?.serial} />
   </>
 );
 

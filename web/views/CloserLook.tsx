@@ -1,19 +1,16 @@
-import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import type { MetricSummary } from "../engine/types";
 import { Choice } from "./Choice";
-import { Confusion } from "./charts/Confusion";
-import { Curves } from "./charts/Curves";
 import { Importance } from "./charts/Importance";
 import { Misses } from "./charts/Misses";
-import { PerClass } from "./charts/PerClass";
 import { SplitPicture } from "./charts/SplitPicture";
 import { ScoreSpread, SplitTimes } from "./charts/Spread";
-import { Threshold } from "./charts/Threshold";
-import { count, counted, modelTitle } from "./format";
+import { classTabs } from "./classTabs";
+import { count, counted, modelTitle, score, span } from "./format";
 import { MetricTable } from "./MetricTable";
 import { rankedModels } from "./ranking";
 import { type Tab, Tabs } from "./Tabs";
-import type { ClassCurves, EvaluationReport, ModelResult, NumberCurves, Shown } from "./types";
+import type { EvaluationReport, ModelResult, NumberCurves, Shown } from "./types";
 
 /** The charts, a few at a time, for the model and the class that the reader chooses. */
 export function CloserLook({ report, meanings, lead }: Shown & { lead: string }) {
@@ -22,10 +19,9 @@ export function CloserLook({ report, meanings, lead }: Shown & { lead: string })
   const name = chosenModel in report.models ? chosenModel : lead;
   const model = report.models[name];
   if (!model) return null;
-  const ofModel =
-    report.task === "regression"
-      ? numberTabs(report, name, model)
-      : classTabs(report, name, model, chosenClass, chooseClass);
+  const ofModel = model.per_class
+    ? classTabs(tested(report, name, model), chosenClass, chooseClass)
+    : numberTabs(report, name, model);
   const columns = report.importance?.columns.length
     ? [{ title: "Columns", content: <Importance importance={report.importance} meanings={meanings} /> }]
     : [];
@@ -71,7 +67,7 @@ export function CloserLook({ report, meanings, lead }: Shown & { lead: string })
           })),
           ...columns,
           { title: "Splits", content: splits },
-          { title: "All metrics", content: <MetricTable report={report} meanings={meanings} /> },
+          { title: "All metrics", content: <AllMetrics report={report} meanings={meanings} /> },
         ]}
       />
     </div>
@@ -92,52 +88,46 @@ function numberTabs(report: EvaluationReport, name: string, model: ModelResult):
   return [{ title: "Misses", content }];
 }
 
-function classTabs(
-  report: EvaluationReport,
-  name: string,
-  { confusion, per_class, curves }: ModelResult,
-  chosen: string,
-  choose: (label: string) => void,
-): Tab[] {
-  if (!per_class) return [];
-  const classes = Object.entries(per_class).toSorted(([, one], [, other]) => other.support - one.support);
+function tested(report: EvaluationReport, name: string, model: ModelResult) {
+  const classes = Object.entries(model.per_class ?? {}).toSorted(
+    ([, one], [, other]) => other.support - one.support,
+  );
   const total = (cell: "support" | "tp") => classes.reduce((sum, [, scores]) => sum + scores[cell], 0);
   const [rows, commonest] = [total("support"), classes[0]];
-  const mistakes = {
-    title: "Mistakes",
-    content: (
-      <>
-        <p class="result-lead">
-          The most likely class was the right one for {count(total("tp"))} of {counted(rows, "tested row")}.
-          {commonest &&
-            ` Always answering “${commonest[0]}” would be right for ${count(commonest[1].support)}.`}
-        </p>
-        <div class="charts">
-          {" "}
-          {confusion && <Confusion {...confusion} />} <PerClass classes={classes} />{" "}
-        </div>
-      </>
-    ),
-  };
-  const curved = new Map<string, ClassCurves>(Object.entries(curves ?? {}));
-  const labels = classes.map(([each]) => each).filter((each) => curved.has(each));
-  const label = curved.has(chosen) ? chosen : (labels[0] ?? "");
-  const [ofClass, scores] = [curved.get(label), per_class[label]];
-  if (!ofClass || !scores) return [mistakes];
-  const withPicker = (charts: ComponentChildren) => (
+  const lead = (
+    <p class="result-lead">
+      The most likely class was the right one for {count(total("tp"))} of {counted(rows, "tested row")}.
+      {commonest && ` Always answering “${commonest[0]}” would be right for ${count(commonest[1].support)}.`}
+    </p>
+  );
+  return { ...model, rows, lead, thresholds: report.charts?.models[name]?.thresholds };
+}
+
+function AllMetrics({ report, meanings }: Shown) {
+  const models = rankedModels(report);
+  return (
+    <MetricTable
+      about="Each score is the mean over the splits, with its likely range."
+      metrics={Object.keys(models[0]?.[1].metrics ?? {})}
+      meanings={meanings}
+      columns={models.map(([name, { metrics }]) => ({
+        title: modelTitle(name),
+        cell: (metric) => metrics[metric] && <Estimate {...metrics[metric]} />,
+      }))}
+    />
+  );
+}
+
+function Estimate(summary: MetricSummary) {
+  return (
     <>
-      <Choice label="Class" value={label} choices={labels} onChange={choose} />
-      {charts}
+      {score(summary.mean)}
+      {summary.interval && <small class="unbroken">{span(summary.interval)}</small>}
+      {summary.undefined > 0 && (
+        <small>
+          Undefined in {counted(summary.undefined, "split")}: {summary.reason}
+        </small>
+      )}
     </>
   );
-  const thresholds = report.charts?.models[name]?.thresholds ?? ofClass.thresholds;
-
-  return [
-    mistakes,
-    { title: "Threshold", content: withPicker(<Threshold label={label} curve={thresholds} />) },
-    {
-      title: "Probabilities",
-      content: withPicker(<Curves label={label} curves={ofClass} scores={scores} rows={rows} />),
-    },
-  ];
 }

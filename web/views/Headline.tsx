@@ -1,10 +1,8 @@
 import { useId, useState } from "preact/hooks";
-import { counted, measured, measuredSpan, metricTitle, modelTitle } from "./format";
+import { counted, measured, measuredSpan, metricAndDirection, metricTitle, modelTitle } from "./format";
 import { Meaning, PLAINLY } from "./Meaning";
 import { headlineMetrics } from "./ranking";
 import type { Shown } from "./types";
-
-export type { Meanings } from "./types";
 
 /** The metrics that suit this target, for one model, each beside the baseline's. */
 export function Headline({ report, meanings, model: name }: Shown & { model: string }) {
@@ -30,9 +28,7 @@ export function Headline({ report, meanings, model: name }: Shown & { model: str
               >
                 {PLAINLY[metric]?.[0] ?? metricTitle(metric, meanings)}
               </button>
-              <small>
-                {metricTitle(metric, meanings)}, {meanings[metric]?.direction} is better
-              </small>
+              <small>{metricAndDirection(metric, meanings)}</small>
               <strong>{measured(summary?.mean, metric, meanings)}</strong>
               {summary?.interval && <p>likely {measuredSpan(summary.interval, metric, meanings)}</p>}
               {summary && summary.undefined > 0 && (

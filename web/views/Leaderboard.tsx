@@ -1,5 +1,5 @@
 import { BlendWeights } from "./BlendWeights";
-import { measured, metricTitle, modelTitle, span } from "./format";
+import { measured, metricAndDirection, modelTitle, span } from "./format";
 import { Whisker } from "./Meter";
 import { BASELINES, leadMetric, rankedModels } from "./ranking";
 import type { ModelResult, Shown } from "./types";
@@ -29,9 +29,7 @@ export function Leaderboard({ report, meanings }: Shown) {
       <thead>
         <tr>
           <th scope="col">Model</th>
-          <th scope="col">
-            {metricTitle(metric, meanings)}, {meanings[metric]?.direction} is better
-          </th>
+          <th scope="col">{metricAndDirection(metric, meanings)}</th>
           {isCompared && <th scope="col">Against a constant guess</th>}
         </tr>
       </thead>

@@ -1,20 +1,26 @@
-import type { MetricSummary } from "../engine/types";
+import type { ComponentChildren } from "preact";
 import { Disclosure } from "./Disclosure";
-import { counted, metricTitle, modelTitle, score, span } from "./format";
+import { metricTitle } from "./format";
 import { Meaning, PLAINLY } from "./Meaning";
-import { rankedModels } from "./ranking";
 import { Scrolls } from "./Scrolls";
-import type { Shown } from "./types";
+import type { Meanings } from "./types";
 
 const isAverage = (metric: string) => /_(micro|macro|weighted)$/.test(metric);
 
-export function MetricTable(props: Shown) {
-  const metrics = Object.keys(Object.values(props.report.models)[0]?.metrics ?? {});
+interface Props {
+  metrics: string[];
+  meanings: Meanings;
+  /** What the cells hold. */
+  about?: string;
+  columns: { title: string; cell(metric: string): ComponentChildren }[];
+}
+
+/** Every metric, each of which opens to say what it means. The many averages are folded away. */
+export function MetricTable({ about, ...props }: Props) {
+  const { metrics } = props;
   return (
     <>
-      <p class="quiet result-note">
-        Each score is the mean over the splits, with its likely range. Open a name to see what it means.
-      </p>
+      <p class="quiet result-note">{about} Open a name to see what it means.</p>
       <Rows {...props} metrics={metrics.filter((metric) => !isAverage(metric))} />
       {metrics.some(isAverage) && (
         <Disclosure summary="Averages over the classes">
@@ -25,17 +31,16 @@ export function MetricTable(props: Shown) {
   );
 }
 
-function Rows({ report, meanings, metrics }: Shown & { metrics: string[] }) {
-  const models = rankedModels(report);
+function Rows({ metrics, meanings, columns }: Props) {
   return (
-    <Scrolls label="Every metric of every model">
-      <table class="numbers metrics">
+    <Scrolls label="Every metric">
+      <table class={columns.length > 1 ? "numbers metrics" : "numbers audit-narrow"}>
         <thead>
           <tr>
             <th scope="col">Metric</th>
-            {models.map(([name]) => (
-              <th scope="col" key={name}>
-                {modelTitle(name)}
+            {columns.map(({ title }) => (
+              <th scope="col" key={title}>
+                {title}
               </th>
             ))}
           </tr>
@@ -53,27 +58,13 @@ function Rows({ report, meanings, metrics }: Shown & { metrics: string[] }) {
                   {meanings[metric] && <Meaning {...meanings[metric]} />}
                 </details>
               </th>
-              {models.map(([name, model]) => (
-                <td key={name}>{model.metrics[metric] && <Estimate {...model.metrics[metric]} />}</td>
+              {columns.map(({ title, cell }) => (
+                <td key={title}>{cell(metric)}</td>
               ))}
             </tr>
           ))}
         </tbody>
       </table>
     </Scrolls>
-  );
-}
-
-function Estimate(summary: MetricSummary) {
-  return (
-    <>
-      {score(summary.mean)}
-      {summary.interval && <small class="unbroken">{span(summary.interval)}</small>}
-      {summary.undefined > 0 && (
-        <small>
-          Undefined in {counted(summary.undefined, "split")}: {summary.reason}
-        </small>
-      )}
-    </>
   );
 }

@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { Disclosure } from "./Disclosure";
+import { FactList } from "./FactList";
 import { count, counted, duration, roughly } from "./format";
 import type { EvaluationReport, Provenance, Run } from "./types";
 
@@ -49,7 +50,7 @@ function network({ weights, ensemble, backend = "cpu", adapter, threads, workers
 
 export function Facts({ report: { table, features, excluded, protocol, run } }: { report: Described }) {
   const versions = Object.entries(run.versions ?? {}).filter(([, version]) => version);
-  const facts: Record<string, string | string[] | undefined> = {
+  const facts = {
     Table: table.rows === undefined ? table.name : `${table.name}, ${counted(table.rows, "row")}`,
     [`Columns used (${count(features.length)})`]: features.join(", "),
     "Left out": excluded.map(({ column, reason }) => `${column}: ${reason}`),
@@ -64,20 +65,7 @@ export function Facts({ report: { table, features, excluded, protocol, run } }: 
     "Digest of the splits": protocol?.digest,
     "Digest of the weights": run.weights_digest ?? undefined,
   };
-  return (
-    <dl class="facts">
-      {Object.entries(facts)
-        .filter(([, fact]) => fact?.length)
-        .map(([name, fact]) => (
-          <div key={name}>
-            <dt>{name}</dt>
-            {[fact].flat().map((line) => (
-              <dd key={line}>{line}</dd>
-            ))}
-          </div>
-        ))}
-    </dl>
-  );
+  return <FactList facts={facts} />;
 }
 
 export function Command({ text }: { text: string }) {

@@ -16,10 +16,16 @@ export const modelTitle = (name: string): string => MODEL_TITLES[name] ?? name;
 
 export const metricTitle = (metric: string, meanings: Meanings): string => meanings[metric]?.title ?? metric;
 
+/** The meanings come from the engine, so a stored report may be drawn before they are known. */
+export function metricAndDirection(metric: string, meanings: Meanings): string {
+  const meaning = meanings[metric];
+  return meaning ? `${meaning.title}, ${meaning.direction} is better` : metric;
+}
+
 export const count = (value: number): string => Math.round(value).toLocaleString("en");
 
-export const counted = (value: number, noun: string): string =>
-  `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
+export const counted = (value: number, noun: string, plural = `${noun}s`): string =>
+  `${count(value)} ${value === 1 ? noun : plural}`;
 
 const withMinus = (digits: string): string => digits.replace(/^-/, "−");
 
@@ -64,6 +70,14 @@ export function roughly(seconds: number): string {
   if (seconds < 90) return `${Math.ceil(seconds)} s`;
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }
+
+export function size(bytes: number): string {
+  if (bytes < 1e6) return `${Math.ceil(bytes / 1e3)} kB`;
+  return `${(bytes / 1e6).toFixed(bytes < 1e7 ? 1 : 0)} MB`;
+}
+
+export const savedAt = (milliseconds: number): string =>
+  new Date(milliseconds).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 /** A value of the time column. Dates are seconds since 1970. */
 export function moment(time: number, dated: boolean): string {

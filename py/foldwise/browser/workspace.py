@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from foldwise.aliases import Json
 from foldwise.browser.turns import TURN_SECONDS, Turns
 from foldwise.errors import InputError
-from foldwise.jobs.inspect import describe, preview
+from foldwise.jobs.inspect import describe
 from foldwise.table import ReadOptions, Table, TableReader
 
 if TYPE_CHECKING:
@@ -82,9 +82,6 @@ class Workspace:
 
     def abandon_reading(self) -> None:
         self._reader = None
-
-    def preview(self, start: int, count: int, slot: str = MAIN) -> list[list[str]]:
-        return preview(self.table(slot), start, count)
 
     def splits_key(self, question: Json) -> str:
         """The name under which the page stores the splits for this question. Stored data depends on it."""

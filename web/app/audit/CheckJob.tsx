@@ -24,9 +24,9 @@ interface Props extends Omit<Subject, "preset"> {
   meanings: Meanings;
   isShown: boolean;
   preset?: object;
-  disabled?: boolean;
-  onSource?(source: Source): void;
-  onBusy?(isBusy: boolean): void;
+  disabled: boolean;
+  onSource(source: Source): void;
+  onBusy(isBusy: boolean): void;
 }
 
 /** It asks nothing of the engine until it is first shown, and from then on keeps its state. */
@@ -45,15 +45,15 @@ function Checks(props: Props) {
   const checking = useCheck(subject, choices, review);
   const { report, active } = checking;
   const isReady = choices.isReady && review.isReady;
-  const disabled = active || props.disabled === true;
-  useLayoutEffect(() => onBusy?.(active), [active]);
+  const disabled = active || props.disabled;
+  useLayoutEffect(() => onBusy(active), [active]);
 
   function start(...how: Parameters<typeof checking.start>) {
     checking.start(...how);
     goToRegion("The check");
   }
 
-  // A click can come straight after the change that sends the form to look up a column's classes.
+  // A click can come straight after the change that sends the form to ask what applies.
   const waiting = useRef<Desk | undefined>(undefined);
   const audited = useRef<object | undefined>(undefined);
   useEffect(() => {
@@ -79,7 +79,7 @@ function Checks(props: Props) {
     <>
       <Card label="What to check" title="What do you want to check?" busy={!isReady}>
         <fieldset class="check-form" disabled={disabled || !choices.isRecalled}>
-          {evaluation && onSource && (
+          {evaluation && (
             <Radios
               label="Whose predictions?"
               value={source}

@@ -53,10 +53,10 @@ export function MainColumns({ choices }: { choices: Choices }) {
           option="model"
           label="Model"
           among={models.map((name) => [name, modelTitle(name)])}
-          none="The usual one"
+          none="The blend, if it ran"
         />
         <Pick {...on} option="query" label="Query" help="Rows that share it are one list." />
-        <Typed {...on} option="k" label="Items that count" hint="10" />
+        <Typed {...on} option="k" label="Items that count" />
         <Pick {...on} option="series" label="Series" help="If the table has several." />
         {options.task === "forecast" && (
           <Pick {...on} option="time" label="Time column" none="The rows’ order" />
@@ -121,10 +121,6 @@ export function AuditColumns({ choices }: { choices: Choices }) {
 export function Probabilities({ choices }: { choices: Choices }) {
   if (!choices.shown.has("probability")) return null;
   const given = new Map(Object.entries(choices.options.probability ?? {}));
-  const single = choices.labels.flatMap((cell) =>
-    cell.split(`${choices.options.label_separator ?? ""}` || /[;|,]/),
-  );
-  const labels = choices.options.task === "multilabel" ? single.map((label) => label.trim()) : choices.labels;
   const choose = (label: string, column: string) =>
     choices.set({
       probability: Object.fromEntries([...new Map(given).set(label, column)].filter(([, each]) => each)),
@@ -137,7 +133,7 @@ export function Probabilities({ choices }: { choices: Choices }) {
         one column is enough.
       </p>
       <div class="fields">
-        {[...new Set([...labels, ...given.keys()])].filter(Boolean).map((label) => (
+        {[...new Set([...choices.labels, ...given.keys()])].map((label) => (
           <Select
             key={label}
             label={`Probability of “${label}”`}
@@ -192,18 +188,11 @@ export function MoreOptions({ choices }: { choices: Choices }) {
           {...on}
           option="min_cases"
           label="Fewest of a class"
-          hint="20"
           help="A class with fewer is too thin to judge."
         />
-        <Typed {...on} option="level" label="Level" hint="0.95" help="Of the likely ranges." />
-        <Typed
-          {...on}
-          option="resamples"
-          label="Resamples"
-          hint="up to 1,000"
-          help="0 is fastest, and gives fewer ranges."
-        />
-        <Typed {...on} option="seed" label="Seed" hint="4267" />
+        <Typed {...on} option="level" label="Level" help="Of the likely ranges." />
+        <Typed {...on} option="resamples" label="Resamples" help="0 is fastest, and gives fewer ranges." />
+        <Typed {...on} option="seed" label="Seed" />
       </div>
       <Switch {...on} option="skip_blank" label="Skip blank predictions" />
       <SideFile {...on} of="predictions" label="Choose a file of predictions…">

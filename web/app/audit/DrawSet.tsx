@@ -8,7 +8,7 @@ import { count, counted } from "../../views/format";
 import { Scrolls } from "../../views/Scrolls";
 import { Alert, asCount, Input, Select, withPageWords } from "../controls";
 import { Exports } from "../results/Exports";
-import { tableExport } from "./exports";
+import { tableExports } from "../results/files";
 import { orNone, SideFile } from "./fields";
 import { givenShares, slotOf } from "./setup";
 import type { Choices } from "./useSetup";
@@ -97,7 +97,7 @@ export function DrawSet({ engine, choices }: { engine: Engine; choices: Choices 
             />
           </Scrolls>
           <Findings findings={withPageWords(report).findings} />
-          <Exports exports={tableExport(engine, "audit.export_drawn", {}, "Eval set", "eval_set")} />
+          <Exports exports={tableExports(engine, "audit.export_drawn", "Eval set", "eval_set")} />
         </div>
       )}
     </div>

@@ -10,7 +10,7 @@ import { Command } from "../../views/WhatRan";
 import { Alert, Card, inPageWords, Working, withPageWords } from "../controls";
 import { goToRegion } from "../focus";
 import { Exports } from "../results/Exports";
-import { jsonExport } from "./exports";
+import { jsonExport } from "../results/files";
 import type { Checking } from "./useCheck";
 
 interface Props {

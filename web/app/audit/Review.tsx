@@ -2,16 +2,17 @@
 
 import { useRef, useState } from "preact/hooks";
 import type { Engine } from "../../engine/engine";
-import type { AuditReport, Decision, QueueEntry } from "../../views/audit/types";
+import type { AuditReport, Decision } from "../../views/audit/types";
 import { caseTitle, outOf } from "../../views/audit/wording";
 import { Disclosure } from "../../views/Disclosure";
 import { count, counted } from "../../views/format";
-import { Scrolls } from "../../views/Scrolls";
 import { Card, FileButton } from "../controls";
 import { Exports } from "../results/Exports";
-import { jsonExport, tableExport } from "./exports";
-import { REASONS, ReviewCase } from "./ReviewCase";
+import { jsonExport, tableExports } from "../results/files";
+import { useCall } from "../useCall";
+import { ReviewCase } from "./ReviewCase";
 import type { Reviewing } from "./useReview";
+import { WholeQueue } from "./WholeQueue";
 
 const MORE = 100;
 
@@ -35,6 +36,7 @@ export function Review({ engine, report, review, disabled, onApply, onLengthen }
     ),
   );
   const [notes, setNotes] = useState(new Map<number, string>());
+  const others = useCall<Record<number, string | null>>(engine, "audit.other_labels", {}, report).result;
   const stage = useRef<HTMLDivElement>(null);
   const place = Math.min(wanted, queue.length - 1);
   const entry = queue[place];
@@ -42,7 +44,7 @@ export function Review({ engine, report, review, disabled, onApply, onLengthen }
 
   const decision = decided.get(entry.row);
   const note = (notes.get(entry.row) ?? decision?.note) || null;
-  const other = likeliestOther(report, entry);
+  const other = others?.[entry.row] ?? null;
   const done = queue.filter(({ row }) => decided.has(row)).length;
   const changed = entries.filter(({ given, label }) => given !== label).length;
   const settled = (list: Decision[]) => JSON.stringify(list.map(({ row, label }) => [row, label]).toSorted());
@@ -146,7 +148,7 @@ export function Review({ engine, report, review, disabled, onApply, onLengthen }
           />
         </div>
         <Disclosure summary="Show the whole queue">
-          <Overview
+          <WholeQueue
             queue={queue}
             decided={decided}
             onGo={(to) => {
@@ -157,7 +159,7 @@ export function Review({ engine, report, review, disabled, onApply, onLengthen }
         </Disclosure>
         <Exports
           exports={[
-            ...tableExport(engine, "audit.export_queue", { decisions: entries }, "Queue", "review_queue"),
+            ...tableExports(engine, "audit.export_queue", "Queue", "review_queue", { decisions: entries }),
             ...(entries.length > 0 ? [jsonExport("Relabel log", "relabel_log.json", review.log)] : []),
           ]}
         />
@@ -180,52 +182,5 @@ export function Review({ engine, report, review, disabled, onApply, onLengthen }
         </div>
       </fieldset>
     </Card>
-  );
-}
-
-/** The label that one key changes it to. A hard fail cannot be reviewed away. */
-function likeliestOther(
-  report: AuditReport,
-  { given, suggested, predicted, reason }: QueueEntry,
-): string | null {
-  if (!report.settings.actual) return reason === "hard_fail" ? null : given === "pass" ? "fail" : "pass";
-  if (report.task !== "binary" && report.task !== "multiclass") return null;
-  const ofTwo = report.task === "binary" ? (report.classes ?? []) : [];
-  return [suggested, predicted, ...ofTwo].find((label) => label != null && label !== given) ?? null;
-}
-
-function Overview(props: { queue: QueueEntry[]; decided: Map<number, Decision>; onGo(place: number): void }) {
-  const outcome = (decision?: Decision) =>
-    decision && (decision.label === decision.given ? "Kept" : `Changed to “${decision.label}”`);
-  return (
-    <div class="review-overview">
-      <Scrolls label="The whole queue">
-        <table>
-          <thead>
-            <tr>
-              {["Case", "Given", "Why it is here", "Your decision"].map((title) => (
-                <th scope="col" key={title}>
-                  {title}
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {props.queue.map((entry, place) => (
-              <tr key={entry.row}>
-                <th scope="row">
-                  <button type="button" class="small plain" onClick={() => props.onGo(place)}>
-                    {caseTitle(entry)}
-                  </button>
-                </th>
-                <td>{entry.given}</td>
-                <td>{REASONS[entry.reason]}</td>
-                <td>{outcome(props.decided.get(entry.row))}</td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </Scrolls>
-    </div>
   );
 }

@@ -1,9 +1,10 @@
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { Engine } from "../../engine/engine";
 import type { AuditReport, Decision, QueueEntry, Reason } from "../../views/audit/types";
 import { percent } from "../../views/format";
 import { Scrolls } from "../../views/Scrolls";
 import { Input, Select } from "../controls";
+import { useCall } from "../useCall";
 
 export const REASONS: Record<Reason, string> = {
   conflict: "A duplicate has another label",
@@ -43,11 +44,7 @@ export function ReviewCase({
   onNote,
   onUndo,
 }: Props) {
-  const [details, setDetails] = useState<Details>();
-  useEffect(() => {
-    // If the engine is down, the page says so at its top.
-    engine.call<Details>("audit.details", { row: entry.row }).then(setDetails, () => setDetails(undefined));
-  }, [report, entry.row]);
+  const details = useCall<Details>(engine, "audit.details", { row: entry.row }, report).result;
   const { given, predicted, probability, missed } = entry;
   const hasClasses = report.task === "binary" || report.task === "multiclass";
   const rest = hasClasses ? (report.classes ?? []).filter((label) => label !== given && label !== other) : [];

@@ -1,12 +1,12 @@
 /** The rubric as a form. Python checks it as it changes, and reads and writes its file. */
 
-import { useEffect, useState } from "preact/hooks";
-import { asFailure, type Engine } from "../../engine/engine";
+import type { Engine } from "../../engine/engine";
 import { rubrics } from "../../engine/storage/shelves";
-import { count } from "../../views/format";
+import { count, counted } from "../../views/format";
 import { asCount, Disclosure, FileButton, Input, Select } from "../controls";
 import { download } from "../download";
 import { useStored } from "../platform/useWatched";
+import { useCall } from "../useCall";
 import { BLANKS, CriterionEditor } from "./CriterionEditor";
 import { type Criterion, type Rubric, wholeRubric } from "./setup";
 import type { Choices } from "./useSetup";
@@ -16,23 +16,25 @@ const listRubrics = () => rubrics.list();
 export function RubricEditor({ engine, choices }: { engine: Engine; choices: Choices }) {
   const { rubric, editRubric, attempt } = choices;
   const whole = rubric && wholeRubric(rubric, choices.options);
-  const checked = useChecked(engine, whole);
+  const file = useCall<string>(engine, "audit.write_rubric", whole && { rubric: whole });
+  const standing = file.result ? "The rubric is complete." : file.failure?.message;
   const others = useStored(listRubrics) ?? [];
   const criteria = rubric?.criteria ?? [];
   const edit = (part: Partial<Rubric>) => editRubric((before) => ({ ...before, ...part }));
   const editCriteria = (change: (before: Criterion[]) => Criterion[]) =>
     editRubric((before) => ({ ...before, criteria: change(before.criteria) }));
-  const load = async (file: File) =>
-    choices.adoptRubric(await engine.call("audit.read_rubric", { text: await file.text(), name: file.name }));
+  const load = async (given: File) =>
+    choices.adoptRubric(
+      await engine.call("audit.read_rubric", { text: await given.text(), name: given.name }),
+    );
   const save = async () =>
     download("rubric.toml", await engine.call<string>("audit.write_rubric", { rubric: whole }));
-  const brief = `${count(criteria.length)} ${criteria.length === 1 ? "criterion" : "criteria"}`;
 
   return (
     <Disclosure
       title="The rubric"
-      brief={rubric ? brief : "none"}
-      needsAttention={choices.form === "grades" && !choices.options.passed}
+      brief={rubric ? counted(criteria.length, "criterion", "criteria") : "none"}
+      needsAttention={choices.form === "grades" && choices.shown.has("passed") && !choices.options.passed}
     >
       <p class="quiet">
         If each case was graded on several points, name them here. A miss fails that case. A miss on a
@@ -75,18 +77,17 @@ export function RubricEditor({ engine, choices }: { engine: Engine; choices: Cho
           onRemove={() => editCriteria((before) => before.toSpliced(at, 1))}
         />
       ))}
-      <p role="status" class={checked?.isValid ? "quiet" : "audit-fault"}>
-        {rubric &&
-          (choices.options.threshold ? checked?.message : "A rubric needs the “Pass rate needed” above.")}
+      <p role="status" class={file.result ? "quiet" : "audit-fault"}>
+        {rubric && (choices.options.threshold ? standing : "A rubric needs the “Pass rate needed” above.")}
       </p>
       <div class="buttons">
         <button type="button" onClick={() => editCriteria((before) => [...before, { type: "count" }])}>
           Add a criterion
         </button>
-        <FileButton label="Load a rubric…" accept=".toml" onFile={(file) => attempt(() => load(file))} />
+        <FileButton label="Load a rubric…" accept=".toml" onFile={(given) => attempt(() => load(given))} />
         {rubric && (
           <>
-            <button type="button" disabled={!checked?.isValid} onClick={() => attempt(save)}>
+            <button type="button" disabled={!file.result} onClick={() => attempt(save)}>
               Save the rubric
             </button>
             <button
@@ -108,22 +109,10 @@ export function RubricEditor({ engine, choices }: { engine: Engine; choices: Cho
             label="Or use an earlier one"
             value=""
             choices={[["", "Choose…"], ...others.map(({ key, title }): [string, string] => [key, title])]}
-            onChange={(key) => rubrics.get(key).then(choices.adoptRubric)}
+            onChange={(key) => rubrics.get(key).then((earlier) => earlier && choices.adoptRubric(earlier))}
           />
         </div>
       )}
     </Disclosure>
   );
-}
-
-function useChecked(engine: Engine, rubric: object | undefined) {
-  const [checked, setChecked] = useState<{ isValid: boolean; message: string }>();
-  useEffect(() => {
-    if (!rubric) return;
-    engine.call("audit.write_rubric", { rubric }).then(
-      () => setChecked({ isValid: true, message: "The rubric is complete." }),
-      (error) => setChecked({ isValid: false, message: asFailure(error).message }),
-    );
-  }, [JSON.stringify(rubric)]);
-  return checked;
 }

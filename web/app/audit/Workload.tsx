@@ -1,9 +1,9 @@
 import { useState } from "preact/hooks";
 import type { Engine } from "../../engine/engine";
-import { count } from "../../views/format";
+import { counted } from "../../views/format";
 import { Disclosure, FileButton, Input } from "../controls";
 import { DrawSet } from "./DrawSet";
-import { givenShares, type Shares, slotOf } from "./setup";
+import { AS_WRITTEN, givenShares, type Shares, slotOf } from "./setup";
 import type { Choices } from "./useSetup";
 
 export function Workload({ engine, choices }: { engine: Engine; choices: Choices }) {
@@ -15,7 +15,7 @@ export function Workload({ engine, choices }: { engine: Engine; choices: Choices
 
   async function load(file: File) {
     const isJson = file.name.toLowerCase().endsWith(".json");
-    if (!isJson) await engine.read(file, { not_missing: ["NA"] }, undefined, undefined, slotOf("workload"));
+    if (!isJson) await engine.read(file, AS_WRITTEN, { slot: slotOf("workload") });
     const from = isJson ? { text: await file.text() } : { slot: slotOf("workload") };
     const columns = [choices.options.kind ?? choices.actual].filter(Boolean);
     const read = await engine.call<Shares>("audit.read_workload", { classes, columns, ...from });
@@ -28,10 +28,7 @@ export function Workload({ engine, choices }: { engine: Engine; choices: Choices
   }
 
   return (
-    <Disclosure
-      title="The real workload"
-      brief={given ? `${count(given)} ${given === 1 ? "class" : "classes"}` : "not given"}
-    >
+    <Disclosure title="The real workload" brief={given ? counted(given, "class", "classes") : "not given"}>
       <p class="quiet">
         How often does each class come up in real use? The audit then checks that this set has the same mix,
         and works out the pass rate that you can expect. Type percentages or counts, or load a table of shares

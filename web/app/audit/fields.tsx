@@ -51,7 +51,7 @@ export function Typed({
     <Input
       label={label}
       help={help}
-      hint={hint}
+      hint={hint ?? choices.defaults[option]}
       value={choices.options[option] as string}
       onChange={change}
     />

@@ -56,54 +56,19 @@ export type Role = "predictions" | "history" | "source" | "expected" | "pool";
 export type SideTables = Partial<Record<Role, { file: File; table: TableDescription }>>;
 export const slotOf = (role: string): string => `check-${role}`;
 
-const OF_CLASSES = ["probability", "positive"];
-const OF_NUMBERS = ["low", "high", "feature_count"];
-const OF_ROWS = ["group", "time"];
-const OF_TASK: Record<string, string[]> = {
-  binary: [...OF_CLASSES, ...OF_ROWS],
-  multiclass: [...OF_CLASSES, ...OF_ROWS],
-  multilabel: ["probability", "label_separator", ...OF_ROWS],
-  regression: [...OF_NUMBERS, "tolerance", ...OF_ROWS],
-  forecast: [...OF_NUMBERS, "tolerance", "series", "season", "history", "time"],
-  ranking: ["query", "k", "ranks"],
-  clustering: ["feature"],
-};
-const OF_AUDIT = [...IN_RUBRIC, "tolerance", "input", "model", "queue_size", "expected", "source"];
+/** In a table of classes, NA is one of them. */
+export const AS_WRITTEN = { not_missing: ["NA"] };
 
+/** `CheckForm` in foldwise.browser.forms.checking. */
 export interface Shape {
-  form: Form;
-  source: Source;
-  task?: string | null;
-  /** Either may hold while the task is open: a few whole numbers can be classes or amounts. */
-  hasClasses: boolean;
-  hasNumbers: boolean;
-  hasPredictionsFile: boolean;
-}
-
-/** The options that the form shows. Only those are sent, so that a hidden choice can do nothing. */
-export function applicable({
-  form,
-  source,
-  task,
-  hasClasses,
-  hasNumbers,
-  hasPredictionsFile,
-}: Shape): Set<string> {
-  const always = ["threshold", "kind", "min_cases", "queue_size", "level", "seed", "resamples"];
-  if (form === "predictions") {
-    const beside = source === "table" ? ["source", ...OF_ROWS] : [];
-    return new Set([...always, "model", "input", ...(hasClasses ? [] : ["tolerance"]), ...beside]);
-  }
-  const ofSheet = [...always, "case", "trials", "passed", "expected", "sample_weight", "predictions"];
-  if (hasPredictionsFile) ofSheet.push("id");
-  if (form === "grades") return new Set([...ofSheet, ...OF_ROWS].filter((name) => name !== "resamples"));
-  const open = [
-    ...(hasClasses ? OF_CLASSES : []),
-    ...(hasNumbers ? [...OF_NUMBERS, "tolerance"] : []),
-    ...OF_ROWS,
-  ];
-  const ofTask = OF_TASK[task ?? ""] ?? open;
-  return new Set([...ofSheet, "actual", "predicted", "task", "skip_blank", "input", ...ofTask]);
+  /** The options that apply, and those of them that scoring alone takes. */
+  shown: string[];
+  scored: string[];
+  /** The actual labels, and the classes that results are split by. */
+  labels: string[];
+  classes: string[];
+  probability: Record<string, string>;
+  defaults: Record<string, string | number>;
 }
 
 const isSet = (value: unknown): boolean =>
@@ -114,8 +79,6 @@ const isSet = (value: unknown): boolean =>
 
 export const picked = (options: Options, isWanted: (name: string) => boolean): Options =>
   Object.fromEntries(Object.entries(options).filter(([name, value]) => isWanted(name) && isSet(value)));
-
-export const isForScore = (name: string): boolean => !OF_AUDIT.includes(name);
 
 export const wholeRubric = (rubric: Rubric, options: Options): object => ({
   ...rubric,

@@ -4,7 +4,7 @@ import { useRef, useState } from "preact/hooks";
 import { asFailure, type Failure } from "../../engine/engine";
 import type { TableDescription } from "../../engine/types";
 import { isAudit, type ScoreReport } from "../../views/audit/types";
-import { givenShares, isForScore, type Options, picked, slotOf, wholeRubric } from "./setup";
+import { AS_WRITTEN, givenShares, type Options, picked, slotOf, wholeRubric } from "./setup";
 import type { Reviewing } from "./useReview";
 import type { Choices, Subject } from "./useSetup";
 
@@ -38,7 +38,8 @@ export function useCheck(subject: Subject, choices: Choices, review: Reviewing) 
   const of: TableDescription | object | undefined = source === "table" ? table : evaluation;
 
   function request(desk: Desk, more: Options = {}) {
-    const isWanted = (name: string) => choices.shown.has(name) && (desk === "audit" || isForScore(name));
+    const isWanted = (name: string) =>
+      desk === "audit" ? choices.shown.has(name) : choices.scored.includes(name);
     const options = picked({ ...choices.options, ...more }, isWanted);
     const roles = Object.keys(choices.sides).filter(isWanted);
     const slots: Record<string, string> = Object.fromEntries(roles.map((role) => [role, slotOf(role)]));
@@ -56,37 +57,32 @@ export function useCheck(subject: Subject, choices: Choices, review: Reviewing) 
     const isLog = reviewFile?.name.toLowerCase().endsWith(".json");
     if (reviewFile && !isLog) {
       args.slots.relabel = slotOf("relabel");
-      await engine.read(reviewFile, { not_missing: ["NA"] }, undefined, signal, args.slots.relabel);
+      await engine.read(reviewFile, AS_WRITTEN, { slot: args.slots.relabel, signal });
     }
     const review_file = reviewFile && isLog ? [reviewFile.name, await reviewFile.text()] : undefined;
-    await engine.call(`${desk}.start`, { ...args, review: log, review_file }, undefined, signal);
+    await engine.call(`${desk}.start`, { ...args, review: log, review_file }, signal);
   }
 
-  /** Whether it ran to its end. */
-  async function start(desk: Desk, extras: Extras = {}): Promise<boolean> {
-    if (stopper.current) return false;
+  async function start(desk: Desk, extras: Extras = {}): Promise<void> {
+    if (stopper.current) return;
     stopper.current = new AbortController();
     const { signal } = stopper.current;
-    const started = performance.now();
     setRun(({ result }) => ({ desk, active: true, result }));
     try {
       await begin(desk, extras, signal);
       while (true) {
-        type Turn = { share: number; report: ScoreReport | null };
-        const { share, report } = await engine.call<Turn>(`${desk}.advance`, {}, undefined, signal);
+        type Turn = { share: number; seconds_left: number | null; report: ScoreReport | null };
+        const { share, seconds_left, report } = await engine.call<Turn>(`${desk}.advance`, {}, signal);
         if (!report) {
-          const secondsLeft =
-            share > 0.1 ? (((performance.now() - started) / 1000) * (1 - share)) / share : undefined;
-          update({ share, secondsLeft });
+          update({ share, secondsLeft: seconds_left ?? undefined });
           continue;
         }
         if (isAudit(report) && report.relabel) review.replace(report.relabel.log.entries);
         update({ result: { report, desk, asked: asked(desk, extras.options), of, reviewKey: review.key } });
-        return true;
+        return;
       }
     } catch (error) {
       update(signal.aborted ? { wasStopped: true } : { failure: asFailure(error) });
-      return false;
     } finally {
       stopper.current = undefined;
       update({ active: false });

@@ -25,7 +25,7 @@ export function useReview({ name, rows, digest }: TableDescription, labelled: st
     hold((before) => {
       const entries = change(before.entries).toSorted((one, other) => one.row - other.row);
       if (entries.length > 0) reviews.put(key, logOf(entries), `Review of ${name}`);
-      else reviews.remove(key);
+      else reviews.unset(key);
       return { key, entries };
     });
   }

@@ -1,14 +1,14 @@
 /** The form's state: guessed at first, stored as it changes, and brought back after a reload. */
 
-import { useEffect, useState } from "preact/hooks";
-import { siteUrl } from "../../engine/boot";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { asFailure, type Engine, type Failure } from "../../engine/engine";
+import { fetchSiteFile, siteUrl } from "../../engine/paths";
 import { rubrics, settings } from "../../engine/storage/shelves";
 import type { TableDescription } from "../../engine/types";
 import { rate } from "../../views/audit/wording";
 import type { EvaluationReport } from "../../views/types";
+import { useCall } from "../useCall";
 import {
-  applicable,
   type Form,
   IN_RUBRIC,
   type Options,
@@ -16,6 +16,7 @@ import {
   type Role,
   type Rubric,
   type Setup,
+  type Shape,
   type Shares,
   type SideTables,
   type Source,
@@ -45,12 +46,9 @@ interface Guess {
   options: Options;
 }
 
-interface Classes {
-  labels: string[];
-  probability: Record<string, string>;
-}
-
 type State = Setup & { key: string; rubric?: Rubric; models: string[] };
+
+const NO_SHAPE: Shape = { shown: [], scored: [], labels: [], classes: [], probability: {}, defaults: {} };
 
 export type Choices = ReturnType<typeof useSetup>;
 
@@ -80,7 +78,7 @@ export function useSetup({ engine, table, source, evaluation, preset }: Subject)
     const stored = await settings.get<Setup>(key);
     if (stored) return { ...guess, ...stored, key, rubric: split(await rubrics.get(key)).rubric };
     const sample = target === undefined ? preset : undefined;
-    const text = sample?.rubric && (await (await fetch(siteUrl(`samples/${sample.rubric}`))).text());
+    const text = sample?.rubric && (await (await fetchSiteFile(siteUrl(`samples/${sample.rubric}`))).text());
     const given = split(text && (await engine.call("audit.read_rubric", { text, name: sample?.rubric })));
     const first = { ...guess.options, ...sample?.options, ...given.options };
     return { ...guess, key, options: first, workload: sample?.workload ?? [], rubric: given.rubric };
@@ -106,48 +104,44 @@ export function useSetup({ engine, table, source, evaluation, preset }: Subject)
       const { form, options, workload, rubric } = after;
       settings.put(key, { form, options, workload }, `Checks of ${table.name}`);
       if (rubric) rubrics.put(key, wholeRubric(rubric, options), rubric.name || `Rubric for ${table.name}`);
-      else if (before.rubric) rubrics.remove(key);
+      else if (before.rubric) rubrics.unset(key);
       return after;
     });
   }
 
   async function readSide(role: Role, file: File) {
-    const read = await engine.read(
-      file,
-      { keep_case: role === "expected" },
-      undefined,
-      undefined,
-      slotOf(role),
-    );
+    const read = await engine.read(file, { keep_case: role === "expected" }, { slot: slotOf(role) });
     setSides((before) => ({ ...before, [role]: { file, table: read } }));
   }
 
   const names = (described?: TableDescription) => described?.columns.map(({ name }) => name) ?? [];
   const beside = form === "predictions" ? (target === undefined ? "source" : undefined) : "predictions";
   const actual = form === "predictions" ? (target ?? "actual") : form === "labels" ? options.actual : null;
-  const slotWith = (column?: string | null) =>
-    beside && sides[beside] && column && !names(table).includes(column) ? slotOf(beside) : "table";
-  const answers = beside === "predictions" && sides.predictions ? slotOf(beside) : "table";
-  const labelled = useClasses(engine, table, actual, "table", answers);
-  const kinds = useClasses(engine, table, options.kind, slotWith(options.kind), "table");
-
-  const hasNumbers = table.columns.some(({ name, type }) => name === actual && type === "number");
-  const isOwnClasses =
-    target === undefined
-      ? names(table).some((name) => name.startsWith("p_"))
-      : evaluation?.task !== "regression";
-  const mayBeClasses =
-    labelled.labels.length > 0 && (!hasNumbers || labelled.labels.length <= MOST_NUMBERED_CLASSES);
-  const hasClasses = form === "predictions" ? isOwnClasses : mayBeClasses;
-  const shape = { form, source, task: options.task as string, hasClasses, hasNumbers };
-  const shown = applicable({ ...shape, hasPredictionsFile: sides.predictions !== undefined });
+  const besideTable = beside && sides[beside]?.table;
+  const isRecalled = state.key === key;
+  const { kind, task, label_separator } = options;
+  const evaluated_task = target === undefined ? null : evaluation?.task;
+  const chosen = {
+    form,
+    actual,
+    kind,
+    task,
+    label_separator,
+    evaluated_task,
+    beside: besideTable && slotOf(beside),
+  };
+  const held = useMemo(() => [table, besideTable], [table, besideTable]);
+  const asking = useCall<Shape>(engine, "score.form", isRecalled ? chosen : undefined, held);
+  const shape = asking.result ?? NO_SHAPE;
+  const shown = new Set(shape.shown);
   const models = target === undefined ? state.models : Object.keys(evaluation?.models ?? {});
-  const inForce = { ...options, probability: options.probability ?? labelled.probability };
+  const inForce = { ...options, probability: options.probability ?? shape.probability };
 
   return {
     ...state,
-    isRecalled: state.key === key,
-    isReady: state.key === key && labelled.isCurrent,
+    ...shape,
+    isRecalled,
+    isReady: asking.isCurrent,
     options: picked(
       inForce,
       (name) => shown.has(name) && (name !== "model" || models.includes(`${options.model}`)),
@@ -155,13 +149,11 @@ export function useSetup({ engine, table, source, evaluation, preset }: Subject)
     shown,
     models,
     sides,
-    failure,
+    failure: failure ?? asking.failure,
     actual,
-    labels: labelled.labels,
-    classes: options.kind ? kinds.labels : hasClasses || options.task === "multiclass" ? labelled.labels : [],
     columns: names(table),
-    answerColumns: names(answers === "table" ? table : sides.predictions?.table),
-    allColumns: [...new Set([...names(table), ...names(beside && sides[beside]?.table)])],
+    answerColumns: names((beside === "predictions" && besideTable) || table),
+    allColumns: [...new Set([...names(table), ...names(besideTable)])],
     attempt,
     setForm: (form: Form) => change(() => ({ form })),
     set: (part: Options) => change((before) => ({ options: { ...before.options, ...part } })),
@@ -180,32 +172,6 @@ export function useSetup({ engine, table, source, evaluation, preset }: Subject)
     addSide: (role: Role, file: File) => attempt(() => readSide(role, file)),
     removeSide: (role: Role) => setSides(({ [role]: _, ...others }) => others),
   };
-}
-
-const MOST_NUMBERED_CLASSES = 10;
-const NO_CLASSES: Classes = { labels: [], probability: {} };
-
-function useClasses(
-  engine: Engine,
-  table: TableDescription,
-  column: string | null | undefined,
-  slot: string,
-  answers: string,
-) {
-  const asked = JSON.stringify([table.digest, column, slot, answers]);
-  const [found, setFound] = useState({ asked: "", ...NO_CLASSES });
-  useEffect(() => {
-    // A stored choice may name a column that is gone. Running the check says so.
-    const classes = column
-      ? engine.call<Classes>("score.classes", { column, slot, answers })
-      : Promise.reject();
-    let isCurrent = true;
-    classes.catch(() => NO_CLASSES).then((each) => isCurrent && setFound({ asked, ...each }));
-    return () => {
-      isCurrent = false;
-    };
-  }, [asked, table]);
-  return { ...found, isCurrent: found.asked === asked };
 }
 
 /** A whole rubric as its own part, and the options that it sets. */

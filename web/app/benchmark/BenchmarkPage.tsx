@@ -1,15 +1,16 @@
-import { useEffect, useState } from "preact/hooks";
-import { asFailure, type Engine, type Failure } from "../../engine/engine";
+import { useState } from "preact/hooks";
+import type { Engine } from "../../engine/engine";
+import { FactList } from "../../views/FactList";
+import { size } from "../../views/format";
 import { Alert, Card, Checkbox, Working } from "../controls";
-import { size } from "../platform/sizes";
-import { useWatched } from "../platform/useWatched";
+import { useCall } from "../useCall";
 import { ResultsView } from "./ResultsView";
 import type { Adapter } from "./types";
 import { useBenchmark } from "./useBenchmark";
 
 /** `disabled` while the engine has other work, which would spoil the times. */
 export function BenchmarkPage({ engine, disabled }: { engine: Engine; disabled: boolean }) {
-  const { adapter, refusal } = useAdapter(engine);
+  const { result: adapter, failure: refusal } = useCall<Adapter>(engine, "benchmark.adapter", {});
   const { step, results, failure, start, stop } = useBenchmark(engine);
   const [inHalf, setInHalf] = useState(false);
   const hasHalf = adapter?.features.includes("shader-f16") ?? false;
@@ -51,19 +52,6 @@ export function BenchmarkPage({ engine, disabled }: { engine: Engine; disabled: 
   );
 }
 
-function useAdapter(engine: Engine) {
-  const [found, setFound] = useState<{ adapter?: Adapter; refusal?: Failure }>({});
-  const isDead = useWatched(engine.failure) !== undefined;
-  useEffect(() => {
-    if (isDead) return;
-    engine.call<Adapter>("benchmark.adapter").then(
-      (adapter) => setFound({ adapter }),
-      (error) => setFound({ refusal: asFailure(error) }),
-    );
-  }, [engine, isDead]);
-  return found;
-}
-
 function AdapterFacts({ adapter }: { adapter: Adapter }) {
   const facts = {
     Adapter: adapter.name,
@@ -80,14 +68,7 @@ function AdapterFacts({ adapter }: { adapter: Adapter }) {
           </p>
         </div>
       )}
-      <dl class="facts">
-        {Object.entries(facts).map(([name, fact]) => (
-          <div key={name}>
-            <dt>{name}</dt>
-            <dd>{fact}</dd>
-          </div>
-        ))}
-      </dl>
+      <FactList facts={facts} />
       <details class="aside">
         <summary>Features ({adapter.features.length})</summary>
         <p class="quiet">{adapter.features.join(", ")}</p>

@@ -21,7 +21,7 @@ export function useBenchmark(engine: Engine) {
       const [catalog, releases] = await Promise.all([listModels(), listReleases()]);
       setResults(await engine.call<Results>("benchmark.start", { catalog, releases, precision }));
       while (true) {
-        const news = await engine.call<(Step & Results) | null>("benchmark.advance", {}, undefined, signal);
+        const news = await engine.call<(Step & Results) | null>("benchmark.advance", {}, signal);
         if (!news) break;
         setResults(news);
         setStep(news);

@@ -52,7 +52,7 @@ export function Select({ label, name, help, value, choices, onChange }: FieldPro
   );
 }
 
-export function Input(props: FieldProps & { hint?: string; numeric?: boolean }) {
+export function Input(props: FieldProps & { hint?: string | number; numeric?: boolean }) {
   const input = useRef<HTMLInputElement>(null);
   const isBeingTyped = useRef(false);
   // The field shows the value in force, except that a redraw must not wipe what is being typed.
@@ -69,7 +69,7 @@ export function Input(props: FieldProps & { hint?: string; numeric?: boolean }) 
         autocomplete="off"
         aria-describedby={props.help && `${id}-help`}
         inputMode={props.numeric ? "decimal" : "text"}
-        placeholder={props.hint}
+        placeholder={props.hint?.toString()}
         onInput={() => {
           isBeingTyped.current = true;
         }}

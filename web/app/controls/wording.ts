@@ -50,6 +50,9 @@ const PHRASES: [RegExp, string][] = [
   [/with --rows/, "in another table"],
   [/predict without \(--exclude\)/, "predict without, under --exclude"],
   [/ with `foldwise split`/, ""],
+  [/choose regression \(--task regression\)/, "set --task to “An amount”"],
+  [/choose --task regression/, "set --task to “Numbers”"],
+  [/choose --task multiclass/, "set --task to “Several classes”"],
   [/Leave out --task\b/, "Set --task to “Whatever fits”"],
 ];
 

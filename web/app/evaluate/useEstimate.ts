@@ -1,13 +1,13 @@
 /** How long the evaluation that is set up would take here, and how much of it is saved. */
 
 import { useLayoutEffect, useState } from "preact/hooks";
-import { type Engine, listModels } from "../../engine/engine";
+import type { Engine } from "../../engine/engine";
 import { storageChanges } from "../../engine/storage/state";
 import { savedNames } from "../../engine/storage/work";
 import type { ModelChoices } from "../ModelOptions";
 import { useWatched } from "../platform/useWatched";
 import type { Bench } from "../Workbench";
-import { runChoices } from "./useEvaluation";
+import { evaluationRequest } from "./useEvaluation";
 
 export interface RunEstimate {
   seconds: number;
@@ -42,9 +42,7 @@ export function useEstimate({ engine, asking, choosing, busy }: Bench): Estimate
     if (!problem || pending || busy) return;
     const stopper = new AbortController();
     const timer = setTimeout(async () => {
-      const latest = await estimated(engine, runChoices(choices, problem), choices, stopper.signal).catch(
-        () => null,
-      );
+      const latest = await estimated(engine, choices, stopper.signal).catch(() => null);
       if (!stopper.signal.aborted) setFound({ of: problem, asked, estimate: latest });
     }, PAUSE_MILLISECONDS);
     return () => {
@@ -55,16 +53,16 @@ export function useEstimate({ engine, asking, choosing, busy }: Bench): Estimate
   return estimate;
 }
 
-async function estimated(engine: Engine, run: object, { resume }: ModelChoices, signal: AbortSignal) {
-  const call = <Result>(method: string, args: object) => engine.call<Result>(method, args, undefined, signal);
+async function estimated(engine: Engine, choices: ModelChoices, signal: AbortSignal) {
+  const call = <Result>(method: string, args: object) => engine.call<Result>(method, args, signal);
   const whenKnown = async <Result>(method: string, args: object): Promise<Result> =>
     (await call<Result | null>(method, args)) ?? whenKnown(method, args);
   const dismiss = () => void engine.call("runs.dismiss").catch(() => {});
   signal.addEventListener("abort", dismiss);
   try {
-    await call("runs.consider", { ...run, catalog: await listModels() });
+    await call("runs.consider", await evaluationRequest(engine, choices));
     const key = await whenKnown<string>("runs.key", {});
-    const saved = resume ? await savedNames(key) : [];
+    const saved = choices.resume ? await savedNames(key) : [];
     return { ...(await whenKnown<Omit<Estimate, "key">>("runs.estimate", { saved })), key };
   } finally {
     signal.removeEventListener("abort", dismiss);

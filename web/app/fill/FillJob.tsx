@@ -1,7 +1,6 @@
 import type { ReadOptions } from "../../engine/types";
 import { counted, modelTitle } from "../../views/format";
 import { Alert, asNumber, FileButton, Input, Radios, Select } from "../controls";
-import { baselines, CONTENDERS } from "../evaluate/useEvaluation";
 import { goToRegion } from "../focus";
 import { ModelOptions } from "../ModelOptions";
 import { QuestionCard } from "../question/QuestionCard";
@@ -19,8 +18,7 @@ interface Props {
 export function FillJob({ bench, filling, actions }: Props & { actions: FillAction[] }) {
   const { question, problem, failure, pending } = bench.asking;
   const column = bench.opened.table.columns.find(({ name }) => name === question?.target);
-  // A target with one value cannot be evaluated, but it can be filled.
-  const fault = column?.examples.length === 1 ? undefined : failure;
+  const fault = bench.offer?.fills_untested ? undefined : failure;
   function start() {
     if (fault && !pending) return goToRegion("The question");
     filling.start();
@@ -54,7 +52,11 @@ export function FillJob({ bench, filling, actions }: Props & { actions: FillActi
           </div>
         }
       >
-        <ModelOptions choosing={filling.choosing} isRegression={problem?.task === "regression"} />
+        <ModelOptions
+          choosing={filling.choosing}
+          offer={bench.offer}
+          isRegression={problem?.task === "regression"}
+        />
       </QuestionCard>
       {filling.hasStarted && <Filled bench={bench} filling={filling} actions={actions} />}
     </>
@@ -116,8 +118,8 @@ function SecondTableFields({ chosen, isReading, read }: SecondTable) {
   );
 }
 
-function WhichModel({ bench, filling: { options, change, choosing } }: Props) {
-  const models = [...CONTENDERS, ...baselines(Boolean(bench.asking.question?.time))];
+function WhichModel({ bench: { offer }, filling: { options, change, choosing } }: Props) {
+  const models = offer ? [...offer.contenders, ...offer.baselines] : [];
   const hasWon = options.winner && !options.model;
   return (
     <div class="fields flush">
@@ -128,13 +130,13 @@ function WhichModel({ bench, filling: { options, change, choosing } }: Props) {
             ? "It was clearly the best in the evaluation."
             : "The blend mixes the others, and is usually best."
         }
-        value={options.model ?? options.winner ?? "blend"}
+        value={options.model ?? options.winner ?? offer?.model}
         choices={models.map((name) => [name, modelTitle(name)])}
         onChange={(model) => change({ model })}
       />
       <Input
         label="Seconds for TabICL"
-        hint="60"
+        hint={offer?.budget}
         help="Quick predictions come first. This neural network then improves them; 0 skips it."
         numeric
         value={choosing.choices.budget}

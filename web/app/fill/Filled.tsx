@@ -2,22 +2,29 @@
 
 import type { ComponentType } from "preact";
 import type { Engine } from "../../engine/engine";
-import type { Finding } from "../../engine/types";
 import { FillVerdict } from "../../views/FillSummary";
 import { counted, modelTitle } from "../../views/format";
 import type { FillReport } from "../../views/types";
 import { Card } from "../controls";
-import { fromBase64 } from "../download";
-import { type Export, Exports, reportExports } from "../results/Exports";
+import { Exports } from "../results/Exports";
+import { type Export, reportExports, tableExports } from "../results/files";
 import { RunStatus } from "../results/RunStatus";
 import { Shown } from "../results/Shown";
+import { useCall } from "../useCall";
 import type { Bench } from "../Workbench";
 import { Predictions } from "./Predictions";
 import { Threshold } from "./Threshold";
-import type { Filling } from "./useFill";
+import type { Filling, ThresholdRule } from "./useFill";
 
-/** Another use for the predictions, such as writing them to the sheet. `fill.preview` and `fill.export` give them. */
+/** Another use for the predictions, such as writing them to the sheet. `fill.predictions` gives them. */
 export type FillAction = ComponentType<{ engine: Engine; report: FillReport; file: File }>;
+
+/** `next_steps` in foldwise.browser.forms.filled. */
+interface NextSteps {
+  model: string | null;
+  budget: number | null;
+  rules: Record<string, ThresholdRule>;
+}
 
 const STAGES = {
   quick: "Making quick predictions",
@@ -36,14 +43,16 @@ export function Filled({
 }) {
   const { report, active, stopping, isHeld, isOutdated } = filling;
   const { engine, opened } = bench;
-  const isCurrent = isHeld && !active && !isOutdated;
+  const isCurrent = report && isHeld && !active && !isOutdated;
+  const steps = useCall<NextSteps>(engine, "fill.next_steps", isCurrent ? {} : undefined, filling.key);
+  const next = steps.isCurrent ? steps.result : undefined;
   const target = report?.target.name ?? bench.asking.question?.target;
   const source = (filling.usesSecond && filling.second.chosen?.file) || opened.file;
   return (
     <Card
       label="The predictions"
       title={`Predictions of “${target}”`}
-      actions={report && isCurrent && <Reruns report={report} filling={filling} />}
+      actions={next && <Reruns {...next} filling={filling} />}
     >
       <RunStatus
         run={filling}
@@ -58,7 +67,7 @@ export function Filled({
             <FillVerdict report={report} running={active && !stopping} />
           </div>
           <Exports
-            exports={[...(isHeld ? tableExports(engine, source) : []), ...reportExports(engine, report)]}
+            exports={[...(isHeld ? filledExports(engine, source) : []), ...reportExports(engine, report)]}
           >
             {isHeld &&
               actions.map((Action, index) => (
@@ -66,7 +75,9 @@ export function Filled({
               ))}
           </Exports>
           {isHeld && <Predictions engine={engine} report={report} />}
-          {isCurrent && report.task === "binary" && <Threshold report={report} filling={filling} />}
+          {next && report.task === "binary" && (
+            <Threshold report={report} starts={next.rules} filling={filling} />
+          )}
           <Shown
             withVerdict={false}
             report={report}
@@ -80,11 +91,7 @@ export function Filled({
   );
 }
 
-/** A remedy that names a model or a budget is one click away. */
-function Reruns({ report, filling }: { report: FillReport; filling: Filling }) {
-  const named = (option: string) =>
-    report.findings.map(({ remedy }) => remedy?.match(`\\(--${option} (\\w+)\\)`)?.[1]).find(Boolean);
-  const [model, budget] = [named("model"), Number(named("budget"))];
+function Reruns({ model, budget, filling }: NextSteps & { filling: Filling }) {
   return (
     <>
       {model && (
@@ -92,7 +99,7 @@ function Reruns({ report, filling }: { report: FillReport; filling: Filling }) {
           Fill again with {modelTitle(model)}
         </button>
       )}
-      {budget > 0 && (
+      {budget && (
         <button type="button" class="small" onClick={() => filling.start({ budget })}>
           Fill again, giving TabICL {counted(budget, "second")}
         </button>
@@ -101,21 +108,12 @@ function Reruns({ report, filling }: { report: FillReport; filling: Filling }) {
   );
 }
 
-function tableExports(engine: Engine, source: File): Export[] {
-  const stem = source.name.replace(/\.[^.]*$/, "");
-  const exporting = (format: string) => ({
-    file: `${stem}.predicted.${format}`,
-    async make() {
-      const { base64, findings } = await engine.call<{ base64: string; findings: Finding[] }>("fill.export", {
-        format,
-      });
-      return { content: fromBase64(base64), findings };
-    },
-  });
-  return [
-    { label: "Table as xlsx", primary: true, ...exporting("xlsx") },
-    { label: "Table as CSV", ...exporting("csv") },
-  ];
+function filledExports(engine: Engine, source: File): Export[] {
+  const stem = `${source.name.replace(/\.[^.]*$/, "")}.predicted`;
+  return tableExports(engine, "fill.export", "Table", stem).map((each, at) => ({
+    ...each,
+    primary: at === 0,
+  }));
 }
 
 function outcome({ report, failure }: Filling): string {

@@ -23,14 +23,16 @@ function kindOf({ threshold, costs, top }: ThresholdRule): string {
   return typeof threshold === "number" ? "value" : (threshold ?? "");
 }
 
-export function Threshold({ report, filling }: { report: FillReport; filling: Filling }) {
+interface Props {
+  report: FillReport;
+  /** The first value of each kind of rule that needs one. */
+  starts: Record<string, ThresholdRule>;
+  filling: Filling;
+}
+
+export function Threshold({ report, starts, filling }: Props) {
   const { options: rule, rethreshold } = filling;
   const kind = kindOf(rule);
-  const starts: Record<string, ThresholdRule> = {
-    costs: { costs: [1, 5] },
-    top: { top: Math.ceil(report.predicted.rows / 10) },
-    value: { threshold: 0.5 },
-  };
   const [falseAlarm = null, miss = null] = rule.costs ?? [];
   return (
     <>

@@ -20,7 +20,7 @@ export interface ThresholdRule {
 }
 
 /** They hold for one target of one table. Those of a saved report overrule the usual choices of models. */
-export interface FillOptions extends ThresholdRule, Partial<ModelChoices> {
+interface FillOptions extends ThresholdRule, Partial<ModelChoices> {
   model?: string | null;
   winner?: string | null;
 }
@@ -60,19 +60,35 @@ export function useFill({ engine, opened, asking, choosing, reread }: Needs) {
     own.target === question?.target ? own : { options: {} as FillOptions, source: undefined };
   const change = (part: FillOptions) =>
     setOwn({ target: question?.target, options: { ...options, ...part }, source });
-  const asked = JSON.stringify([
-    opened.table.digest,
-    opened.options,
-    question,
-    usesSecond && second.chosen?.table?.digest,
-  ]);
-  const run = useRun<FillReport, Progress>(opened, asked, (report) => report.predicted.rows > 0);
+  const { runner, weights, budget, interval, ensemble, context_rows, context_columns, precision } =
+    choosing.choices;
+  const usual = { budget, interval, ensemble, context_rows, context_columns, precision };
+  /** The rule is no part of it, since a change of rule applies to the result at once. */
+  const asked = (amended?: FillOptions) => {
+    const {
+      model = null,
+      winner = null,
+      threshold,
+      costs,
+      top,
+      ...rest
+    } = { ...usual, ...options, ...amended };
+    const rows = usesSecond && second.chosen?.table?.digest;
+    return JSON.stringify([
+      opened.table.digest,
+      opened.options,
+      question,
+      rows,
+      runner,
+      weights,
+      model ?? winner,
+      rest,
+    ]);
+  };
+  const run = useRun<FillReport, Progress>(opened, asked(), (report) => report.predicted.rows > 0);
 
   function start(amended: FillOptions = {}) {
     change(amended);
-    const { runner, weights, budget, interval, ensemble, context_rows, context_columns } = choosing.choices;
-    const { precision } = choosing.choices;
-    const usual = { budget, interval, ensemble, context_rows, context_columns, precision };
     return run.start(async (watcher, signal) => {
       const settled = await asking.settle();
       const request = {
@@ -81,15 +97,10 @@ export function useFill({ engine, opened, asking, choosing, reread }: Needs) {
         rows_slot: usesSecond ? await second.slot() : null,
         splits: settled?.problem && settled.storage ? await engine.call("split_file") : null,
       };
-      await engine.call(
-        "fill.start",
-        { ...request, runner, weights, catalog: await listModels() },
-        undefined,
-        signal,
-      );
+      await engine.call("fill.start", { ...request, runner, weights, catalog: await listModels() }, signal);
       await takeTurns(() => engine.call<Progress | null>("fill.advance"), watcher, signal);
       return engine.call<FillReport>("fill.finish");
-    });
+    }, asked(amended));
   }
 
   async function rethreshold(rule: ThresholdRule) {

@@ -23,7 +23,7 @@ export function useSecondTable(engine: Engine, opened: OpenTable) {
   async function read(file: File, options: ReadOptions) {
     setChosen({ file, options });
     try {
-      const table = await engine.read(file, options, undefined, undefined, SLOT);
+      const table = await engine.read(file, options, { slot: SLOT });
       setChosen({ file, options, table, readWith: opened });
     } catch (error) {
       setChosen({ file, options, failure: asFailure(error) });

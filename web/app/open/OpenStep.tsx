@@ -2,11 +2,12 @@
 
 import type { ComponentType } from "preact";
 import { useState } from "preact/hooks";
-import { siteUrl } from "../../engine/boot";
-import type { Failure } from "../../engine/engine";
+import { asFailure, type Failure } from "../../engine/engine";
+import { fetchSiteFile, siteUrl } from "../../engine/paths";
 import { reports } from "../../engine/storage/shelves";
 import type { ReadOptions } from "../../engine/types";
 import samples from "../../samples/index.json";
+import { savedAt } from "../../views/format";
 import { Alert, FileButton } from "../controls";
 import { JOBS } from "../JobTabs";
 import { useStored } from "../platform/useWatched";
@@ -51,10 +52,13 @@ export function OpenStep({ sources, disabled, onFile, onReport }: Props) {
 function Samples({ onFile }: Pick<Props, "onFile">) {
   const [failure, setFailure] = useState<Failure>();
   async function open({ file, title, about, credit, ...preset }: (typeof samples)[number]) {
-    const response = await fetch(siteUrl(`samples/${file}`)).catch(() => undefined);
-    const message = "The sample could not be fetched. Is the app still being served?";
-    setFailure(response?.ok ? undefined : { kind: "unavailable", message });
-    if (response?.ok) onFile(new File([await response.blob()], file), {}, preset as Preset);
+    setFailure(undefined);
+    try {
+      const response = await fetchSiteFile(siteUrl(`samples/${file}`));
+      onFile(new File([await response.blob()], file), {}, preset as Preset);
+    } catch (error) {
+      setFailure(asFailure(error));
+    }
   }
   return (
     <section aria-label="Samples">
@@ -86,9 +90,7 @@ function RecentReports({ onReport }: Pick<Props, "onReport">) {
             <button type="button" class="plain" onClick={() => onReport(key)}>
               {title}
             </button>
-            <small>
-              {new Date(saved).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" })}
-            </small>
+            <small>{savedAt(saved)}</small>
           </li>
         ))}
       </ul>

@@ -50,7 +50,7 @@ export function useTable(engine: Engine) {
   async function read(request: Request, signal: AbortSignal): Promise<OpenTable> {
     const onProgress = (share: number) => setProgress({ name: request.file.name, share });
     onProgress(0);
-    const table = (await engine.read(request.file, request.options, onProgress, signal)) as Described;
+    const table = (await engine.read(request.file, request.options, { onProgress, signal })) as Described;
     const findings = await engine.call<Advice[]>("page.reading_findings");
     return { serial: ++serial.current, firstDigest: table.digest, ...request, table, findings };
   }

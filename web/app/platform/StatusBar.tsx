@@ -1,4 +1,3 @@
-import { useEffect, useState } from "preact/hooks";
 import type { Engine } from "../../engine/engine";
 import type { Report, RunChoices } from "../../engine/types";
 import { Watched } from "../../engine/watched";
@@ -6,6 +5,7 @@ import { adding } from "../../engine/weights/adding";
 import { kindOf } from "../../engine/weights/catalog";
 import type { Kind } from "../../engine/weights/checkpoints";
 import { Dialog } from "../controls";
+import { useCall } from "../useCall";
 import { offline } from "./offline/installing";
 import { StoragePanel } from "./StoragePanel";
 import { useModels } from "./useModels";
@@ -15,27 +15,27 @@ import { type Device, WeightsPanel } from "./WeightsPanel";
 interface Props {
   engine: Engine;
   task?: string;
-  choices?: Pick<RunChoices, "weights" | "runner">;
+  choices: Pick<RunChoices, "weights" | "runner">;
   /** The latest run. It knows better than a forecast whether the GPU works. */
   run?: Partial<Pick<Report["run"], "weights" | keyof Device>>;
-  onOpenReport?(key: string): void;
+  onOpenReport(key: string): void;
 }
 
 const openPanel = new Watched<"weights" | "storage" | undefined>(undefined);
 
-export const openWeightsPanel = (): void => openPanel.set("weights");
+const openWeightsPanel = (): void => openPanel.set("weights");
 export const openStoragePanel = (): void => openPanel.set("storage");
 const closePanel = () => openPanel.set(undefined);
 
 export function StatusBar({ engine, task, choices, run, onOpenReport }: Props) {
   const [panel, progress, copy] = [useWatched(openPanel), useWatched(adding), useWatched(offline)];
-  const forecast = useForecast(engine, choices?.runner ?? "auto");
+  const forecast = useCall<Device>(engine, "weights.device", { runner: choices.runner }).result;
   const device = run?.weights && run.backend ? (run as Device) : forecast;
 
   const kinds: Kind[] = task
     ? [task === "regression" ? "regressor" : "classifier"]
     : ["classifier", "regressor"];
-  const models = useModels().filter(({ name }) => !choices?.weights || name === choices.weights);
+  const models = useModels().filter(({ name }) => !choices.weights || name === choices.weights);
   const inUse = kinds.flatMap((kind) => models.find((model) => kindOf(model) === kind) ?? []);
   const names = [...new Set(inUse.map(({ name }) => name))];
 
@@ -66,28 +66,15 @@ export function StatusBar({ engine, task, choices, run, onOpenReport }: Props) {
       {panel === "storage" && (
         <Dialog title="Stored in this browser" onClose={closePanel}>
           <StoragePanel
-            onOpenReport={
-              onOpenReport &&
-              ((key) => {
-                closePanel();
-                onOpenReport(key);
-              })
-            }
+            onOpenReport={(key) => {
+              closePanel();
+              onOpenReport(key);
+            }}
           />
         </Dialog>
       )}
     </div>
   );
-}
-
-function useForecast(engine: Engine, runner: RunChoices["runner"]): Device | undefined {
-  const [device, setDevice] = useState<Device>();
-  const isDead = useWatched(engine.failure) !== undefined;
-  useEffect(() => {
-    if (!isDead)
-      engine.call<Device>("weights.device", { runner }).then(setDevice, () => setDevice(undefined));
-  }, [engine, runner, isDead]);
-  return device;
 }
 
 function weightsTitle(names: string[]): string {

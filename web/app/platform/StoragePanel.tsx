@@ -11,9 +11,9 @@ import { splits } from "../../engine/storage/splits";
 import { storageProblem } from "../../engine/storage/state";
 import { savedWork } from "../../engine/storage/work";
 import { checkpoints } from "../../engine/weights/checkpoints";
+import { savedAt, size } from "../../views/format";
 import { Alert } from "../controls";
 import { type Offline, offline } from "./offline/installing";
-import { size } from "./sizes";
 import { useStored, useWatched } from "./useWatched";
 
 const COLLECTIONS: Collection[] = [reports, savedWork, splits, settings, rubrics, reviews, checkpoints];
@@ -28,7 +28,7 @@ const OFFLINE: Record<Offline, string> = {
 const listAll = () =>
   Promise.all(COLLECTIONS.map(async (collection) => ({ collection, items: await collection.list() })));
 
-export function StoragePanel({ onOpenReport }: { onOpenReport?(key: string): void }) {
+export function StoragePanel({ onOpenReport }: { onOpenReport(key: string): void }) {
   const groups = useStored(listAll)?.filter(({ items }) => items.length > 0);
   const [problem, copy] = [useWatched(storageProblem), useWatched(offline)];
   const [isAsking, setAsking] = useState(false);
@@ -60,7 +60,7 @@ export function StoragePanel({ onOpenReport }: { onOpenReport?(key: string): voi
                   <small>{details(item)}</small>
                 </div>
                 <div class="buttons">
-                  {collection === reports && onOpenReport && (
+                  {collection === reports && (
                     <button
                       type="button"
                       class="small"
@@ -108,5 +108,5 @@ export function StoragePanel({ onOpenReport }: { onOpenReport?(key: string): voi
 function details({ bytes, saved, unsaved }: Stored): string {
   if (unsaved) return `${size(bytes)}, not stored: held until this page closes`;
   if (!saved) return size(bytes);
-  return `${size(bytes)}, ${new Date(saved).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" })}`;
+  return `${size(bytes)}, ${savedAt(saved)}`;
 }

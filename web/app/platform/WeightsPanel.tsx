@@ -5,9 +5,9 @@ import type { CatalogEntry, Report } from "../../engine/types";
 import { addFiles, adding, addingFailure, downloadOfficial } from "../../engine/weights/adding";
 import { kindOf, listReleases, type Release } from "../../engine/weights/catalog";
 import { checkpoints, type Kind } from "../../engine/weights/checkpoints";
+import { size } from "../../views/format";
 import { BENCHMARK_LINK } from "../benchmark/address";
 import { Alert, FileButton, Working } from "../controls";
-import { size } from "./sizes";
 import { useModels } from "./useModels";
 import { useStored, useWatched } from "./useWatched";
 

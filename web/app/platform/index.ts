@@ -2,4 +2,4 @@
 
 export { Notices } from "./Notices";
 export { workOffline } from "./offline/installing";
-export { openWeightsPanel, StatusBar } from "./StatusBar";
+export { StatusBar } from "./StatusBar";

@@ -1,32 +1,11 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { asFailure, type Engine, type Failure } from "../../engine/engine";
+import { asFailure, type Failure } from "../../engine/engine";
 import type { Finding } from "../../engine/types";
-import { reportPage } from "../../report/page";
 import { Findings } from "../../views/Findings";
 import { Alert, withPageWords } from "../controls";
 import { download } from "../download";
-import type { AnyReport } from "./reports";
-
-export interface Export {
-  label: string;
-  file: string;
-  primary?: boolean;
-  make(): Promise<{ content: BlobPart; findings?: Finding[] }>;
-}
-
-export const reportExports = (engine: Engine, report: AnyReport): Export[] => [
-  {
-    label: "Report as a web page",
-    file: "report.html",
-    make: async () => ({ content: await reportPage(engine, report) }),
-  },
-  {
-    label: "Report as JSON",
-    file: "report.json",
-    make: async () => ({ content: JSON.stringify(report, null, 2) }),
-  },
-];
+import type { Export } from "./files";
 
 /** A button for each file, and what the user should know of the last one saved. */
 export function Exports({ exports, children }: { exports: Export[]; children?: ComponentChildren }) {

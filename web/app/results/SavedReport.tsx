@@ -1,7 +1,8 @@
 import type { Engine } from "../../engine/engine";
 import type { Meanings } from "../../views/types";
 import { Card, FileButton } from "../controls";
-import { Exports, reportExports } from "./Exports";
+import { Exports } from "./Exports";
+import { reportExports } from "./files";
 import { type AnyReport, reportTitle } from "./reports";
 import { Shown } from "./Shown";
 

@@ -18,7 +18,7 @@ interface Run<Report, Progress> {
   failure?: Failure;
 }
 
-export interface Watcher<Report, Progress> {
+interface Watcher<Report, Progress> {
   onReport(report: Report): void;
   onProgress(progress: Progress): void;
 }
@@ -54,11 +54,11 @@ export function useRun<Report extends AnyReport, Progress>(
     if (key && isWorthKeeping(report)) rememberReport(key, report);
   }
 
-  async function start(work: Work<Report, Progress>) {
+  async function start(work: Work<Report, Progress>, askedNow = asked) {
     stopper.current = new AbortController();
     const { signal } = stopper.current;
     const key = newReportKey();
-    setRun({ active: true, on: opened, asked, key });
+    setRun({ active: true, on: opened, asked: askedNow, key });
     let latest: Report | undefined;
     const watcher: Watcher<Report, Progress> = {
       onReport(report) {

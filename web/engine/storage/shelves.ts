@@ -1,4 +1,4 @@
-/** Versioned records in IndexedDB, on a shelf for each kind. docs/privacy.md gives the stored format. */
+/** Versioned records in IndexedDB, on a shelf for each kind. docs/formats.md gives the stored format. */
 
 import { promisifyRequest } from "idb-keyval";
 import { Database } from "./database";
@@ -63,10 +63,21 @@ export class Shelf<Value = unknown> implements Collection {
     return saved === true;
   }
 
-  async remove(key: string): Promise<void> {
+  /** At the user's word, and so whatever its format. */
+  remove(key: string): Promise<void> {
+    return this.#delete(key, false);
+  }
+
+  /** For a value that has become empty. Like `put`, it leaves a newer release's record alone. */
+  unset(key: string): Promise<void> {
+    return this.#delete(key, true);
+  }
+
+  async #delete(key: string, sparesNewer: boolean): Promise<void> {
     this.#unsaved.delete(key);
     await attempt(`The stored ${this.title.toLowerCase()} could not be removed`, () =>
-      database.transact("readwrite", ({ labels, values }) => {
+      database.transact("readwrite", async ({ labels, values }) => {
+        if (sparesNewer) await this.#refuseNewer(labels, key);
         for (const store of [labels, values]) store.delete([this.kind, key]);
       }),
     );

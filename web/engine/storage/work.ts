@@ -1,4 +1,4 @@
-/** The work of unfinished evaluations, under keys that Python makes. docs/privacy.md gives the stored format. */
+/** The work of unfinished evaluations, under keys that Python makes. docs/formats.md gives the stored format. */
 
 import { promisifyRequest } from "idb-keyval";
 import { Database } from "./database";

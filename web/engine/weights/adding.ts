@@ -107,7 +107,7 @@ async function keep(engine: Engine, file: string, content: Blob, stopper: AbortC
   showProgress({ file, size: content.size }, "checking", content.size, stopper);
   const [releases, url] = [await listReleases(), URL.createObjectURL(content)];
   const { name, kind, digest } = await engine
-    .call<Omit<Checkpoint, "content">>("weights.check", { url, file, releases }, undefined, stopper.signal)
+    .call<Omit<Checkpoint, "content">>("weights.check", { url, file, releases }, stopper.signal)
     .finally(() => URL.revokeObjectURL(url));
   const title = name === "official" ? `Official ${kind}` : name;
   await checkpoints.put(digest, { name, kind, digest, content }, title, content.size);

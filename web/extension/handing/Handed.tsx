@@ -1,11 +1,14 @@
 import { Alert, Working } from "../../app/controls";
 import { useWatched } from "../../app/platform/useWatched";
+import { useChanged } from "../../app/useChanged";
 import { Findings } from "../../views/Findings";
 import { handing } from "./handing";
 
 /** Floats, so that the cell to paste at stays in sight while the user is in the sheet. */
-export function Handed() {
-  const { work, outcome, failure, next } = useWatched(handing);
+export function Handed({ table }: { table: number | undefined }) {
+  const { work, outcome, failure, next, canUndo } = useWatched(handing);
+  // Beside another table it would be taken for that one's.
+  useChanged(() => work || canUndo || handing.set({}), [table]);
   const isIdle = !work && !outcome && !failure;
   return (
     <section class="toast handed" aria-label="Back to the sheet" aria-live="polite">

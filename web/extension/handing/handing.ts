@@ -1,4 +1,4 @@
-/** Handing predictions back, one way at a time. The outcome outlasts the table, so that Undo does too. */
+/** Handing predictions back, one way at a time. Undo outlasts the table. */
 
 import { asFailure, type Engine, type Failure } from "../../engine/engine";
 import { Watched } from "../../engine/watched";
@@ -10,6 +10,7 @@ interface Handing {
   work?: { doing: string; share?: number; stop(): void };
   outcome?: Outcome;
   failure?: Failure;
+  canUndo?: boolean;
   next?: { label: string; act(): void };
 }
 
@@ -40,7 +41,7 @@ export async function write(engine: Engine, address: Address, undo = false): Pro
   });
   if (!(await engine.call<boolean>("sheets.finish", { tab: keyOf(address) }).catch(() => false))) return;
   const label = handing.value.failure && !undo ? "Undo the last write" : "Undo";
-  handing.set({ ...handing.value, next: { label, act: () => write(engine, address, true) } });
+  handing.set({ ...handing.value, canUndo: true, next: { label, act: () => write(engine, address, true) } });
 }
 
 type Work = (signal: AbortSignal, show: (doing: string, share?: number) => void) => Promise<Handing>;
@@ -64,7 +65,7 @@ async function makeCopy(engine: Engine, address: Address | undefined, check: boo
   if (address) await takeTab(engine, address, signal);
   const showing = address ? await tabsShowing(address) : [];
   const in_filter_view = showing.some(({ url }) => parseAddress(url)?.inFilterView);
-  return engine.call<Copy>("sheets.copy", { was_taken: !!address, check, in_filter_view }, undefined, signal);
+  return engine.call<Copy>("sheets.copy", { was_taken: !!address, check, in_filter_view }, signal);
 }
 
 function toClipboard(making: Promise<Copy>): Promise<boolean> {

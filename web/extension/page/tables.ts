@@ -60,12 +60,21 @@ function collectTables(limits: typeof LIMITS): (PageTable | null)[] {
     return rows.map((cells) => Array.from(cells, (cell) => cell ?? ""));
   }
 
+  function headingOf(table: HTMLTableElement): string {
+    const before = table.previousElementSibling;
+    return before instanceof HTMLHeadingElement ? textOf(before) : "";
+  }
+
   // A table that holds another lays out the page.
   const tables = [...document.querySelectorAll("table")].filter(
     (table) => table.rows.length > 1 && table.checkVisibility() && !table.querySelector("table"),
   );
   return tables.slice(0, limits.tables).map((table, index) => {
-    const title = textOf(table.caption) || table.ariaLabel || `Table ${index + 1} of ${location.hostname}`;
+    const title =
+      textOf(table.caption) ||
+      table.ariaLabel ||
+      headingOf(table) ||
+      `Table ${index + 1} of ${location.hostname}`;
     const rows = rowsOf(table);
     return rows && { title: title.slice(0, 80), rows };
   });

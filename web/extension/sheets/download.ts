@@ -23,10 +23,10 @@ export async function takeTab(engine: Engine, address: Address, signal: AbortSig
   const workbook = await download(address, "xlsx", signal);
   const found = { url: URL.createObjectURL(workbook), title: workbook.name.replace(/\.xlsx$/, "") };
   try {
-    if (await engine.call("sheets.take", found, undefined, signal)) return;
+    if (await engine.call("sheets.take", found, signal)) return;
     const csv = await download(address, "csv", signal);
     const displayed = { file_name: csv.name, text: await csv.slice(0, COMPARED_BYTES).text() };
-    await engine.call("sheets.take", { ...found, displayed }, undefined, signal);
+    await engine.call("sheets.take", { ...found, displayed }, signal);
   } finally {
     URL.revokeObjectURL(found.url);
   }

@@ -88,7 +88,7 @@ export function Criteria({ report: { criteria, readiness } }: { report: AuditRep
 function Name({ name, type, decides, minimum, misses, hard_fails }: CriterionResult) {
   const below = type === "percent" && minimum !== null ? ` below ${rate(minimum)}` : "";
   const notes = [
-    misses > 0 && `${count(misses)} plain ${misses === 1 ? "miss" : "misses"}${below}`,
+    misses > 0 && counted(misses, "plain miss", "plain misses") + below,
     hard_fails > 0 && counted(hard_fails, "hard fail"),
     !decides && "only reported",
   ];

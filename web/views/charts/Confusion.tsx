@@ -38,7 +38,7 @@ function FewClasses({ labels, matrix }: ConfusionCounts) {
             <tr>
               <th scope="col">
                 <small>Actually</small>
-              </th>{" "}
+              </th>
               {labels.map((label) => (
                 <th scope="col" key={label}>
                   {label}

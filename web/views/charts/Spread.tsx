@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import { Chart } from "../Chart";
-import { count, duration, metricTitle, modelTitle, score, splitTitle } from "../format";
+import { count, duration, metricAndDirection, modelTitle, score, splitTitle } from "../format";
 import { BASELINES, leadMetric, rankedModels } from "../ranking";
 import type { EvaluationReport, ModelResult, Shown } from "../types";
 import { axis, clipped, FIRST, MARGINS, MUTED } from "./drawing";
@@ -12,7 +12,7 @@ export function ScoreSpread({ report, meanings }: Shown) {
       report={report}
       title="How much the score varies"
       caption="Each split tests on other rows. The wider the dots scatter, the more a score owes to luck."
-      x={axis(`${metricTitle(metric, meanings)}, ${meanings[metric]?.direction} is better`)}
+      x={axis(metricAndDirection(metric, meanings))}
       of={({ metrics }) => ({ mean: metrics[metric]?.mean, splits: metrics[metric]?.splits ?? [] })}
       format={score}
     />

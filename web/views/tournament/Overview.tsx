@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import { Choice } from "../Choice";
 import { counted, score } from "../format";
 import { Scrolls } from "../Scrolls";
+import { Name } from "./cells";
 import { Failures } from "./Failures";
 import { addressOf } from "./route";
 import { Standings } from "./Standings";
@@ -58,7 +59,7 @@ function Tables({ report: { tables, overall } }: { report: TournamentReport }) {
             <tr>
               {["Table", ...names].map((name, at) => (
                 <th scope="col" key={at}>
-                  {name}
+                  <Name text={name} />
                 </th>
               ))}
             </tr>

@@ -3,12 +3,22 @@
 import type { Entrant, Placing } from "./types";
 import { about, rank, seconds, share } from "./wording";
 
+/** A name from code has no spaces, so it may wrap after its punctuation and between its words. */
+export function Name({ text }: { text: string }) {
+  const words = text.split(/(?<=[.:_=/(])(?=\p{L})|(?<=\p{Ll})(?=\p{Lu})/u);
+  return <>{words.flatMap((word, at) => (at > 0 ? [<wbr key={at} />, word] : word))}</>;
+}
+
 export function EntrantName({ name, entrants }: { name: string; entrants: Entrant[] }) {
   const entrant = entrants.find((each) => each.name === name);
   return (
     <th scope="row">
-      <strong>{name}</strong>
-      <small>{entrant && about(entrant)}</small>
+      <strong>
+        <Name text={name} />
+      </strong>
+      <small>
+        <Name text={(entrant && about(entrant)) ?? ""} />
+      </small>
     </th>
   );
 }

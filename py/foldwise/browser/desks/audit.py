@@ -1,12 +1,13 @@
 """Auditing results in the page: those of the open table, or the evaluation's out-of-fold predictions."""
 
-import base64
 import json
 from dataclasses import replace
 
 from foldwise.aliases import Json
 from foldwise.auditing.evalset.rubric import format_rubric, parse_rubric, rubric_from_json
-from foldwise.browser.desks.score import SteppedDesk
+from foldwise.browser.desks.stepped import SteppedDesk
+from foldwise.browser.downloads import for_download
+from foldwise.browser.forms.checking import likeliest_other
 from foldwise.browser.workspace import MAIN, Workspace, present
 from foldwise.jobs.audit import AuditInputs, AuditRequest, Drawn, audit_steps, draw_set, own
 from foldwise.jobs.audit.corrections import RelabelSource, parse_log
@@ -14,7 +15,7 @@ from foldwise.jobs.audit.queue import Queue
 from foldwise.jobs.audit.workload import read_workload
 from foldwise.jobs.command import command_of
 from foldwise.steps import Steps
-from foldwise.table import OutputFormat, Written
+from foldwise.table import OutputFormat
 from foldwise.table.labels import number_label
 
 
@@ -22,6 +23,7 @@ class Desk(SteppedDesk):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._queue: Queue | None = None
+        self._report: Json | None = None
         self._drawn: Drawn | None = None
 
     def start(
@@ -55,13 +57,18 @@ class Desk(SteppedDesk):
         files |= {"relabel": "relabel_log.json"} if relabel else {}
         if source == "evaluation":
             inputs, files = self._of_evaluation(inputs, request, files)
-        self._steps = self._audit(inputs, request, options | files)
+        self._begin(self._audit(inputs, request, options | files))
+
+    def other_labels(self) -> dict[int, str | None]:
+        """By row, for the cases of the review queue."""
+        report = present(self._report, "audit")
+        return {entry["row"]: likeliest_other(report, entry) for entry in report["review"]["queue"]}
 
     def details(self, row: int) -> Json:
         return present(self._queue, "review queue").details(row)
 
     def export_queue(self, format: OutputFormat, decisions: list[Json]) -> Json:
-        return _for_download(present(self._queue, "review queue").export(format, decisions))
+        return for_download(present(self._queue, "review queue").export(format, decisions))
 
     def read_rubric(self, text: str, name: str) -> Json:
         return parse_rubric(text, name).to_json()
@@ -83,7 +90,7 @@ class Desk(SteppedDesk):
         return {**self._drawn.report, "rows": None}
 
     def export_drawn(self, format: OutputFormat) -> Json:
-        return _for_download(present(self._drawn, "drawn set").export(format))
+        return for_download(present(self._drawn, "drawn set").export(format))
 
     def _of_evaluation(
         self, inputs: AuditInputs, request: AuditRequest, files: Json
@@ -101,11 +108,6 @@ class Desk(SteppedDesk):
 
     def _audit(self, inputs: AuditInputs, request: AuditRequest, options: Json) -> Steps[Json]:
         audit = yield from audit_steps(inputs, request)
-        self._queue = audit.queue
+        self._queue, self._report = audit.queue, audit.report
         table = inputs.table if inputs.evaluation is None else replace(inputs.table, name="predictions.csv")
         return {**audit.report, "command": command_of("audit", table, options)}
-
-
-def _for_download(written: Written) -> Json:
-    findings = [finding.to_json() for finding in written.findings]
-    return {"base64": base64.b64encode(written.data).decode(), "findings": findings}

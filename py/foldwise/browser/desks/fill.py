@@ -1,10 +1,11 @@
 """Filling a column's blanks in the page."""
 
-import base64
 from dataclasses import asdict
 
 from foldwise.aliases import Json
 from foldwise.browser.devices import Runner
+from foldwise.browser.downloads import for_download
+from foldwise.browser.forms.filled import grid_columns, next_steps
 from foldwise.browser.turns import Turns
 from foldwise.browser.workspace import Workspace, present
 from foldwise.errors import InputError
@@ -77,13 +78,19 @@ class Desk:
         present(self._filling, "run").rethreshold(threshold, costs, top)
         return self._report()
 
-    def preview(self, start: int, count: int) -> Json:
-        return self.answer.preview(start, count)
+    def next_steps(self) -> Json:
+        return next_steps(present(self._filling, "run"))
+
+    def columns(self) -> list[Json]:
+        return grid_columns(self.answer)
+
+    def cells(self, rows: list[int], columns: list[int]) -> list[list[str]]:
+        """A range of the predicted rows, each as its number and then its cells at these places."""
+        start, end = rows
+        return [[row[at] for at in (0, *columns)] for row in self.answer.preview(start, end - start)["cells"]]
 
     def export(self, format: OutputFormat) -> Json:
-        written = self.answer.write(format)
-        findings = [finding.to_json() for finding in written.findings]
-        return {"base64": base64.b64encode(written.data).decode(), "findings": findings}
+        return for_download(self.answer.write(format))
 
     def predictions(self) -> Json:
         return self.answer.to_json()

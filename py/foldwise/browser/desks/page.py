@@ -1,4 +1,4 @@
-"""What only the page asks for: cells for its grid, and findings with buttons."""
+"""What only the page asks for: cells for its grid, findings with buttons, and the models on offer."""
 
 from foldwise.aliases import Json
 from foldwise.browser.workspace import Workspace
@@ -24,6 +24,12 @@ class Desk:
 
     def question_findings(self) -> list[Json]:
         return question_remedies(self._workspace.problem)
+
+    def offer(self, target: str, in_time: bool) -> Json:
+        # Showing a table should not wait for the models to be imported.
+        from foldwise.browser.forms.models import offer
+
+        return offer(self._workspace.table().column(target), in_time=in_time)
 
     def evaluated_splits(self) -> str:
         """The split file of the last evaluation, whatever has been asked since."""

@@ -1,4 +1,4 @@
-"""Around an evaluation: the estimate of its time, and the saved work that it goes on from.
+"""Around an evaluation: its settings, the estimate of its time, and the saved work that it goes on from.
 
 The page, or the desktop that drives it, does the storing.
 """
@@ -7,6 +7,7 @@ import asyncio
 from typing import Any
 
 from foldwise.aliases import Json
+from foldwise.browser.forms.models import settings_for
 from foldwise.browser.turns import TURN_SECONDS, Turns
 from foldwise.browser.workspace import Workspace, present
 from foldwise.code_digest import code_digest
@@ -21,6 +22,9 @@ class Desk:
         self._workspace = workspace
         self._opening: asyncio.Task[Evaluation] | None = None
         self._timing: Turns[float] | None = None
+
+    def settings(self, choices: Json) -> Json:
+        return settings_for(self._workspace.problem, choices)
 
     async def consider(self, **choices: Any) -> None:
         """An evaluation that may follow. Its network loads between other calls, and delays none."""

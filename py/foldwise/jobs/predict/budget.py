@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator, Iterator, Sequence
 from contextlib import aclosing
 from dataclasses import replace
 
-from foldwise.findings import Finding
+from foldwise.findings import Action, Finding
 from foldwise.learners.effort import Shape, network_passes
 from foldwise.learners.importance import MOST_COPIES
 from foldwise.learners.learner import Fold
@@ -69,9 +69,8 @@ class Budget:
     def shortfall(self, code: str, what: str, needed: float) -> Finding:
         enough = 10 * math.ceil(1.2 * max(needed, self._seconds) / 10)
         message = f"{what}, as that does not fit in {self._seconds:g} s on this device."
-        return Finding(
-            code, message, remedy=f"It needs a budget of about {enough:,} seconds (--budget {enough})."
-        )
+        remedy = f"It needs a budget of about {enough:,} seconds (--budget {enough})."
+        return Finding(code, message, remedy=remedy, actions=(Action("Fill again", "budget", enough),))
 
     def _plans(self, *, fixed_members: bool) -> Iterator[TabICL]:
         """From the most thorough down. Rows help more than members do, once there are two of those."""

@@ -16,8 +16,7 @@ def prepare_to_fill(table: Table, question: Question, splits: Splits | None = No
     """A horizon means a forecast here, since that is what its rows will get."""
     question = replace(question, forecast=question.horizon is not None)
     column = table.column(question.target)
-    known = column.stored[~column.missing]
-    if column.type == "date" or len(known) == 0 or (known != known[0]).any():
+    if not is_unvarying(column):
         return without_free_text(prepare(table, question, splits))
     target = _unvarying(column)
     layout = Layout.of(table, target, question.group, question.time)
@@ -27,6 +26,11 @@ def prepare_to_fill(table: Table, question: Question, splits: Splits | None = No
     return Problem(
         table, replace(question, calendar=False), layout, Splits((), layout.origin), (), (), (finding,)
     )
+
+
+def is_unvarying(column: Column) -> bool:
+    known = column.stored[~column.missing]
+    return column.type != "date" and len(known) > 0 and not (known != known[0]).any()
 
 
 def _unvarying(column: Column) -> Target:

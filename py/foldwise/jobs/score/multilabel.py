@@ -62,6 +62,10 @@ def lists_labels(column: Column) -> bool:
     )
 
 
+def listed_labels(cells: Cells, separator: str | None) -> list[str]:
+    return in_order(_labels(cells, separator or _separator([cells])))
+
+
 def _separator(sides: list[Cells]) -> str:
     text = "".join(label for cells in sides for label in cells.labels()[0])
     return next((separator for separator in SEPARATORS if separator in text), SEPARATORS[0])

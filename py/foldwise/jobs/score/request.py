@@ -15,7 +15,7 @@ from foldwise.table.options import flag
 TASKS = ("binary", "multiclass", "multilabel", "regression", "forecast", "ranking", "clustering")
 
 _CLASSES, _NUMBERS = ("binary", "multiclass"), ("regression", "forecast")
-_ONLY_FOR = {
+ONLY_FOR = {
     "probability": (*_CLASSES, "multilabel"),
     "positive": _CLASSES,
     "beta": (*_CLASSES, "multilabel"),
@@ -118,7 +118,7 @@ class ScoreRequest:
 
     def require_suited_to(self, task: str) -> None:
         """An option that the task would ignore is a misunderstanding, and its result would mislead."""
-        for name, tasks in _ONLY_FOR.items():
+        for name, tasks in ONLY_FOR.items():
             value = getattr(self, name)
             if task not in tasks and value is not None and value is not False and value not in ((), {}):
                 raise InputError(

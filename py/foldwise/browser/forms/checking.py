@@ -1,0 +1,130 @@
+"""The form that checks predictions: what a table seems to hold, and the options that apply to it."""
+
+from dataclasses import dataclass, fields
+
+from foldwise.aliases import Json
+from foldwise.auditing.evalset.composition import MIN_CASES
+from foldwise.errors import InputError
+from foldwise.jobs.audit import own
+from foldwise.jobs.audit.columns import find_column
+from foldwise.jobs.audit.planning import PASSED_NAMES
+from foldwise.jobs.score import ScoreRequest
+from foldwise.jobs.score.cells import all_cells
+from foldwise.jobs.score.guess import guess_pair, guess_probabilities
+from foldwise.jobs.score.multilabel import listed_labels, lists_labels
+from foldwise.jobs.score.request import ONLY_FOR
+from foldwise.jobs.score.vocabulary import in_order
+from foldwise.metrics.intervals import LEVEL
+from foldwise.metrics.rankings import DEFAULT_K
+from foldwise.metrics.resampling import MOST_RESAMPLES, SEED
+from foldwise.table import Column, Table
+from foldwise.table.target import MOST_NUMBERED_CLASSES
+
+MOST_CLASSES_LISTED = 200
+
+_DEFAULTS = {
+    "k": DEFAULT_K,
+    "min_cases": MIN_CASES,
+    "level": LEVEL,
+    "seed": SEED,
+    "resamples": f"up to {MOST_RESAMPLES:,}",
+}
+_ALWAYS = {"threshold", "kind", "min_cases", "queue_size", "level", "seed"}
+_OF_A_SHEET = {"case", "trials", "passed", "expected", "sample_weight", "predictions"}
+_OF_LABELS = {"actual", "predicted", "task", "skip_blank", "input", "resamples"}
+_OF_ROWS = {"group", "time"}
+_OF_TASKS = {**ONLY_FOR, "tolerance": ("regression", "forecast"), "history": ("forecast",)}
+_OF_SCORING = {field.name for field in fields(ScoreRequest)} | {"predictions", "history"}
+
+
+def first_guess(table: Table) -> Json:
+    if own.is_own(table):
+        model, models, _ = own.lines_of_model(table, None)
+        return {"form": "predictions", "models": models, "options": {"model": model}}
+    (actual, predicted), passed = guess_pair(table), find_column(table, PASSED_NAMES)
+    if passed and not (actual and predicted):
+        return {"form": "grades", "models": [], "options": {"passed": passed.name}}
+    return {"form": "labels", "models": [], "options": {"actual": actual, "predicted": predicted}}
+
+
+@dataclass(frozen=True)
+class CheckForm:
+    form: str
+    """Foldwise's own "predictions", actual and predicted "labels", or "grades" that were given already."""
+    table: Table
+    beside: Table | None = None
+    """The table that Foldwise's predictions were made for, or else the one that holds the predictions."""
+    evaluated_task: str | None = None
+    """Where the predictions are those of an evaluation of `table`, and in no file."""
+    actual: str | None = None
+    kind: str | None = None
+    task: str | None = None
+    label_separator: str | None = None
+
+    def to_json(self) -> Json:
+        """Only the options that are `shown` are sent, so that a hidden choice can do nothing."""
+        labels = _labels(self.table, self.actual)
+        tasks = self._tasks(labels)
+        shown, has_classes = self._shown(tasks), not tasks.isdisjoint(("binary", "multiclass"))
+        kinds = _labels(self.table, self.kind) or _labels(self.beside or self.table, self.kind)
+        if "multilabel" in tasks and labels and (column := _column(self.table, self.actual)):
+            labels = listed_labels(all_cells(self.table, column), self.label_separator)
+        answers = self.beside if self.beside and self.form != "predictions" else self.table
+        return {
+            "shown": sorted(shown),
+            "scored": sorted(shown & _OF_SCORING),
+            "labels": labels,
+            "classes": kinds if self.kind else labels if has_classes else [],
+            "probability": guess_probabilities(answers, self.actual or "", labels),
+            "defaults": _DEFAULTS,
+        }
+
+    def _tasks(self, labels: list[str]) -> set[str]:
+        """Those that it may turn out to be: a few whole numbers can be classes or amounts."""
+        if self.form == "predictions":
+            if self.evaluated_task:
+                return {self.evaluated_task}
+            has_chances = any(column.name.startswith("p_") for column in self.table.columns)
+            return {"multiclass" if has_chances else "regression"}
+        if (column := _column(self.table, self.actual)) is None or self.task:
+            return {self.task} if self.task else set()
+        if self.label_separator or lists_labels(column):
+            return {"multilabel"}
+        if column.type != "number":
+            return {"multiclass"} if labels else set()
+        return {"regression", "multiclass"} if 0 < len(labels) <= MOST_NUMBERED_CLASSES else {"regression"}
+
+    def _shown(self, tasks: set[str]) -> set[str]:
+        of_tasks = {name for name, suited in _OF_TASKS.items() if tasks.intersection(suited)}
+        if self.form == "predictions":
+            of_a_file = set() if self.evaluated_task else {"source", *_OF_ROWS}
+            return _ALWAYS | {"model", "input", "resamples"} | (of_tasks & {"tolerance"}) | of_a_file
+        of_a_sheet = _ALWAYS | _OF_A_SHEET | ({"id"} if self.beside else set())
+        if self.form == "grades":
+            return of_a_sheet | _OF_ROWS
+        return of_a_sheet | _OF_LABELS | (of_tasks or _OF_ROWS)
+
+
+def likeliest_other(report: Json, entry: Json) -> str | None:
+    """The label that one key changes a case of the review queue to. A hard fail cannot be reviewed away."""
+    if not report["settings"]["actual"]:
+        return None if entry["reason"] == "hard_fail" else "fail" if entry["given"] == "pass" else "pass"
+    if report["task"] not in ("binary", "multiclass"):
+        return None
+    labels = [entry["suggested"], entry["predicted"], *(report["classes"] * (report["task"] == "binary"))]
+    return next((label for label in labels if label not in (None, entry["given"])), None)
+
+
+def _column(table: Table, name: str | None) -> Column | None:
+    """A stored choice may name a column that is gone. Running the check says so."""
+    try:
+        return table.column(name) if name else None
+    except InputError:
+        return None
+
+
+def _labels(table: Table, name: str | None) -> list[str]:
+    if (column := _column(table, name)) is None:
+        return []
+    labels = [label for label in all_cells(table, column).labels()[0] if label]
+    return in_order(labels) if len(labels) <= MOST_CLASSES_LISTED else []

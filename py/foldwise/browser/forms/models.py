@@ -1,0 +1,49 @@
+"""The choice of models, under "Models and speed" and when filling."""
+
+from foldwise.aliases import Json
+from foldwise.jobs.evaluate import Settings
+from foldwise.jobs.predict import FillOptions
+from foldwise.jobs.predict.problem import is_unvarying
+from foldwise.jobs.question import Problem
+from foldwise.learners.lineup import BASELINES, IN_TIME, LEARNED
+from foldwise.table import Column
+
+_CONTENDERS = (*LEARNED, "blend")
+_AS_GIVEN = ("ensemble", "repeats", "context_rows", "context_columns", "precision")
+
+
+def offer(target: Column, *, in_time: bool) -> Json:
+    """The models to choose among, and what stands wherever the user chooses nothing."""
+    filling = FillOptions()
+    return {
+        "contenders": _CONTENDERS,
+        "baselines": _baselines(in_time=in_time),
+        "model": filling.chosen,
+        "budget": filling.budget,
+        "interval": filling.interval,
+        "ensemble": Settings().ensemble,
+        "fills_untested": is_unvarying(target),
+    }
+
+
+def settings_for(problem: Problem, choices: Json) -> Json:
+    """The choices hold for every table, so those that do not suit this one are dropped.
+
+    None is the default, which stays out of the report's command.
+    """
+    left_out, regime = choices["left_out"], problem.layout.origin.regime
+    parts = [name for name in LEARNED if name not in left_out]
+    blends = bool(parts) and "blend" not in left_out
+    models = [*parts, *["blend"] * blends, *_baselines(in_time=regime == "temporal")]
+    return {
+        **{name: choices[name] for name in _AS_GIVEN},
+        "models": models if left_out else None,
+        "blend": parts if blends else None,
+        "interval": choices["interval"] if problem.target.task == "regression" else None,
+        "importance": None if choices["importance"] == blends else choices["importance"],
+        "compare_random": regime != "iid" and choices["compare_random"],
+    }
+
+
+def _baselines(*, in_time: bool) -> list[str]:
+    return [name for name in BASELINES if in_time or name not in IN_TIME]

@@ -1,0 +1,97 @@
+import type { Progress } from "../../engine/types";
+import type { EvaluationReport } from "../../views/types";
+import { Card } from "../controls";
+import { Exports } from "../results/Exports";
+import { evaluationExports, reportExports } from "../results/files";
+import { RunStatus } from "../results/RunStatus";
+import { Shown } from "../results/Shown";
+import type { Bench } from "../Workbench";
+import type { Evaluating } from "./useEvaluation";
+
+interface Props {
+  bench: Bench;
+  evaluating: Evaluating;
+  /** Whether a run with the present choices would go on from saved work. */
+  isSaved: boolean;
+  onStart(quick: boolean): void;
+  onFill(report: EvaluationReport): void;
+  onAudit(): void;
+}
+
+export function Answer({ bench, evaluating, isSaved, onStart, onFill, onAudit }: Props) {
+  const { report, active, stopping, progress, failure, isHeld, isOutdated } = evaluating;
+  const isDone = report !== undefined && !active;
+  const canGoOn = isSaved && !isOutdated;
+  const target = report?.target.name ?? bench.asking.question?.target;
+  return (
+    <Card
+      label="The answer"
+      title={`How well can “${target}” be predicted?`}
+      actions={
+        isDone && (
+          <>
+            {canGoOn && report.run.partial && (
+              <button type="button" class="small primary" onClick={() => onStart(report.run.quick ?? false)}>
+                Resume
+              </button>
+            )}
+            {canGoOn && report.run.quick && !report.run.partial && (
+              <button type="button" class="small primary" onClick={() => onStart(false)}>
+                Continue to the full run
+              </button>
+            )}
+            {!isOutdated && (
+              <button type="button" class="small" onClick={() => onFill(report)}>
+                Go on to fill its blanks
+              </button>
+            )}
+            {isHeld && (
+              <button type="button" class="small" onClick={onAudit}>
+                Audit these results
+              </button>
+            )}
+          </>
+        )
+      }
+    >
+      <RunStatus
+        run={evaluating}
+        label="Evaluating"
+        verb="Evaluate"
+        doing={doing(progress)}
+        outcome={outcome(report, failure !== undefined)}
+      />
+      {isDone && (
+        <Exports
+          exports={[
+            ...reportExports(bench.engine, report),
+            ...(isHeld ? evaluationExports(bench.engine) : []),
+          ]}
+        />
+      )}
+      {report && (
+        <Shown
+          report={report}
+          meanings={bench.meanings}
+          running={active && !stopping}
+          beside={bench.shownFindings}
+        />
+      )}
+    </Card>
+  );
+}
+
+function outcome(report: EvaluationReport | undefined, hasFailed: boolean): string {
+  if (!report) return hasFailed ? "" : "Stopped before the first split had finished.";
+  const { splits, planned_splits, partial, quick } = report.run;
+  const finished = quick ? "Finished the quick run" : "Finished";
+  return `${partial ? "Partial result, stopped early" : finished}: ${splits.length} of ${planned_splits} splits.`;
+}
+
+function doing(progress: Progress | undefined): string {
+  if (!progress) return "Loading the models…";
+  const { finished, splits } = progress;
+  return finished < splits
+    ? `Tested on ${finished} of ${splits} splits. Stopping keeps them.`
+    : "Finishing the report";
+}
