@@ -92,7 +92,9 @@ class CheckForm:
             return {"multilabel"}
         if column.type != "number":
             return {"multiclass"} if labels else set()
-        return {"regression", "multiclass"} if 0 < len(labels) <= MOST_NUMBERED_CLASSES else {"regression"}
+        are_few = 0 < len(labels) <= MOST_NUMBERED_CLASSES
+        are_whole = all(float(label).is_integer() for label in labels)
+        return {"regression", "multiclass"} if are_few and are_whole else {"regression"}
 
     def _shown(self, tasks: set[str]) -> set[str]:
         of_tasks = {name for name, suited in _OF_TASKS.items() if tasks.intersection(suited)}
