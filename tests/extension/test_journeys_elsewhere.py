@@ -19,7 +19,7 @@ from tests.web import actions
 from tests.web.actions import cells, choose, choose_file, click, region, saved_report, unfold
 
 PAGE = """<!doctype html><meta charset="utf-8">
-<table><tr><td><table><caption>Plans</caption>
+<table><tr><td><h2>Plans</h2><table>
   <tr><th>group<th>name<th>price
   <tr><td rowspan="2">small<td>&lt;img src=x onerror=alert(1)&gt;<td><span hidden>000</span>1.5
   <tr><td>say "hi", then<td>2.5

@@ -10,6 +10,7 @@ from tests.extension.chrome import fill_churn, variant
 from tests.extension.spreadsheets import Sheet, Spreadsheet, customer_rows
 from tests.extension.stand_in import API, CLIENT_ID, DOCS, DOWNLOADS
 from tests.web.actions import assert_accessible, cells, choose, click, download, field, region
+from tests.web.storage import of_the_first_release, write_storage
 from tooling import extension
 
 BOOK, TEAM_BOOK = "1AbC-customers_0123456789", "1XyZ-of_the_team_0123456789"
@@ -26,6 +27,13 @@ FAULTS = {
     500: "could not export",
     "cut off": "broke off",
 }
+
+
+def wish_for_a_check_column():
+    """The one record that only the extension keeps."""
+    stores = of_the_first_release()["foldwise"]["stores"]
+    own = {name: [each for each in stores[name] if each[0] == ["settings", "handing"]] for name in stores}
+    return {"foldwise": {"version": 1, "stores": own}}
 
 
 def predictions_by_customer(panel):
@@ -45,6 +53,7 @@ def test_reading_tabs_and_accounts_and_copying_predictions_to_a_sheet_that_was_s
     chrome.sign_in()
     chrome.tab.goto(f"{SHEETS}/d/{BOOK}/edit?gid=0#gid=0")
     panel = chrome.open_panel()
+    write_storage(panel, wish_for_a_check_column())
     bar, table = region(panel, "Google Sheet"), region(panel, "The table")
     expect(bar).to_contain_text("Kunden <b>2025</b>")
     expect(panel.get_by_role("button", name="Pick a table")).to_be_hidden()
@@ -96,7 +105,7 @@ def test_reading_tabs_and_accounts_and_copying_predictions_to_a_sheet_that_was_s
     expect(bar).to_contain_text("from another tab")
     spring.sort(3, 65, key=lambda row: str(row[1:2]))
     spring.is_filtered = True
-    panel.get_by_role("checkbox", name="check column").check()
+    expect(panel.get_by_role("checkbox", name="check column")).to_be_checked()
     click(panel, "Copy for the sheet")
     handed = region(panel, "Back to the sheet")
     expect(handed).to_contain_text('Paste at E1 of the tab "Springsummer"')
@@ -125,11 +134,11 @@ def test_reading_tabs_and_accounts_and_copying_predictions_to_a_sheet_that_was_s
     assert chrome.paste()[0] == text
     assert google.asked_of(API) == []
 
-    click(panel, "Dismiss")
     chrome.tab.evaluate("location.hash = 'gid=0'")
     panel.once("dialog", lambda question: question.accept())
     click(panel, "Read this tab")
     expect(table).to_contain_text("Prices.xlsx")
+    expect(handed).to_be_empty()
 
 
 def test_writing_through_the_api_despite_its_quota_and_undoing_it(google, start_chrome, tmp_path):

@@ -59,6 +59,10 @@ def test_every_guess_is_shown_and_can_be_overruled(page, tmp_path):
     click(page, "Go back to the guesses")
     expect(cells(page, 3)).to_have_text(["Zürich", "Genève", "Zürich", "Köln"])
 
+    (tmp_path / "report.csv").write_text("saved,again\n1,2\n")
+    fill(page, "Also missing", "4")
+    expect(page.get_by_role("alert")).to_contain_text("report.csv cannot be read. If it was changed or moved")
+
 
 def test_pasted_cells_are_read_and_a_bad_file_leaves_them_open(page):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])

@@ -53,6 +53,11 @@ def test_a_quick_run_goes_on_through_a_stop_and_a_closed_tab_to_the_numbers_of_a
     click(page, "Stop")
     expect(page.get_by_text("Partial result")).to_be_visible()
     stopped_after, records = len(saved_report(page)["run"]["splits"]), page.evaluate(SAVED_RECORDS)
+    expect(page.get_by_role("button", name="Resume")).to_be_visible()
+    fill(page, "Ensemble members", "2")
+    expect(page.get_by_text("Your choices have changed since")).to_be_visible()
+    expect(page.get_by_role("button", name="Resume")).to_be_hidden()
+    fill(page, "Ensemble members", "3")
     click(page, "Resume")
     wait_until(page, f"{SAVED_RECORDS}.then((count) => count > {records})")
     address, context = page.url, page.context

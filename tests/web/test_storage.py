@@ -1,79 +1,148 @@
-"""What the browser stores: listed and cleared, and when storage is full or a newer release's."""
+"""What the browser stores: the first release's records, a newer release's, and storage that is full."""
+
+import json
+import time
 
 from playwright.sync_api import expect
 
-from tests.web.actions import assert_accessible, click, evaluate_quickly, saved_report
-from tests.web.browsing import open_small_table
+from foldwise.desktop.server import serving
+from tests.web.actions import (
+    assert_accessible,
+    cells,
+    choose_file,
+    click,
+    download,
+    evaluate_quickly,
+    field,
+    fill,
+    open_job,
+    saved_report,
+    unfold,
+)
+from tests.web.browsing import open_small_table, visiting
+from tests.web.storage import (
+    SAVED,
+    of_the_first_release,
+    read_storage,
+    splits_database,
+    values_of,
+    write_storage,
+)
 
-# The database, its stores, keys and labels are a stored format, so they are spelled out here.
-STORE = """([label, value]) => new Promise((resolve) => {
-    const opening = indexedDB.open("foldwise", 1);
-    opening.onsuccess = () => {
-        const transaction = opening.result.transaction(["labels", "values"], "readwrite");
-        transaction.objectStore("labels").put(label, [label.kind, label.key]);
-        transaction.objectStore("values").put(value, [label.kind, label.key]);
-        transaction.oncomplete = () => resolve(opening.result.close());
-    };
-})"""
-STORE_SPLITS = """new Promise((resolve) => {
-    const opening = indexedDB.open("foldwise-splits", 1);
-    opening.onsuccess = () => {
-        const files = opening.result.transaction("files", "readwrite").objectStore("files");
-        files.put('{"table": {"rows": 1200}}', '["t1-0", "sales", "temporal"]');
-        files.transaction.oncomplete = () => resolve(opening.result.close());
-    };
-})"""
-UPGRADE = """name => new Promise((resolve) => {
-    const opening = indexedDB.open(name, 2);
-    opening.onsuccess = () => resolve(opening.result.close());
-})"""
-COUNT = """([name, store]) => new Promise((resolve) => {
-    const opening = indexedDB.open(name);
-    opening.onsuccess = () => {
-        const counting = opening.result.transaction(store).objectStore(store).count();
-        counting.onsuccess = () => resolve(counting.result);
-        opening.result.close();
-    };
-})"""
+NEWER = "a newer version of Foldwise wrote what is stored"
 
 
-def store(page, kind, title, value, format=1):
-    label = {"kind": kind, "key": title, "title": title, "saved": 1.8e12, "bytes": 2500, "format": format}
-    page.evaluate(STORE, [label, value])
+def assert_all_is_listed_and_reports_open(page, stored):
+    click(page, "Stored here")
+    labels = [*stored["foldwise"]["stores"]["labels"], *stored["foldwise-work"]["stores"]["labels"]]
+    for title in [*(label["title"] for _, label in labels), "y: random splits of 42 rows"]:
+        expect(page.get_by_role("button", name=f"Remove {title}", exact=True)).to_be_visible()
+    click(page, "Close")
+    click(page, "Weights:")
+    expect(page.get_by_role("listitem").filter(has_text="mine.ckpt, for numbers")).to_contain_text("In use")
+    click(page, "Close")
+
+    evaluation, filling = values_of(stored, "reports")
+    click(page, "Filling of “y”")
+    expect(page.get_by_text(filling["summary"])).to_be_visible()
+    click(page, "Back to the start")
+    click(page, "Evaluation of “y”")
+    expect(page.get_by_text(evaluation["verdict"]["sentence"])).to_be_visible()
+    tabs = ["Mistakes", "Threshold", "Probabilities", "Columns", "Splits", "All metrics"]
+    expect(page.get_by_role("tab")).to_have_text(tabs)
+    for title in tabs:
+        page.get_by_role("tab", name=title).click()
+        expect(page.get_by_role("tabpanel").locator("svg, table").first).to_be_visible()
+    assert saved_report(page) == evaluation
+    click(page, "Back to the start")
 
 
-def test_storage_that_is_full_or_a_newer_releases_loses_nothing_and_can_be_cleared(page):
+def assert_the_table_gets_its_choices_splits_rubric_and_review(page, stored):
+    choose_file(page, SAVED / "stored.csv")
+    expect(cells(page, 2).nth(2)).to_have_text("")
+    expect(page.get_by_text("without Trees, TabICL, Blend, 2 repeats")).to_be_visible()
+    expect(page.get_by_text("4 of 5")).to_be_visible()
+    unfold(page, "How the rows are split")
+    expect(page.get_by_text("These splits are kept in this browser")).to_be_visible()
+    ((_, split_file),) = stored["foldwise-splits"]["stores"]["files"]
+    assert json.loads(download(page, "Export splits")) == json.loads(split_file)
+
+    open_job(page, "Check predictions")
+    expect(field(page, "Pass rate needed")).to_have_value("70%")
+    page.get_by_role("button", name="Audit", exact=True).click()
+    audit = json.loads(download(page, "Audit as JSON"))
+    decisions = values_of(stored, "reviews")[0]["entries"]
+    assert audit["relabel"]["log"]["entries"] == [
+        each | {"row_number": each["row"] + 2} for each in decisions
+    ]
+    assert [each["name"] for each in audit["criteria"]] == ["polite"]
+    assert [each["workload_share"] for each in audit["by_class"]] == [0.4, 0.6]
+
+
+def assert_a_newer_releases_records_are_left_alone(page):
+    newer = read_storage(page)
+    for _, label in newer["foldwise"]["stores"]["labels"]:
+        # Weights are opened after every change, and their refusal would hide the others.
+        label["format"] = 1 if label["kind"] == "checkpoints" else 2
+    write_storage(page, {"foldwise": newer["foldwise"]})
+    page.on("dialog", lambda question: question.accept())
+    click(page, "Clear the review")
+    expect(page.get_by_text(f"reviews could not be removed: {NEWER}")).to_be_visible()
+    fill(page, "Pass rate needed", "90%")
+    expect(page.get_by_text(f"could not be stored: {NEWER}")).to_be_visible()
+    unfold(page, "The rubric")
+    click(page, "Remove the rubric")
+    click(page, "Start afresh")
+    expect(cells(page, 2).nth(2)).to_have_text("10")
+    click(page, "Stored here")
+    click(page, "Open Filling of “y”")
+    expect(page.get_by_text(f"reports could not be opened: {NEWER}")).to_be_visible()
+    assert read_storage(page) == newer
+
+    write_storage(page, {name: {"version": 2, "stores": {}} for name in newer})
+    click(page, "Stored here")
+    expect(page.get_by_role("dialog")).to_contain_text(f"could not be listed: {NEWER}")
+    assert read_storage(page) == {name: each | {"version": 2} for name, each in newer.items()}
+
+
+def test_what_the_first_release_stored_opens_and_what_a_newer_one_stored_is_left_alone(browser, site):
+    stored = of_the_first_release()
+    # Saved work lasts 14 days.
+    stored["foldwise-work"]["stores"]["labels"][0][1]["saved"] = round(1000 * time.time())
+    with serving(site) as address, visiting(browser, f"{address}icon.svg", service_workers="block") as page:
+        write_storage(page, stored)
+        page.goto(address)
+        assert_all_is_listed_and_reports_open(page, stored)
+        assert read_storage(page) == stored
+        assert_the_table_gets_its_choices_splits_rubric_and_review(page, stored)
+        assert_a_newer_releases_records_are_left_alone(page)
+
+
+def test_storage_that_is_full_loses_nothing_and_can_be_cleared(page):
     chrome, origin = page.context.new_cdp_session(page), page.evaluate("location.origin")
     chrome.send("Storage.overrideQuotaForOrigin", {"origin": origin, "quotaSize": 1})
     open_small_table(page)
-    report = evaluate_quickly(page)
+    report = evaluate_quickly(page, ("Linear",))
     expect(page.get_by_text("storage is full")).to_be_visible()
     click(page, "See what is stored")
     splits = page.get_by_role("listitem").filter(has_text="y: random splits of 45 rows")
     expect(splits).to_contain_text("held until this page closes")
-    assert page.evaluate(COUNT, ["foldwise-splits", "files"]) == 0
+    assert read_storage(page)["foldwise-splits"]["stores"]["files"] == []
     click(page, "Close")
     assert saved_report(page) == report
 
     chrome.send("Storage.overrideQuotaForOrigin", {"origin": origin})
-    page.evaluate(STORE_SPLITS)
-    store(page, "rubrics", "<b>Support replies</b>", {})
-    store(page, "reports", "From the future", report, format=2)
+    shelves = of_the_first_release()["foldwise"]
+    shelves["stores"]["labels"][-1][1] |= {"title": "<b>Replies</b>", "format": 2}
+    temporal = splits_database('["t1-0", "sales", "temporal"]', '{"table": {"rows": 1200}}')
+    write_storage(page, {"foldwise": shelves, **temporal})
     panel = page.get_by_role("dialog")
-
     click(page, "Stored here")
     expect(panel).to_contain_text("sales: temporal splits of 1,200 rows")
     assert_accessible(page)
-    click(page, "Remove <b>Support replies</b>")
-    expect(panel).not_to_contain_text("Support replies")
-    panel.get_by_role("button", name="Open From the future").click()
-    expect(page.get_by_text("reports could not be opened: a newer version of Foldwise")).to_be_visible()
-
-    page.evaluate(UPGRADE, "foldwise-splits")
-    click(page, "Stored here")
-    expect(panel).to_contain_text("splits could not be listed: a newer version of Foldwise")
+    click(page, "Remove <b>Replies</b>")
+    expect(panel).not_to_contain_text("Replies")
     click(page, "Remove everything")
     click(page, "Yes, remove everything")
     expect(panel).to_contain_text("No reports, splits or settings are stored")
-    assert page.evaluate(COUNT, ["foldwise", "values"]) == 0
-    assert page.evaluate(COUNT, ["foldwise-splits", "files"]) == 1
+    assert not any(any(each["stores"].values()) for each in read_storage(page).values())

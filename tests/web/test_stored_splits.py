@@ -17,6 +17,7 @@ from tests.web.actions import (
     settled,
     unfold,
 )
+from tests.web.storage import splits_database, write_storage
 
 PENGUINS = SAMPLES / "penguins.csv"
 
@@ -35,11 +36,25 @@ def assert_the_page_exports_the_desktops_file(page, tmp_path):
 
     unfold(page, "Models and speed")
     page.get_by_text("how much random splits would flatter").click()
-    report = evaluate_quickly(page)
+    expect(page.get_by_text("Your choices have changed since")).to_be_visible()
+    report = evaluate_quickly(page, ("Linear",))
     assert report["protocol"]["regime"] == "grouped"
     assert "Individual ID" not in report["features"]
-    random = report["random_split"]["models"]["tabicl"]["roc_auc"]["mean"]
+    random = report["random_split"]["models"]["linear"]["roc_auc"]["mean"]
     expect(page.locator("[data-metric=roc_auc]")).to_contain_text(f"With random splits: {random:.3f}")
+
+
+def assert_the_first_releases_barest_splits_are_found(page):
+    """The key is a stored format, so it is spelled out here."""
+    digest = "t1-4636fc646644bb1345994c25262e26fcd1a79ed8b12287c29fa7bad81ab403d6"
+    key = f'["{digest}", "Sex", "iid", [], null, null, true, null, null, null]'
+    indices = {"0": {"0": [[0, 1, 2, 4], [5, 6]]}}
+    header = {"format": 1, "table": {"rows": 344, "digest": digest}, "target": "Sex", "regime": "iid"}
+    text = json.dumps({**header, "group": [], "time": None, "seed": 4267, "splits": indices})
+    write_storage(page, splits_database(key, text))
+    open_split_controls(page)
+    expect(page.get_by_text("at random, one holdout")).to_be_visible()
+    assert json.loads(download(page, "Export splits"))["splits"] == indices
 
 
 def test_imported_splits_are_kept_over_a_reload_and_replaced_only_when_asked(page, tmp_path):
@@ -47,7 +62,8 @@ def test_imported_splits_are_kept_over_a_reload_and_replaced_only_when_asked(pag
     digest = foldwise.split(PENGUINS, target="Sex", folds=5, repeats=2, out=five)["protocol"]["digest"]
     foldwise.split(PENGUINS, target="Sex", folds=4, repeats=1, out=four)
     foldwise.split(SAMPLES / "credit_g.csv", target="class", out=foreign)
-    open_split_controls(page)
+    assert_the_first_releases_barest_splits_are_found(page)
+    page.once("dialog", lambda dialog: dialog.accept())
     choose_file(page, five, "Import splits")
     expect(page.get_by_text("2 repeats of 5 folds")).to_be_visible()
 
@@ -60,29 +76,10 @@ def test_imported_splits_are_kept_over_a_reload_and_replaced_only_when_asked(pag
         page.once("dialog", lambda dialog: dialog.dismiss())
         choose_file(page, four, "Import splits")
     assert "Replace" in asked.value.message
-    assert evaluate_quickly(page)["protocol"]["digest"] == digest
+    assert evaluate_quickly(page, ("Linear",))["protocol"]["digest"] == digest
 
     click(page, "Forget the stored splits")
     expect(page.get_by_text("20 repeats of 3 folds")).to_be_visible()
-
-
-def test_splits_stored_by_the_first_release_are_still_found_and_new_ones_are_the_desktops(page, tmp_path):
-    """The database, its store and the key are a stored format, so they are spelled out here."""
-    digest = "t1-4636fc646644bb1345994c25262e26fcd1a79ed8b12287c29fa7bad81ab403d6"
-    key = f'["{digest}", "Sex", "iid", [], null, null, true, null, null, null]'
-    indices = {"0": {"0": [[0, 1, 2, 4], [5, 6]]}}
-    header = {"format": 1, "table": {"rows": 344, "digest": digest}, "target": "Sex", "regime": "iid"}
-    page.evaluate(
-        """([key, text]) => new Promise((resolve) => {
-            const opening = indexedDB.open("foldwise-splits", 1);
-            opening.onupgradeneeded = () => opening.result.createObjectStore("files").put(text, key);
-            opening.onsuccess = () => resolve(opening.result.close());
-        })""",
-        [key, json.dumps({**header, "group": [], "time": None, "seed": 4267, "splits": indices})],
-    )
-    open_split_controls(page)
-    expect(page.get_by_text("at random, one holdout")).to_be_visible()
-    assert json.loads(download(page, "Export splits"))["splits"] == indices
     assert_the_page_exports_the_desktops_file(page, tmp_path)
 
 
