@@ -37,6 +37,22 @@ def test_splits_survive_being_saved_and_loaded(regime, design):
     assert (loaded.regime, loaded.digest, loaded.to_json()) == (regime, made.digest, made.to_json())
 
 
+@pytest.mark.parametrize(
+    ("made_with", "respelled", "other"),
+    [
+        ({"horizon": "2 steps"}, {"horizon": "2step"}, {"horizon": "3 steps"}),
+        ({"gap": "1"}, {"gap": "1.0"}, {"gap": "2"}),
+        ({"shares": "80/20"}, {"shares": "80.0 / 20"}, {"shares": "75/25"}),
+    ],
+)
+def test_a_file_fits_its_options_however_they_are_spelled(made_with, respelled, other):
+    table = table_of(y=[*"ab"] * 30, t=list(range(60)), x=[1, 2, 3] * 20)
+    made = splits_of(table, time="t", **made_with)
+    assert load(made.to_json(), table, time="t", **respelled).splits.digest == made.digest
+    with pytest.raises(InputError, match="it was made with"):
+        load(made.to_json(), table, time="t", **other)
+
+
 def test_a_file_saved_by_the_first_release_still_loads_and_is_still_what_is_made():
     table = read_table((SAVED / "visits.csv").read_bytes(), "visits.csv")
     text = (SAVED / "visits.recovered.splits.json").read_text(encoding="utf-8")

@@ -62,7 +62,7 @@ def question_differences(splits: Splits, wanted: Origin, design: Design) -> list
     differences = []
     if (set(made.group), made.time) != (set(wanted.group), wanted.time):
         differences.append(f"it splits {_manner(made)}, not {_manner(wanted)}")
-    if design not in (Design(), splits.design):
+    if design != Design() and not design.means(splits.design):
         made_with = f"with {splits.design.describe()}" if splits.design else "elsewhere"
         differences.append(f"it was made {made_with}, not with {design.describe()}")
     return differences

@@ -49,6 +49,14 @@ class Design:
     def to_json(self) -> Json:
         return asdict(self)
 
+    def means(self, other: "Design | None") -> bool:
+        """Whether both ask for the same, however it is spelled: "14d" is "14 days"."""
+        return other is not None and self._parsed() == other._parsed()
+
+    def _parsed(self) -> tuple[object, ...]:
+        horizon, gap = (text and Span.parse(text, "") for text in (self.horizon, self.gap))
+        return self.folds, self.stratify, self.shares and _percentages(self.shares), horizon, gap
+
     def describe(self) -> str:
         """The options that ask for this design."""
         given = [f"--{name} {value}" for name, value in asdict(self).items() if name != "stratify" and value]
