@@ -44,6 +44,7 @@ def test_numbers_can_be_the_classes_of_a_workload():
         ("a=0.5,b=0.2", "add up to 70.0%"),
         (table("class,share / a,50 / b,20"), "add up to 70.0%"),
         ("a=2,b=-1", "negative"),
+        ("a=1e308,b=1e308", "too large"),
         ("a=1,A=2", "twice"),
         ('{"a": 1, "a": 2}', "twice"),
         ("x=1,y=1", "gives no share to a class of the set"),

@@ -35,6 +35,7 @@ COUNT_NAMES = ("count", "counts", "n")
 _LOOSE_NAMES = ("cases", "rows", "volume", "frequency", "weight", "workload")
 CLASS_NAMES = ("class", "kind", "label", "category", "actual", "type")
 _ROUNDED_SHARES = 0.021
+_LARGEST_COUNT = 1e300
 _MOST_COLUMNS_OF_TOTALS = 5
 _PAIR = re.compile(r"\s*(.+?)\s*[=:]\s*([-+.\deE]+\s*%?)\s*(?:[,;\n]|$)")
 
@@ -133,6 +134,8 @@ def _checked(amounts: Amounts, *, are_shares: bool) -> Amounts:
     """Shares that fall short leave out a part of the workload, which scaling them up would hide."""
     if negative := [name for name, amount in amounts if amount < 0]:
         raise InputError(f'The workload gives "{negative[0]}" a negative share. Use 0 or more.')
+    if huge := [name for name, amount in amounts if amount > _LARGEST_COUNT]:
+        raise InputError(f'The workload\'s count for "{huge[0]}" is too large to add up. Give shares.')
     values = [amount for _, amount in amounts]
     whole, are_fractions = math.fsum(values), all(value <= 1 for value in values)
     if are_shares or (are_fractions and any(value % 1 for value in values)):
