@@ -161,3 +161,23 @@ def test_a_material_miss_is_not_lost_in_a_join():
 def test_a_draw_does_not_take_an_id_of_several_kinds_for_the_case():
     pool = table(sheet("id,kind", (40, "c{case},a"), (40, "c{case},b")))
     assert len(draw_set(pool, "a=1,b=1", kind="kind", size=10).report["rows"]) == 10
+
+
+@pytest.mark.parametrize(("kinds", "found"), [(5, []), (31, ["possible_trials"])])
+def test_a_column_that_repeats_beside_questions_that_all_differ_is_no_group(kinds, found):
+    lines = ["text,problem,passed", *(f"t{n},p{n % kinds},{int(n % 14 > 0)}" for n in range(600))]
+    report = audit(lines, threshold=0.85)
+    assert (report["readiness"]["verdict"], codes(report)) == ("ready", found)
+
+
+def test_an_assumed_group_does_not_replace_the_blocks_of_a_time():
+    lines = ["question,day,passed", *(f"q{n % 40},{n // 40},{int(n < 720)}" for n in range(800))]
+    report = audit(lines, threshold=0.85, time="day")
+    assert (report["readiness"]["verdict"], codes(report)) == ("inconclusive", ["possible_trials"])
+
+
+def test_a_criterions_grades_are_no_group():
+    grades = [1, 2, 3, *[4] * 20, *[5] * 27]
+    lines = ["answer,instruction", *(f"a{n},{grades[n % 50]}" for n in range(600))]
+    report = audit(lines, rubric='threshold = 0.85\n[[criteria]]\nname = "instruction"\nminimum = 4\n')
+    assert (report["readiness"]["verdict"], codes(report)) == ("ready", [])

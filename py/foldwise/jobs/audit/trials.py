@@ -117,22 +117,22 @@ def _allow_for_unnamed_trials(plan: Plan) -> None:
     """With no ID and no trial number, trials show only as a column that repeats.
 
     A question becomes a group, whose interval holds whether or not its rows are trials. Any other column
-    may as well be a kind of case, so it is only pointed out.
+    may as well be a kind of case, so it is only pointed out. So is a question beside another that tells all
+    rows apart, and one in a sheet with a time, whose blocks a group would replace.
     """
     table, request, score = plan.table, plan.request, plan.request.score
     if score.keys or score.k or score.ranks or score.season or score.feature or score.task == "clustering":
         return
-    named = {fold(name) for name in (score.actual, score.predicted, score.time, request.kind) if name}
     lines = np.arange(table.rows) if plan.within is None else np.flatnonzero(plan.within)
-    others = [column for column in table.columns if fold(column.name) not in named]
+    others = _unexplained_columns(plan)
+    questions = [column.take(lines) for column in others if _is_named_as_question(column)]
+    rows_differ = any(len(_counts(question)) == len(lines) for question in questions)
+    fewest = _FEWEST_EVEN_VALUES if rows_differ else _FEWEST_QUESTIONS
     for column in sorted(others, key=lambda each: not _is_named_as_question(each)):
         counts = _counts(column.take(lines))
         message = f'"{column.name}" has {len(counts):,} different values in {len(lines):,} rows'
-        if (
-            _is_named_as_question(column)
-            and _FEWEST_QUESTIONS <= len(counts) <= counts.sum() / _ROWS_PER_QUESTION
-        ):
-            is_grouped = not column.missing[lines].any()
+        if _is_named_as_question(column) and fewest <= len(counts) <= counts.sum() / _ROWS_PER_QUESTION:
+            is_grouped = not (rows_differ or score.time or column.missing[lines].any())
         elif len(counts) >= _FEWEST_EVEN_VALUES and np.gcd.reduce(counts) > 1:
             is_grouped = False
         else:
@@ -146,6 +146,16 @@ def _allow_for_unnamed_trials(plan: Plan) -> None:
         plan.findings.append(Finding(code, message, column.name, remedy))
         plan.repeating = column.name
         return
+
+
+def _unexplained_columns(plan: Plan) -> list[Column]:
+    """Those that no option and no criterion of the rubric gives a meaning."""
+    request, score, rubric = plan.request, plan.request.score, plan.inputs.rubric
+    names = [score.actual, score.predicted, score.time, request.kind, request.passed]
+    for criterion in rubric.criteria if rubric else ():
+        names += [criterion.column or criterion.name, criterion.material_column]
+    explained = {fold(name) for name in names if name}
+    return [column for column in plan.table.columns if fold(column.name) not in explained]
 
 
 def _is_named_as_question(column: Column) -> bool:
