@@ -71,10 +71,12 @@ def test_models_of_other_converters_go_once_they_have_long_been_unused(tmp_path,
         f"{digest}-00000000": store.RETIRED_DAYS + 1,
         f"{digest}-11111111": store.RETIRED_DAYS - 1,
         f"{digest}-{store.converter_digest()}": 100,
+        f"{digest}-22222222": 100,
         "mine": 100,
     }
     for name, days in ages.items():
         (models / name).mkdir(parents=True)
+        (models / name / ("notes.txt" if "2222" in name else store._MANIFEST)).touch()
         os.utime(models / name, (time.time() - days * 24 * 3600,) * 2)
     used = store.convert(compact_checkpoint("classifier"), "compact").folder
     assert {path.name for path in models.iterdir()} == {used.name, *list(ages)[1:]}

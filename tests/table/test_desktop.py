@@ -1,5 +1,6 @@
 """Paths, standard input, frames and the inspect command, with pandas and openpyxl as second opinions."""
 
+import io
 import json
 import os
 import subprocess
@@ -11,8 +12,9 @@ import pandas as pd
 import polars as pl
 import pytest
 
-from foldwise.desktop.files import load_table, save_table, write_atomically
+from foldwise.desktop.files import load_table, output_format, require_other_file, write_atomically
 from foldwise.errors import InputError
+from foldwise.table import write_table
 from tests.benchmarks.reading import mixed_csv
 from tests.table.helpers import contents, read
 
@@ -84,10 +86,10 @@ def test_what_is_not_a_table_is_refused(tmp_path):
             load_table(source)
 
 
-def test_a_saved_workbook_holds_no_formula(tmp_path):
+def test_a_saved_workbook_holds_no_formula():
     table = load_table(pd.DataFrame({"=a": ["=1+1", "x"], "b": [-5, 2**62]}))
-    save_table(table, {"class": ["=2+2", "@x"]}, tmp_path / "out.XLSX", inputs=[])
-    rows = openpyxl.load_workbook(tmp_path / "out.XLSX").active.iter_rows(min_row=2)
+    written = write_table(table, {"class": ["=2+2", "@x"]}, output_format("out.XLSX"))
+    rows = openpyxl.load_workbook(io.BytesIO(written.data)).active.iter_rows(min_row=2)
     assert [[(cell.value, cell.data_type) for cell in row] for row in rows] == [
         [("=1+1", "s"), (-5, "n"), ("=2+2", "s")],
         [("x", "s"), (str(2**62), "s"), ("@x", "s")],
@@ -95,17 +97,15 @@ def test_a_saved_workbook_holds_no_formula(tmp_path):
 
 
 def test_the_input_is_never_overwritten_under_any_name(mixed, tmp_path):
-    before = mixed.read_bytes()
     (tmp_path / "link.csv").symlink_to(mixed)
     for path in (mixed, tmp_path / "link.csv"):
         with pytest.raises(InputError, match="never overwritten"):
-            save_table(load_table(mixed), {}, path, inputs=[str(mixed), None, "-"])
-    assert mixed.read_bytes() == before
+            require_other_file(path, str(mixed), None, "-")
 
 
-def test_an_unknown_output_format_is_refused(mixed, tmp_path):
+def test_an_unknown_output_format_is_refused():
     with pytest.raises(InputError, match=r"\.csv, \.tsv or \.xlsx"):
-        save_table(load_table(mixed), {}, tmp_path / "out.ods", inputs=[mixed])
+        output_format("out.ods")
 
 
 def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):

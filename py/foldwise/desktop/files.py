@@ -4,7 +4,7 @@ import json
 import os
 import secrets
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from difflib import get_close_matches
 from pathlib import Path
@@ -13,9 +13,8 @@ from typing import BinaryIO
 from foldwise.aliases import Json
 from foldwise.desktop.frames import Frame, read_frame
 from foldwise.errors import InputError
-from foldwise.findings import Finding
 from foldwise.formats import refuse_newer
-from foldwise.table import NewColumns, OutputFormat, ReadOptions, Table, TableReader, write_table
+from foldwise.table import OutputFormat, ReadOptions, Table, TableReader
 from foldwise.table.limits import require_within_limits
 from foldwise.table.reader import BLOCK_BYTES
 
@@ -111,20 +110,6 @@ def output_format(path: FilePath) -> OutputFormat:
     if suffix not in OUTPUT_FORMATS:
         raise InputError(f"Cannot write a table as {Path(path).name}. End the name in .csv, .tsv or .xlsx.")
     return OUTPUT_FORMATS[suffix]
-
-
-def save_table(
-    table: Table,
-    new_columns: NewColumns,
-    path: FilePath,
-    *,
-    inputs: Sequence[TableSource | None],
-) -> tuple[Finding, ...]:
-    """Write the table with columns appended, in the format that `path` names, and never over `inputs`."""
-    require_other_file(path, *inputs)
-    written = write_table(table, new_columns, output_format(path))
-    write_atomically(path, written.data)
-    return written.findings
 
 
 def write_atomically(path: FilePath, data: bytes) -> None:

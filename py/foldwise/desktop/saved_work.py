@@ -1,4 +1,4 @@
-"""The work of unfinished evaluations, in the user's cache. docs/privacy.md gives the format.
+"""The work of unfinished evaluations, in the user's cache. docs/formats.md gives the format.
 
 Two runs that share a folder make the same records, and each record appears whole, so they need no lock.
 """

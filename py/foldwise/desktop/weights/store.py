@@ -78,7 +78,7 @@ def _prune_beside(used: Path) -> None:
         os.utime(used)
         for folder in used.parent.iterdir():
             named = _MODEL_FOLDER.fullmatch(folder.name)
-            is_retired = named and named[1] != converter_digest()
+            is_retired = named and named[1] != converter_digest() and (folder / _MANIFEST).is_file()
             if is_retired and time.time() - folder.stat().st_mtime > RETIRED_DAYS * 24 * 3600:
                 shutil.rmtree(folder, ignore_errors=True)
 
