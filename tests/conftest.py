@@ -1,4 +1,5 @@
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,9 @@ import pytest
 os.environ["HF_HUB_OFFLINE"] = "1"
 # The test workers share the cores, and idle BLAS threads spin.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# A shell starts background jobs deaf to Ctrl-C, which the commands that the tests interrupt would inherit.
+if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 CORES = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_setaffinity") else []
 _WORKERS = int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 1))

@@ -32,11 +32,9 @@ def press():
 
 
 @pytest.fixture(autouse=True)
-def listening():
-    """Tests that were started in the background are deaf to Ctrl-C."""
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+def handler_is_restored():
     yield
-    assert signal.signal(signal.SIGINT, before) is signal.default_int_handler
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
 
 
 @pytest.mark.parametrize("moment", MOMENTS)

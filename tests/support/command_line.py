@@ -18,7 +18,6 @@ def run_main_with(body, **options):
     """The program's own start and end, around a stand-in for its commands that is quick to import."""
     program = (
         "import signal, sys, time, types\n"
-        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         f"def app(**_):\n{textwrap.indent(textwrap.dedent(body), '    ')}\n"
         "sys.modules['foldwise.desktop.app'] = types.SimpleNamespace(app=app)\n"
         "from foldwise.desktop.cli import main\n"

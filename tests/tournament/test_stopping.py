@@ -39,8 +39,6 @@ def start(folder):
         stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,
-        # A test run that was started in the background would pass on its deafness to Ctrl-C.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
 
 
