@@ -50,11 +50,14 @@ async def attention_error(backend: Backend, config: Config) -> float:
 
 async def known_outputs(network: Network) -> Floats:
     """Probabilities, or standardised predictions, for a small seeded table with heavy tails."""
-    features = np.random.RandomState(0).standard_t(3, (_TRAINING_ROWS + _TEST_ROWS, _COLUMNS))
+    random = np.random.RandomState(0)
+    features = random.standard_t(3, (_TRAINING_ROWS + _TEST_ROWS, _COLUMNS))
     train, test = features[:_TRAINING_ROWS], features[_TRAINING_ROWS:]
     signal = np.tanh(train[:, 0] - train[:, 1])
     is_classifier = network.config.kind == "classifier"
-    labels = (signal > 0).astype(np.int64) if is_classifier else signal / signal.std()
+    # Without noise a good model is sure of most rows, and a probability near 0 or 1 hides a device's error.
+    classes = (signal > -random.standard_normal(_TRAINING_ROWS)).astype(np.int64)
+    labels = classes if is_classifier else signal / signal.std()
     (answer,) = [step async for step in network.predict(train, labels, test) if isinstance(step, Answer)]
     outputs = answer.outputs.astype(np.float64)
     with np.errstate(invalid="ignore"):
