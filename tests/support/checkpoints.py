@@ -5,7 +5,7 @@ from tabicl._model.tabicl import TabICL
 
 from models.pretrain import architecture
 
-ARCHITECTURE = {**architecture.config_of("classifier", "small"), "num_quantiles": 199}
+ARCHITECTURE = architecture.config_of("classifier", "small")
 OFFICIAL_ARCHITECTURE = {
     **ARCHITECTURE,
     "num_quantiles": 999,
