@@ -5,7 +5,8 @@ import numpy as np
 from foldwise.auditing.profile import Profile
 from foldwise.auditing.sample import Sample
 from foldwise.auditing.skill import Trial
-from foldwise.jobs.question import Question, review
+from foldwise.jobs.planning import review
+from foldwise.jobs.question import Question
 from tests.splits.tables import days, table_of
 
 ROWS = 600

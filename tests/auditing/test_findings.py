@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from foldwise.jobs.question import Question, prepare
+from foldwise.jobs.planning import prepare
+from foldwise.jobs.question import Question
 from tests.auditing.planted import Draws, found, message, patients, screened
 from tests.splits.tables import days, table_of
 

@@ -14,7 +14,8 @@ from foldwise.auditing.profile import Profile
 from foldwise.auditing.sample import Sample
 from foldwise.auditing.skill import Trial
 from foldwise.desktop.files import load_table
-from foldwise.jobs.question import Question, review
+from foldwise.jobs.planning import review
+from foldwise.jobs.question import Question
 from tests.auditing.planted import Draws, excluded, found, message
 from tests.splits.tables import table_of
 

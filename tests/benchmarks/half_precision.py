@@ -10,7 +10,8 @@ import numpy as np
 from foldwise.desktop.files import load_table
 from foldwise.desktop.weights.choice import compact_checkpoint
 from foldwise.jobs.parity import Subset
-from foldwise.jobs.question import Question, prepare
+from foldwise.jobs.planning import prepare
+from foldwise.jobs.question import Question
 from foldwise.learners.tabicl import TabICL
 from foldwise.network.precision import TOLERANCES
 from tests.support.checkpoints import config_of, save_checkpoint

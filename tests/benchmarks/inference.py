@@ -13,7 +13,8 @@ from tabicl import TabICLClassifier, TabICLRegressor
 from foldwise.desktop.devices import open_network
 from foldwise.desktop.files import load_table
 from foldwise.desktop.onnx_backend import available_cores
-from foldwise.jobs.question import Question, prepare
+from foldwise.jobs.planning import prepare
+from foldwise.jobs.question import Question
 from foldwise.learners.learner import Fold
 from foldwise.learners.tabicl import DEFAULT_MEMBERS, TabICL
 from tests.benchmarks.seeded import official_size

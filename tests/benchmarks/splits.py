@@ -6,7 +6,8 @@ from statistics import median
 import numpy as np
 from sklearn import model_selection as sklearn
 
-from foldwise.jobs.question import Question, review
+from foldwise.jobs.planning import review
+from foldwise.jobs.question import Question
 from foldwise.splits import SEED, StratifiedGroupKFold
 from tests.splits.tables import splits_of, table_of
 

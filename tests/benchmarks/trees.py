@@ -11,7 +11,8 @@ from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
 import foldwise
 from foldwise.desktop.files import load_table
-from foldwise.jobs.question import Question, prepare
+from foldwise.jobs.planning import prepare
+from foldwise.jobs.question import Question
 
 METRICS = {"binary": "roc_auc", "multiclass": "log_loss", "regression": "rmse"}
 TARGETS = {

@@ -23,7 +23,8 @@ from foldwise.desktop.saved_work import KEPT_DAYS, runs_folder
 from foldwise.desktop.weights.choice import compact_checkpoint
 from foldwise.jobs.evaluate import Evaluation, Settings, journal
 from foldwise.jobs.evaluate.identity import work_key
-from foldwise.jobs.question import Question, prepare
+from foldwise.jobs.planning import prepare
+from foldwise.jobs.question import Question
 from foldwise.learners.linear import Linear
 from foldwise.metrics import resampling
 from foldwise.network.backend import DESKTOP, WASM

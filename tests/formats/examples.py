@@ -7,7 +7,8 @@ from foldwise.desktop.files import load_table
 from foldwise.jobs.benchmark import Benchmark, Subject, benchmark_report, cases_for
 from foldwise.jobs.evaluate import Evaluation, Settings
 from foldwise.jobs.parity import compare, observe
-from foldwise.jobs.question import Question, prepare
+from foldwise.jobs.planning import prepare
+from foldwise.jobs.question import Question
 from foldwise.network.backend import DESKTOP
 from foldwise.network.inference import Weights
 from tests.jobs.fill_tables import pulled

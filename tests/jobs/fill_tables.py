@@ -8,8 +8,9 @@ from itertools import takewhile
 import numpy as np
 
 from foldwise.jobs.evaluate import Evaluation, Settings, full_report
+from foldwise.jobs.planning import prepare
 from foldwise.jobs.predict import Filling, FillOptions, fill_report, prepare_to_fill
-from foldwise.jobs.question import Question, prepare
+from foldwise.jobs.question import Question
 from foldwise.network.backend import DESKTOP
 from foldwise.table import read_table
 
@@ -68,11 +69,9 @@ def weekly_sales(days=84, seed=0):
 class Filled:
     def __init__(self, columns, question, rows=None, check=True, **options):
         """Without `check`, the job is stopped as soon as it has predictions."""
-        problem = prepare_to_fill(table_of(columns), Question.from_json(question))
         second = None if rows is None else table_of(rows, "new.csv")
-        self.job = Filling(
-            problem, second, FillOptions(**{"budget": 0, "repeats": 1, **options}), DESKTOP, None
-        )
+        problems = prepare_to_fill(table_of(columns), Question.from_json(question), second=second)
+        self.job = Filling(problems, FillOptions(**{"budget": 0, "repeats": 1, **options}), DESKTOP, None)
         run = self.job.run()
         self.steps = list(takewhile(lambda step: check or step.stage == "quick", pulled(run)))
         with suppress(StopIteration):

@@ -10,7 +10,8 @@ from foldwise.jobs.evaluate import Evaluation, Settings
 from foldwise.jobs.evaluate.charts import chart_data
 from foldwise.jobs.evaluate.scoring import score_split
 from foldwise.jobs.evaluate.trial import Outcome
-from foldwise.jobs.question import Question, prepare
+from foldwise.jobs.planning import prepare
+from foldwise.jobs.question import Question
 from foldwise.learners.learner import Prediction
 from foldwise.network.backend import DESKTOP
 

@@ -9,7 +9,8 @@ import pytest
 import foldwise
 from foldwise.desktop.files import load_table
 from foldwise.jobs.evaluate import Evaluation, Settings, full_report
-from foldwise.jobs.question import Question, prepare
+from foldwise.jobs.planning import prepare
+from foldwise.jobs.question import Question
 from foldwise.network.backend import DESKTOP
 from foldwise.splits import Split, Splits
 from tests.support.command_line import SAMPLES

@@ -6,9 +6,10 @@ import openpyxl
 import pytest
 
 from foldwise.errors import InputError
+from foldwise.jobs.planning import prepare
 from foldwise.jobs.predict import FillOptions
 from foldwise.jobs.predict.options import saved_options
-from foldwise.jobs.question import Question, prepare
+from foldwise.jobs.question import Question
 from foldwise.jobs.saved import SavedSettings
 from tests.jobs.fill_tables import Filled, as_csv, customers, table_of
 

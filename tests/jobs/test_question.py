@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from foldwise.errors import InputError
-from foldwise.jobs.question import Question, prepare, with_random_splits
+from foldwise.jobs.planning import prepare
+from foldwise.jobs.problem import with_random_splits
+from foldwise.jobs.question import Question
 from tests.auditing.planted import Draws, excluded, found, message
 from tests.splits.tables import table_of
 

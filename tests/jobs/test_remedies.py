@@ -2,7 +2,8 @@
 
 import pytest
 
-from foldwise.jobs.question import Question, prepare
+from foldwise.jobs.planning import prepare
+from foldwise.jobs.question import Question
 from foldwise.jobs.remedies import question_remedies, reading_remedies
 from foldwise.table import ReadOptions, TableReader
 from tests.web.sheets import clinic_visits, shop_sales

@@ -7,7 +7,8 @@ import pytest
 
 from foldwise.desktop.chrome.page import chrome_engine
 from foldwise.desktop.files import load_table
-from foldwise.jobs.question import Question, prepare
+from foldwise.jobs.planning import prepare
+from foldwise.jobs.question import Question
 from foldwise.table import ReadOptions
 
 

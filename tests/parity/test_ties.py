@@ -5,7 +5,8 @@ import pytest
 
 from foldwise.jobs.evaluate.scoring import score_split
 from foldwise.jobs.parity import compare
-from foldwise.jobs.question import Question, prepare
+from foldwise.jobs.planning import prepare
+from foldwise.jobs.question import Question
 from foldwise.splits import Split, Splits
 from foldwise.table import read_table
 

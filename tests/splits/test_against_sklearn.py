@@ -8,7 +8,8 @@ from sklearn.tree import DecisionTreeClassifier
 from foldwise import splits as ours
 from foldwise.desktop.files import load_table
 from foldwise.errors import InputError
-from foldwise.jobs.question import Question, prepare
+from foldwise.jobs.planning import prepare
+from foldwise.jobs.question import Question
 from tests.splits.tables import splits_of, table_of
 from tests.splits.test_grouped import random_groups
 

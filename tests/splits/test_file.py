@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from foldwise.errors import InputError
-from foldwise.jobs.question import Question, prepare
+from foldwise.jobs.planning import prepare
+from foldwise.jobs.question import Question
 from foldwise.splits import format_splits, parse_splits
 from foldwise.table import read_table
 from tests.splits.samples import REGIMES, every_design, million_row_holdouts, mixed_table

@@ -10,7 +10,8 @@ from foldwise.browser.desks.report import Desk
 from foldwise.browser.forms.checking import CheckForm, likeliest_other
 from foldwise.browser.forms.models import offer, settings_for
 from foldwise.jobs.evaluate import Settings
-from foldwise.jobs.question import Question, prepare
+from foldwise.jobs.planning import prepare
+from foldwise.jobs.question import Question
 from foldwise.table import ReadOptions, TableReader
 from tests.web.storage import of_the_first_release, values_of
 

@@ -16,7 +16,8 @@ from foldwise.desktop.blocking import run_blocking
 from foldwise.desktop.files import load_table
 from foldwise.desktop.report_page import report_html
 from foldwise.jobs.evaluate import Evaluation, Settings, full_report, running_report
-from foldwise.jobs.question import Question, prepare
+from foldwise.jobs.planning import prepare
+from foldwise.jobs.question import Question
 from foldwise.network.backend import DESKTOP
 from tests.support.command_line import SAMPLES
 from tests.web.actions import assert_accessible, table_of

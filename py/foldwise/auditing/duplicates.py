@@ -5,11 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from foldwise.aliases import Ints
+from foldwise.aliases import Floats, Ints
 from foldwise.auditing.wording import listed, whole_percent
 from foldwise.findings import Finding
-from foldwise.splits import Layout
-from foldwise.splits.counting import positions
+from foldwise.numerics import total
+from foldwise.splits import Layout, Origin
+from foldwise.splits.counting import is_constant_within, number_by_value, positions, tally
+from foldwise.splits.layout import combined_codes
 from foldwise.table import Column
 from foldwise.table.labels import counted
 from foldwise.table.names import quoted
@@ -18,6 +20,13 @@ Hashes = NDArray[np.uint64]
 
 ODD_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 HALF = np.uint64(32)
+FEWEST_DISTINCT_ROWS = 30
+"""With fewer, rows are alike because the columns have few values, not because they were copied."""
+
+_SELDOM = 0.25
+_BEYOND_CHANCE = 5
+_SURE_COUNT, _NEXT_TO_NONE = 5, 0.01
+_MOST_COLUMNS_VARIED = 12
 
 
 def hash_rows(columns: Sequence[Column], rows: int, start: Hashes | None = None) -> Hashes:
@@ -29,15 +38,81 @@ def hash_rows(columns: Sequence[Column], rows: int, start: Hashes | None = None)
         else:
             # Adding zero turns -0.0 into 0.0, and NaN has many bit patterns.
             hashes += np.where(column.missing, np.inf, column.values + 0.0).view(np.uint64)
-        hashes ^= hashes >> HALF
-        hashes *= ODD_MULTIPLIER
-        hashes ^= hashes >> HALF
+        _stirred(hashes)
     return hashes
 
 
 def count_repeats(hashes: Hashes) -> int:
     ordered = np.sort(hashes)
     return int(np.count_nonzero(ordered[1:] == ordered[:-1]))
+
+
+def are_copied(inputs: Sequence[Column], target: Column, rows: Ints) -> bool:
+    """Whether rows repeat, target and all, far more often than chance would have them.
+
+    Each different row is given the number of twins to expect of it. Among those that should seldom have one,
+    the rows that do are counted.
+    """
+    cells = [column.take(rows) for column in inputs]
+    hashes = hash_rows([*cells, target.take(rows)], len(rows))
+    if count_repeats(hashes) == 0:
+        return False
+    _, firsts, counts = np.unique(hashes, return_index=True, return_counts=True)
+    expected = _expected_twins([combined_codes([column]) for column in cells], inputs, firsts)
+    is_rare = expected < _SELDOM
+    found, by_chance = int(np.count_nonzero(counts[is_rare] > 1)), total(expected[is_rare]) / 2
+    if len(firsts) < FEWEST_DISTINCT_ROWS or 2 * np.count_nonzero(is_rare) < len(firsts):
+        return False
+    return found > _BEYOND_CHANCE * by_chance and (found >= _SURE_COUNT or by_chance < _NEXT_TO_NONE)
+
+
+def _expected_twins(columns: Sequence[Ints], inputs: Sequence[Column], firsts: Ints) -> Floats:
+    """The most that either of two accounts gives, as columns that go together make twins likelier.
+
+    In one, columns have nothing to do with each other. In the other, a row's near twins, which differ from
+    it in one column, might as well have had its value there.
+    """
+    rows = len(columns[0])
+    sizes = [int(codes.max()) + 1 for codes in columns]
+    finest_first = sorted(range(len(columns)), key=lambda at: -sizes[at])
+    # A product settles its own price and department, which then make no twin less likely.
+    key = next((at for at in finest_first if inputs[at].is_coded and 4 * sizes[at] <= rows), None)
+    free = [
+        columns[at]
+        for at in finest_first
+        if key in (None, at) or not is_constant_within(columns[key], columns[at])
+    ]
+    expected, whole = np.full(len(firsts), float(rows)), np.zeros(rows, np.uint64)
+    for place, codes in enumerate(free):
+        expected *= _share_alike(codes, firsts)
+        whole += _mixed(codes, place)
+    alike = _count_equal(whole, firsts)
+    for place, codes in enumerate(free[:_MOST_COLUMNS_VARIED]):
+        share = _share_alike(codes, firsts)
+        near = _count_equal(whole - _mixed(codes, place), firsts) - alike
+        expected = np.maximum(expected, near * share / np.maximum(1 - share, 1 / rows))
+    return expected
+
+
+def _share_alike(codes: Ints, firsts: Ints) -> Floats:
+    return tally(codes)[codes[firsts]] / len(codes)
+
+
+def _count_equal(hashes: Hashes, firsts: Ints) -> Ints:
+    kinds = number_by_value(hashes)
+    return tally(kinds)[kinds[firsts]]
+
+
+def _mixed(codes: Ints, place: int) -> Hashes:
+    """A column's part of a hash that is a sum, from which one column can be taken again."""
+    return _stirred(_stirred(codes.astype(np.uint64) + (np.uint64(place + 1) << HALF)))
+
+
+def _stirred(hashes: Hashes) -> Hashes:
+    hashes ^= hashes >> HALF
+    hashes *= ODD_MULTIPLIER
+    hashes ^= hashes >> HALF
+    return hashes
 
 
 def duplicate_findings(
@@ -55,18 +130,17 @@ def duplicate_findings(
 
     findings = []
     if len(copies):
-        findings.append(_copies(rows[copies], len(rows), apart, straddling=layout.origin.regime == "iid"))
+        findings.append(_copies(rows[copies], len(rows), apart, layout.origin))
     if len(conflicts):
         findings.append(_conflicts(rows[conflicts], len(rows), apart, layout.target.name))
     return findings
 
 
-def _copies(copies: Ints, rows: int, apart: str, *, straddling: bool) -> Finding:
-    effect = (
-        "A copy in training makes its twin in test easy, which flatters the score."
-        if straddling
-        else "Each copy counts again in training and in the score."
-    )
+def _copies(copies: Ints, rows: int, apart: str, origin: Origin) -> Finding:
+    if origin.regime == "iid" and not origin.copies:
+        effect = "A copy in training makes its twin in test easy, which flatters the score."
+    else:
+        effect = "Copies stay on one side of every split, but each counts again in training and in the score."
     verb = "repeats" if len(copies) == 1 else "repeat"
     return Finding(
         "duplicates",

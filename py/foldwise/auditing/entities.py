@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 
 from foldwise.aliases import Ints
-from foldwise.auditing.hints import suggests_entity
+from foldwise.auditing.hints import suggests_amount, suggests_entity, suggests_identifier
 from foldwise.auditing.leaks import is_recoding
 from foldwise.auditing.profile import Profile
 from foldwise.auditing.sample import Sample
@@ -25,6 +25,7 @@ MOST_ATTRIBUTES = 8
 AGREEMENT = 0.98
 MOST_AGREEMENT_BY_CHANCE = 0.75
 OWN_EFFECT = 0.1
+SMALLEST_LONG_KEY = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +41,17 @@ class Entity:
         codes = self.profile.codes
         return np.where(self.profile.filled, codes, codes + np.arange(len(codes)))
 
+    def is_thing(self, sample: Sample) -> bool:
+        """False of measurements or settings that merely repeat, unless they settle the target too."""
+        profile = self.profile
+        if profile.column.is_coded or suggests_entity(profile.name) or suggests_identifier(profile.name):
+            return True
+        if profile.is_integer and not suggests_amount(profile.name):
+            is_handed_out = profile.density >= 0.5 or profile.distinct[0] >= SMALLEST_LONG_KEY
+            if is_handed_out or _has_own_effect(Trial(profile, sample)):
+                return True
+        return is_constant_within(self.units, sample.labels)
+
     def finding(self) -> Finding:
         name, census = self.profile.name, self.profile.census()
         return Finding(
@@ -54,7 +66,7 @@ class Entity:
 
 
 def find_entities(candidates: Sequence[Profile], profiles: Sequence[Profile], sample: Sample) -> list[Entity]:
-    """The entities among `candidates`, best first. The sample's units must hold copied rows together."""
+    """What recurs among `candidates`, best first. The sample's units must hold copied rows together."""
     attributes = _Attributes(profiles)
     keys = [e for profile in candidates if profile.is_key and (e := _by_key(profile, attributes, sample))]
     keys.sort(key=lambda entity: (-len(entity.attributes), -entity.profile.size))

@@ -1,13 +1,15 @@
 """Which columns may reach a model, and why each of the others may not."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from foldwise.aliases import Json
+from foldwise.auditing.availability import SUSPICIONS, in_view_of
 from foldwise.auditing.coverage import layout_findings
-from foldwise.auditing.screen import screen_columns
+from foldwise.auditing.screen import Structure, screen_columns
+from foldwise.auditing.upcoming import Upcoming
 from foldwise.auditing.wording import option
 from foldwise.auditing.written import written_columns
 from foldwise.errors import InputError
@@ -34,48 +36,71 @@ class Selection:
     features: tuple[Column, ...]
     excluded: tuple[Exclusion, ...]
     findings: tuple[Finding, ...]
+    suspects: tuple[Column, ...] = ()
+    """Inputs that may give the answer away, and that the user has not vouched for."""
+    doubted: tuple[Column, ...] = ()
+    """Near-exact columns that are left out for want of rows to predict, which might have them."""
+    structure: Structure = field(default_factory=Structure)
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user has said of the columns."""
+
+    exclude: Sequence[str] = ()
+    keep: Sequence[str] = ()
+    automatic: bool = True
+    forecast: bool = False
 
 
 def select_features(
-    table: Table,
-    layout: Layout,
-    exclude: Sequence[str],
-    keep: Sequence[str],
-    *,
-    automatic: bool,
-    forecast: bool = False,
+    table: Table, layout: Layout, choices: Choices, upcoming: Upcoming, *, is_chosen: bool = False
 ) -> Selection:
-    """Leave out the group, the time and flagged columns, and if `automatic`, what the screen rejects."""
-    origin = layout.origin
-    flagged, kept = ({table.column(name).name for name in names} for names in (exclude, keep))
-    _check_choices(origin, flagged, kept)
+    """Leave out the group, the time, flagged columns, and what the screen rejects or `upcoming` lacks.
 
-    excluded = _by_choice(origin, flagged, kept)
-    findings = [_kept_series_key(name) for name in origin.group if name in kept]
+    A layout that `is_chosen` by Foldwise changes the test and not the inputs, but for an entity's own name.
+    """
+    origin = layout.origin
+    flagged, kept = ({table.column(name).name for name in names} for names in (choices.exclude, choices.keep))
+    _check_choices(replace(origin, group=(), time=None) if is_chosen else origin, flagged, kept)
+
     others = [column for column in table.columns if column.name != origin.target]
+    excluded = {name: Exclusion(name, "flagged", "You excluded it.") for name in flagged}
+    excluded |= _by_role(origin, kept, is_chosen=is_chosen)
+    findings = [] if is_chosen else [_kept_series_key(name) for name in origin.group if name in kept]
     for earlier in set(written_columns(table)) - kept:
         excluded.setdefault(earlier, Exclusion(earlier, "prediction", "It holds earlier predictions."))
-    if forecast:
+    if choices.forecast:
         reason = "It changes over time, so a forecast cannot know it."
         for changing in changing_columns(layout, [column for column in others if column.name not in kept]):
             excluded.setdefault(changing, Exclusion(changing, "not_known_ahead", reason))
-    settled = {*excluded, *origin.group}
-    for flag in screen_columns(table, layout, [column for column in others if column.name not in settled]):
+    settled = {*excluded, *origin.group, origin.time}
+    candidates = [column for column in others if column.name not in settled]
+    flags, structure = screen_columns(table, layout, candidates, [c for c in others if c.name in flagged])
+    useless = {flag.finding.column for flag in flags if flag.reason and flag.finding.code != "leakage"}
+    upcoming = upcoming.telling([column for column in candidates if column.name not in useless])
+    if choices.automatic:
+        flags = in_view_of(upcoming, flags, [column for column in candidates if column.name not in kept])
+
+    for flag in flags:
         finding, name = flag.finding, flag.finding.column
-        if name is None or flag.reason is None:
-            findings.append(finding)
-        elif automatic and name not in kept:
+        if name is not None and flag.reason is not None and choices.automatic and name not in kept:
             excluded[name] = Exclusion(name, finding.code, flag.reason)
             remedy = f"It is left out. To use it all the same, keep it ({option('keep', name)})."
-            findings.append(replace(finding, remedy=remedy))
-        else:
+            finding = replace(finding, remedy=remedy)
+        elif name is not None and (flag.reason or (finding.code in SUSPICIONS and name in kept)):
             remedy = f"It is kept, as you asked. To leave it out, exclude it ({option('exclude', name)})."
-            findings.append(replace(finding, remedy=remedy))
-    findings += layout_findings(table, layout)
+            finding = replace(finding, remedy=remedy)
+        findings.append(finding)
+    suspected = {each.column for each in findings if each.code in SUSPICIONS} - kept
+    doubted = [c for c in others if c.name in suspected and c.name in excluded and not len(upcoming)]
     return Selection(
         tuple(column for column in others if column.name not in excluded),
         tuple(excluded[column.name] for column in others if column.name in excluded),
-        tuple(findings),
+        (*findings, *layout_findings(table, layout)),
+        tuple(column for column in others if column.name in suspected and column.name not in excluded),
+        tuple(doubted),
+        structure,
     )
 
 
@@ -99,11 +124,10 @@ def _check_choices(origin: Origin, flagged: set[str], kept: set[str]) -> None:
         )
 
 
-def _by_choice(origin: Origin, flagged: set[str], kept: set[str]) -> dict[str, Exclusion]:
+def _by_role(origin: Origin, kept: set[str], *, is_chosen: bool) -> dict[str, Exclusion]:
     role = "the group" if origin.time is None else "the series key"
-    exclusions = [Exclusion(name, "flagged", "You excluded it.") for name in flagged]
-    exclusions += [Exclusion(name, "group", f"It is {role}.") for name in origin.group if name not in kept]
-    if origin.time is not None:
+    exclusions = [Exclusion(name, "group", f"It is {role}.") for name in origin.group if name not in kept]
+    if origin.time is not None and not is_chosen:
         exclusions.append(Exclusion(origin.time, "time", "It is the time column."))
     return {exclusion.column: exclusion for exclusion in exclusions}
 

@@ -10,10 +10,19 @@ ENTITIES = {
     *("store", "shop", "branch", "site", "station", "device", "machine", "sensor", "product", "sku"),
     *("session", "batch"),
 }
+DOCUMENTS = {"order", "invoice", "ticket", "case", "receipt", "booking", "claim", "transaction", "row"}
 PREPOSITIONS = {"of", "per", "at", "in", "with", "as"}
 MOMENTS = {"date", "datetime", "timestamp", "year", "yr", "quarter", "month", "week", "period"}
 # These name amounts as often as moments: "idle time", "calls per day".
 LOOSE_MOMENTS = {"time", "day", "step", "t"}
+# A year of these describes a thing, and does not say when its row arose.
+ORIGINS = {"built", "build", "construction", "founded", "established", "made", "model", "vintage", "remodel"}
+CODES = {"code", "id", "key", "zip", "zipcode", "postcode", "sku", "class", "category", "type", "label"}
+AMOUNTS = {
+    *("age", "count", "quantity", "qty", "total", "amount", "price", "cost", "fee", "salary", "sales"),
+    *("score", "size", "year", "years", "days", "hours", "minutes", "units", "of"),
+}
+SHARES = {"percent", "percentage", "pct", "perc", "share", "proportion", "fraction", "probability"}
 CYCLES_AND_RATES = {"of", "per", "birth", "born", "dob"}
 
 
@@ -43,6 +52,29 @@ def suggests_time(name: str) -> bool:
         return False
     nouns = [word for word in found if word not in KEYS | SERIALS] or found
     return bool({nouns[0], nouns[-1]} & MOMENTS) or nouns[-1] in LOOSE_MOMENTS
+
+
+def suggests_key(name: str) -> bool:
+    """True of "order_id", and not of "zip code" or "room number", whose order may say something."""
+    found = words(name)
+    return bool(found) and (found[-1] in KEYS or (found[-1] in SERIALS and found[0] in DOCUMENTS))
+
+
+def suggests_code(name: str) -> bool:
+    found = words(name)
+    return bool(found) and found[-1] in CODES
+
+
+def suggests_amount(name: str) -> bool:
+    return not suggests_code(name) and bool(AMOUNTS & set(words(name)))
+
+
+def suggests_share(name: str) -> bool:
+    return "%" in name or bool(SHARES & set(words(name)))
+
+
+def suggests_origin(name: str) -> bool:
+    return bool(ORIGINS & set(words(name)))
 
 
 def suggests_birth(name: str) -> bool:

@@ -1,16 +1,16 @@
 """Columns that say nothing about a row: constants, and labels that only tell rows apart."""
 
-import textwrap
-
 import numpy as np
 
 from foldwise.aliases import Floats, Ints
 from foldwise.auditing.flag import Flag
-from foldwise.auditing.hints import suggests_identifier
+from foldwise.auditing.hints import suggests_identifier, suggests_key
 from foldwise.auditing.profile import Profile
 
 FEWEST_ROWS = 8
 UNIQUE_SHARE = 0.95
+UNIQUE_SHARE_OF_A_KEY = 0.8
+"""Of a column that is named as an ID. With fewer values of its own, it is taken for an entity."""
 MOST_WORDS = 4
 """Values with more words than this, on average, are prose, which a model may learn from."""
 TELLING_NEIGHBOURS = 24
@@ -27,21 +27,21 @@ def constant(sampled: Profile, rows: Ints) -> Flag | None:
     cells = column.stored[rows]
     if (cells != cells[0]).any():
         return None
-    shown = textwrap.shorten(column.label(int(rows[0])), 60, placeholder="…")
-    return Flag.excluding("constant", column.name, f'is "{shown}" in every row that is used')
+    return Flag.excluding("constant", column.name, "has the same value in every row that is used")
 
 
 def identifier(sampled: Profile, rows: Ints, repeated_rows: int) -> Flag | None:
     """`repeated_rows` are copies of whole rows, which repeat an identifier without meaning anything."""
     if not sampled.is_key:
         return None
+    unique_share = UNIQUE_SHARE_OF_A_KEY if suggests_key(sampled.name) else UNIQUE_SHARE
     distinct_share = 1 - repeated_rows / len(rows)
-    if sampled.size < max(FEWEST_ROWS, UNIQUE_SHARE * distinct_share * sampled.filled_rows):
+    if sampled.size < max(FEWEST_ROWS, unique_share * distinct_share * sampled.filled_rows):
         return None
     census = sampled.census()
     values = census.distinct
     repeats = max(0, census.filled_rows - repeated_rows - len(values))
-    if len(values) < UNIQUE_SHARE * (len(values) + repeats):
+    if len(values) < unique_share * (len(values) + repeats):
         return None
     if not (_is_label(sampled) if sampled.column.is_coded else _is_serial(sampled, values, repeats)):
         return None

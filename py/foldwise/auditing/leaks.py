@@ -9,6 +9,7 @@ import numpy as np
 from foldwise.aliases import Ints
 from foldwise.auditing.flag import Flag
 from foldwise.auditing.profile import Profile
+from foldwise.auditing.restating import restates
 from foldwise.auditing.sample import FOLDS, Sample, in_unit_range
 from foldwise.auditing.skill import Trial
 from foldwise.auditing.wording import option, whole_percent
@@ -42,14 +43,16 @@ class LeakCheck:
         if not self._beyond_luck(trial.sample):
             return None
         if self._is_copy(trial):
-            return Flag.excluding("leakage", profile.name, f'is a copy of "{name}"')
+            return Flag.excluding("leakage", profile.name, f'is a copy of "{name}"', restates=True)
         if profile.filled_rows < len(profile.codes) and trial.by_blanks >= self._exact_skill:
             return Flag.excluding("leakage", profile.name, f'gives "{name}" away by where it is blank')
         return None
 
     def exact_leak(self, trial: Trial) -> Flag | None:
-        fault = self._exact_fault(trial)
-        return None if fault is None else Flag.excluding("leakage", trial.profile.name, fault)
+        if (fault := self._exact_fault(trial)) is None:
+            return None
+        again = restates(trial.profile.column, self.target, trial.sample.rows)
+        return Flag.excluding("leakage", trial.profile.name, fault, restates=again)
 
     def suspicion(self, trial: Trial) -> Flag | None:
         name, target = trial.profile.name, self.target.name
@@ -71,11 +74,10 @@ class LeakCheck:
             return None
         remedy = (
             f'If it is only known after "{target}" is, or is made from it, exclude it '
-            f"({option('exclude', name)}). If it is known beforehand, it is simply a good input."
+            f"({option('exclude', name)}). If it is known beforehand, keep it ({option('keep', name)})."
         )
-        return Flag(
-            Finding("leakage", message, name, remedy, actions=(Action("Leave it out", "exclude", name),))
-        )
+        actions = Action("Leave it out", "exclude", name), Action("It is known beforehand", "keep", name)
+        return Flag(Finding("leakage", message, name, remedy, actions=actions))
 
     @property
     def _exact_skill(self) -> float:

@@ -1,13 +1,19 @@
 """The leakage screen. It sees every row, and all that it can do is remove columns and report."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from math import prod
 
 import numpy as np
 
 from foldwise.aliases import Ints
-from foldwise.auditing.duplicates import count_repeats, duplicate_findings, hash_rows
+from foldwise.auditing.duplicates import (
+    FEWEST_DISTINCT_ROWS,
+    are_copied,
+    count_repeats,
+    duplicate_findings,
+    hash_rows,
+)
 from foldwise.auditing.entities import Entity, find_entities
 from foldwise.auditing.flag import Flag
 from foldwise.auditing.identifiers import constant, identifier
@@ -16,30 +22,47 @@ from foldwise.auditing.profile import Profile
 from foldwise.auditing.sample import FOLDS, Sample
 from foldwise.auditing.sentinels import sentinel_findings
 from foldwise.auditing.skill import Trial
-from foldwise.auditing.time_order import holds_times, orders_rows, time_order_finding
+from foldwise.auditing.time_order import holds_times, is_clock, orders_rows, time_order_finding
 from foldwise.findings import Finding
 from foldwise.splits import Layout
 from foldwise.splits.counting import is_constant_within, number_by_value
 from foldwise.table import Column, Table
 
-BEYOND_CHANCE = 5
-FEWEST_DISTINCT_ROWS = 30
-"""With fewer, rows are alike because the columns have few values, not because they were copied."""
+MOST_BLANK_KEYS = 1 / 3
 
 
-def screen_columns(table: Table, layout: Layout, columns: Sequence[Column]) -> list[Flag]:
-    """What is wrong with `columns` as inputs, with leaks first. At most one flag excludes each column."""
+@dataclass(frozen=True, eq=False)
+class Structure:
+    """What ties rows together, and a random split would ignore. The likeliest of each comes first."""
+
+    entities: tuple[str, ...] = ()
+    clocks: tuple[str, ...] = ()
+    copies: Ints | None = None
+    """A number for every table row, which it shares only with its copies."""
+
+
+def screen_columns(
+    table: Table, layout: Layout, columns: Sequence[Column], withheld: Sequence[Column] = ()
+) -> tuple[list[Flag], Structure]:
+    """What is wrong with `columns` as inputs, with leaks first. At most one flag excludes each column.
+
+    `withheld` columns are no inputs, but a patient recurs whether or not the models are told the name.
+    """
     screen = _Screen(table, layout, columns)
     leaks = screen.leaks()
     leaked = {flag.finding.column for flag in leaks if flag.reason}
     useless = [flag for name, flag in screen.useless.items() if name not in leaked]
     rejected = leaked | screen.useless.keys()
     inputs = [column for column in columns if column.name not in rejected]
-    findings = screen.hidden_structure(leaked) if layout.origin.regime == "iid" else []
+    findings, structure = [], Structure()
+    if layout.origin.regime == "iid":
+        whole = _Screen(table, layout, [*columns, *withheld]) if withheld else screen
+        findings = screen.hidden_structure(leaked)
+        structure = Structure(whole.entity_names(), whole.clock_names(), screen.copies)
     findings += screen.duplicates(leaked)
     for column in (screen.target, *inputs):
-        findings += sentinel_findings(column, layout.rows)
-    return [*leaks, *useless, *map(Flag, findings)]
+        findings += sentinel_findings(table, column, layout.rows)
+    return [*leaks, *useless, *map(Flag, findings)], structure
 
 
 class _Screen:
@@ -69,7 +92,7 @@ class _Screen:
             entity = keys.get(profile.name)
             trial = Trial(profile, self.sample if entity else strict)
             flag = check.plain_leak(trial)
-            if flag is None and profile.name not in self.useless:
+            if flag is None and profile.name not in self.useless and not self._is_trend(profile):
                 flag = check.exact_leak(trial)
                 if entity and entity.attributes:
                     # That a proven entity predicts its own rows is what the finding on groups says.
@@ -80,7 +103,7 @@ class _Screen:
 
     def hidden_structure(self, leaked: set[str | None]) -> list[Finding]:
         """The entities and time orders that a random split ignores."""
-        findings = [entity.finding() for entity in self.entities]
+        findings = [entity.finding() for entity in self._things]
         for profile in self.useful:
             evidence = self.times.get(profile.name)
             if evidence is None and profile.name not in leaked and (order := orders_rows(profile)):
@@ -92,6 +115,23 @@ class _Screen:
                 findings.append(time_order_finding(profile.name, evidence))
         return findings
 
+    def entity_names(self) -> tuple[str, ...]:
+        profiles = (entity.profile for entity in self._things)
+        return tuple(each.name for each in profiles if (~each.filled).mean() <= MOST_BLANK_KEYS)
+
+    def clock_names(self) -> tuple[str, ...]:
+        clocks = [profile for profile in self.useful if profile.name in self.times and is_clock(profile)]
+        clocks.sort(key=lambda profile: (not profile.is_sorted, profile.column.type != "date"))
+        return tuple(profile.name for profile in clocks)
+
+    @cached_property
+    def copies(self) -> Ints | None:
+        """Rows with equal inputs go together whatever their targets, or each would argue against its twin."""
+        inputs = [column for column in self._keys if column.name not in self.useless]
+        if not (inputs and are_copied(inputs, self.target, self.layout.rows)):
+            return None
+        return number_by_value(hash_rows(inputs, self.table.rows))
+
     def duplicates(self, leaked: set[str | None]) -> list[Finding]:
         rows, identifiers = self.layout.rows, self._identifiers
         # A leak would tell apart the very rows that conflict.
@@ -102,16 +142,19 @@ class _Screen:
         inputs = hash_rows(others, self.table.rows)
         whole = hash_rows([self.target], self.table.rows, inputs)
         findings = duplicate_findings(self.layout, inputs[rows], whole[rows], identifiers)
-        if findings and identifiers and not self._copied_rows:
-            # Rows with their own identifiers are different cases, unless more agree than chance explains.
-            by_chance = count_repeats(inputs[rows]) < BEYOND_CHANCE * self._chance_repeats(others)
-            return [] if by_chance else findings
-        return findings
+        if not findings or self.copies is not None:
+            return findings
+        # Rows with their own identifiers are different cases, and rows that agree by chance are no copies.
+        return [] if identifiers else [each for each in findings if each.code != "duplicates"]
 
-    def _chance_repeats(self, columns: Sequence[Column]) -> float:
-        """How many pairs of rows would agree in all `columns` if those had nothing to do with each other."""
-        rows = len(self.layout.rows)
-        return prod(Profile.of(column, self.sample.rows).agreement for column in columns) * rows * rows / 2
+    def _is_trend(self, profile: Profile) -> bool:
+        """That the time of each row predicts an amount is what the finding on time order says."""
+        is_timeline = profile.name in self.times and profile.is_sorted and is_clock(profile)
+        return is_timeline and self.layout.target.codes is None
+
+    @cached_property
+    def _things(self) -> list[Entity]:
+        return [entity for entity in self.entities if entity.is_thing(self.sample)]
 
     @cached_property
     def _keys(self) -> list[Column]:

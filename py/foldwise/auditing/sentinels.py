@@ -1,34 +1,111 @@
-"""Numbers such as -999 that stand for "unknown", which a model would take at face value."""
+"""Numbers such as -999 that stand for "unknown". The unmistakable ones are missing, and others reported."""
 
 import re
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
 from foldwise.aliases import Floats, Ints
-from foldwise.auditing.wording import listed
+from foldwise.auditing.wording import listed, rows_named
 from foldwise.findings import Action, Finding
-from foldwise.table import Column
+from foldwise.splits.counting import positions
+from foldwise.table import Column, Table
 from foldwise.table.labels import counted, number_label
+from foldwise.table.target import MOST_NUMBERED_CLASSES
 
-ALL_NINES = re.compile(r"-?99+(\.9+)?|-9")
+ALL_NINES = re.compile(r"-?99+(\.9+)?|-9|-99+[78]")
 FEWEST_OTHER_VALUES = 10
 """Among fewer, -1 and 0 are likely to be codes in their own right."""
+_MOST_AT_AN_END = 4
 
 
-def sentinel_findings(column: Column, rows: Ints) -> list[Finding]:
+def read_sentinels(table: Table, target: str, spared: Collection[str | None]) -> tuple[Table, list[Finding]]:
+    """The table with its unmistakable sentinels missing. Its digest, and the cells that it writes, stay."""
+    columns, findings = [], []
+    for column in table.columns:
+        is_target = column.name == target
+        read = column if column.name in spared else without_sentinels(column, table, is_target=is_target)
+        columns.append(read)
+        findings += [
+            _read_as_missing(table, column, value, is_target=is_target) for value in read.reading.sentinels
+        ]
+    return replace(table, columns=tuple(columns)) if findings else table, findings
+
+
+def without_sentinels(column: Column, table: Table, *, is_target: bool = False) -> Column:
+    """Those that it was found to have before are missing in any rows that have joined it, too."""
+    if column.type != "number":
+        return column
+    found = {*column.reading.sentinels, *_unmistakable(column.values, is_target=is_target)}
+    if not (sentinels := tuple(sorted(found - _kept_numbers(table)))):
+        return column
+    values = np.where(np.isin(column.values, sentinels), np.nan, column.values)
+    return replace(column, values=values, reading=replace(column.reading, sentinels=sentinels))
+
+
+def sentinel_findings(table: Table, column: Column, rows: Ints) -> list[Finding]:
+    """On values that may be sentinels, or may be real."""
     if column.type != "number":
         return []
     values = column.values if len(rows) == len(column.values) else column.values[rows]
     extremes = dict.fromkeys([float(np.fmin.reduce(values)), float(np.fmax.reduce(values))])
     return [
-        _finding(column, extreme, rows[values == extreme])
+        _doubtful(column, extreme, rows[values == extreme])
         for extreme in extremes
-        if _is_sentinel(extreme, values)
+        if _looks_like_one(extreme, values) and extreme not in _kept_numbers(table)
     ]
 
 
-def _is_sentinel(extreme: float, values: Floats) -> bool:
-    nines = ALL_NINES.fullmatch(number_label(extreme)) is not None
+def _kept_numbers(table: Table) -> set[float]:
+    kept = set()
+    for mark in table.origin.options.not_missing if table.origin else ():
+        with suppress(ValueError):
+            kept.add(float(mark.replace("−", "-").replace(",", ".")))
+    return kept
+
+
+def _is_nines(value: float) -> bool:
+    return ALL_NINES.fullmatch(number_label(value)) is not None
+
+
+def _unmistakable(values: Floats, *, is_target: bool) -> list[float]:
+    ends = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
+    if not (any(map(_is_nines, ends)) or ends[0] == -1):
+        return []
+    distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+    # A column may have several, such as -999 and -99, so each is compared with what lies within them all.
+    low = next((at for at, each in enumerate(distinct.tolist()) if not (_is_nines(each) or each == -1)), 0)
+    high = next((at for at, each in enumerate(distinct[::-1].tolist()) if not _is_nines(each)), 0)
+    others = distinct[low : len(distinct) - high]
+    if len(others) < 2 or max(low, high) > _MOST_AT_AN_END:
+        return []
+    are_classes = is_target and len(distinct) <= MOST_NUMBERED_CLASSES
+    return [
+        value
+        for at in (*range(low), *range(len(distinct) - high, len(distinct)))
+        if _is_beyond_doubt(value := float(distinct[at]), int(counts[at]), others)
+        and (value <= -99 or not are_classes)
+    ]
+
+
+def _is_beyond_doubt(value: float, count: int, others: Floats) -> bool:
+    """`others` are the different ordinary values, in order."""
+    span = float(others[-1] / 2 - others[0] / 2) * 2
+    distance = max(float(others[0]) - value, value - float(others[-1]))
+    if count < 3 and abs(value) < 999:
+        return False
+    if value < 0 <= others[0]:
+        is_apart = len(others) >= FEWEST_OTHER_VALUES and others[0] > span / 10
+        return value <= -99 or distance > span or bool(is_apart)
+    # Beside prices such as 49 and 199, 999 is one more.
+    are_prices = 4 * np.count_nonzero(np.floor(others) % 10 == 9) > len(others)
+    return abs(value) >= 99 and distance > span and (value < 0 or not (are_prices or value % 1))
+
+
+def _looks_like_one(extreme: float, values: Floats) -> bool:
+    nines = _is_nines(extreme)
     if not nines and extreme not in (-1, 0):
         return False
     matches = values == extreme
@@ -51,7 +128,23 @@ def _is_sentinel(extreme: float, values: Floats) -> bool:
     return distance > middle_half and 5 * count < len(values)
 
 
-def _finding(column: Column, value: float, rows: Ints) -> Finding:
+def _read_as_missing(table: Table, column: Column, value: float, *, is_target: bool) -> Finding:
+    mark, rows = number_label(value), positions(column.values == value)
+    effect = (
+        "Such a row is neither learned from, scored nor predicted" if is_target else "It counts as missing"
+    )
+    return Finding(
+        "sentinel",
+        f'"{column.name}" is {mark} in {rows_named(table, rows)}, which must be a code for "unknown". '
+        f"{effect}.",
+        column.name,
+        f"If it is a real amount, say so (--not-missing={mark}).",
+        listed(rows),
+        (Action(f"Read {mark} as an amount", "not_missing", mark),),
+    )
+
+
+def _doubtful(column: Column, value: float, rows: Ints) -> Finding:
     mark = number_label(value)
     # A mark for missing holds in every column, where 0, -1 and 99 are likely to be real.
     actions = (
@@ -59,8 +152,8 @@ def _finding(column: Column, value: float, rows: Ints) -> Finding:
     )
     return Finding(
         "sentinel",
-        f'"{column.name}" is {mark} in {counted(len(rows), "row")}, out of line with its '
-        'other values. That may be a code for "unknown", which a model would take for a real amount.',
+        f'"{column.name}" is {mark} in {counted(len(rows), "row")}, out of line with its other values. '
+        'It is taken for a real amount, but may be a code for "unknown".',
         column.name,
         "If it is, empty those cells.",
         listed(rows),

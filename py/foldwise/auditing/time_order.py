@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from foldwise.auditing.hints import suggests_birth, suggests_identifier, suggests_time
+from foldwise.auditing.hints import suggests_birth, suggests_identifier, suggests_origin, suggests_time
 from foldwise.auditing.profile import Profile
 from foldwise.auditing.wording import option
 from foldwise.findings import Action, Finding
 
 FEWEST_TIMES = 3
+CLOCK_SHARE = 0.95
+"""Rows without a time are in no split, so a column with more blanks is never chosen as the time."""
 FEWEST_SORTED_VALUES = 10
 FIRST_YEAR, RECENT_YEAR, LAST_YEAR = 1900, 1970, 2100
 # From 2000 to 2050, in seconds since 1970.
@@ -28,6 +30,15 @@ def holds_times(profile: Profile) -> str | None:
     if hinted and (_mostly_rises(profile) or _counts_periods(profile)):
         return "seems to count time"
     return None
+
+
+def is_clock(profile: Profile) -> bool:
+    """Whether a column of moments says when each row arose, so that rows can be put in order by it."""
+    order = profile.column.reading.date_order
+    if (order and order.doubtful_cell) or profile.filled_rows < CLOCK_SHARE * len(profile.codes):
+        return False
+    is_said = profile.column.type == "date" or suggests_time(profile.name)
+    return not suggests_origin(profile.name) and (is_said or profile.is_sorted)
 
 
 def orders_rows(profile: Profile) -> str | None:

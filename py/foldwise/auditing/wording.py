@@ -3,7 +3,8 @@
 import shlex
 
 from foldwise.aliases import Ints
-from foldwise.table.labels import ROWS_KEPT
+from foldwise.table import Table
+from foldwise.table.labels import ROWS_KEPT, ROWS_SHOWN, listed_rows
 
 
 def option(name: str, column: str) -> str:
@@ -14,6 +15,11 @@ def option(name: str, column: str) -> str:
 def listed(rows: Ints) -> tuple[int, ...]:
     """The rows that a finding points to. Its message counts them all."""
     return tuple(rows[:ROWS_KEPT].tolist())
+
+
+def rows_named(table: Table, rows: Ints) -> str:
+    """As a spreadsheet numbers them."""
+    return listed_rows([table.row_number(row) for row in rows[:ROWS_SHOWN].tolist()], len(rows))
 
 
 def whole_percent(share: float) -> str:

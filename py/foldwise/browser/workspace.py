@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from foldwise.browser.devices import Runner
     from foldwise.browser.networks import NetworkSlot
     from foldwise.jobs.evaluate import Evaluation, Progress
-    from foldwise.jobs.question import Problem
+    from foldwise.jobs.problem import Problem
     from foldwise.learners.pace import Pace
 
 MAIN = "table"
@@ -94,8 +94,9 @@ class Workspace:
         return json.dumps([*key, design.folds, is_stratified, design.shares, design.horizon, design.gap])
 
     def prepare(self, question: Json, splits: str | None = None, source: str = "The split file") -> Json:
-        from foldwise.jobs.evaluate import without_free_text
-        from foldwise.jobs.question import Question, prepare
+        from foldwise.jobs.planning import prepare
+        from foldwise.jobs.problem import without_free_text
+        from foldwise.jobs.question import Question
         from foldwise.splits import parse_splits
 
         given = None if splits is None else parse_splits(splits, source)

@@ -112,7 +112,7 @@ class _Estimator:
             self.feature_names_in_ = np.array(names, object)
         return self
 
-    def _predict(self, features: Any, *, held_out: bool = False) -> Prediction:
+    def _with_rows(self, features: Any) -> Fold:
         if not hasattr(self, "n_features_in_"):
             raise _not_fitted(f"This {type(self).__name__} is not fitted yet. Call fit first.")
         fold, cells = self._fold, self._in_fitted_order(features)
@@ -121,7 +121,10 @@ class _Estimator:
             for own, more in zip(fold.features, cells, strict=True)
         ]
         test = len(fold.train) + np.arange(len(cells[0]), dtype=np.int64)
-        fold = replace(fold, features=columns, test=test, needs_held_out=held_out and self._trial is None)
+        return replace(fold, features=columns, test=test)
+
+    def _predict(self, fold: Fold, *, held_out: bool = False) -> Prediction:
+        fold = replace(fold, needs_held_out=held_out and self._trial is None)
         mixed = mix(self._run(fold, list(self.blend_weights_)), self.blend_weights_)
         return replace(mixed, held_out=self._trial.held_out) if self._trial else mixed
 
@@ -178,7 +181,7 @@ class FoldwiseClassifier(_Estimator):
 
     def predict_proba(self, X: Any) -> Floats:  # noqa: N803
         """(rows, classes), in the order of `classes_`."""
-        return self._predict(X).values
+        return self._predict(self._with_rows(X)).values
 
     def predict(self, X: Any) -> NDArray[Any]:  # noqa: N803
         likeliest = self.predict_proba(X).argmax(axis=1)
@@ -209,12 +212,13 @@ class FoldwiseRegressor(_Estimator):
         return self._fit(X, _one_column(None if y is None else values), 0)
 
     def predict(self, X: Any) -> Floats:  # noqa: N803
-        return self._predict(X).values
+        return self._predict(self._with_rows(X)).values
 
     def predict_interval(self, X: Any, level: float = DEFAULT_LEVEL) -> Floats:  # noqa: N803
         """(rows, 2) of low and high, between which about `level` of the actual values lie."""
-        prediction = self._predict(X, held_out=True)
-        if (intervals := prediction_intervals(self._fold, prediction, as_level(level))) is None:
+        fold = self._with_rows(X)
+        prediction = self._predict(fold, held_out=True)
+        if (intervals := prediction_intervals(fold, prediction, as_level(level))) is None:
             raise InputError("One training row is too few for an interval.")
         return intervals
 

@@ -13,10 +13,10 @@ from foldwise.desktop.runners import drive
 from foldwise.desktop.weights.store import StoredModel
 from foldwise.jobs.predict import Filling, FillOptions, Step, fill_report
 from foldwise.jobs.predict.answer import Answer
-from foldwise.jobs.question import Problem
+from foldwise.jobs.problem import Problem
 from foldwise.network.backend import DESKTOP
 from foldwise.network.inference import Network
-from foldwise.splits import format_splits
+from foldwise.splits import Splits, format_splits
 from foldwise.table import OutputFormat, ReadOptions, Table
 
 Saver = Callable[[bytes | None, Json], None]
@@ -32,7 +32,9 @@ class Source:
 
 @dataclass(frozen=True)
 class FillPlan:
-    problem: Problem
+    problems: list[Problem]
+    splits: Splits | None
+    """Those that the user gave."""
     options: FillOptions
     first: Source
     second: Source | None
@@ -43,8 +45,7 @@ class FillPlan:
         async def load_network() -> Network:
             return open_network(self.find_model(), threads, device, self.options.precision)
 
-        second = self.second.table if self.second else None
-        return Filling(self.problem, second, self.options, DESKTOP, load_network, may_rethreshold=False)
+        return Filling(self.problems, self.options, DESKTOP, load_network, may_rethreshold=False)
 
 
 async def fill(plan: FillPlan, place: Place, watch: Callable[[Step], None], save: Saver) -> Json:
@@ -79,20 +80,20 @@ async def _fill_here(plan: FillPlan, filling: Filling, watch: Callable[[Step], N
 
 
 async def _fill_in_chrome(plan: FillPlan, runner: str, watch: Callable[[Step], None], save: Saver) -> Json:
-    needs_network = plan.filling().options.needs_network
+    needs_network = plan.filling().needs_network
     async with chrome_engine([plan.find_model()] if needs_network else []) as chrome:
         for slot, source in (("table", plan.first), ("rows", plan.second)):
             if source:
                 await chrome.read(source.table, source.path, source.reading, slot)
         await chrome.call(
             "fill.start",
-            question=plan.problem.question.to_json(),
+            question=plan.problems[0].question.to_json(),
             options=plan.options.to_json(),
             catalog=await chrome.catalog(),
             weights=None,
             runner=runner,
             rows_slot=plan.second and "rows",
-            splits=format_splits(plan.problem.splits) if len(plan.problem.splits) else None,
+            splits=plan.splits and format_splits(plan.splits),
         )
         findings = []
         while step := await chrome.call("fill.advance"):

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from foldwise.desktop.chrome.page import ChromeEngine, chrome_engine
 from foldwise.desktop.devices import open_network
-from foldwise.desktop.files import FilePath, TableSource, path_of
+from foldwise.desktop.files import TableSource, path_of
 from foldwise.desktop.progress import spinner
 from foldwise.desktop.saved_settings import Request
 from foldwise.desktop.split_files import find_splits
@@ -18,9 +18,10 @@ from foldwise.desktop.weights.choice import choose_models
 from foldwise.desktop.weights.store import StoredModel
 from foldwise.jobs.evaluate import Evaluation, Progress, Settings, check_runnable, network_kind
 from foldwise.jobs.parity import Subset
-from foldwise.jobs.question import Problem, prepare
+from foldwise.jobs.planning import prepare
+from foldwise.jobs.problem import Problem
 from foldwise.network.backend import DESKTOP
-from foldwise.splits import Splits, format_splits
+from foldwise.splits import format_splits
 from foldwise.table import ReadOptions
 
 Step = TypeVar("Step")
@@ -38,12 +39,10 @@ class Plan:
     reading: ReadOptions
 
 
-def plan_run(
-    source: TableSource, request: Request, settings: Settings, splits: FilePath | Splits | None
-) -> Plan:
+def plan_run(source: TableSource, request: Request, settings: Settings) -> Plan:
     table, question = request.table, request.question
     with spinner("Checking the columns"):
-        problem = prepare(table, question, find_splits(source, table, question, splits))
+        problem = prepare(table, question, find_splits(source, table, question, request.splits))
     check_runnable(problem, settings)
     model = (
         choose_models(request.weights, [network_kind(problem)], warn)[0] if settings.needs_network else None

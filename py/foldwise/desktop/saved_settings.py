@@ -6,10 +6,12 @@ from pathlib import Path
 
 from foldwise.aliases import Json
 from foldwise.desktop.files import STANDARD_INPUT, FilePath, TableSource, load_table, path_of, read_file
+from foldwise.desktop.split_files import load_splits
 from foldwise.desktop.weights.choice import WeightsChoice
 from foldwise.errors import InputError
 from foldwise.jobs.question import Question
 from foldwise.jobs.saved import SavedSettings
+from foldwise.splits import Splits
 from foldwise.table import ReadOptions, Table
 
 SettingsSource = FilePath | Json | None
@@ -24,6 +26,8 @@ class Request:
     question: Question
     weights: WeightsChoice
     saved: SavedSettings | None
+    splits: Splits | None
+    """Those that were given, or that the saved report calls for."""
 
     @classmethod
     def of(
@@ -33,21 +37,27 @@ class Request:
         choices: Json,
         weights: WeightsChoice,
         settings: SettingsSource,
+        splits: FilePath | Splits | None,
         *,
         predicting: bool = False,
     ) -> "Request":
         reading = reading or ReadOptions()
+        given = splits if splits is None or isinstance(splits, Splits) else load_splits(splits)
         if settings is None:
             question = Question.from_json(choices)
-            return cls(load_table(source, reading), reading, question, weights, None)
+            return cls(load_table(source, reading), reading, question, weights, None, given)
         saved = _load(settings)
         table, reading = _read_as_saved(source, reading, saved)
+        if given and given.origin and (given.regime != "iid" or given.chosen):
+            choices = overlaid({"regime": "auto"}, choices)
         question = Question.from_json(saved.question(table, choices, predicting=predicting))
         if weights is None and saved.weights not in (None, "official", "compact"):
             raise InputError(
                 f"That report used the checkpoint {saved.weights}. Give its path, or others, with --weights."
             )
-        return cls(table, reading, question, weights or saved.weights, saved)
+        return cls(
+            table, reading, question, weights or saved.weights, saved, given or saved.splits(table, question)
+        )
 
     def with_changes(self, report: Json) -> Json:
         changes = self.saved.changes(report["features"]) if self.saved else []

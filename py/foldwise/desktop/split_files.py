@@ -46,7 +46,7 @@ def find_splits(
 ) -> Splits | None:
     """The splits to hand to `prepare`: those given, else the default file's if it answers this question.
 
-    A default file for another regime or design is passed over with a notice. One for another table is
+    One that contradicts the options is passed over with a notice. One for another table is
     refused, because scores from new splits would look comparable with earlier ones and not be so.
     """
     if given is not None:
@@ -56,6 +56,8 @@ def find_splits(
         return None
     splits, wanted = load_splits(path), question.layout(table).origin
     check_table(splits, wanted)
+    if question.is_open and splits.origin:
+        wanted = splits.origin
     if differences := question_differences(splits, wanted, question.design):
         tell(
             f"Not using {path}: {'; '.join(differences)}. This run has its own splits; the file is unchanged."

@@ -43,7 +43,8 @@ def describe(table: Table, target: "Question | str | None" = None) -> Json:
     }
     if target is not None:
         # Showing a table should not wait for the screen, the splits and numpy's generators to load.
-        from foldwise.jobs.question import Question, review
+        from foldwise.jobs.planning import review
+        from foldwise.jobs.question import Question
 
         question = Question(target) if isinstance(target, str) else target
         screened = review(table, question)

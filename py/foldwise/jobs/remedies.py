@@ -6,8 +6,10 @@ from dataclasses import fields
 
 from foldwise.aliases import Json
 from foldwise.findings import Action, Finding
-from foldwise.jobs.question import Problem, Question
+from foldwise.jobs.problem import Problem
+from foldwise.jobs.question import Question
 from foldwise.table import Table
+from foldwise.table.names import fold
 from foldwise.table.options import NO_OPTIONS, ReadOptions
 
 _READING_OPTIONS = {field.name for field in fields(ReadOptions)}
@@ -53,14 +55,17 @@ def _buttons(finding: Finding, table: Table, problem: Problem | None) -> Iterato
 
 
 def _is_in_force(action: Action, problem: Problem) -> bool:
-    is_input = any(column.name == action.value for column in problem.features)
-    return action.option == ("keep" if is_input else "exclude")
+    """To keep a column that is an input anyway still vouches for it."""
+    if not any(column.name == action.value for column in problem.features):
+        return action.option == "exclude"
+    return action.option == "keep" and fold(str(action.value)) in map(fold, problem.question.keep)
 
 
 def _asked(action: Action, question: Question) -> Question:
     choices = _applied(action, question.to_json())
     if action.option in ("group", "time"):
         choices["keep"] = [name for name in choices["keep"] if name != action.value]
+        choices["regime"] = "auto"
     return Question.from_json(choices)
 
 

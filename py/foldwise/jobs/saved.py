@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,9 +12,12 @@ from foldwise.findings import Finding
 from foldwise.formats import refuse_newer
 from foldwise.jobs.choices import option_names
 from foldwise.jobs.evaluate.report import FORMAT
+from foldwise.jobs.planning import review
 from foldwise.jobs.question import Question
+from foldwise.splits import Layout, Splits, make_splits
 from foldwise.table import Table
 from foldwise.table.names import fold, quoted
+from foldwise.table.target import read_target
 
 _QUESTION = option_names(Question)
 # These count rows of the file that was read then.
@@ -93,11 +97,14 @@ class SavedSettings:
         if predicting and not asked.get("forecast"):
             # There it only cut the test windows. Here it would ask for a forecast, with other inputs.
             asked["horizon"] = None
+        asked["regime"] = self._regime(asked, given)
         leaks = [each["column"] for each in self.report.get("excluded") or () if each["code"] == "leakage"]
         lists = {
             "exclude": [*(asked.get("exclude") or ()), *leaks * (not self.is_of(table))],
             "keep": asked.get("keep") or [],
         }
+        if table is not None and self._predates_regimes and self.is_of(table):
+            lists = self._with_its_columns(table, Question.from_json(asked), predicting=predicting)
         added = Question.from_json({"target": target, **{name: given.get(name) for name in lists}})
         named = set(map(fold, (*added.exclude, *added.keep)))
         for option, names in lists.items():
@@ -108,6 +115,50 @@ class SavedSettings:
             ]
             given[option] = [*standing, *getattr(added, option)]
         return asked | given
+
+    def splits(self, table: Table, question: Question) -> Splits | None:
+        """The report's own, if they hold rows whose target is a sentinel, which new ones would leave out."""
+        described = self.report.get("evaluation") or self.report
+        if not (self.is_of(table) and len(question.layout(table).target.void)):
+            return None
+        with suppress(InputError):
+            target = read_target(table, question.target, self.report.get("task"))
+            splits = make_splits(Layout.of(table, target, question.group, question.time), question.design)
+            if splits.digest == (described.get("protocol") or {}).get("digest"):
+                return splits
+        return None
+
+    @property
+    def _predates_regimes(self) -> bool:
+        return "regime" not in self.report["settings"]
+
+    def _regime(self, asked: Json, given: Json) -> str:
+        """Before there was a choice, rows without a group or a time were dealt at random."""
+        if given.get("regime") == "iid":
+            asked |= {
+                "group": [],
+                "time": None,
+                "horizon": None,
+                "gap": None,
+                "calendar": False,
+                "forecast": False,
+            }
+        if any((asked | given).get(name) for name in ("group", "time")):
+            return "auto"
+        return "iid" if self._predates_regimes else str(asked["regime"])
+
+    def _with_its_columns(self, table: Table, question: Question, *, predicting: bool) -> Json:
+        """The lists to exclude and to keep that make today's screen give the report's columns."""
+        then, now = self.report.get("features") or [], review(table, question)
+        left_out = {each["column"]: each["code"] for each in self.report.get("excluded") or ()}
+        # The rows of another table could bring a leak back as a lookup.
+        back = [
+            name
+            for name, code in left_out.items()
+            if (name in now["features"] and code != "free_text") or (predicting and code == "leakage")
+        ]
+        gone = [each["column"] for each in now["excluded"] if each["column"] in then]
+        return {"exclude": [*question.exclude, *back], "keep": [*question.keep, *gone]}
 
     def changes(self, features: Sequence[str]) -> list[Finding]:
         """Whether the saved score was about the same inputs."""
@@ -124,7 +175,10 @@ class SavedSettings:
 def _has_usable_parts(report: Json) -> bool:
     features, excluded = (report.get(name) or [] for name in ("features", "excluded"))
     return (
-        all(isinstance(report.get(name) or {}, dict) for name in ("reading", "repeat", "verdict"))
+        all(
+            isinstance(report.get(name) or {}, dict)
+            for name in ("reading", "repeat", "verdict", "protocol", "evaluation")
+        )
         and isinstance(features, list)
         and isinstance(excluded, list)
         and all(isinstance(each, dict) and each.keys() >= {"column", "code"} for each in excluded)

@@ -1,7 +1,7 @@
 """The report of `foldwise split`."""
 
 from foldwise.aliases import Json
-from foldwise.jobs.question import Problem
+from foldwise.jobs.problem import Problem
 
 
 def split_report(problem: Problem) -> Json:

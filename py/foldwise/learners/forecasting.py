@@ -65,10 +65,7 @@ class Forecaster:
         lagged = replace(lagged, features=[*lagged.features, *lags])
 
         def restored(values: Floats, at: Ints) -> Floats:
-            if fold.classes:
-                return values
-            # A falling trend must not carry an amount that was never negative below 0.
-            return np.maximum(values + level[at], 0 if fold.labels.min() >= 0 else -np.inf)
+            return values if fold.classes else values + level[at]
 
         async with aclosing(self.learner.predict(lagged)) as steps:
             async for step in steps:

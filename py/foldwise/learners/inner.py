@@ -29,6 +29,9 @@ def inner_splits(fold: Fold, count: int) -> list[InnerSplit]:
         return _windows(times, count)
     if fold.groups is not None and np.ptp(groups := fold.groups[fold.train]) > 0:
         parts = _deal_groups(groups, count)
+    elif fold.copies is not None and np.ptp(copies := fold.copies[fold.train]) > 0:
+        _, firsts, kinds = np.unique(copies, return_index=True, return_inverse=True)
+        parts = _deal_rows(fold.labels[firsts], count)[kinds]
     else:
         parts = _deal_rows(fold.labels, count)
     return [_split(parts != part, parts == part) for part in np.unique(parts)]

@@ -1,12 +1,14 @@
-"""Prediction intervals for any model, from how it missed held-out training rows with like predictions."""
+"""Prediction intervals for any model, from how it missed held-out training rows like the one predicted."""
 
 import numpy as np
 
 from foldwise.aliases import Floats
+from foldwise.learners.bounds import Bounds
 from foldwise.learners.learner import Fold, Prediction
+from foldwise.learners.spread import Spread
 
 DEFAULT_LEVEL = 0.8
-_MISSES_IN_EACH_TAIL = 20
+_MISSES_IN_EACH_TAIL = 12
 _KNOTS = 9
 
 
@@ -15,16 +17,17 @@ def prediction_intervals(fold: Fold, prediction: Prediction, level: float) -> Fl
     if fold.classes or prediction.held_out is None or np.isnan(prediction.held_out).all():
         return None
     held = ~np.isnan(prediction.held_out)
-    guesses, misses = prediction.held_out[held], (fold.labels - prediction.held_out)[held]
+    rows, guesses = fold.train[held], prediction.held_out[held]
+    misses = fold.labels[held] - guesses
+    spread = Spread.fit(fold, rows, guesses, misses)
+    misses = misses / spread.of(rows, guesses)
     tail = (1 - level) / 2
     knots = np.quantile(guesses, (np.arange(_KNOTS) + 0.5) / _KNOTS)
     offsets = np.array([_quantiles(misses, _nearness(guesses, knot, tail), tail) for knot in knots])
-    values = prediction.values
-    low = values + np.minimum(np.interp(values, knots, offsets[:, 0]), 0)
-    high = values + np.maximum(np.interp(values, knots, offsets[:, 1]), 0)
-    if fold.labels.min() >= 0:
-        low = np.maximum(low, np.minimum(values, 0))
-    return np.stack([low, high], axis=1)
+    values, sizes = prediction.values, spread.of(fold.test, prediction.values)
+    low = values + sizes * np.minimum(np.interp(values, knots, offsets[:, 0]), 0)
+    high = values + sizes * np.maximum(np.interp(values, knots, offsets[:, 1]), 0)
+    return Bounds.of(fold).clip(np.stack([low, high], axis=1))
 
 
 def _nearness(guesses: Floats, knot: float, tail: float) -> Floats:

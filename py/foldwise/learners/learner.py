@@ -27,6 +27,10 @@ class Fold:
     """Whether `Prediction.held_out` will be read. Models that get it for nothing may always fill it."""
     dated: bool = False
     """Whether `times` are seconds since 1970, and not bare numbers."""
+    copies: Ints | None = None
+    """A number for every table row, which it shares only with its copies."""
+    whole: float | None = None
+    """What stands for 100%, if the target is said to be a share: 1 or 100."""
 
     def trained_on(self, positions: Ints) -> "Fold":
         return replace(self, train=self.train[positions], labels=self.labels[positions])
@@ -38,6 +42,7 @@ class Fold:
             features=[column.take(rows) for column in self.features],
             groups=None if self.groups is None else self.groups[rows],
             times=None if self.times is None else self.times[rows],
+            copies=None if self.copies is None else self.copies[rows],
         )
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from foldwise.errors import UnavailableError
 from foldwise.learners.blend import blend
+from foldwise.learners.bounds import Bounds
 from foldwise.learners.constant import Constant
 from foldwise.learners.dates import with_date_parts
 from foldwise.learners.forecasting import MOST_LAGS, Forecaster, Reach
@@ -17,10 +18,12 @@ from foldwise.learners.linear import Linear
 from foldwise.learners.naive import Naive
 from foldwise.learners.tabicl import TabICL
 from foldwise.learners.trees import Trees
+from foldwise.learners.wild import tamed
 from foldwise.network.backend import Usage
 from foldwise.table import Column
 
-LEARNED = ("tabicl", "trees", "linear")
+QUICK = ("trees", "linear")
+LEARNED = ("tabicl", *QUICK)
 IN_TIME = ("last_value", "seasonal")
 BASELINES = ("constant", *IN_TIME)
 MODELS = (*LEARNED, "blend", *BASELINES)
@@ -56,6 +59,7 @@ class Lineup:
     async def run(self, fold: Fold, made: Predictions) -> AsyncGenerator[float]:
         """Add to `made` the predictions that it lacks, yielding the share done."""
         is_blended = "blend" in self.models
+        bounds, fold = Bounds.of(fold), tamed(fold)
         fold = replace(
             fold, features=with_date_parts(fold.features), needs_held_out=fold.needs_held_out or is_blended
         )
@@ -66,11 +70,11 @@ class Lineup:
             async with aclosing(self._timed(self._learner(name), fold)) as steps:
                 async for step in steps:
                     if isinstance(step, Prediction):
-                        made[name], self.costs[name] = step, step.seconds
+                        made[name], self.costs[name] = bounds.kept(step), step.seconds
                     yield (done + cost * (1 if isinstance(step, Prediction) else step)) / whole
             done += cost
         if is_blended:
-            made["blend"] = blend(fold, {name: made[name] for name in self.parts})
+            made["blend"] = bounds.kept(blend(fold, {name: made[name] for name in self.parts}))
 
     def clock(self) -> float:
         """Wall time that stands still while the network loads or shaders compile."""

@@ -21,6 +21,7 @@ def check_splits(splits: Splits, layout: Layout, design: Design | None = None) -
     _refuse(splits, question_differences(splits, layout.origin, design or Design()))
     usable = np.zeros(layout.origin.rows, np.bool_)
     usable[layout.rows] = True
+    usable[layout.target.void] = True
     for split in splits:
         fault = _row_fault(split, layout, usable)
         if fault is None and layout.times is not None:
@@ -60,7 +61,7 @@ def question_differences(splits: Splits, wanted: Origin, design: Design) -> list
     """How `splits` differ from the regime and design wanted. The default design accepts any."""
     made = splits.origin or wanted
     differences = []
-    if (set(made.group), made.time) != (set(wanted.group), wanted.time):
+    if (set(made.group), made.time, made.copies) != (set(wanted.group), wanted.time, wanted.copies):
         differences.append(f"it splits {_manner(made)}, not {_manner(wanted)}")
     if design != Design() and not design.means(splits.design):
         made_with = f"with {splits.design.describe()}" if splits.design else "elsewhere"
@@ -77,6 +78,8 @@ def _refuse(splits: Splits, differences: list[str]) -> None:
 
 
 def _manner(origin: Origin) -> str:
+    if origin.copies:
+        return "at random with copies kept together"
     if origin.time is None:
         return f"by the group {quoted(origin.group)}" if origin.group else "at random (iid)"
     return f'by the time "{origin.time}"' + (

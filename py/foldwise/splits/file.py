@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -40,10 +41,11 @@ def parse_splits(text: str | bytes, source: str = "The split file") -> Splits:
         seed, method = _field(content, "seed", int, None), _field(content, "method", str, None)
         origin = _origin(content)
         refuse_newer_digest(origin.digest, source)
-        splits = Splits(items, origin, _design(content), seed, method, source)
+        chosen = _field(content, "chosen", bool, False)
+        splits = Splits(items, origin, _design(content), seed, method, source, chosen)
         if _field(content, "splits_digest", str, None) not in (None, splits.digest):
             # Edited indices are allowed, but what the file says of how they were made is no longer true.
-            return Splits(items, origin, source=source)
+            return Splits(items, replace(origin, copies=False), source=source)
         return splits
     except _DamagedError as fault:
         raise InputError(f"{source} cannot be used: {fault}. {REMAKE}") from None
@@ -102,9 +104,8 @@ def _origin(content: Json) -> Origin:
     if not all(isinstance(name, str) for name in group):
         raise _DamagedError('"group" is not a list of column names')
     rows, digest = _field(table, "rows", int), _field(table, "digest", str)
-    origin = Origin(
-        rows, digest, _field(content, "target", str), tuple(group), _field(content, "time", str, None)
-    )
+    time, copies = _field(content, "time", str, None), _field(content, "copies", bool, False)
+    origin = Origin(rows, digest, _field(content, "target", str), tuple(group), time, copies)
     if (regime := _field(content, "regime", str)) != origin.regime:
         raise _DamagedError(f'its regime is "{regime}", but its "group" and "time" make it "{origin.regime}"')
     return origin

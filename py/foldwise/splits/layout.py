@@ -28,6 +28,8 @@ class Layout:
     times: Floats | None = field(default=None, repr=False)
     """The time of every table row, NaN where it is blank. Dates are seconds since 1970."""
     dated: bool = False
+    copies: Ints | None = field(default=None, repr=False)
+    """With `origin.copies`, a number for every table row, which it shares only with its copies."""
 
     @classmethod
     def of(cls, table: Table, target: Target, group: Sequence[str] = (), time: str | None = None) -> "Layout":
@@ -54,7 +56,10 @@ class Layout:
 
     def shuffled(self) -> "Layout":
         """The same rows, taken as independent."""
-        return Layout(self.target, replace(self.origin, group=(), time=None), self.rows)
+        return Layout(self.target, replace(self.origin, group=(), time=None, copies=False), self.rows)
+
+    def with_copies(self, copies: Ints | None) -> "Layout":
+        return replace(self, origin=replace(self.origin, copies=True), copies=copies)
 
 
 def combined_codes(columns: Sequence[Column]) -> Ints:

@@ -16,6 +16,13 @@ def question_answered(origin: Origin) -> str:
     return f'The score says how well "{origin.target}" is predicted from earlier rows for later rows{known}.'
 
 
+def kind_of_rows(origin: Origin) -> str:
+    """What follows "rows" in a sentence on those that the regime tests."""
+    if origin.time:
+        return f'later in "{origin.time}"'
+    return f"of a new {quoted(origin.group, ' and ')}" if origin.group else "like the known ones"
+
+
 def assumptions(origin: Origin, *, forecast: bool = False) -> list[str]:
     if origin.time is not None:
         inputs = (

@@ -55,6 +55,8 @@ class Origin:
     target: str
     group: tuple[str, ...] = ()
     time: str | None = None
+    copies: bool = False
+    """Whether rows that are dealt at random take their copies with them."""
 
     @property
     def regime(self) -> Regime:
@@ -77,6 +79,8 @@ class Splits:
     """A sentence on how the rows were divided."""
     source: str = "The split file"
     """What messages call these splits."""
+    chosen: bool = False
+    """Whether Foldwise chose their regime, and not the user."""
 
     def __iter__(self) -> Iterator[Split]:
         return iter(self.items)
@@ -119,6 +123,16 @@ class Splits:
         kept = sorted({split.repeat for split in self})[:count]
         return replace(self, items=tuple(split for split in self if split.repeat in kept))
 
+    def without(self, rows: Ints) -> "Splits":
+        """With these rows in no part. A split that has no training or test row left is dropped."""
+        if not len(rows):
+            return self
+        items = (
+            Split(each.repeat, each.fold, *(part[~np.isin(part, rows)] for part in (each.train, each.test)))
+            for each in self
+        )
+        return replace(self, items=tuple(each for each in items if len(each.train) and len(each.test)))
+
     def split(self, X: object = None, y: object = None, groups: object = None) -> Iterator[tuple[Ints, Ints]]:  # noqa: N803
         """Training rows and scored rows, which are the validation rows where there are any."""
         if X is not None and self.origin and (rows := count_rows(X)) != self.origin.rows:
@@ -152,6 +166,8 @@ class Splits:
             "regime": self.regime,
             "group": list(self.origin.group),
             "time": self.origin.time,
+            "copies": self.origin.copies,
+            "chosen": self.chosen,
             "seed": self.seed,
             "design": self.design.to_json() if self.design else None,
             "method": self.method,

@@ -1,9 +1,11 @@
 """The protocol: which splits a table gets, from its regime, its size and the user's design."""
 
+import numpy as np
+
 from foldwise.aliases import Floats, Ints
 from foldwise.errors import InputError
 from foldwise.splits import iid, temporal
-from foldwise.splits.counting import is_constant_within
+from foldwise.splits.counting import is_constant_within, number_by_appearance, positions
 from foldwise.splits.design import Design, Sizes, holdout_sizes
 from foldwise.splits.grouped_folds import grouped_k_fold
 from foldwise.splits.grouped_holdout import grouped_holdout
@@ -34,7 +36,9 @@ def make_splits(layout: Layout, design: Design | None = None) -> Splits:
     else:
         _check_without_time(design)
         labels = layout.used(codes) if codes is not None and design.stratify else None
-        if layout.groups is None:
+        if layout.copies is not None:
+            items, method = _with_copies(layout.used(layout.copies), labels, design, sizes)
+        elif layout.groups is None:
             items, method = _at_random(len(rows), labels, design, sizes)
         else:
             items, method = _by_group(Groups.of(layout.used(layout.groups), labels), layout, design, sizes)
@@ -69,6 +73,37 @@ def _at_random(
     # Leaving out one row at a time gives the same splits in every repeat.
     repeats = 1 if folds == rows else protocol_repeats(rows)
     return iid.k_fold(rows, labels, folds, repeats, SEED), f"Rows are dealt at random into {folds:,} folds"
+
+
+def _with_copies(
+    copies: Ints, labels: Ints | None, design: Design, sizes: Sizes | None
+) -> tuple[list[Split], str]:
+    """The first row of each kind is dealt as an independent row would be, and its copies follow it."""
+    kinds = number_by_appearance(copies)
+    firsts = np.unique(kinds, return_index=True)[1]
+    count, labels = len(firsts), None if labels is None else labels[firsts]
+    if sizes:
+        test, validation = (-(-size * count // len(kinds)) for size in (sizes.test, sizes.validation))
+        dealt = [iid.holdout(count, labels, Sizes(test, validation), SEED)]
+    else:
+        folds = design.folds or FOLDS
+        dealt = iid.k_fold(count, labels, folds, 1 if folds == count else protocol_repeats(len(kinds)), SEED)
+
+    def rows_of(part: Ints) -> Ints:
+        return positions(np.isin(kinds, part, kind="table"))
+
+    items = [
+        Split(
+            each.repeat,
+            each.fold,
+            rows_of(each.train),
+            rows_of(each.test),
+            None if each.validation is None else rows_of(each.validation),
+        )
+        for each in dealt
+    ]
+    into = _part_sizes(items[0]) if sizes else f"{design.folds or FOLDS:,} folds"
+    return items, f"Rows are dealt at random, each with its copies, into {into}"
 
 
 def _by_group(groups: Groups, layout: Layout, design: Design, sizes: Sizes | None) -> tuple[list[Split], str]:

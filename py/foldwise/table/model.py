@@ -27,6 +27,8 @@ class Reading:
     missing_marks: tuple[str, ...] = ()
     kept_marks: tuple[str, ...] = ()
     """Usual marks for a missing value that were taken as categories."""
+    sentinels: tuple[float, ...] = ()
+    """Numbers that were taken for a code for "unknown", and are missing now."""
 
 
 @dataclass(frozen=True, eq=False)

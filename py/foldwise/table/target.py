@@ -36,6 +36,8 @@ class Target:
     """The position in `classes` of the class that binary metrics look for."""
     reason: str
     """A sentence on why this is the task."""
+    void: Ints = field(default_factory=lambda: np.empty(0, np.int64), repr=False)
+    """The rows whose target is a code for "unknown". They are neither labelled nor to be predicted."""
 
     @cached_property
     def codes(self) -> Ints | None:

@@ -98,7 +98,8 @@ class Desk(SteppedDesk):
         evaluation = self._workspace.evaluation
         problem = evaluation.problem
         table = own.predictions_table(evaluation, request.model)
-        inputs = replace(inputs, table=table, source=problem.table, evaluation=problem.to_json())
+        described = {**problem.to_json(), "settings": problem.question.to_json()}
+        inputs = replace(inputs, table=table, source=problem.table, evaluation=described)
         return inputs, {
             **files,
             "source": problem.table.name,

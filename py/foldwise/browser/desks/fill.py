@@ -13,11 +13,13 @@ from foldwise.jobs.evaluate import network_kind
 from foldwise.jobs.predict import Filling, FillOptions, Step, fill_report, prepare_to_fill
 from foldwise.jobs.predict.answer import Answer
 from foldwise.jobs.predict.options import saved_options
+from foldwise.jobs.problem import Problem
 from foldwise.jobs.question import Question
+from foldwise.jobs.remedies import question_remedies
 from foldwise.jobs.saved import SavedSettings
 from foldwise.network.backend import WASM
 from foldwise.network.inference import Network
-from foldwise.splits import parse_splits
+from foldwise.splits import format_splits, parse_splits
 from foldwise.table import OutputFormat
 
 
@@ -34,11 +36,21 @@ class Desk:
         except InputError:
             table = None
         options = FillOptions.from_json(saved_options(saved, table)).to_json()
+        question = saved.question(table, predicting=True)
+        splits = table and saved.splits(table, Question.from_json(question))
         return {
-            "question": saved.question(table, predicting=True),
+            "question": question,
+            "splits": splits and format_splits(splits),
             "options": options,
             "reading": saved.reading(table),
         }
+
+    def plan(self, question: Json, rows_slot: str | None, splits: str | None) -> list[Json]:
+        """For each kind of row to predict, the columns and the test that a run would take."""
+        return [
+            {**problem.to_json(), "findings": question_remedies(problem), "rows": len(problem.upcoming)}
+            for problem in self._problems(question, rows_slot, splits)
+        ]
 
     async def start(
         self,
@@ -52,16 +64,14 @@ class Desk:
     ) -> Json:
         await self._give_up()
         workspace, asked = self._workspace, FillOptions.from_json(options)
-        given = None if splits is None else parse_splits(splits, "The split file")
-        problem = prepare_to_fill(workspace.table(), Question.from_json(question), given)
+        problems = self._problems(question, rows_slot, splits)
 
         async def load_network() -> Network:
             return await workspace.network.load(
-                catalog, weights, network_kind(problem), runner, asked.precision
+                catalog, weights, network_kind(problems[0]), runner, asked.precision
             )
 
-        second = None if rows_slot is None else workspace.table(rows_slot)
-        self._filling = Filling(problem, second, asked, WASM, load_network)
+        self._filling = Filling(problems, asked, WASM, load_network)
         self._turns = Turns(self._filling.run(), workspace.network)
         return fill_report(self._filling)
 
@@ -98,6 +108,11 @@ class Desk:
     @property
     def answer(self) -> Answer:
         return present(present(self._filling, "run").answer, "prediction")
+
+    def _problems(self, question: Json, rows_slot: str | None, splits: str | None) -> list[Problem]:
+        given = None if splits is None else parse_splits(splits, "The split file")
+        second = None if rows_slot is None else self._workspace.table(rows_slot)
+        return prepare_to_fill(self._workspace.table(), Question.from_json(question), given, second)
 
     def _report(self) -> Json:
         return fill_report(present(self._filling, "run"))

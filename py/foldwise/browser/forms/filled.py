@@ -38,14 +38,15 @@ def grid_columns(answer: Answer) -> list[Json]:
 
 def next_steps(filling: Filling) -> Json:
     """A better `model` or a `budget` that is enough, if there is one, and where each kind of rule starts."""
-    winner = filling.evaluation["verdict"]["clear_winner"] if filling.evaluation else None
-    actions = (action for finding in filling.findings for action in finding.actions)
+    main = filling.parts[0]
+    winner = main.evaluation["verdict"]["clear_winner"] if main.evaluation else None
+    actions = (action for part in filling.parts for finding in part.findings for action in finding.actions)
     return {
-        "model": None if winner == filling.options.chosen else winner,
+        "model": None if winner == main.model else winner,
         "budget": next((action.value for action in actions if action.option == "budget"), None),
         "rules": {
             "costs": {"costs": [1, 5]},
-            "top": {"top": math.ceil(len(filling.blanks.rows) / 10)},
+            "top": {"top": math.ceil(sum(len(part.blanks.rows) for part in filling.parts) / 10)},
             "value": {"threshold": 0.5},
         },
     }

@@ -4,7 +4,7 @@ from foldwise.aliases import Json
 from foldwise.jobs.evaluate import Settings
 from foldwise.jobs.predict import FillOptions
 from foldwise.jobs.predict.problem import is_unvarying
-from foldwise.jobs.question import Problem
+from foldwise.jobs.problem import Problem
 from foldwise.learners.lineup import BASELINES, IN_TIME, LEARNED
 from foldwise.table import Column
 
@@ -41,7 +41,7 @@ def settings_for(problem: Problem, choices: Json) -> Json:
         "blend": parts if blends else None,
         "interval": choices["interval"] if problem.target.task == "regression" else None,
         "importance": None if choices["importance"] == blends else choices["importance"],
-        "compare_random": regime != "iid" and choices["compare_random"],
+        "compare_random": (regime != "iid" or problem.layout.origin.copies) and choices["compare_random"],
     }
 
 

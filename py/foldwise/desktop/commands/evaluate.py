@@ -51,7 +51,7 @@ def evaluate(
     blend: str | Sequence[str] | None = None,
     interval: float | None = None,
     importance: bool | None = None,
-    compare_random: bool = False,
+    compare_random: bool | None = None,
     quick: bool | None = None,
     estimate: bool = False,
     resume: bool = True,
@@ -94,16 +94,16 @@ def evaluate(
         "context_rows": context_rows,
         "context_columns": context_columns,
         "precision": precision,
-        "compare_random": compare_random or None,
+        "compare_random": compare_random,
         "quick": quick,
     }
     place = Place(runner, threads, device)
     with spinner("Reading the table"):
-        request = Request.of(table, reading, {"target": target, **choices}, weights, settings)
+        request = Request.of(table, reading, {"target": target, **choices}, weights, settings, splits)
     saved = request.saved.options if request.saved and not request.saved.is_prediction else {}
     asked = Settings.from_json(overlaid(saved, given))
     place.require(asked.precision)
-    plan = plan_run(table, request, asked, splits)
+    plan = plan_run(table, request, asked)
     remove_expired()
     if estimate:
         return run_blocking(_estimate(plan, place, resumes=resume and not fresh))
@@ -186,9 +186,12 @@ def command(
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace other splits in DIR.")] = False,
     compare_random: Annotated[
-        bool,
-        typer.Option("--compare-random", help="Also show how much random splits would flatter the score."),
-    ] = False,
+        bool | None,
+        typer.Option(
+            "--compare-random/--no-compare-random",
+            help="Also show how much random splits would flatter the score.",
+        ),
+    ] = None,
     models: ModelsOption = None,
     importance: Annotated[
         bool | None,

@@ -46,6 +46,11 @@ def show_leaderboard(report: Json) -> None:
         f"{metric} (95% interval)": [_estimate(model["metrics"][metric]) for model in models.values()],
         "s/split": [f"{model['mean_split_seconds']:.2f}" for model in models.values()],
     }
+    if any("without_wild_rows" in model for model in models.values()):
+        columns["without wild rows"] = [
+            _number(model.get("without_wild_rows", model["metrics"])[metric]["mean"])
+            for model in models.values()
+        ]
     coverages = [model.get("coverage") for model in models.values()]
     if level := next((each["level"] for each in coverages if each), None):
         columns[f"in {100 * level:g}% range"] = [

@@ -28,6 +28,7 @@ class QuestionChoices(TypedDict, total=False):
     gap: str | float | None
     calendar: bool
     forecast: bool
+    regime: str | None
 
 
 class ScoreChoices(TypedDict, total=False):

@@ -102,8 +102,8 @@ def parity(
     if subset and ensemble is None:
         settings = replace(settings, ensemble=subset.members)
     with spinner("Reading the table"):
-        request = Request.of(table, reading, {"target": target, **choices}, weights, None)
-    plan = plan_run(table, request, settings, splits)
+        request = Request.of(table, reading, {"target": target, **choices}, weights, None, splits)
+    plan = plan_run(table, request, settings)
     if plan.model:
         # Each runner would otherwise sample a large table to its own size. WASM holds the least.
         problem, config = subset.of(plan.problem) if subset else plan.problem, plan.model.weights.config

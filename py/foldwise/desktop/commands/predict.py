@@ -30,7 +30,6 @@ from foldwise.desktop.filling import FillPlan, Source, fill
 from foldwise.desktop.place import Place
 from foldwise.desktop.progress import spinner, stage_bar
 from foldwise.desktop.saved_settings import Request, SettingsSource, overlaid
-from foldwise.desktop.split_files import load_splits
 from foldwise.desktop.terminal import JsonFlag, print_json, say, warn
 from foldwise.desktop.weights.choice import WeightsChoice, choose_models
 from foldwise.desktop.weights.store import StoredModel
@@ -39,7 +38,7 @@ from foldwise.jobs.evaluate import network_kind
 from foldwise.jobs.evaluate.evaluation import has_inputs
 from foldwise.jobs.predict import FillOptions, prepare_to_fill
 from foldwise.jobs.predict.options import saved_options
-from foldwise.jobs.question import Problem
+from foldwise.jobs.problem import Problem
 from foldwise.splits import Splits
 from foldwise.table import ReadOptions
 
@@ -99,7 +98,7 @@ def predict(
     written_as = None if out is None else output_format(out)
     with spinner("Reading the table"):
         request = Request.of(
-            table, reading, {"target": target, **choices}, weights, settings, predicting=True
+            table, reading, {"target": target, **choices}, weights, settings, splits, predicting=True
         )
     given = {
         "model": model or models,
@@ -115,14 +114,15 @@ def predict(
     }
     options = _options(request, given)
     place.require(options.precision)
-    indices = splits if splits is None or isinstance(splits, Splits) else load_splits(splits)
-    with spinner("Checking the columns"):
-        problem = prepare_to_fill(request.table, request.question, indices)
     first = Source(request.table, path_of(table), request.reading)
     second = None if rows is None else _second(rows, rows_reading, request.reading)
-    find_model = _model_finder(problem, options, request.weights)
-    plan = FillPlan(problem, options, first, second, find_model, written_as)
-    if options.needs_network and options.quick_models and has_inputs(problem):
+    with spinner("Checking the columns"):
+        problems = prepare_to_fill(
+            request.table, request.question, request.splits, second.table if second else None
+        )
+    find_model = _model_finder(problems[0], options, request.weights)
+    plan = FillPlan(problems, request.splits, options, first, second, find_model, written_as)
+    if options.needs_network and options.quick_models and any(map(has_inputs, problems)):
         files.after_first = f"TabICL has {options.budget:g} s to join them."
     try:
         with stage_bar() as watch:

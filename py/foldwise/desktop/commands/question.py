@@ -46,8 +46,19 @@ def _question_options(
         list[str] | None, _asking("--keep", "COL", "Overrule an automatic exclusion. Repeatable.")
     ] = None,
     auto_exclude: Annotated[
-        bool, _asking("--auto-exclude/--no-auto-exclude", None, "Leave out identifiers, constants and leaks.")
-    ] = True,
+        bool | None,
+        _asking(
+            "--auto-exclude/--no-auto-exclude",
+            None,
+            "Leave out identifiers, constants and leaks. Default: on.",
+        ),
+    ] = None,
+    regime: Annotated[
+        str | None,
+        _splitting(
+            "--regime", "auto|iid", "auto, the default, may choose a stricter test; iid deals at random."
+        ),
+    ] = None,
     group: Annotated[
         list[str] | None,
         _splitting(
@@ -61,11 +72,12 @@ def _question_options(
         int | None, _splitting("--folds", "K", "Default: 3 folds, or 5 windows in time.")
     ] = None,
     stratify: Annotated[
-        bool, _splitting("--stratify/--no-stratify", None, "Give every fold the same mix of classes.")
-    ] = True,
+        bool | None,
+        _splitting("--stratify/--no-stratify", None, "Give every fold the same mix of classes. Default: on."),
+    ] = None,
     holdout: Annotated[
-        bool, _splitting("--holdout", None, "One train/validation/test split, 70/15/15.")
-    ] = False,
+        bool | None, _splitting("--holdout/--no-holdout", None, "One train/validation/test split, 70/15/15.")
+    ] = None,
     shares: Annotated[
         str | None, _splitting("--shares", "A/B/C", "A holdout with these percentages, such as 80/20.")
     ] = None,
@@ -74,22 +86,27 @@ def _question_options(
     ] = None,
     gap: Annotated[str | None, _splitting("--gap", "SPAN", "Time left out before each test window.")] = None,
     calendar: Annotated[
-        bool, _asking("--calendar", None, "Use the time column's weekday, month and so on as inputs.")
-    ] = False,
+        bool | None,
+        _asking(
+            "--calendar/--no-calendar", None, "Use the time column's weekday, month and so on as inputs."
+        ),
+    ] = None,
     forecast: Annotated[
-        bool, _asking("--forecast", None, "Use each series' past, and only what is known a horizon ahead.")
-    ] = False,
+        bool | None,
+        _asking(
+            "--forecast/--no-forecast", None, "Use each series' past, and only what is known a horizon ahead."
+        ),
+    ] = None,
 ) -> None:
     """Only its signature is used. Each parameter is named after the field of Question that it sets."""
 
 
 def with_question_options(command: Command) -> Command:
     """Show typer these options in place of a command's `question` parameter, and fill that from them."""
-    options = inspect.signature(_question_options).parameters
     wanted = inspect.signature(command, eval_str=True).parameters["question"].annotation
 
     def question(given: dict[str, Any]) -> Question | Json | None:
-        asked = {name: value for name, value in given.items() if value not in (options[name].default, [])}
+        asked = {name: value for name, value in given.items() if value not in (None, [])}
         if wanted == Json:
             return asked
         return Question.from_json(asked) if asked or wanted is Question else None

@@ -14,7 +14,8 @@ from foldwise.desktop.progress import spinner
 from foldwise.desktop.split_files import default_path, save_splits
 from foldwise.desktop.terminal import JsonFlag, print_findings, print_json, print_table, say
 from foldwise.errors import InputError
-from foldwise.jobs.question import Question, prepare
+from foldwise.jobs.planning import prepare
+from foldwise.jobs.question import Question
 from foldwise.jobs.split import split_report
 from foldwise.table import ReadOptions
 

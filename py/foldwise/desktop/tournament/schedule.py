@@ -130,7 +130,7 @@ def _table_digest(contest: Contest) -> str:
     columns = [
         (each.name, each.type, each.values, each.codes, list(each.levels)) for each in problem.features
     ]
-    layout = problem.groups, problem.times, problem.layout.dated, problem.reach
+    layout = problem.groups, problem.times, problem.layout.dated, problem.layout.copies, problem.reach
     return fingerprint(columns, problem.target.values, len(problem.target.classes), layout)
 
 

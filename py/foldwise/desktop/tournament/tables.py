@@ -12,8 +12,9 @@ from foldwise.desktop.split_files import find_splits, load_splits, save_splits
 from foldwise.desktop.terminal import warn
 from foldwise.desktop.tournament.folder import Folder
 from foldwise.errors import InputError
-from foldwise.jobs.evaluate import Settings, check_runnable, without_free_text
-from foldwise.jobs.question import prepare
+from foldwise.jobs.evaluate import Settings, check_runnable
+from foldwise.jobs.planning import prepare
+from foldwise.jobs.problem import without_free_text
 from foldwise.jobs.tournament.contest import Contest
 from foldwise.jobs.tournament.index import Entry, parse_index, read_entries
 from foldwise.jobs.tournament.submissions import Line, predictions_of, read_lines

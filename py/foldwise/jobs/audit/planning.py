@@ -6,6 +6,7 @@ from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.jobs.audit import own
 from foldwise.jobs.audit.columns import find_column
+from foldwise.jobs.audit.flattered import flattery_doubts
 from foldwise.jobs.audit.plan import Plan, names_labels
 from foldwise.jobs.audit.request import AuditInputs, AuditRequest
 from foldwise.jobs.audit.trials import settle_case
@@ -60,6 +61,7 @@ def _plan_own(plan: Plan) -> None:
             plan.findings.append(Finding("groups_unknown", plan.doubts[-1]))
         else:
             score = replace(score, group=groups, time=time)
+    plan.doubts += flattery_doubts(plan.inputs.evaluation or {})
     if plan.inputs.evaluation is None and request.threshold is not None and not score.keys and not score.time:
         message = f"No report.json lies beside {table.name}, so its rows were taken to be independent."
         remedy = "If the evaluation had groups or time, give --source and --group or --time."

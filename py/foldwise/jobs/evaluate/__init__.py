@@ -1,6 +1,6 @@
 """Run models on every split of a problem, and report how well they predict."""
 
-from foldwise.jobs.evaluate.evaluation import Evaluation, Progress, check_runnable, without_free_text
+from foldwise.jobs.evaluate.evaluation import Evaluation, Progress, check_runnable
 from foldwise.jobs.evaluate.predictions import predictions_piece
 from foldwise.jobs.evaluate.report import full_report, running_report
 from foldwise.jobs.evaluate.settings import Settings, network_kind
@@ -14,5 +14,4 @@ __all__ = [
     "network_kind",
     "predictions_piece",
     "running_report",
-    "without_free_text",
 ]

@@ -9,7 +9,7 @@ import numpy as np
 
 from foldwise.aliases import Floats, Ints, Json, Mask
 from foldwise.jobs.evaluate.evaluation import Evaluation
-from foldwise.jobs.question import Problem
+from foldwise.jobs.problem import Problem
 from foldwise.metrics.curves import threshold_points
 from foldwise.metrics.scores import json_columns
 from foldwise.metrics.thresholds import Ranked

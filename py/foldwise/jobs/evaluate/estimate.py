@@ -4,10 +4,11 @@ import math
 from collections.abc import AsyncGenerator, Collection
 from contextlib import aclosing
 from dataclasses import replace
+from itertools import chain
 
 from foldwise.aliases import Json
 from foldwise.jobs.evaluate.evaluation import Evaluation
-from foldwise.jobs.evaluate.schedule import SCORING, Schedule, total
+from foldwise.jobs.evaluate.schedule import Schedule, total
 from foldwise.jobs.what_ran import what_ran
 from foldwise.learners.pace import Pace
 
@@ -28,7 +29,7 @@ async def time_device(evaluation: Evaluation) -> AsyncGenerator[float]:
         def is_worth(seconds: float) -> bool:
             return seconds < min(_PROBE_SHARE * total(schedule.seconds(pace)), _LONGEST_PROBE)
 
-        split = max(problem.splits, key=lambda each: len(each.train))
+        split = max(problem.usable_splits, key=lambda each: len(each.train))
         async with aclosing(
             pace.time_network(tabicl, problem.fold(split.train, split.test), is_worth)
         ) as steps:
@@ -59,7 +60,7 @@ def _estimate(schedule: Schedule, pace: Pace, saved: Collection[str]) -> Json:
         "seconds": total(to_do),
         "seconds_of": {
             name: sum(task.get(name, 0.0) for task in to_do.values())
-            for name in (*schedule.lineup.learned, SCORING)
+            for name in dict.fromkeys([*schedule.lineup.learned, *chain(*to_do.values())])
         },
         "saved_share": 1 - total(to_do) / total(schedule.seconds(pace)),
         "splits": len(schedule.problems[0].splits),

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from foldwise.aliases import Json
-from foldwise.auditing.features import Exclusion
 from foldwise.errors import InputError
 from foldwise.jobs.evaluate.journal import Entry, Journal, arithmetic
 from foldwise.jobs.evaluate.schedule import (
@@ -19,12 +18,13 @@ from foldwise.jobs.evaluate.schedule import (
     importance_task,
     task_name,
     total,
+    variant_task,
 )
 from foldwise.jobs.evaluate.scoring import interval_design
 from foldwise.jobs.evaluate.settings import Settings, baselines_for
 from foldwise.jobs.evaluate.trial import Outcome, Trial
 from foldwise.jobs.evaluate.verdict import Standings
-from foldwise.jobs.question import Problem, with_random_splits
+from foldwise.jobs.problem import Problem, with_random_splits, without_free_text
 from foldwise.learners.blend import mix
 from foldwise.learners.encoding import LARGEST_NUMBER
 from foldwise.learners.importance import Shuffles
@@ -69,6 +69,7 @@ class Evaluation:
         self._schedule = self.schedule(quick=settings.quick)
         self._lineup = self._schedule.lineup
         self.trials = [Trial(each) for each in self._schedule.problems]
+        self.variants = [(each, Trial(each.problem)) for each in self._schedule.variants]
         self.design = replace(interval_design(self.trials[0].problem), resamples=resamples)
         self.resamples: dict[str, SplitResamples] = {}
         self.importance: Json | None = None
@@ -93,7 +94,7 @@ class Evaluation:
         tabicl = TabICL(self.network, *sizes, averaged=settings.averaged) if self.network else None
         return Schedule(
             [
-                replace(each, splits=each.splits.first_repeats(settings.repeats_run))
+                replace(each, splits=each.usable_splits.first_repeats(settings.repeats_run))
                 for each in self._problems
             ],
             settings,
@@ -116,6 +117,14 @@ class Evaluation:
                 async for share in steps:
                     yield Progress(finished, len(work), *tracker.at(task, share))
             yield Progress(finished + 1, len(work), *tracker.at(task, 1))
+        for variant, trial in self.variants:
+            for split in trial.problem.splits:
+                task = variant_task(variant, split)
+                async with aclosing(
+                    self._vary(task, self._schedule.lineup_for(variant), trial, split)
+                ) as steps:
+                    async for share in steps:
+                        yield Progress(len(work), len(work), *tracker.at(task, share))
         async with aclosing(self._measure_importance(whole[IMPORTANCE])) as steps:
             async for share in steps:
                 yield Progress(len(work), len(work), *tracker.at(IMPORTANCE, share))
@@ -140,6 +149,17 @@ class Evaluation:
             yield 1.0
         for name, outcome in outcomes.items():
             (trial.outcomes if name in models else trial.unlisted).setdefault(name, []).append(outcome)
+
+    async def _vary(self, task: str, lineup: Lineup, trial: Trial, split: Split) -> AsyncGenerator[float]:
+        fold, (name,) = trial.problem.fold(split.train, split.test), lineup.models
+        made = {} if self._memory is None else self._memory.setdefault(split, {})
+        async with aclosing(self._predict(task, lineup, fold, made)) as steps:
+            async for share in steps:
+                yield share
+        outcome = Outcome.of(
+            trial.problem, split, fold, replace(made[name], held_out=None), self.settings.level
+        )
+        trial.outcomes.setdefault(name, []).append(outcome)
 
     async def _predict(
         self, task: str, lineup: Lineup, fold: Fold, made: Predictions
@@ -191,7 +211,7 @@ class Evaluation:
 def check_runnable(problem: Problem, settings: Settings) -> None:
     """Refuse what cannot work, before any weights are fetched or a browser is started."""
     settings = settings.suited_to(problem)
-    if settings.compare_random and problem.splits.regime == "iid":
+    if settings.compare_random and problem.splits.regime == "iid" and not problem.layout.origin.copies:
         raise InputError("These splits are random already. --compare-random needs --group or --time.")
     target = problem.target
     if np.abs(target.values[target.labelled]).max() > LARGEST_NUMBER:
@@ -209,12 +229,3 @@ def check_runnable(problem: Problem, settings: Settings) -> None:
 
 def has_inputs(problem: Problem) -> bool:
     return bool(without_free_text(problem).features or problem.reach)
-
-
-def without_free_text(problem: Problem) -> Problem:
-    reason = "It is free text, which no model reads. If it names categories, set its type to category."
-    text = [
-        Exclusion(column.name, "free_text", reason) for column in problem.features if column.type == "text"
-    ]
-    features = tuple(column for column in problem.features if column.type != "text")
-    return replace(problem, features=features, excluded=(*problem.excluded, *text))

@@ -7,7 +7,7 @@ import numpy as np
 
 from foldwise.jobs.evaluate.evaluation import Evaluation
 from foldwise.jobs.evaluate.journal import arithmetic
-from foldwise.jobs.question import Problem
+from foldwise.jobs.problem import Problem
 from foldwise.version import __version__
 
 FORMAT = 1
@@ -30,7 +30,7 @@ def work_key(evaluation: Evaluation, code: str) -> str:
         [network and network.weights.digest, arithmetic(evaluation.device)],
     ]
     digest = hashlib.sha256(json.dumps(facts).encode())
-    for values in (problem.target.values, problem.groups, problem.times):
+    for values in (problem.target.values, problem.groups, problem.times, problem.layout.copies):
         digest.update(b"none" if values is None else values.tobytes())
     return digest.hexdigest()[:32]
 

@@ -10,14 +10,15 @@ from foldwise.findings import Finding
 from foldwise.jobs.command import command_line
 from foldwise.jobs.evaluate.charts import chart_data
 from foldwise.jobs.evaluate.evaluation import Evaluation
+from foldwise.jobs.evaluate.other_scores import other_scores, with_other_scores
 from foldwise.jobs.evaluate.schedule import task_name
 from foldwise.jobs.evaluate.scoring import headline
 from foldwise.jobs.evaluate.settings import Settings
 from foldwise.jobs.evaluate.trial import Outcome, Trial
-from foldwise.jobs.evaluate.verdict import Standings
+from foldwise.jobs.evaluate.verdict import Compare, Standings
 from foldwise.jobs.provenance import reading_of, table_json
 from foldwise.jobs.what_ran import sampling_findings, what_ran
-from foldwise.metrics import compare_models, describe, report_model, summarize_splits
+from foldwise.metrics import IntervalDesign, compare_models, describe, report_model, summarize_splits
 from foldwise.numerics import mean
 
 FORMAT = 1
@@ -35,9 +36,11 @@ def running_report(evaluation: Evaluation) -> Json:
         else []
     )
     standings = Standings(trial) if trial.finished else None
+    others = other_scores(trial, evaluation.variants, standings.leader, standings.metric) if standings else []
     return {
         "format": FORMAT,
-        "verdict": standings and standings.verdict(None),
+        "verdict": standings and _verdict(standings, None, others),
+        "other_scores": others,
         "leaderboard": standings.leaderboard if standings else [],
         "table": table_json(table),
         **described,
@@ -58,6 +61,7 @@ def running_report(evaluation: Evaluation) -> Json:
         "models": {
             name: {
                 "metrics": summarize_splits([each.scored for each in outcomes]),
+                **_without_wild_rows(outcomes),
                 **_weights_and_coverage(outcomes, evaluation.settings.level),
                 **_telemetry(outcomes),
             }
@@ -85,10 +89,26 @@ def full_report(evaluation: Evaluation) -> Json:
         if name != BASELINE and BASELINE in trial.outcomes:
             model["against_constant"] = compare(name, BASELINE)
     if trial.finished:
-        report["verdict"] = Standings(trial).verdict(compare)
+        judge = _comparer(trial, design) if len(trial.problem.wild_rows) else compare
+        report["verdict"] = _verdict(Standings(trial), judge, report["other_scores"])
     if random and evaluation.is_complete:
         report["random_split"] = _flattery(report["models"], random[0])
     return report | {"charts": chart_data(evaluation)}
+
+
+def _comparer(trial: Trial, design: IntervalDesign) -> Compare:
+    """On the rows that the verdict is about."""
+    return cache(lambda first, second: compare_models(trial.judged[first], trial.judged[second], design))
+
+
+def _verdict(standings: Standings, compare: Compare | None, others: list[Json]) -> Json:
+    verdict = standings.verdict(compare)
+    return verdict | {"sentence": with_other_scores(verdict["sentence"], others)}
+
+
+def _without_wild_rows(outcomes: list[Outcome]) -> Json:
+    differs = any(each.judged is not each.scored for each in outcomes)
+    return {"without_wild_rows": summarize_splits([each.judged for each in outcomes])} if differs else {}
 
 
 def _command(evaluation: Evaluation) -> str | None:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from foldwise.jobs.evaluate.journal import Inventory
 from foldwise.jobs.evaluate.settings import Settings, baselines_for
-from foldwise.jobs.question import Problem
+from foldwise.jobs.problem import Problem, Variant
 from foldwise.learners.effort import Effort, Shape, linear_effort, network_passes, trees_effort
 from foldwise.learners.importance import MOST_COPIES, MOST_TRAINING_ROWS
-from foldwise.learners.lineup import Lineup, most_inputs
+from foldwise.learners.lineup import QUICK, Lineup, most_inputs
 from foldwise.learners.pace import Pace
 from foldwise.metrics.resampling import resample_count
 from foldwise.splits import Split
@@ -27,6 +27,10 @@ def task_name(trial: int, split: Split) -> str:
     return f"{'random' if trial else 'split'}-{split.repeat}-{split.fold}"
 
 
+def variant_task(variant: Variant, split: Split) -> str:
+    return f"variant-{variant.kind}-{split.fold}"
+
+
 def importance_task(split: Split) -> str:
     return f"{IMPORTANCE}-{split.repeat}-{split.fold}"
 
@@ -38,6 +42,17 @@ class Schedule:
     settings: Settings
     lineup: Lineup
     resamples: int | None
+
+    @property
+    def variants(self) -> Sequence[Variant]:
+        return self.problems[0].variants if self.lineup.learned else ()
+
+    def lineup_for(self, variant: Variant) -> Lineup:
+        """The quick models among those that run, or else both."""
+        parts = [name for name in QUICK if name in self.lineup.learned] or QUICK
+        if not (variant.problem.features or variant.problem.reach):
+            return Lineup(["constant"])
+        return Lineup(["blend"] if len(parts) > 1 else parts, parts, reach=variant.problem.reach)
 
     def seconds(self, pace: Pace, records: Iterable[str] = ()) -> dict[str, Seconds]:
         """Of each task in order, without the work that is among the named `records`."""
@@ -54,6 +69,13 @@ class Schedule:
                 tasks[name] = _predicting(self.lineup, shape, pace, name, saved)
                 tasks[name][SCORING] = pace.of_numpy(self._scoring(shape))
                 shapes += [shape] * (trial == 0)
+        for variant in self.variants:
+            for split in variant.problem.splits:
+                shape = Shape(
+                    len(split.train), len(split.test), columns, classes, True, main.times is not None
+                )
+                name = variant_task(variant, split)
+                tasks[name] = _predicting(self.lineup_for(variant), shape, pace, name, saved)
         return tasks | {
             IMPORTANCE: self._importance(shapes, pace, saved),
             INTERVALS: {SCORING: pace.of_numpy(self._intervals(shapes))},

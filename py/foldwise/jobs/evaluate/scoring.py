@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from foldwise.aliases import Floats, Json
-from foldwise.jobs.question import Problem
+from foldwise.jobs.problem import Problem
 from foldwise.metrics import (
     ClassPredictions,
     History,
@@ -43,7 +43,8 @@ def score_split(problem: Problem, split: Split, predicted: Floats) -> ScoredSpli
 
 def interval_design(problem: Problem) -> IntervalDesign:
     kind: Literal["folds", "holdout", "windows"] = "folds" if len(problem.splits) > 1 else "holdout"
-    return IntervalDesign("windows" if problem.times is not None else kind, problem.groups, problem.times)
+    units = problem.layout.copies if problem.groups is None else problem.groups
+    return IntervalDesign("windows" if problem.times is not None else kind, units, problem.times)
 
 
 def headline(problem: Problem) -> list[Json]:

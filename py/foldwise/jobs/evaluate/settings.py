@@ -7,7 +7,7 @@ from numbers import Integral, Real
 from foldwise.aliases import Json
 from foldwise.errors import InputError
 from foldwise.jobs.choices import choices_json, given_choices, option_names
-from foldwise.jobs.question import Problem
+from foldwise.jobs.problem import Problem
 from foldwise.learners.intervals import DEFAULT_LEVEL
 from foldwise.learners.lineup import BASELINES, IN_TIME, LEARNED, MODELS
 from foldwise.learners.tabicl import DEFAULT_MEMBERS

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from foldwise.jobs.evaluate.scoring import score_split
-from foldwise.jobs.question import Problem
+from foldwise.jobs.problem import Problem
 from foldwise.learners.intervals import prediction_intervals
 from foldwise.learners.learner import Fold, Prediction
 from foldwise.metrics import ScoredSplit
@@ -28,6 +28,8 @@ class Outcome:
     split: Split
     prediction: Prediction
     scored: ScoredSplit
+    judged: ScoredSplit
+    """Without the rows whose target is wild, whose errors would drown all others."""
     coverage: Coverage | None = None
 
     @classmethod
@@ -39,7 +41,11 @@ class Outcome:
             low, high = intervals.T
             coverage = Coverage(mean(np.logical_and(low <= actual, actual <= high)), mean(high - low))
         scored = score_split(problem, split, prediction.values)
-        return cls(split, replace(prediction, held_out=None), scored, coverage)
+        judged, is_ordinary = scored, ~np.isin(split.test, problem.wild_rows)
+        if is_ordinary.any() and not is_ordinary.all():
+            ordinary = replace(split, test=split.test[is_ordinary])
+            judged = score_split(problem, ordinary, prediction.values[is_ordinary])
+        return cls(split, replace(prediction, held_out=None), scored, judged, coverage)
 
     @property
     def seconds(self) -> float:
@@ -60,6 +66,11 @@ class Trial:
     def scored(self) -> dict[str, list[ScoredSplit]]:
         everything = self.outcomes | self.unlisted
         return {name: [each.scored for each in outcomes] for name, outcomes in everything.items()}
+
+    @property
+    def judged(self) -> dict[str, list[ScoredSplit]]:
+        everything = self.outcomes | self.unlisted
+        return {name: [each.judged for each in outcomes] for name, outcomes in everything.items()}
 
     @property
     def finished(self) -> int:

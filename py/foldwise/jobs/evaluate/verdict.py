@@ -1,19 +1,25 @@
 """Which model is best, by how much it beats the baseline, and how sure that is."""
 
+import math
 from collections.abc import Callable, Sequence
+
+import numpy as np
 
 from foldwise.aliases import Json
 from foldwise.jobs.evaluate.scoring import RANKED_BY
 from foldwise.jobs.evaluate.trial import Trial
 from foldwise.learners.lineup import BASELINES
 from foldwise.metrics import ScoredSplit, describe
-from foldwise.numerics import mean
+from foldwise.numerics import mean, total
+from foldwise.splits.meaning import kind_of_rows
 
 Compare = Callable[[str, str], Json]
 """The paired comparison of two models, by name."""
 
 SIGNIFICANCE = 0.05
 _HANDFUL, _PROMISING = 6, 0.15
+_RANK_DEVIATIONS = 2.3
+"""Cross-validated areas vary more than those of fixed scores, so this is above the usual 1.64."""
 TITLES = {
     "tabicl": "TabICL",
     "trees": "the tree ensemble",
@@ -29,21 +35,22 @@ class Standings:
     """The models in order of one metric."""
 
     def __init__(self, trial: Trial) -> None:
-        self._trial, scored = trial, trial.scored
+        self._trial, scored = trial, trial.judged
         self.metric = RANKED_BY[trial.problem.target.task]
-        if self.metric == "roc_auc" and _mean(scored["constant"], self.metric) is None:
+        if self.metric == "roc_auc" and mean_of(scored["constant"], self.metric) is None:
             self.metric = "log_loss"
-        self.means = {name: _mean(splits, self.metric) or 0.0 for name, splits in scored.items()}
+        self.means = {name: mean_of(splits, self.metric) or 0.0 for name, splits in scored.items()}
         self._sign = 1 if describe(self.metric).direction == "higher" else -1
         # Among equals, a baseline comes first.
         ranked = sorted(self.means, key=lambda name: (-self._sign * self.means[name], name not in BASELINES))
         self.leaderboard = [name for name in ranked if name in trial.outcomes]
         self.baseline = next(name for name in ranked if name in BASELINES)
         self.contenders = [name for name in ranked if name not in BASELINES]
+        self.leader = (self.contenders or self.leaderboard)[0]
 
     def verdict(self, compare: Compare | None) -> Json:
         """Without `compare`, it gives the standing so far and no certainty."""
-        best, signal, winner = self.leaderboard[0], None, None
+        best, signal, winner, outdone = self.leaderboard[0], None, None, []
         if not self.contenders:
             sentence = f"Only baselines ran, and {TITLES[best]} scores {self._score(best)}."
         elif compare is None or (gain := self._gain(self.contenders[0], self.baseline, compare)) is None:
@@ -57,6 +64,7 @@ class Standings:
             )
             rivals = {*self.leaderboard[1:2], "blend"}.intersection(self.leaderboard[1:])
             winner = best if rivals and all(self._beats(best, rival, compare) for rival in rivals) else None
+            outdone = [name for name in self.contenders if self._beats(self.baseline, name, compare)]
         return {
             "sentence": sentence[0].upper() + sentence[1:],
             "metric": self.metric,
@@ -64,12 +72,19 @@ class Standings:
             "baseline": self.baseline,
             "signal": signal,
             "clear_winner": winner,
+            "worse_than_baseline": outdone,
         }
+
+    def _scope(self) -> str:
+        """The rows that the score is about, where the user has not said."""
+        problem = self._trial.problem
+        is_stricter = problem.splits.chosen and problem.splits.regime != "iid"
+        return f" in rows {kind_of_rows(problem.layout.origin)}" if is_stricter else ""
 
     def _standing(self) -> str:
         leader, target = self.contenders[0], self._trial.problem.target.name
         place = "is the best model for" if len(self.contenders) > 1 else "predicts"
-        return f'{TITLES[leader]} {place} "{target}", with {self._against()}'
+        return f'{TITLES[leader]} {place} "{target}"{self._scope()}, with {self._against()}'
 
     def _signal(self, gain: Json) -> bool | None:
         """None where the gain is promising, but a handful of splits or several tries could explain it."""
@@ -77,20 +92,50 @@ class Standings:
             return False
         # The best of several models has had several chances to be lucky.
         if gain["p_value"] * len(self.contenders) < SIGNIFICANCE:
-            return True
+            return True if self._outranks_luck() else None
         is_handful = self._trial.problem.times is None and 1 < gain["splits"] < _HANDFUL
         return None if gain["p_value"] < (_PROMISING if is_handful else SIGNIFICANCE) else False
 
+    def _outranks_luck(self) -> bool:
+        """Repeats test the same few positives again, and agree on whatever luck those had.
+
+        So the area must also exceed 0.5 by more than it would for that many rows in a random order.
+        """
+        if self.metric != "roc_auc":
+            return True
+        problem, leader = self._trial.problem, self.contenders[0]
+        units = (
+            problem.layout.copies if problem.times is not None or problem.groups is None else problem.groups
+        )
+        splits, variances = self._trial.judged[leader], []
+        for rows in (each.rows for each in splits if each.repeat == splits[0].repeat):
+            of_row, labels = rows if units is None else units[rows], problem.target.values[rows]
+            # Groups that hold both classes are compared within themselves too, so their rows count.
+            by_unit = [len(np.unique(of_row[labels == label])) for label in (0, 1)]
+            is_pure = sum(by_unit) == len(np.unique(of_row))
+            ones, others = (
+                by_unit if is_pure else (int(np.count_nonzero(labels == label)) for label in (0, 1))
+            )
+            variances += [(ones + others + 1) / (12 * ones * others)] if ones and others else []
+        deviation = math.sqrt(total(variances)) / len(variances) if variances else math.inf
+        return self.means[leader] - 0.5 > _RANK_DEVIATIONS * deviation
+
     def _gained(self, gain: Json, *, is_sure: bool) -> str:
-        how_sure = "is too large to be chance" if is_sure else "these splits are too few to tell from chance"
+        too_few = "splits" if self._outranks_luck() else "rows"
+        how_sure = (
+            "is too large to be chance" if is_sure else f"these {too_few} are too few to tell from chance"
+        )
         return f"{self._standing()}: a gain of {self._margin(gain)} that {how_sure}."
 
     def _no_signal(self, gain: Json, compare: Compare) -> str:
         target = self._trial.problem.target.name
         if self.baseline != "constant" and self._beats(self.baseline, "constant", compare):
-            opening = f'No model predicts "{target}" clearly better than {TITLES[self.baseline]}'
+            opening = (
+                f'No model predicts "{target}"{self._scope()} clearly better than {TITLES[self.baseline]}'
+            )
         else:
-            opening = f'No signal was found for "{target}", as no model beats the baseline beyond chance'
+            opening = f'No signal was found for "{target}"{self._scope()}'
+            opening += ", as no model beats the baseline beyond chance"
         return (
             f"{opening}: {TITLES[self.contenders[0]]} has {self._against()}, a gain of {self._margin(gain)}."
         )
@@ -137,6 +182,6 @@ def figure(value: float) -> str:
     return text.replace("-", "−", 1) if value < 0 else text
 
 
-def _mean(splits: Sequence[ScoredSplit], metric: str) -> float | None:
+def mean_of(splits: Sequence[ScoredSplit], metric: str) -> float | None:
     values = [value for split in splits if (value := split.scores.values[metric]) is not None]
     return mean(values) if values else None

@@ -9,7 +9,7 @@ import numpy as np
 from foldwise.aliases import Json
 from foldwise.jobs.evaluate.scoring import score_split
 from foldwise.jobs.parity.ties import untie
-from foldwise.jobs.question import Problem
+from foldwise.jobs.problem import Problem
 from foldwise.metrics import describe
 from foldwise.network.precision import TOLERANCES
 from foldwise.splits import Split

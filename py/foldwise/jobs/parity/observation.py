@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from foldwise.aliases import Json
-from foldwise.jobs.evaluate import Evaluation, running_report, without_free_text
+from foldwise.jobs.evaluate import Evaluation, running_report
 from foldwise.jobs.evaluate.scoring import score_split
-from foldwise.jobs.question import Problem
+from foldwise.jobs.planning import prepare
+from foldwise.jobs.problem import Problem, without_free_text
 from foldwise.learners.sampling import evenly_spaced
-from foldwise.splits import Split, make_splits
+from foldwise.splits import Layout, Split, make_splits
 
 
 @dataclass(frozen=True)
@@ -30,10 +31,16 @@ class Subset:
                 evenly_spaced(split.train, self.training_rows),
                 evenly_spaced(split.test, self.test_rows),
             )
-            for split in problem.splits.items[: self.splits]
+            for split in problem.usable_splits.items[: self.splits]
         )
         usable = without_free_text(problem).features
-        return replace(problem, splits=replace(problem.splits, items=splits), features=usable[: self.columns])
+        fewer = replace(problem.splits, items=splits)
+        return replace(problem, splits=fewer, features=usable[: self.columns], variants=())
+
+
+def _own_layout(problem: Problem) -> Layout:
+    """Each runner makes again a choice of regime that it was handed."""
+    return prepare(problem.source, problem.question).layout if problem.splits.chosen else problem.layout
 
 
 def observe(problem: Problem, evaluation: Evaluation, reference: Json | None = None) -> Json:
@@ -42,7 +49,9 @@ def observe(problem: Problem, evaluation: Evaluation, reference: Json | None = N
     observation: Json = {
         "table": problem.table.digest,
         "given_splits": problem.splits.digest,
-        "own_splits": make_splits(problem.layout, problem.splits.design or problem.question.design).digest,
+        "own_splits": make_splits(
+            _own_layout(problem), problem.splits.design or problem.question.design
+        ).digest,
         "features": [column.name for column in problem.features],
         "run": running_report(evaluation)["run"],
         "models": {},

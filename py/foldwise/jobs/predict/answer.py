@@ -1,20 +1,24 @@
 """A model's predictions as new columns beside the user's rows."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from foldwise.aliases import Floats, Json, Mask
 from foldwise.auditing.written import CONFIDENCE, HIGH, LOW, PREDICTED, PROBABILITY, UNUSUAL
 from foldwise.jobs.predict.blanks import Blanks
 from foldwise.jobs.predict.options import FillOptions
+from foldwise.jobs.predict.threshold import Rule
 from foldwise.jobs.predict.unusual import unusual_reasons
-from foldwise.jobs.question import Problem
+from foldwise.jobs.problem import Problem
 from foldwise.learners.blend import is_held
 from foldwise.learners.intervals import prediction_intervals
 from foldwise.learners.learner import Prediction
+from foldwise.splits.layout import Cell
 from foldwise.table import OutputFormat, Written, write_table
 from foldwise.table.labels import date_label, number_label
 from foldwise.table.names import unique_names
@@ -25,11 +29,49 @@ _DIGITS_OF_THE_SPREAD = 7
 
 
 @dataclass(frozen=True, eq=False)
-class Answer:
+class Piece:
+    """The predictions for one kind of row."""
+
     problem: Problem
     blanks: Blanks
     prediction: Prediction
+
+    def unusual(self) -> list[str | None]:
+        columns = [each for each in self.blanks.columns if each.name != self.problem.layout.origin.time]
+        return unusual_reasons(columns, self.blanks.fold, self.problem.reach)
+
+    def intervals(self, level: float) -> Floats:
+        found = prediction_intervals(self.blanks.fold, self.prediction, level)
+        return np.stack([self.prediction.values] * 2, axis=1) if found is None else found
+
+    def flagged(self, rule: Rule, scores: Floats | None = None) -> tuple[Mask, Json]:
+        """Which of its rows the rule flags, or which of `scores`."""
+        positive, held_out = self.problem.target.positive, self.prediction.held_out
+        assert held_out is not None
+        held = is_held(held_out)
+        scores = self.prediction.values[:, positive] if scores is None else scores
+        return rule.apply(scores, held_out[held, positive], self.blanks.fold.labels[held] == positive)
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    pieces: tuple[Piece, ...]
     options: FillOptions
+
+    @property
+    def problem(self) -> Problem:
+        return self.pieces[0].problem
+
+    @cached_property
+    def blanks(self) -> Blanks:
+        """With the rows and the columns of all pieces, and the fold of the first."""
+        every = [piece.blanks for piece in self.pieces]
+        columns = {column.name: column for each in every for column in each.columns}
+        return replace(every[0], rows=self._in_order([b.rows for b in every]), columns=(*columns.values(),))
+
+    @cached_property
+    def values(self) -> Floats:
+        return self._in_order([piece.prediction.values for piece in self.pieces])
 
     @cached_property
     def columns(self) -> dict[str, list[Value]]:
@@ -42,17 +84,19 @@ class Answer:
 
     @cached_property
     def unusual(self) -> list[str | None]:
-        columns = [each for each in self.blanks.columns if each.name != self.problem.layout.origin.time]
-        return unusual_reasons(columns, self.blanks.fold, self.problem.reach)
+        return list(self._in_order([np.array(piece.unusual(), object) for piece in self.pieces]))
 
     @cached_property
     def threshold(self) -> tuple[Mask, Json] | None:
-        positive, held_out, rule = self.problem.target.positive, self.prediction.held_out, self.options.rule
-        if not rule or positive is None or held_out is None:
+        """Each kind of row gets the one that its own test calls for. The report has that of the first."""
+        positive, rule = self.problem.target.positive, self.options.rule
+        if not rule or positive is None or any(each.prediction.held_out is None for each in self.pieces):
             return None
-        held = is_held(held_out)
-        is_positive = self.blanks.fold.labels[held] == positive
-        return rule.apply(self.prediction.values[:, positive], held_out[held, positive], is_positive)
+        if rule.top is not None:
+            return self.pieces[0].flagged(rule, self.values[:, positive])
+        found = [piece.flagged(rule) for piece in self.pieces]
+        flagged = self._in_order([of_piece for of_piece, _ in found])
+        return flagged, found[0][1] | {"flagged": int(np.count_nonzero(flagged))}
 
     @property
     def unit(self) -> str:
@@ -101,7 +145,7 @@ class Answer:
         }
 
     def _classes(self) -> dict[str, list[Value]]:
-        target, values = self.problem.target, self.prediction.values
+        target, values = self.problem.target, self.values
         chosen = values.argmax(axis=1)
         if self.threshold and target.positive is not None:
             chosen = np.where(self.threshold[0], target.positive, 1 - target.positive)
@@ -118,9 +162,8 @@ class Answer:
         }
 
     def _numbers(self) -> dict[str, list[Value]]:
-        fold, values = self.blanks.fold, self.prediction.values
-        intervals = prediction_intervals(fold, self.prediction, self.options.interval)
-        low, high = (values, values) if intervals is None else intervals.T
+        fold, values = self.blanks.fold, self.values
+        low, high = self._in_order([piece.intervals(self.options.interval) for piece in self.pieces]).T
         if (spread := float(np.ptp(fold.labels))) == 0:
             return {ending: [float(fold.labels[0])] * len(values) for ending in (PREDICTED, LOW, HIGH)}
         decimals = _DIGITS_OF_THE_SPREAD - math.floor(math.log10(spread))
@@ -129,6 +172,11 @@ class Answer:
             LOW: _rounded(low, decimals),
             HIGH: _rounded(high, decimals),
         }
+
+    def _in_order(self, of_pieces: Sequence[NDArray[Cell]]) -> NDArray[Cell]:
+        """What each piece has for its rows, joined in the order of the table."""
+        rows = np.concatenate([piece.blanks.rows for piece in self.pieces])
+        return np.concatenate(of_pieces)[np.argsort(rows, kind="stable")]
 
     def _row_name(self, row: int) -> str:
         return str(self.blanks.table.row_number(row)) if row < self.blanks.table.rows else "new"

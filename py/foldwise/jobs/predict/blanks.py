@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from foldwise.aliases import Ints
+from foldwise.auditing.sentinels import without_sentinels
 from foldwise.errors import InputError
 from foldwise.findings import Finding
+from foldwise.jobs.planning.setting import calendar_features
 from foldwise.jobs.predict.future import created_rows, future_times
-from foldwise.jobs.question import Problem, calendar_features
+from foldwise.jobs.problem import Problem
 from foldwise.learners.learner import Fold
 from foldwise.splits.layout import combined_codes
 from foldwise.table import Column, Table
@@ -32,18 +34,18 @@ class Blanks:
     findings: tuple[Finding, ...]
 
 
-def find_blanks(problem: Problem, second: Table | None) -> Blanks:
-    table, needed = problem.table, _needed_columns(problem)
-    created, findings = None, []
+def find_blanks(problem: Problem) -> Blanks:
+    table, needed, second = problem.table, _needed_columns(problem), problem.upcoming.second
+    inputs = {column.name for column in problem.features}
+    rows, created, findings = problem.upcoming.rows, None, []
     if second is not None:
         _require_columns(second, needed, table)
         read = [read_like(second, column) for column in needed]
-        rows, below = np.arange(second.rows, dtype=np.int64), [column for column, _ in read]
+        below = [column.take(rows) for column, _ in read]
         findings = [finding for finding in second.findings if finding.column is None]
         findings += [finding for _, of_column in read for finding in of_column]
         findings = [replace(each, message=f"{second.name}: {each.message}") for each in findings]
     else:
-        rows = np.flatnonzero(table.column(problem.target.name).missing).astype(np.int64)
         below = [column.take(rows) for column in needed]
         if problem.reach:
             created = created_rows(
@@ -60,6 +62,8 @@ def find_blanks(problem: Problem, second: Table | None) -> Blanks:
             "give them in a second table (--rows), or ask for future rows (--time and --horizon)."
         )
     columns = tuple(joined(column, more) for column, more in zip(needed, below, strict=True))
+    if second is not None:
+        columns = tuple(without_sentinels(each, table) if each.name in inputs else each for each in columns)
     stacked = _fold(problem, Table(table.name, table.rows + len(rows), columns, table.digest))
     return Blanks(
         second or table, rows, created, columns, stacked, (*findings, *_untested_times(problem, stacked))
@@ -79,10 +83,12 @@ def _fold(problem: Problem, stacked: Table) -> Fold:
     test = np.arange(problem.table.rows, stacked.rows, dtype=np.int64)
     base = replace(problem.fold(problem.layout.rows, test), features=features, needs_held_out=True)
     if origin.time is None:
-        # Groups only shape the splits inside the training rows, so the rows to predict need none.
-        return replace(
-            base, groups=None if base.groups is None else np.append(base.groups, np.full(len(test), -1))
+        # These only shape the splits inside the training rows, so the rows to predict need none.
+        groups, copies = (
+            None if each is None else np.append(each, np.full(len(test), -1))
+            for each in (base.groups, base.copies)
         )
+        return replace(base, groups=groups, copies=copies)
     groups = combined_codes([own[name] for name in origin.group]) if origin.group else None
     return replace(base, groups=groups, times=own[origin.time].values)
 

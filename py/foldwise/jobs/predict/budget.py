@@ -22,7 +22,9 @@ _LONGEST_PROBE_SHARE = 0.04
 class Budget:
     """Its clock starts when it is made."""
 
-    def __init__(self, seconds: float, lineup: Lineup, asked: TabICL, fold: Fold) -> None:
+    def __init__(self, seconds: float, whole: float, lineup: Lineup, asked: TabICL, fold: Fold) -> None:
+        """`seconds` are this work's share of the `whole` budget."""
+        self._whole = whole
         self._seconds, self._lineup, self._asked, self._fold = seconds, lineup, asked, fold
         self._deadline = lineup.clock() + seconds
         self._columns = most_inputs(fold.features, lineup.reach)
@@ -67,8 +69,8 @@ class Budget:
         self._lateness *= took * _MARGIN / self.to_predict(plan)
 
     def shortfall(self, code: str, what: str, needed: float) -> Finding:
-        enough = 10 * math.ceil(1.2 * max(needed, self._seconds) / 10)
-        message = f"{what}, as that does not fit in {self._seconds:g} s on this device."
+        enough = 10 * math.ceil(1.2 * max(needed / self._seconds, 1) * self._whole / 10)
+        message = f"{what}, as that does not fit in {self._whole:g} s on this device."
         remedy = f"It needs a budget of about {enough:,} seconds (--budget {enough})."
         return Finding(code, message, remedy=remedy, actions=(Action("Fill again", "budget", enough),))
 

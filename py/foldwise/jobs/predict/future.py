@@ -6,7 +6,7 @@ import numpy as np
 
 from foldwise.aliases import Floats, Ints
 from foldwise.errors import InputError
-from foldwise.jobs.question import Problem
+from foldwise.jobs.problem import Problem
 from foldwise.learners.cadence import WEEK, Cadence
 from foldwise.learners.forecasting import Reach
 from foldwise.splits.spans import STEP, Span

@@ -4,28 +4,34 @@ from dataclasses import replace
 
 import numpy as np
 
+from foldwise.auditing.upcoming import Upcoming
 from foldwise.findings import Finding
-from foldwise.jobs.evaluate import without_free_text
-from foldwise.jobs.question import Problem, Question, prepare
+from foldwise.jobs.planning import problems_for_upcoming
+from foldwise.jobs.problem import Problem, without_free_text
+from foldwise.jobs.question import Question
 from foldwise.splits import Layout, Splits
 from foldwise.table import Column, Table
 from foldwise.table.target import Target
 
 
-def prepare_to_fill(table: Table, question: Question, splits: Splits | None = None) -> Problem:
-    """A horizon means a forecast here, since that is what its rows will get."""
+def prepare_to_fill(
+    table: Table, question: Question, splits: Splits | None = None, second: Table | None = None
+) -> list[Problem]:
+    """One for each kind of row to predict. A horizon means a forecast here, since its rows will get that."""
     question = replace(question, forecast=question.horizon is not None)
     column = table.column(question.target)
     if not is_unvarying(column):
-        return without_free_text(prepare(table, question, splits))
+        return list(map(without_free_text, problems_for_upcoming(table, question, splits, second)))
     target = _unvarying(column)
     layout = Layout.of(table, target, question.group, question.time)
     finding = Finding(
         "constant_target", target.reason, column.name, "Add rows with other values to get a model."
     )
-    return Problem(
-        table, replace(question, calendar=False), layout, Splits((), layout.origin), (), (), (finding,)
+    question, upcoming = (
+        replace(question, calendar=False),
+        Upcoming.of(table, table, layout, second, asked=True),
     )
+    return [Problem(table, table, question, layout, Splits((), layout.origin), (), (), (finding,), upcoming)]
 
 
 def is_unvarying(column: Column) -> bool:

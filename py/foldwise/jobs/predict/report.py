@@ -5,51 +5,49 @@ from collections.abc import Iterator
 from foldwise.aliases import Json
 from foldwise.findings import Finding
 from foldwise.jobs.command import command_line
+from foldwise.jobs.evaluate.other_scores import with_other_scores
 from foldwise.jobs.evaluate.report import FORMAT
 from foldwise.jobs.evaluate.verdict import TITLES, figure, score_in_words
 from foldwise.jobs.predict.answer import Answer
 from foldwise.jobs.predict.filling import Filling
 from foldwise.jobs.predict.options import FillOptions
+from foldwise.jobs.predict.part import Part
 from foldwise.jobs.provenance import reading_of, table_json
 from foldwise.jobs.what_ran import sampling_findings, what_ran
 from foldwise.learners.lineup import BASELINES
+from foldwise.splits.meaning import kind_of_rows
 from foldwise.table.labels import ROWS_KEPT, counted
 
 _PLAIN_NUMBERS = {"%": "fractions: 0.25 is 25%", "seconds": "in seconds: 5400 is 1:30:00"}
 
 
 def fill_report(filling: Filling) -> Json:
-    problem, answer, options = filling.problem, filling.answer, filling.options
-    table, prediction = problem.table, answer.prediction if answer else None
-    network = filling.tabicl.network if filling.tabicl else None
-    checked = filling.evaluation
-    findings = [*table.findings, *problem.findings, *filling.blanks.findings, *filling.findings]
+    """Where the rows to predict are of several kinds, the fields on a model and its test are the first's."""
+    problem, answer, main = filling.problem, filling.answer, filling.parts[0]
+    table, prediction = problem.table, main.piece.prediction if main.piece else None
+    network = main.tabicl.network if main.tabicl else None
+    findings = [*table.findings, *(each for part in filling.parts for each in _findings(part))]
     if answer:
-        findings += sampling_findings(
-            answer.prediction, len(problem.layout.rows), in_time=problem.times is not None
-        )
-        findings += [*_plain_numbers(answer), *_unusual_rows(answer), *_better_model(options.chosen, checked)]
+        findings += [*_plain_numbers(answer), *_unusual_rows(answer)]
+    kinds = [_kind(filling, part) for part in filling.parts]
     return {
         "format": FORMAT,
         "job": "predict",
-        "summary": _summary(filling, checked),
+        "summary": _summary(filling),
         "table": table_json(table),
         **problem.inputs_json(),
-        "findings": [finding.to_json() for finding in findings],
-        "model": {
-            "name": options.chosen,
-            "reason": _reason(filling),
-            "weights": prediction and prediction.weights,
-        },
+        "findings": [finding.to_json() for finding in {each.message: each for each in findings}.values()],
+        "model": kinds[0]["model"],
         "predicted": {
-            "table": filling.blanks.table.name,
-            "rows": len(filling.blanks.rows) if answer else 0,
-            "created_rows": len(filling.blanks.created or ()),
+            "table": main.blanks.table.name,
+            "rows": len(answer.blanks.rows) if answer else 0,
+            "created_rows": len(main.blanks.created or ()),
             "unusual_rows": sum(map(bool, answer.unusual)) if answer else 0,
             "columns": list(answer.columns) if answer else [],
         },
         "threshold": answer.threshold[1] if answer and answer.threshold else None,
-        "coverage": checked and checked["models"][options.chosen].get("coverage"),
+        "coverage": kinds[0]["coverage"],
+        "kinds": kinds,
         "settings": {**problem.question.to_json(), **filling.asked.to_json()},
         "reading": reading_of(table),
         "repeat": _as_it_ran(filling),
@@ -58,29 +56,65 @@ def fill_report(filling: Filling) -> Json:
             **what_ran(filling.device, network, prediction.members if prediction else None),
             "context_rows": prediction and prediction.context_rows,
             "context_columns": prediction and prediction.context_columns and list(prediction.context_columns),
-            "budget_seconds": options.budget,
+            "budget_seconds": filling.asked.budget,
             "partial": not filling.is_complete,
         },
-        "evaluation": checked,
+        "evaluation": main.evaluation,
     }
+
+
+def _findings(part: Part) -> Iterator[Finding]:
+    problem = part.problem
+    yield from (*problem.findings, *part.blanks.findings, *part.findings)
+    if part.piece:
+        offered, in_time = len(problem.layout.rows), problem.times is not None
+        yield from sampling_findings(part.piece.prediction, offered, in_time=in_time)
+        yield from _better_model(part.model, part.evaluation)
+
+
+def _kind(filling: Filling, part: Part) -> Json:
+    origin, checked = part.problem.layout.origin, part.evaluation
+    return {
+        "kind": kind_of_rows(origin),
+        "regime": origin.regime,
+        "group": list(origin.group),
+        "time": origin.time,
+        "count": len(part.blanks.rows),
+        "rows": part.blanks.rows[:ROWS_KEPT].tolist(),
+        "features": [column.name for column in part.problem.features],
+        "model": {
+            "name": part.model,
+            "reason": _reason(filling, part),
+            "weights": part.piece and part.piece.prediction.weights,
+        },
+        "metric": checked and checked["verdict"]["metric"],
+        "score": checked and _score(checked, part.model),
+        "coverage": checked and checked["models"][part.model].get("coverage"),
+    }
+
+
+def _score(checked: Json, name: str) -> float:
+    model = checked["models"][name]
+    score: float = model.get("without_wild_rows", model["metrics"])[checked["verdict"]["metric"]]["mean"]
+    return score
 
 
 def _as_it_ran(filling: Filling) -> Json:
     """The options that give these very predictions, however fast the device."""
-    if tabicl := filling.tabicl:
-        chosen = filling.answer.prediction.context_columns if filling.answer else None
+    main, ran = filling.parts[0], Json()
+    if main.model != main.options.chosen and len(filling.parts) == 1:
+        ran["winner"] = main.model
+    if tabicl := main.tabicl:
+        chosen = main.piece.prediction.context_columns if main.piece else None
         columns = {"context_columns": len(chosen)} if chosen else {}
-        return {"ensemble": tabicl.members, "context_rows": tabicl.context_rows, **columns}
-    return {"budget": 0} if filling.options.needs_network and filling.options.quick_models else {}
+        return ran | {"ensemble": tabicl.members, "context_rows": tabicl.context_rows, **columns}
+    return ran | ({"budget": 0} if main.options.needs_network and main.options.quick_models else {})
 
 
 def _command(filling: Filling) -> str | None:
-    problem, defaults, written = filling.problem, FillOptions().to_json(), filling.blanks.table
-    ran = (
-        filling.asked.to_json()
-        | _as_it_ran(filling)
-        | {"model": filling.asked.model or filling.asked.winner, "winner": None}
-    )
+    main, ran = filling.parts[0], filling.asked.to_json() | _as_it_ran(filling)
+    problem, defaults, written = main.problem, FillOptions().to_json(), main.blanks.table
+    ran |= {"model": ran["model"] or ran["winner"], "winner": None}
     options = {
         "rows": None if written is problem.table else written.name,
         "rows_sheet": None if written is problem.table else reading_of(written).get("sheet"),
@@ -89,17 +123,25 @@ def _command(filling: Filling) -> str | None:
         else None,
         "out": f"{written.name.rpartition('.')[0] or 'table'}.predicted.csv",
         **{name: value for name, value in ran.items() if value != defaults[name]},
-        "weights": filling.tabicl and filling.tabicl.network.weights.name,
+        "weights": main.tabicl and main.tabicl.network.weights.name,
         "forecast": None,
     }
     return command_line("predict", problem.table, problem.question, options)
 
 
-def _reason(filling: Filling) -> str:
-    if not len(filling.problem.splits):
-        return filling.problem.target.reason
-    if filling.options.chosen != filling.asked.chosen:
+def _reason(filling: Filling, part: Part) -> str:
+    if not len(part.problem.splits):
+        return part.problem.target.reason
+    if part.options.chosen != filling.asked.chosen:
         return "No column is left to predict from, so every row gets the same answer."
+    if part.model != part.options.chosen:
+        rival = TITLES[part.options.chosen]
+        is_winner = part.evaluation and part.evaluation["verdict"]["clear_winner"]
+        return (
+            f"It did clearly better than {rival} in the test."
+            if is_winner
+            else f"It did best in the test, where {rival} was clearly worse than a baseline."
+        )
     if filling.asked.model:
         return "You chose it."
     if filling.asked.winner:
@@ -107,30 +149,44 @@ def _reason(filling: Filling) -> str:
     return "It is the default: it weighs the models by how well each predicts held-out rows."
 
 
-def _summary(filling: Filling, checked: Json | None) -> str:
-    name, chosen = filling.problem.target.name, filling.options.chosen
+def _summary(filling: Filling) -> str:
     if filling.answer is None:
-        return f'"{name}" has not been predicted yet.'
-    weights = sorted((filling.answer.prediction.weights or {}).items(), key=lambda part: -part[1])
-    parts = f" ({', '.join(f'{weight:.0%} {part}' for part, weight in weights)})" if weights else ""
-    by = "by" if TITLES[chosen].startswith("repeating") else "with"
-    sentences = [
-        f'Predicted "{name}" for {counted(len(filling.blanks.rows), "row")} {by} {TITLES[chosen]}{parts}.'
-    ]
-    if chosen != filling.asked.chosen or not len(filling.problem.splits):
-        sentences.append(_reason(filling))
-    return " ".join([*sentences, *(_quality(filling, checked) if checked else ())])
+        return f'"{filling.problem.target.name}" has not been predicted yet.'
+    return " ".join(sentence for part in filling.parts for sentence in _sentences(filling, part))
 
 
-def _quality(filling: Filling, checked: Json) -> Iterator[str]:
-    chosen, verdict, reach = filling.options.chosen, checked["verdict"], filling.problem.reach
+def _sentences(filling: Filling, part: Part) -> Iterator[str]:
+    assert part.piece is not None
+    problem, title = part.problem, TITLES[part.model]
+    weights = sorted((part.piece.prediction.weights or {}).items(), key=lambda each: -each[1])
+    shares = f" ({', '.join(f'{weight:.0%} {name}' for name, weight in weights)})" if weights else ""
+    rows, by = counted(len(part.blanks.rows), "row"), "by" if title.startswith("repeating") else "with"
+    if len(filling.parts) > 1 or (problem.splits.chosen and problem.splits.regime != "iid"):
+        rows += f" {kind_of_rows(problem.layout.origin)}"
+    yield f'Predicted "{problem.target.name}" for {rows} {by} {title}{shares}.'
+    if part.model != filling.asked.chosen or not len(problem.splits):
+        yield _reason(filling, part)
+    if part.evaluation:
+        yield from _quality(part, part.evaluation)
+
+
+def _quality(part: Part, checked: Json) -> Iterator[str]:
+    chosen, verdict, reach = part.model, checked["verdict"], part.problem.reach
     metric, baseline, model = verdict["metric"], verdict["baseline"], checked["models"][chosen]
-    test = "cross-validation" if filling.problem.times is None else "a backtest"
+    test = "cross-validation" if part.problem.times is None else "a backtest"
     test += f" with a horizon of {reach.horizon}" if reach else ""
-    without = " without TabICL" if filling.tabicl and checked["run"]["weights"] is None else ""
-    rival = checked["models"][baseline]["metrics"][metric]["mean"]
-    against = "" if baseline == chosen else f", against {figure(rival)} for {TITLES[baseline]}"
-    yield f"In {test}{without} it had {score_in_words(metric, model['metrics'][metric]['mean'])}{against}."
+    test += " on such rows" * (part.problem.splits.chosen and part.problem.splits.regime == "grouped")
+    has_tabicl = part.piece and part.piece.prediction.members
+    without = " without TabICL" if has_tabicl and checked["run"]["weights"] is None else ""
+    against = (
+        "" if baseline == chosen else f", against {figure(_score(checked, baseline))} for {TITLES[baseline]}"
+    )
+    others = [
+        each | {"mean": model["metrics"][metric]["mean"]} if each["kind"] == "wild" else each
+        for each in checked["other_scores"]
+    ]
+    had = score_in_words(metric, _score(checked, chosen))
+    yield with_other_scores(f"In {test}{without} it had {had}{against}.", others)
     if coverage := model.get("coverage"):
         yield f"Its {100 * coverage['level']:g}% intervals held {coverage['covered']:.0%} of actual values."
     if verdict["signal"] is False:
@@ -156,7 +212,14 @@ def _unusual_rows(answer: Answer) -> Iterator[Finding]:
 
 
 def _better_model(chosen: str, checked: Json | None) -> Iterator[Finding]:
-    if checked and (winner := checked["verdict"]["clear_winner"]) not in (None, chosen):
+    """The user named a model, and the check speaks against it."""
+    if checked is None:
+        return
+    verdict = checked["verdict"]
+    winner = verdict["clear_winner"] or (
+        verdict["baseline"] if chosen in verdict["worse_than_baseline"] else None
+    )
+    if winner not in (None, chosen):
         message = f"In the check, {TITLES[winner]} did clearly better than {TITLES[chosen]}."
         yield Finding(
             "better_model", message, remedy=f"To predict with it, choose that model (--model {winner})."

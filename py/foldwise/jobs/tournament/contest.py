@@ -8,7 +8,7 @@ import numpy as np
 
 from foldwise.aliases import Floats
 from foldwise.jobs.evaluate.scoring import RANKED_BY, score_split
-from foldwise.jobs.question import Problem
+from foldwise.jobs.problem import Problem
 from foldwise.jobs.tournament.index import Entry
 from foldwise.jobs.tournament.standings import Scoresheet
 from foldwise.learners.learner import Prediction
@@ -46,7 +46,7 @@ class Contest:
     @cached_property
     def splits(self) -> Splits:
         """Those that are played."""
-        return self.problem.splits.first_repeats(self.repeats)
+        return self.problem.usable_splits.first_repeats(self.repeats)
 
     @property
     def metric(self) -> str:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Any
 
@@ -91,6 +91,9 @@ def _entry(given: object) -> Entry:
     if not isinstance(splits, str | None):
         raise InputError('"splits" must be the path of a split file.')
     question = Question.from_json({option: given[option] for option in _ASKED if option in given})
+    if question.is_open and splits is None and given.get("regime") is None:
+        # Entrants are compared on the splits that the index states, whatever another test would show.
+        question = replace(question, regime="iid")
     credit = {key: given[field] for field, key in _CREDITS.items() if isinstance(given.get(field), str)}
     expected = *_KNOWN, *_CREDITS, *_DESCRIPTIVE, "time_format"
     counts_groups = isinstance(given.get("groups"), int)

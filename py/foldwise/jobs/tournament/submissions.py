@@ -105,7 +105,7 @@ def _value_columns(line: Line, contest: Contest) -> list[str]:
 
 
 def _by_split(lines: Sequence[Line], contest: Contest) -> dict[Split, dict[int, Line]]:
-    splits = {(split.repeat, split.fold): split for split in contest.problem.splits}
+    splits = {(split.repeat, split.fold): split for split in contest.problem.usable_splits}
     tested = {split: set(split.test.tolist()) for split in splits.values()}
     found: dict[Split, dict[int, Line]] = defaultdict(dict)
     for line in lines:
@@ -113,6 +113,8 @@ def _by_split(lines: Sequence[Line], contest: Contest) -> dict[Split, dict[int, 
         place = f'repeat {repeat}, fold {part} of "{contest.name}"'
         if (split := splits.get((repeat, part))) is None:
             raise line.fault(f"there is no {place}. {_SAME_SPLITS}")
+        if row in contest.problem.target.void:
+            continue
         if row not in tested[split]:
             role = "a training row" if row in split.train else "not a test row"
             raise line.fault(f"row {row} is {role} in {place}. {_SAME_SPLITS}")

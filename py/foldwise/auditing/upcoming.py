@@ -1,0 +1,135 @@
+"""The rows to predict, as far as they are at hand. What they hold says which columns and which test fit."""
+
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+
+import numpy as np
+
+from foldwise.aliases import Ints, Mask
+from foldwise.auditing.sentinels import without_sentinels
+from foldwise.errors import InputError
+from foldwise.numerics import log
+from foldwise.splits import Layout
+from foldwise.splits.counting import positions
+from foldwise.table import Column, Table
+from foldwise.table.matching import joined, read_like
+from foldwise.table.names import fold
+
+_BY_CHANCE = 0.01
+_FEWEST_STRAYS = 5
+"""An evaluation does not give up an unsuspected column for fewer rows, which may just be incomplete."""
+_EARLY_SHARE = 0.99
+"""A row is later than the labelled ones if it is later than this share, as a few may be misdated."""
+
+
+@dataclass(frozen=True, eq=False)
+class Upcoming:
+    table: Table
+    labelled: Ints
+    rows: Ints
+    """Of `second`, or else of the table itself."""
+    second: Table | None = None
+    are_asked_for: bool = False
+    """Whether they are about to be predicted, and are not just the blanks of an evaluated table."""
+
+    @classmethod
+    def of(
+        cls, table: Table, source: Table, layout: Layout, second: Table | None, *, asked: bool
+    ) -> "Upcoming":
+        """`source` is the table as it was read, where a sentinel is no blank."""
+        is_wanted = (
+            source.column(layout.target.name).missing if second is None else np.ones(second.rows, bool)
+        )
+        return cls(table, layout.rows, positions(is_wanted), second, asked)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def has(self, column: Column) -> bool:
+        return self.second is None or any(
+            fold(each.name) == fold(column.name) for each in self.second.columns
+        )
+
+    def cells(self, column: Column) -> Column:
+        """Their cells, under the codes of `column`. They are blank if their table has no such column."""
+        if self.second is None:
+            return column.take(self.rows)
+        if not self.has(column):
+            return replace(column, values=np.full(len(self), np.nan), codes=np.full(len(self), -1, np.int32))
+        both = without_sentinels(joined(column, read_like(self.second, column)[0]), self.table)
+        return both.take(len(column.missing) + self.rows)
+
+    def telling(self, columns: list[Column]) -> "Upcoming":
+        """Without the rows of an evaluated table that hold nothing to predict from."""
+        if self.are_asked_for or not len(self):
+            return self
+        is_filled = np.zeros(len(self), bool)
+        for column in columns:
+            is_filled |= ~column.missing[self.rows]
+        return replace(self, rows=self.rows[is_filled])
+
+    def lacks(self, column: Column, *, is_suspect: bool) -> bool:
+        """Whether it is filled in far less often than in the labelled rows. A suspect needs less proof."""
+        usual = int(np.count_nonzero(~column.missing[self.labelled])) / len(self.labelled)
+        if not len(self) or usual == 0:
+            return False
+        if not self.has(column):
+            return not self._is_renamed(column)
+        try:
+            cells = self.cells(column)
+        except InputError:
+            # That is reported if the column turns out to be needed.
+            return False
+        filled = int(np.count_nonzero(~cells.missing))
+        if is_suspect and (filled == 0 or self._holds_a_placeholder(column, cells)):
+            return True
+        is_enough = self.are_asked_for or len(self) >= _FEWEST_STRAYS
+        return is_enough and 2 * filled <= usual * len(self) and _is_too_few(filled, len(self), usual)
+
+    def are_new(self, column: Column) -> Mask:
+        """Which of them have a value that no labelled row has."""
+        cells, known = (np.where(each.missing, np.inf, each.stored) for each in (self.cells(column), column))
+        return ~np.isin(cells, known[self.labelled])
+
+    def returns(self, column: Column) -> bool:
+        """Whether most of them have a value that a labelled row has, so that it can be looked up."""
+        try:
+            is_known = ~self.are_new(column) & ~self.cells(column).missing
+        except InputError:
+            return False
+        return 2 * int(np.count_nonzero(is_known)) > max(len(self), _FEWEST_STRAYS)
+
+    def are_later(self, clock: Column) -> Mask:
+        """Which of them come after the labelled rows, but for the few that do so among scattered blanks."""
+        known = np.sort(clock.values[self.labelled][~clock.missing[self.labelled]])
+        times, edge = self.cells(clock).values, known[int(_EARLY_SHARE * (len(known) - 1))]
+        is_later: Mask = times >= edge
+        by_chance = len(self) * (np.count_nonzero(known > edge) + 1) / (len(known) + 1)
+        if (count := np.count_nonzero(times > edge)) and (is_later.all() or count > 3 + 3 * by_chance):
+            return is_later
+        is_far: Mask = times > known[-1] + (edge - known[0]) / 10
+        return is_far
+
+    def _is_renamed(self, column: Column) -> bool:
+        """Then leaving it out would hide a slip that is easy to mend."""
+        assert self.second is not None
+        own, theirs = ({fold(each.name) for each in table.columns} for table in (self.table, self.second))
+        return bool(get_close_matches(fold(column.name), theirs - own, n=1, cutoff=0.8))
+
+    def _holds_a_placeholder(self, column: Column, cells: Column) -> bool:
+        """Such as "pending", or a count that is still 0 in all of them."""
+        filled = cells.stored[positions(~cells.missing)]
+        if (filled != filled[0]).any():
+            return False
+        if column.is_coded:
+            return bool(self.are_new(column).all())
+        usual = int(np.count_nonzero(column.values[self.labelled] != 0)) / len(self.labelled)
+        return bool(filled[0] == 0) and _is_too_few(0, len(filled), usual)
+
+
+def _is_too_few(found: int, trials: int, usual: float) -> bool:
+    """Whether chance seldom gives so few at the usual rate, by Chernoff's bound."""
+    shares = np.array([found, trials - found]) / trials
+    ratios = np.where(shares > 0, shares, 1) / np.maximum([usual, 1 - usual], 1e-9)
+    surprise = shares * log(ratios)
+    return bool(trials * (surprise[0] + surprise[1]) > -log(np.array([_BY_CHANCE]))[0])

@@ -1,0 +1,36 @@
+"""Why an evaluation's predictions may look better than those of real use would, going by its report."""
+
+from foldwise.aliases import Json
+from foldwise.auditing.availability import SUSPICIONS
+from foldwise.auditing.wording import option
+from foldwise.table.labels import ROWS_KEPT
+from foldwise.table.names import fold
+
+_COPIES_THAT_MATTER = 0.05
+
+
+def flattery_doubts(evaluation: Json) -> list[str]:
+    protocol, findings = evaluation.get("protocol") or {}, evaluation.get("findings") or []
+    kept = set(map(fold, (evaluation.get("settings") or {}).get("keep") or ()))
+    unsettled = [each for each in findings if fold(each["column"] or "") not in kept]
+    doubts = [
+        f'"{name}" may give the answer away. Evaluate again, and exclude it ({option("exclude", name)}), '
+        f"or keep it if it is known beforehand ({option('keep', name)})."
+        for each in unsettled
+        if each["code"] in SUSPICIONS and (name := each["column"]) in evaluation.get("features", ())
+    ]
+    if protocol.get("regime") != "iid" or protocol.get("chosen"):
+        return doubts
+    doubts += [
+        f'Rows of one "{name}" were in training and in test, which flatters the score for new ones. Evaluate '
+        f"again by that group ({option('group', name)}), or keep it if they return ({option('keep', name)})."
+        for each in unsettled
+        if each["code"] == "groups" and (name := each["column"])
+    ]
+    many = min(_COPIES_THAT_MATTER * evaluation.get("target", {}).get("labelled", 0), ROWS_KEPT)
+    if any(each["code"] == "duplicates" and len(each["rows"]) >= many for each in findings):
+        doubts.append(
+            "Copies of rows were in training and in test, which flatters the score. "
+            "Evaluate again, and let Foldwise choose the test (--regime auto)."
+        )
+    return doubts

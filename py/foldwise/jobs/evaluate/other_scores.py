@@ -1,0 +1,69 @@
+"""The scores that stand beside the headline: under another test, or with other columns or rows."""
+
+from collections.abc import Sequence
+
+from foldwise.aliases import Json
+from foldwise.jobs.evaluate.trial import Trial
+from foldwise.jobs.evaluate.verdict import figure, mean_of
+from foldwise.jobs.planning.flattery import MATERIAL
+from foldwise.jobs.problem import Variant
+from foldwise.table.labels import counted
+from foldwise.table.names import quoted
+
+
+def other_scores(
+    trial: Trial, variants: Sequence[tuple[Variant, Trial]], model: str, metric: str
+) -> list[Json]:
+    """Each has a `phrase` that says when it holds. Those of variants come from the quick models."""
+    scores = []
+    headline = mean_of(trial.judged[model], metric)
+    for variant, tried in variants:
+        if tried.finished < len(tried.problem.splits) or not tried.finished:
+            continue
+        ((name, splits),) = tried.judged.items()
+        score = mean_of(splits, metric)
+        if score is None or (variant.kind == "stricter" and not _is_worse(score, headline, metric)):
+            continue
+        scores.append(_entry(variant.kind, variant.columns, _phrase(variant), name, metric, score))
+    if wild := len(trial.problem.wild_rows):
+        phrase = f"with the {counted(wild, 'row')} whose value is wild".replace("the 1 row", "the row")
+        scores.append(_entry("wild", (), phrase, model, metric, mean_of(trial.scored[model], metric)))
+    return scores
+
+
+def with_other_scores(sentence: str, scores: Sequence[Json]) -> str:
+    """They join the sentence itself, since many read or quote no further."""
+    parts = [f"{figure(each['mean'])} {each['phrase']}" for each in scores if each["mean"] is not None]
+    return f"{sentence.removesuffix('.')}; the score is {', and '.join(parts)}." if parts else sentence
+
+
+def _entry(
+    kind: str, columns: Sequence[str], phrase: str, model: str, metric: str, mean: float | None
+) -> Json:
+    return {
+        "kind": kind,
+        "columns": list(columns),
+        "phrase": phrase,
+        "model": model,
+        "metric": metric,
+        "mean": mean,
+    }
+
+
+def _phrase(variant: Variant) -> str:
+    names, origin = quoted(variant.columns, " and "), variant.problem.layout.origin
+    match variant.kind:
+        case "random":
+            return "under random splits, which flatter it"
+        case "stricter":
+            return f"for rows later in {names}" if origin.time else f"for a new {names}"
+        case "without":
+            return f"without {names}"
+    return f"with {names}, which may give the answer away"
+
+
+def _is_worse(score: float, headline: float | None, metric: str) -> bool:
+    if headline is None:
+        return False
+    strict, random = (1 - score, 1 - headline) if metric == "roc_auc" else (score, headline)
+    return random < (1 - MATERIAL) * strict

@@ -1,0 +1,108 @@
+"""How much lower the quick models' error is under random splits than under stricter ones.
+
+Only models with the same bits on every runner take part, on a bounded sample, so all runners choose alike.
+"""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from foldwise.aliases import Floats, Ints
+from foldwise.jobs.problem import Problem, without_free_text
+from foldwise.learners.lineup import QUICK, Lineup, Predictions
+from foldwise.learners.sampling import sampled
+from foldwise.metrics import log_loss, rmse, roc_auc
+from foldwise.numerics import mean, sample_variance
+from foldwise.splits import SEED, Design, Layout, Splits, make_splits
+from foldwise.splits.counting import number_by_appearance, stable_order, tally
+from foldwise.steps import at_once
+
+MATERIAL = 0.1
+"""The share of the stricter test's error by which the random one must be lower."""
+
+_MOST_ROWS, _MOST_COLUMNS = 1_500, 30
+_ROWS_OF_A_UNIT = 10
+_STANDARD_ERRORS = 2.0
+_LEAST_GAP = 0.01
+"""As a share of a constant guess's error. Two tiny errors may be far apart, and it matters to nobody."""
+
+
+@dataclass(frozen=True)
+class Flattery:
+    strict: list[float]
+    """The error on each of the stricter splits."""
+    random: list[float]
+    """On the same test rows, each predicted in a random split. Pairing takes out which rows are hard."""
+    guessing: float
+
+    @property
+    def ratio(self) -> float:
+        """Of the random error to the stricter one."""
+        return mean(self.random) / mean(self.strict) if any(self.strict) else 1.0
+
+    @property
+    def is_material(self) -> bool:
+        if len(self.strict) < 2 or self.ratio >= 1 - MATERIAL:
+            return False
+        gaps = np.subtract(self.strict, self.random) / self.guessing
+        return mean(gaps) > max(_STANDARD_ERRORS * math.sqrt(sample_variance(gaps) / len(gaps)), _LEAST_GAP)
+
+
+def measure_flattery(random: Problem, stricter: Problem) -> Flattery:
+    """Raises InputError if a sample of the rows cannot be split so."""
+    layout = replace(stricter.layout, rows=_sample(stricter.layout))
+    splits = make_splits(layout, Design()).first_repeats(1)
+    at_random = replace(random.layout, rows=layout.rows)
+    easy = _held_out(random, make_splits(at_random, Design()).first_repeats(1))
+    hard = _held_out(stricter, splits)
+    tests = [split.test[~np.isin(split.test, stricter.wild_rows)] for split in splits]
+    target = layout.target
+    ranked = [rows for rows in tests if len(np.unique(target.values[rows])) == 2]
+    by_rank = target.task == "binary" and len(ranked) > 1
+
+    def error(rows: Ints, predicted: Floats) -> float:
+        actual = target.values[rows]
+        if by_rank:
+            return 1 - (roc_auc(actual == 1, predicted[:, 1]) or 0.0)
+        if target.classes:
+            return log_loss(actual, predicted, classes=np.arange(len(target.classes))) or 0.0
+        return rmse(actual, predicted) or 0.0
+
+    tests = ranked if by_rank else [rows for rows in tests if len(rows)]
+    everything = np.concatenate(tests)
+    guesses = _held_out(replace(stricter, features=()), splits)
+    return Flattery(
+        [error(rows, hard[rows]) for rows in tests],
+        [error(rows, easy[rows]) for rows in tests],
+        0.5 if by_rank else error(everything, guesses[everything]) or 1.0,
+    )
+
+
+def _held_out(problem: Problem, splits: Splits) -> Floats:
+    """For each table row that a split tests, its prediction there."""
+    problem, classes = without_free_text(problem), len(problem.target.classes)
+    name = "blend" if problem.features else "constant"
+    predicted = np.zeros((problem.table.rows, classes) if classes else problem.table.rows)
+    for split in splits:
+        fold, made = sampled(problem.fold(split.train, split.test), _MOST_ROWS, _MOST_COLUMNS), Predictions()
+        # The models would otherwise copy whole columns of a long table.
+        train, test = np.split(np.arange(len(fold.train) + len(fold.test), dtype=np.int64), [len(fold.train)])
+        fold = replace(fold.of_rows(np.concatenate([fold.train, fold.test])), train=train, test=test)
+        at_once(Lineup([name], QUICK).run(fold, made))
+        predicted[split.test] = made[name].values
+    return predicted
+
+
+def _sample(layout: Layout) -> Ints:
+    """Several rows of each of many groups or times, since it is their likeness that flatters."""
+    if len(layout.rows) <= _MOST_ROWS:
+        return layout.rows
+    keys = layout.groups if layout.times is None else layout.times
+    assert keys is not None
+    random = np.random.RandomState(SEED)
+    shuffled = layout.rows[random.permutation(len(layout.rows))]
+    units = number_by_appearance(keys[shuffled])
+    sizes, order = tally(units), stable_order(units)
+    place = np.arange(len(order)) - (np.cumsum(sizes) - sizes)[units[order]]
+    return np.sort(shuffled[order[place < max(_ROWS_OF_A_UNIT, _MOST_ROWS // len(sizes))]][:_MOST_ROWS])

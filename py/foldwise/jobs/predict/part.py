@@ -1,0 +1,174 @@
+"""Predicting one kind of row, under the test that is like it: quick models, their check, and then TabICL."""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from dataclasses import replace
+
+from foldwise.aliases import Json
+from foldwise.findings import Finding
+from foldwise.jobs.evaluate import Evaluation, Settings, check_runnable, full_report
+from foldwise.jobs.evaluate.evaluation import has_inputs
+from foldwise.jobs.evaluate.settings import baselines_for
+from foldwise.jobs.predict.answer import Piece
+from foldwise.jobs.predict.blanks import find_blanks
+from foldwise.jobs.predict.budget import Budget
+from foldwise.jobs.predict.options import FillOptions
+from foldwise.jobs.problem import Problem
+from foldwise.learners.lineup import BASELINES, Lineup, Predictions
+from foldwise.learners.tabicl import DEFAULT_MEMBERS, TabICL
+from foldwise.metrics.resampling import FEWEST_RESAMPLES
+from foldwise.network.backend import Device
+from foldwise.network.inference import Network
+from foldwise.splits import Split
+
+# With fewer rows, one repeat of the protocol is too little to tell a signal from luck.
+_ROWS_FOR_ONE_REPEAT = 2_000
+_REPEATS_TO_SETTLE = 4
+
+
+class Part:
+    def __init__(
+        self, problem: Problem, options: FillOptions, device: Device, *, may_threshold: bool
+    ) -> None:
+        self.problem = problem
+        is_possible = len(problem.splits) > 0 and (has_inputs(problem) or options.chosen in BASELINES)
+        self.options = options if is_possible else replace(options, model="constant")
+        if len(problem.splits):
+            check_runnable(problem, Settings((self.options.chosen,)))
+        self.blanks = find_blanks(problem)
+        has_threshold = problem.target.task == "binary" and may_threshold
+        if self.options.chosen == "tabicl" and problem.target.task != "regression" and not has_threshold:
+            # Held-out rows cost half as much again, and would place no interval and no threshold.
+            self.blanks = replace(self.blanks, fold=replace(self.blanks.fold, needs_held_out=False))
+        self.model = self.options.chosen
+        """The one that predicts, which the check may change unless the user named it."""
+        self.piece: Piece | None = None
+        self.evaluation: Json | None = None
+        """The report of the latest cross-validation that has finished."""
+        self.tabicl: TabICL | None = None
+        """As it ran, once it has predicted."""
+        self.findings: list[Finding] = []
+        self._device = device
+        self._made: Predictions = {}
+        self._checked: dict[Split, Predictions] = {}
+        self._repeats = options.repeats or (2 if len(problem.layout.rows) < _ROWS_FOR_ONE_REPEAT else 1)
+
+    async def predict(self, tabicl: TabICL | None = None) -> AsyncGenerator[float]:
+        lineup = self._lineup(tabicl)
+        lineup = replace(lineup, models=list(dict.fromkeys([*lineup.models, self.model])))
+        async with aclosing(lineup.run(self.blanks.fold, self._made)) as shares:
+            async for share in shares:
+                yield share
+        self.piece, self.tabicl = Piece(self.problem, self.blanks, self._made[self.model]), tabicl
+        yield 1.0
+
+    async def check(self, tabicl: TabICL | None = None) -> AsyncGenerator[float]:
+        if not len(self.problem.splits):
+            return
+        network = tabicl.network if tabicl else None
+        evaluation = Evaluation(
+            self.problem, self._settings(tabicl), self._device, network, self._checked, FEWEST_RESAMPLES
+        )
+        async with aclosing(evaluation.run()) as steps:
+            async for progress in steps:
+                yield min(progress.share, 0.99)
+        report = full_report(evaluation)
+        if (model := self._tested_choice(report["verdict"])) != self.model:
+            self.model = model
+            async with aclosing(self.predict(tabicl)) as shares:
+                async for _ in shares:
+                    pass
+        self.evaluation = report
+        yield 1.0
+
+    async def settle(self) -> AsyncGenerator[float]:
+        """Nobody is told that there is no signal on the evidence of a few splits."""
+        is_open = (
+            self.evaluation
+            and not self.evaluation["verdict"]["signal"]
+            and self.options.chosen not in BASELINES
+        )
+        if is_open and self.options.repeats is None and self.problem.splits.repeats > self._repeats:
+            self._repeats = _REPEATS_TO_SETTLE
+            async with aclosing(self.check()) as shares:
+                async for share in shares:
+                    yield share
+
+    async def add_tabicl(self, network: Network, seconds: float) -> AsyncGenerator[float]:
+        """`seconds` is its share of the budget."""
+        options = self.options
+        asked = TabICL(
+            network, options.ensemble or DEFAULT_MEMBERS, options.context_rows, options.context_columns
+        )
+        budget = Budget(seconds, options.budget, self._lineup(asked), asked, self.blanks.fold)
+        async with aclosing(budget.probe()) as shares:
+            async for share in shares:
+                yield share
+        plan = budget.plan(fixed_members=options.ensemble is not None)
+        must_run = self.piece is None or bool(options.ensemble and options.context_rows)
+        folds = [
+            self.problem.fold(each.train, each.test)
+            for each in self.problem.usable_splits.first_repeats(self._repeats)
+        ]
+        predicting, checking = budget.to_predict(plan), budget.to_check(plan, folds)
+        part = predicting / (predicting + checking) if 0 < predicting + checking < budget.left else 1.0
+        if must_run or predicting <= budget.left:
+            async with aclosing(_within(self.predict(plan), None if must_run else budget)) as shares:
+                async for share in shares:
+                    yield part * share
+        if self.tabicl is None:
+            self.findings.append(
+                budget.shortfall("tabicl_left_out", "TabICL is not in these predictions", predicting)
+            )
+            return
+        budget.learn(plan, self._made["tabicl"].seconds)
+        if (checking := budget.to_check(plan, folds)) <= budget.left:
+            async with aclosing(_within(self.check(plan), budget)) as shares:
+                async for share in shares:
+                    yield part + (1 - part) * share
+        if self.evaluation is None or self.evaluation["run"]["weights"] is None:
+            used = "is in these predictions" if self.piece and self.piece.prediction.members else "has run"
+            what = f"TabICL {used}, but was not cross-validated"
+            self.findings.append(
+                budget.shortfall("tabicl_unchecked", what, budget.to_predict(plan) + checking)
+            )
+
+    def _tested_choice(self, verdict: Json) -> str:
+        chosen = self.options.chosen
+        if self.options.model:
+            return chosen
+        better: str = verdict["clear_winner"] or verdict["best"]
+        return better if verdict["clear_winner"] or chosen in verdict["worse_than_baseline"] else chosen
+
+    def _lineup(self, tabicl: TabICL | None) -> Lineup:
+        parts = self.options.blend if tabicl else self.options.quick_models
+        return Lineup([self.options.chosen], parts, tabicl, self.problem.reach)
+
+    def _settings(self, tabicl: TabICL | None) -> Settings:
+        """The chosen model, beside its parts and the baselines."""
+        chosen, lineup = self.options.chosen, self._lineup(tabicl)
+        parts = lineup.parts if chosen == "blend" else ()
+        sizes = tabicl and {
+            "ensemble": tabicl.members,
+            "context_rows": tabicl.context_rows,
+            "context_columns": tabicl.context_columns,
+        }
+        return Settings.from_json(
+            {
+                "models": [*parts, chosen, *baselines_for(self.problem)],
+                "blend": parts or None,
+                "repeats": self._repeats,
+                "importance": True,
+                "interval": self.options.interval,
+                **(sizes or {}),
+            }
+        )
+
+
+async def _within(work: AsyncGenerator[float], budget: Budget | None) -> AsyncGenerator[float]:
+    """The work's steps, until the budget is spent. Work that is all but done may finish."""
+    async with aclosing(work) as shares:
+        async for share in shares:
+            yield share
+            if budget and budget.left < 0 and share < 1:
+                return

@@ -1,0 +1,160 @@
+"""The problem that a question sets for the models: a target, features and splits."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from foldwise.aliases import Floats, Ints, Json
+from foldwise.auditing.features import Exclusion, changing_columns
+from foldwise.auditing.hints import suggests_share
+from foldwise.auditing.upcoming import Upcoming
+from foldwise.findings import Finding
+from foldwise.jobs.question import Question
+from foldwise.learners.forecasting import Reach
+from foldwise.learners.learner import Fold
+from foldwise.splits import Design, Layout, Splits, make_splits
+from foldwise.splits.meaning import assumptions, question_answered
+from foldwise.splits.spans import Span
+from foldwise.table import Column, Table
+from foldwise.table.target import Target
+
+
+@dataclass(frozen=True, eq=False)
+class Variant:
+    """The problem with another test or other columns, whose score is given beside the headline."""
+
+    kind: Literal["random", "stricter", "without", "with"]
+    columns: tuple[str, ...]
+    """Those that it lacks or adds, or by which it splits."""
+    problem: "Problem"
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    table: Table
+    """With its sentinels missing."""
+    source: Table
+    """As it was read."""
+    question: Question
+    """As asked, with any group and time that the user gave a split file."""
+    layout: Layout
+    splits: Splits
+    features: tuple[Column, ...]
+    """The only columns that may reach a model."""
+    excluded: tuple[Exclusion, ...]
+    findings: tuple[Finding, ...]
+    """On the question and its splits. Those on how the table was read are in `table.findings`."""
+    upcoming: Upcoming
+    variants: tuple[Variant, ...] = ()
+    wild_rows: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    """Those whose target looks mistyped."""
+
+    @property
+    def target(self) -> Target:
+        return self.layout.target
+
+    @property
+    def groups(self) -> Ints | None:
+        """The group, or the series, of every table row."""
+        return self.layout.groups
+
+    @property
+    def times(self) -> Floats | None:
+        return self.layout.times
+
+    @cached_property
+    def usable_splits(self) -> Splits:
+        """Those that models get. Stored splits may hold rows whose target is a sentinel."""
+        return self.splits.without(self.target.void)
+
+    @property
+    def reach(self) -> Reach | None:
+        """Of a forecast."""
+        asked, dated = self.question, self.layout.dated
+        if not asked.forecast or self.times is None:
+            return None
+        horizon = Span.optional(asked.horizon, "--horizon", dated=dated)
+        return Reach(horizon, Span.optional(asked.gap, "--gap", dated=dated)) if horizon else None
+
+    @property
+    def kept_though_changing(self) -> list[str]:
+        """The inputs of a forecast that the user has said are known ahead."""
+        return changing_columns(
+            self.layout, [column for column in self.features if column in self.table.columns]
+        )
+
+    def fold(self, train: Ints, test: Ints) -> Fold:
+        layout, labels = self.layout, self.target.values[train]
+        return Fold(
+            self.features,
+            train,
+            test,
+            labels,
+            len(self.target.classes),
+            self.groups,
+            self.times,
+            dated=layout.dated,
+            copies=layout.copies,
+            whole=_whole(self.table.column(self.target.name), labels),
+        )
+
+    def inputs_json(self) -> Json:
+        target = self.target
+        return {
+            "task": target.task,
+            "target": {
+                "name": target.name,
+                "classes": list(target.classes),
+                "positive": None if target.positive is None else target.classes[target.positive],
+                "labelled": len(target.labelled),
+                "reason": target.reason,
+            },
+            "features": [column.name for column in self.features],
+            "excluded": [exclusion.to_json() for exclusion in self.excluded],
+            "findings": [finding.to_json() for finding in self.findings],
+        }
+
+    def to_json(self) -> Json:
+        origin, splits = self.layout.origin, self.splits
+        return {
+            **self.inputs_json(),
+            "protocol": {
+                "regime": splits.regime,
+                "chosen": splits.chosen,
+                "repeats": splits.repeats,
+                "folds": splits.folds,
+                "digest": splits.digest,
+                "group": list(origin.group),
+                "time": origin.time,
+                "copies": origin.copies,
+                "seed": splits.seed,
+                "method": splits.method or "The rows are divided as the split file gives them.",
+                "question": question_answered(origin),
+                "assumes": assumptions(origin, forecast=self.question.forecast),
+            },
+        }
+
+
+def with_random_splits(problem: Problem) -> Problem:
+    """The same rows and features under IID splits, whose score shows how much those would flatter."""
+    layout = problem.layout.shuffled()
+    asked = problem.question.design
+    splits = make_splits(layout, Design(stratify=asked.stratify, shares=asked.shares))
+    return replace(problem, layout=layout, splits=splits, variants=())
+
+
+def without_free_text(problem: Problem) -> Problem:
+    reason = "It is free text, which no model reads. If it names categories, set its type to category."
+    text = [
+        Exclusion(column.name, "free_text", reason) for column in problem.features if column.type == "text"
+    ]
+    features = tuple(column for column in problem.features if column.type != "text")
+    return replace(problem, features=features, excluded=(*problem.excluded, *text))
+
+
+def _whole(target: Column, labels: Floats | Ints) -> float | None:
+    if target.reading.unit == "%":
+        return 1.0
+    return (1.0 if labels.max(initial=0) <= 1 else 100.0) if suggests_share(target.name) else None
