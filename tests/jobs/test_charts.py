@@ -8,7 +8,6 @@ from sklearn import metrics
 from foldwise.desktop.files import load_table
 from foldwise.jobs.evaluate import Evaluation, Settings
 from foldwise.jobs.evaluate.charts import chart_data
-from foldwise.jobs.evaluate.scoring import score_split
 from foldwise.jobs.evaluate.trial import Outcome
 from foldwise.jobs.planning import prepare
 from foldwise.jobs.question import Question
@@ -22,7 +21,7 @@ def evaluated(columns, predict, **question):
     problem = prepare(load_table(frame, None), Question("y", **question))
     evaluation = Evaluation(problem, Settings(models=("constant",)), DESKTOP, None)
     evaluation.trials[0].outcomes["constant"] = [
-        Outcome(split, Prediction(values := predict(split)), score_split(problem, split, values))
+        Outcome.of(problem, split, problem.fold(split.train, split.test), Prediction(predict(split)), 0.8)
         for split in problem.splits
     ]
     return evaluation

@@ -82,16 +82,16 @@ def test_buttons_set_the_time_and_complete_the_series_key():
     table = read(
         "\n".join([f"{header},item", *(f"{row},{item}" for row in rows for item in ("tea", "cake"))])
     )
-    findings = question_remedies(prepare(table, Question("units", keep=("week",))))
+    findings = question_remedies(prepare(table, Question("units", keep=("week",), regime="iid")))
     timed = button(findings, "Test on later rows")["question"]
     assert (timed["time"], timed["keep"]) == ("week", [])
     findings = question_remedies(prepare(table, Question.from_json(timed | {"group": ["shop"]})))
     assert button(findings, 'Add "item"')["question"]["group"] == ["shop", "item"]
 
 
-@pytest.mark.parametrize(("mark", "offered"), [(-999, ["Read -999 as missing in all columns"]), (-1, [])])
-def test_only_a_sentinel_that_no_other_column_is_likely_to_hold_can_be_read_as_missing(mark, offered):
-    rows = "".join(f"{mark if row % 10 == 0 else 20 + row * 7 % 41},{row * 5 % 13}.5\n" for row in range(100))
+@pytest.mark.parametrize(("mark", "offered"), [(-999, ["Read -999 as an amount"]), (0, [])])
+def test_a_sentinel_that_was_read_as_missing_can_be_read_as_an_amount(mark, offered):
+    rows = "".join(f"{mark if row % 10 == 0 else 40 + row * 7 % 41},{row * 5 % 13}.5\n" for row in range(100))
     findings = question_remedies(prepare(read(f"age,y\n{rows}"), Question("y")))
     assert "sentinel" in [finding["code"] for finding in findings]
     assert labels(findings) == offered

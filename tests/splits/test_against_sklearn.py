@@ -67,7 +67,7 @@ def test_real_tables_get_scikit_learns_indices(shared, name, target, repeats):
     y = pd.read_csv(path)[target].dropna()
     oracle = theirs.RepeatedKFold if y.dtype.kind == "f" else theirs.RepeatedStratifiedKFold
     expected = oracle(n_splits=3, n_repeats=repeats, random_state=4267).split(y, y)
-    splits = prepare(load_table(path), Question(target)).splits
+    splits = prepare(load_table(path), Question(target, regime="iid")).splits
     assert as_lists(splits.split()) == as_lists([y.index[rows] for rows in pair] for pair in expected)
 
 

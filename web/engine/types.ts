@@ -44,6 +44,7 @@ export interface Question {
   shares?: string | null;
   horizon?: string | null;
   gap?: string | null;
+  regime?: "auto" | "iid";
 }
 
 export interface Problem {
@@ -54,6 +55,9 @@ export interface Problem {
   findings: Finding[];
   protocol: {
     regime: string;
+    /** Whether Foldwise chose the regime. Older reports lack this and `copies`. */
+    chosen?: boolean;
+    copies?: boolean;
     repeats: number;
     folds: number;
     digest: string;

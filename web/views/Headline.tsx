@@ -17,6 +17,7 @@ export function Headline({ report, meanings, model: name }: Shown & { model: str
           const others = [
             [modelTitle(baseline), name !== baseline && report.models[baseline]?.metrics[metric]],
             ["With random splits", report.random_split?.models[name]?.[metric]],
+            ["Without the wild rows", report.models[name]?.without_wild_rows?.[metric]],
           ] as const;
           return (
             <li key={metric} data-metric={metric}>

@@ -15,7 +15,15 @@ const ABOUT: Record<string, string> = {
 };
 
 export function Leaderboard({ report, meanings }: Shown) {
-  const [models, metric] = [rankedModels(report), leadMetric(report)];
+  const metric = leadMetric(report);
+  // They are ranked without any wild rows, so those are the scores to show.
+  const models = rankedModels(report).map(([name, model]): [string, ModelResult] => [
+    name,
+    model.without_wild_rows
+      ? { ...model, metrics: model.without_wild_rows, against_constant: undefined }
+      : model,
+  ]);
+  const isTamed = models.some(([, model]) => model.without_wild_rows);
   const ends = models
     .flatMap(([, { metrics }]) => [metrics[metric]?.mean, ...(metrics[metric]?.interval ?? [])])
     .filter((value) => value != null);
@@ -29,7 +37,10 @@ export function Leaderboard({ report, meanings }: Shown) {
       <thead>
         <tr>
           <th scope="col">Model</th>
-          <th scope="col">{metricAndDirection(metric, meanings)}</th>
+          <th scope="col">
+            {metricAndDirection(metric, meanings)}
+            {isTamed && ", without the wild rows"}
+          </th>
           {isCompared && <th scope="col">Against a constant guess</th>}
         </tr>
       </thead>

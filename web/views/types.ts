@@ -45,6 +45,7 @@ export interface Coverage {
 
 export interface ModelResult extends ModelReport {
   tested_rows?: number;
+  without_wild_rows?: ModelReport["metrics"];
   confusion?: ConfusionCounts | null;
   per_class?: Record<string, ClassScores>;
   curves?: Record<string, ClassCurves> | NumberCurves;

@@ -24,7 +24,7 @@ FEWEST_DISTINCT_ROWS = 30
 """With fewer, rows are alike because the columns have few values, not because they were copied."""
 
 _SELDOM = 0.25
-_BEYOND_CHANCE = 5
+BEYOND_CHANCE = 5
 _SURE_COUNT, _NEXT_TO_NONE = 5, 0.01
 _MOST_COLUMNS_VARIED = 12
 
@@ -58,19 +58,21 @@ def are_copied(inputs: Sequence[Column], target: Column, rows: Ints) -> bool:
     if count_repeats(hashes) == 0:
         return False
     _, firsts, counts = np.unique(hashes, return_index=True, return_counts=True)
-    expected = _expected_twins([combined_codes([column]) for column in cells], inputs, firsts)
+    expected = _expected_twins(
+        [combined_codes([column]) for column in cells], inputs, combined_codes([target])[rows], firsts
+    )
     is_rare = expected < _SELDOM
     found, by_chance = int(np.count_nonzero(counts[is_rare] > 1)), total(expected[is_rare]) / 2
     if len(firsts) < FEWEST_DISTINCT_ROWS or 2 * np.count_nonzero(is_rare) < len(firsts):
         return False
-    return found > _BEYOND_CHANCE * by_chance and (found >= _SURE_COUNT or by_chance < _NEXT_TO_NONE)
+    return found > BEYOND_CHANCE * by_chance and (found >= _SURE_COUNT or by_chance < _NEXT_TO_NONE)
 
 
-def _expected_twins(columns: Sequence[Ints], inputs: Sequence[Column], firsts: Ints) -> Floats:
+def _expected_twins(columns: Sequence[Ints], inputs: Sequence[Column], labels: Ints, firsts: Ints) -> Floats:
     """The most that either of two accounts gives, as columns that go together make twins likelier.
 
     In one, columns have nothing to do with each other. In the other, a row's near twins, which differ from
-    it in one column, might as well have had its value there.
+    it in one input, might as well have had its value there.
     """
     rows = len(columns[0])
     sizes = [int(codes.max()) + 1 for codes in columns]
@@ -82,7 +84,7 @@ def _expected_twins(columns: Sequence[Ints], inputs: Sequence[Column], firsts: I
         for at in finest_first
         if key in (None, at) or not is_constant_within(columns[key], columns[at])
     ]
-    expected, whole = np.full(len(firsts), float(rows)), np.zeros(rows, np.uint64)
+    expected, whole = np.full(len(firsts), float(rows)), _mixed(labels, len(free))
     for place, codes in enumerate(free):
         expected *= _share_alike(codes, firsts)
         whole += _mixed(codes, place)
@@ -116,7 +118,7 @@ def _stirred(hashes: Hashes) -> Hashes:
 
 
 def duplicate_findings(
-    layout: Layout, inputs: Hashes, whole: Hashes, ignored: Sequence[str]
+    layout: Layout, inputs: Hashes, whole: Hashes, ignored: Sequence[str], *, are_copies: bool
 ) -> list[Finding]:
     """Both hashes leave out the `ignored` columns; `whole` includes the target and `inputs` does not."""
     if count_repeats(inputs) == 0:
@@ -130,17 +132,23 @@ def duplicate_findings(
 
     findings = []
     if len(copies):
-        findings.append(_copies(rows[copies], len(rows), apart, layout.origin))
+        findings.append(
+            _copies(rows[copies], len(rows), apart, _effect(layout.origin, are_copies=are_copies))
+        )
     if len(conflicts):
         findings.append(_conflicts(rows[conflicts], len(rows), apart, layout.target.name))
     return findings
 
 
-def _copies(copies: Ints, rows: int, apart: str, origin: Origin) -> Finding:
+def _effect(origin: Origin, *, are_copies: bool) -> str:
+    if not are_copies:
+        return "Chance could make that many agree, so they are taken for different cases."
     if origin.regime == "iid" and not origin.copies:
-        effect = "A copy in training makes its twin in test easy, which flatters the score."
-    else:
-        effect = "Copies stay on one side of every split, but each counts again in training and in the score."
+        return "A copy in training makes its twin in test easy, which flatters the score."
+    return "Copies stay on one side of every split, but each counts again in training and in the score."
+
+
+def _copies(copies: Ints, rows: int, apart: str, effect: str) -> Finding:
     verb = "repeats" if len(copies) == 1 else "repeat"
     return Finding(
         "duplicates",

@@ -47,8 +47,10 @@ class Entity:
         if profile.column.is_coded or suggests_entity(profile.name) or suggests_identifier(profile.name):
             return True
         if profile.is_integer and not suggests_amount(profile.name):
-            is_handed_out = profile.density >= 0.5 or profile.distinct[0] >= SMALLEST_LONG_KEY
-            if is_handed_out or _has_own_effect(Trial(profile, sample)):
+            values = profile.census().distinct
+            is_handed_out = 2 * len(values) > values[-1] - values[0] or values[0] >= SMALLEST_LONG_KEY
+            is_round = 2 * np.count_nonzero(values % 5 == 0) > len(values)
+            if is_handed_out or (not is_round and _weaker_evidence(profile, sample)):
                 return True
         return is_constant_within(self.units, sample.labels)
 
@@ -61,7 +63,7 @@ class Entity:
             "and in test, which flatters the score for new ones.",
             name,
             f"If you will be predicting for new ones, make it the group ({option('group', name)}).",
-            actions=(Action("Test on new ones", "group", name),),
+            actions=(Action("Test on new ones", "group", name), Action("They will return", "keep", name)),
         )
 
 

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import prod
 
 import numpy as np
 
 from foldwise.aliases import Ints
 from foldwise.auditing.duplicates import (
+    BEYOND_CHANCE,
     FEWEST_DISTINCT_ROWS,
     are_copied,
     count_repeats,
@@ -25,7 +27,7 @@ from foldwise.auditing.skill import Trial
 from foldwise.auditing.time_order import holds_times, is_clock, orders_rows, time_order_finding
 from foldwise.findings import Finding
 from foldwise.splits import Layout
-from foldwise.splits.counting import is_constant_within, number_by_value
+from foldwise.splits.counting import is_constant_within, number_by_value, tally
 from foldwise.table import Column, Table
 
 MOST_BLANK_KEYS = 1 / 3
@@ -126,11 +128,14 @@ class _Screen:
 
     @cached_property
     def copies(self) -> Ints | None:
-        """Rows with equal inputs go together whatever their targets, or each would argue against its twin."""
+        """A copied row takes along others with its inputs too, or each would argue against its twin."""
         inputs = [column for column in self._keys if column.name not in self.useless]
         if not (inputs and are_copied(inputs, self.target, self.layout.rows)):
             return None
-        return number_by_value(hash_rows(inputs, self.table.rows))
+        hashes, rows = hash_rows(inputs, self.table.rows), self.layout.rows
+        kinds, whole = number_by_value(hashes), number_by_value(hash_rows([self.target], len(hashes), hashes))
+        is_copied = np.isin(kinds, kinds[rows[tally(whole[rows])[whole[rows]] > 1]])
+        return number_by_value(np.where(is_copied, kinds, len(kinds) + np.arange(len(kinds), dtype=np.int64)))
 
     def duplicates(self, leaked: set[str | None]) -> list[Finding]:
         rows, identifiers = self.layout.rows, self._identifiers
@@ -141,11 +146,20 @@ class _Screen:
             return []
         inputs = hash_rows(others, self.table.rows)
         whole = hash_rows([self.target], self.table.rows, inputs)
-        findings = duplicate_findings(self.layout, inputs[rows], whole[rows], identifiers)
-        if not findings or self.copies is not None:
+        findings = duplicate_findings(
+            self.layout, inputs[rows], whole[rows], identifiers, are_copies=self.copies is not None
+        )
+        if not findings or self.copies is not None or len(rows) < FEWEST_DISTINCT_ROWS:
             return findings
-        # Rows with their own identifiers are different cases, and rows that agree by chance are no copies.
+        if count_repeats(inputs[rows]) >= BEYOND_CHANCE * self._chance_repeats(others):
+            return findings
+        # Rows with their own identifiers are different cases, and a few columns must repeat themselves.
         return [] if identifiers else [each for each in findings if each.code != "duplicates"]
+
+    def _chance_repeats(self, columns: Sequence[Column]) -> float:
+        """How many pairs of rows would agree in all `columns` if those had nothing to do with each other."""
+        rows = len(self.layout.rows)
+        return prod(Profile.of(column, self.sample.rows).agreement for column in columns) * rows * rows / 2
 
     def _is_trend(self, profile: Profile) -> bool:
         """That the time of each row predicts an amount is what the finding on time order says."""

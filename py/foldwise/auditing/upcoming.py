@@ -17,7 +17,7 @@ from foldwise.table.names import fold
 
 _BY_CHANCE = 0.01
 _FEWEST_STRAYS = 5
-"""An evaluation does not give up an unsuspected column for fewer rows, which may just be incomplete."""
+"""No unsuspected column is given up for fewer rows, which may just be incomplete."""
 _EARLY_SHARE = 0.99
 """A row is later than the labelled ones if it is later than this share, as a few may be misdated."""
 
@@ -83,8 +83,11 @@ class Upcoming:
         filled = int(np.count_nonzero(~cells.missing))
         if is_suspect and (filled == 0 or self._holds_a_placeholder(column, cells)):
             return True
-        is_enough = self.are_asked_for or len(self) >= _FEWEST_STRAYS
-        return is_enough and 2 * filled <= usual * len(self) and _is_too_few(filled, len(self), usual)
+        return (
+            len(self) >= _FEWEST_STRAYS
+            and 2 * filled <= usual * len(self)
+            and _is_too_few(filled, len(self), usual)
+        )
 
     def are_new(self, column: Column) -> Mask:
         """Which of them have a value that no labelled row has."""

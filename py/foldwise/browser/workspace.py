@@ -83,15 +83,22 @@ class Workspace:
     def abandon_reading(self) -> None:
         self._reader = None
 
-    def splits_key(self, question: Json) -> str:
-        """The name under which the page stores the splits for this question. Stored data depends on it."""
+    def splits_keys(self, question: Json) -> Json:
+        """The names under which the page stores the splits for this question. Stored data depends on them.
+
+        Those that the user has `given` win. Those that were `made` must not stand in the way of another
+        choice of regime, so their name holds whatever that choice rests on.
+        """
         from foldwise.jobs.question import Question
 
         asked = Question.from_json(question)
         layout, design = asked.layout(self.table()), asked.design
         origin, is_stratified = layout.origin, design.stratify and layout.target.task != "regression"
         key = [origin.digest, origin.target, origin.regime, sorted(origin.group), origin.time]
-        return json.dumps([*key, design.folds, is_stratified, design.shares, design.horizon, design.gap])
+        given = [*key, design.folds, is_stratified, design.shares, design.horizon, design.gap]
+        grounds = [sorted(asked.exclude), sorted(asked.keep), asked.auto_exclude] if asked.is_open else []
+        made = [*given, asked.regime, *grounds] if origin.regime == "iid" else given
+        return {"given": json.dumps(given), "made": json.dumps(made)}
 
     def prepare(self, question: Json, splits: str | None = None, source: str = "The split file") -> Json:
         from foldwise.jobs.planning import prepare

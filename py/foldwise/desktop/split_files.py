@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from foldwise.desktop.files import FilePath, TableSource, path_of, write_atomically
@@ -9,7 +11,7 @@ from foldwise.desktop.terminal import warn
 from foldwise.errors import InputError
 from foldwise.formats import NewerFormatError
 from foldwise.jobs.question import Question
-from foldwise.splits import Design, Splits, format_splits, parse_splits
+from foldwise.splits import Design, Splits, format_splits, make_splits, parse_splits
 from foldwise.splits.checks import check_table, question_differences, table_differences
 from foldwise.table import Table
 
@@ -65,6 +67,17 @@ def find_splits(
         return None
     tell(f"Using the splits in {path}.")
     return splits
+
+
+def settled_splits(path: FilePath | None, table: Table, question: Question) -> Splits | None:
+    """The file's, if they are just what `--regime iid` would make, as a stored choice stands against auto."""
+    if path is None or not question.is_open:
+        return None
+    with suppress(InputError):
+        stored, random = load_splits(path), make_splits(question.layout(table), question.design)
+        if stored.origin == random.origin and stored.digest == random.first_repeats(stored.repeats).digest:
+            return replace(random, chosen=stored.chosen)
+    return None
 
 
 def save_splits(splits: Splits, path: FilePath, *, force: bool = False) -> bool:

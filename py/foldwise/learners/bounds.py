@@ -7,7 +7,7 @@ import numpy as np
 from foldwise.aliases import Floats
 from foldwise.learners.learner import Fold, Prediction
 
-# What was never 0, such as a price, may go well below anything seen, but not to nothing.
+# What was never 0, such as a price, may go well below anything seen. Only time takes it to nothing.
 _LEAST_SHARE_OF_SMALLEST = 0.1
 _ROWS_AT_A_CEILING = 3
 
@@ -22,9 +22,10 @@ class Bounds:
         if fold.classes:
             return cls()
         least, most = float(fold.labels.min()), float(fold.labels.max())
+        share = _LEAST_SHARE_OF_SMALLEST if fold.times is None else 0.0
         if least >= 0:
-            return cls(_LEAST_SHARE_OF_SMALLEST * least, _ceiling(fold, most))
-        return cls(high=_LEAST_SHARE_OF_SMALLEST * most) if most <= 0 else cls()
+            return cls(share * least, _ceiling(fold, most))
+        return cls(high=share * most) if most <= 0 else cls()
 
     def clip(self, values: Floats) -> Floats:
         return values if self == Bounds() else np.clip(values, self.low, self.high)

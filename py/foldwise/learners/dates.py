@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from foldwise.aliases import Floats
+from foldwise.aliases import Floats, Ints
 from foldwise.numerics.months import first_day_of, month_of
 from foldwise.table import Column
 from foldwise.table.labels import SECONDS_PER_DAY
@@ -18,10 +18,18 @@ _MOST_PAIRED = 4
 _DAYS_TO_SEE = {"weekday": 13, "month": 540, "day of month": 59, "hour": 1}
 
 
-def with_date_parts(columns: Sequence[Column]) -> list[Column]:
-    """The columns, then each date's weekday, month and hour, and the days between the first few dates."""
+def with_date_parts(columns: Sequence[Column], earlier: Ints | None = None) -> list[Column]:
+    """The columns, then each date's weekday, month and hour, and the days between the first few dates.
+
+    To predict rows that come after the `earlier` ones, only cycles that have recurred among those are of use.
+    """
     dates = [column for column in columns if column.type == "date"]
-    parts = [_part(date, name) for date in dates for name in ("weekday", "month", "hour")]
+    parts = [
+        _part(date, name)
+        for date in dates
+        for name in ("weekday", "month", "hour")
+        if earlier is None or _days_spanned(date.values[earlier]) >= _DAYS_TO_SEE[name]
+    ]
     gaps = [
         Column(
             f"{later.name} (days since {first.name})",
@@ -35,13 +43,17 @@ def with_date_parts(columns: Sequence[Column]) -> list[Column]:
 
 def calendar_parts(time: Column, known: Floats) -> list[Column]:
     """The cyclic parts of a time column that vary, and recur, among the `known` times."""
-    sample, days = Column(time.name, "date", known), np.ptp(known) / SECONDS_PER_DAY
+    sample, days = Column(time.name, "date", known), _days_spanned(known)
     is_daily = np.diff(np.unique(known)).min(initial=np.inf) < 28 * SECONDS_PER_DAY
     return [
         _part(time, name)
         for name, needed in _DAYS_TO_SEE.items()
         if days >= needed and (is_daily or name == "month") and _varies(_part(sample, name))
     ]
+
+
+def _days_spanned(seconds: Floats) -> float:
+    return float(np.fmax.reduce(seconds) - np.fmin.reduce(seconds)) / SECONDS_PER_DAY
 
 
 def _varies(column: Column) -> bool:

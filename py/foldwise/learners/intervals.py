@@ -5,11 +5,15 @@ import numpy as np
 from foldwise.aliases import Floats
 from foldwise.learners.bounds import Bounds
 from foldwise.learners.learner import Fold, Prediction
-from foldwise.learners.spread import Spread
+from foldwise.learners.spread import Spread, stretches
+from foldwise.numerics import mean, sample_variance, totals_by
+from foldwise.splits.counting import number_by_value
 
 DEFAULT_LEVEL = 0.8
 _MISSES_IN_EACH_TAIL = 12
 _KNOTS = 9
+_SURE_OF_A_TREND = 16
+"""A mean drift counts from four standard errors, since one stretch resembles the next."""
 
 
 def prediction_intervals(fold: Fold, prediction: Prediction, level: float) -> Floats | None:
@@ -21,6 +25,8 @@ def prediction_intervals(fold: Fold, prediction: Prediction, level: float) -> Fl
     misses = fold.labels[held] - guesses
     spread = Spread.fit(fold, rows, guesses, misses)
     misses = misses / spread.of(rows, guesses)
+    if fold.times is not None:
+        guesses, misses = np.tile(guesses, 2), _with_drift_mirrored(misses, fold.times[rows])
     tail = (1 - level) / 2
     knots = np.quantile(guesses, (np.arange(_KNOTS) + 0.5) / _KNOTS)
     offsets = np.array([_quantiles(misses, _nearness(guesses, knot, tail), tail) for knot in knots])
@@ -28,6 +34,18 @@ def prediction_intervals(fold: Fold, prediction: Prediction, level: float) -> Fl
     low = values + sizes * np.minimum(np.interp(values, knots, offsets[:, 0]), 0)
     high = values + sizes * np.maximum(np.interp(values, knots, offsets[:, 1]), 0)
     return Bounds.of(fold).clip(np.stack([low, high], axis=1))
+
+
+def _with_drift_mirrored(misses: Floats, times: Floats) -> Floats:
+    """A stretch of time may as well miss the other way, but for what all stretches agree on: a trend."""
+    runs = number_by_value(stretches(times))
+    drift = totals_by(runs, misses) / totals_by(runs, None)
+    usual, doubt = (
+        mean(drift),
+        _SURE_OF_A_TREND * sample_variance(drift) / len(drift) if drift[1:].size else 0,
+    )
+    trend = usual * max(1 - doubt / (usual * usual), 0) if usual * usual else 0.0
+    return np.concatenate([misses, misses - 2 * (drift[runs] - trend)])
 
 
 def _nearness(guesses: Floats, knot: float, tail: float) -> Floats:

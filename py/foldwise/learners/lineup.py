@@ -61,7 +61,9 @@ class Lineup:
         is_blended = "blend" in self.models
         bounds, fold = Bounds.of(fold), tamed(fold)
         fold = replace(
-            fold, features=with_date_parts(fold.features), needs_held_out=fold.needs_held_out or is_blended
+            fold,
+            features=with_date_parts(fold.features, None if fold.times is None else fold.train),
+            needs_held_out=fold.needs_held_out or is_blended,
         )
         names = [name for name in self.running if name not in made]
         costs = {name: self.costs.get(name, name in LEARNED) + 1e-3 for name in names}

@@ -21,6 +21,7 @@ _MOST_ROWS = 5_000
 _MOST_CELLS = 250_000
 _FEWEST_ROWS = 30
 _PASSES = 5
+_STRETCHES = 10
 _ROWS_PER_RANGE, _MOST_RANGES = 40, 8
 # A miss of nearly 0 is luck, and its logarithm would outweigh many others.
 _LEAST_MISS = 0.3
@@ -69,6 +70,11 @@ class Spread:
         return exp(logarithms)
 
 
+def stretches(times: Floats) -> Ints:
+    """A number for each of a few runs in time, of about equally many rows."""
+    return np.searchsorted(np.sort(times), times).astype(np.int64) * _STRETCHES // len(times)
+
+
 def _log_sizes(sizes: Floats) -> Floats:
     """Centred, and stretched to make up for how the least miss flattens them."""
     lifted = sizes / mean(sizes) + _LEAST_MISS
@@ -77,11 +83,11 @@ def _log_sizes(sizes: Floats) -> Floats:
 
 
 def _echo(fold: Fold, rows: Ints, left: Floats) -> float:
-    """How many rows give the evidence of one, where those of a time, a group or a copy miss alike."""
+    """How many rows give the evidence of one, where those of a period, a group or a copy miss alike."""
     units = next((each for each in (fold.times, fold.groups, fold.copies) if each is not None), None)
     if units is None or not left.any():
         return 1.0
-    sums = totals_by(number_by_value(units[rows]), left)
+    sums = totals_by(stretches(units[rows]) if units is fold.times else number_by_value(units[rows]), left)
     return max(dot(sums, sums) / dot(left, left), 1.0)
 
 

@@ -21,10 +21,10 @@ from foldwise.table import Column
 _FEWEST_ROWS = 20
 _MOST_SHARE = 0.04
 _TAIL_STEPS = 20
-_NARROWEST_GAP = 3.0
+_NARROWEST_GAP = 2.5
 """As the ratio of two values' distances from the median."""
-_TAIL_STEPS_IN_A_GAP = 5.0
-"""Under a tail as heavy as Pareto's, so wide a gap comes about once in 150 columns."""
+_TAIL_STEPS_IN_A_GAP = 4.0
+"""Under a tail as heavy as Pareto's, so wide a gap comes about once in 50 columns."""
 _STAND_IN_SHARE = 0.9
 
 
@@ -87,7 +87,8 @@ def _count_beyond_gap(distances: Floats, least: float, most: int) -> int:
     distances = distances[distances > 0][: most + _TAIL_STEPS + 1] + least
     for count in positions(distances[:-1][:most] / _NARROWEST_GAP > distances[1:][:most])[::-1] + 1:
         tail = distances[count : count + _TAIL_STEPS + 1]
-        if len(np.unique(tail)) >= _TAIL_STEPS // 4:
+        # The same slip is seldom made three times.
+        if len(np.unique(tail)) >= _TAIL_STEPS // 4 and (count < 3 or distances[0] > distances[count - 1]):
             # Hill's estimate of the first step beyond a tail, from the steps within it.
             step = mean(log(tail[:-1]) - log(tail[-1:]))
             gap = log(distances[count - 1 : count + 1])

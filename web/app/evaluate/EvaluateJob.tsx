@@ -89,7 +89,7 @@ function Thoroughness({ bench: { asking, choosing, offer } }: { bench: Bench }) 
         Save a run’s predictions in this browser until the full run ends, so that a quick or stopped one can
         go on
       </Checkbox>
-      {protocol && protocol.regime !== "iid" && (
+      {protocol && (protocol.regime !== "iid" || protocol.copies) && (
         <Checkbox checked={choices.compare_random} onChange={(compare_random) => choose({ compare_random })}>
           Also show how much random splits would flatter the score
         </Checkbox>

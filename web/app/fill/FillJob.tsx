@@ -8,6 +8,7 @@ import { AmbiguityButtons, FileOptions } from "../table/ReadingControls";
 import type { Bench } from "../Workbench";
 import { type FillAction, Filled } from "./Filled";
 import type { Filling } from "./useFill";
+import { usePlan } from "./usePlan";
 import type { SecondTable } from "./useSecondTable";
 
 interface Props {
@@ -15,10 +16,12 @@ interface Props {
   filling: Filling;
 }
 
-export function FillJob({ bench, filling, actions }: Props & { actions: FillAction[] }) {
+export function FillJob({ bench: shared, filling, actions }: Props & { actions: FillAction[] }) {
+  const bench = { ...shared, asking: { ...shared.asking, problem: usePlan(shared, filling) } };
   const { question, problem, failure, pending } = bench.asking;
   const column = bench.opened.table.columns.find(({ name }) => name === question?.target);
   const fault = bench.offer?.fills_untested ? undefined : failure;
+  const shownFindings = [...bench.opened.findings, ...(problem?.findings ?? [])];
   function start() {
     if (fault && !pending) return goToRegion("The question");
     filling.start();
@@ -58,7 +61,9 @@ export function FillJob({ bench, filling, actions }: Props & { actions: FillActi
           isRegression={problem?.task === "regression"}
         />
       </QuestionCard>
-      {filling.hasStarted && <Filled bench={bench} filling={filling} actions={actions} />}
+      {filling.hasStarted && (
+        <Filled bench={{ ...bench, shownFindings }} filling={filling} actions={actions} />
+      )}
     </>
   );
 }

@@ -34,6 +34,7 @@ interface Progress {
 
 interface SavedSettings {
   question: Asked;
+  splits: string | null;
   options: FillOptions;
   reading: ReadOptions;
 }
@@ -95,7 +96,7 @@ export function useFill({ engine, opened, asking, choosing, reread }: Needs) {
         question: question && forEngine(question),
         options: { ...usual, ...options, ...amended, ...(settled?.problem?.task !== "binary" && NO_RULE) },
         rows_slot: usesSecond ? await second.slot() : null,
-        splits: settled?.problem && settled.storage ? await engine.call("split_file") : null,
+        splits: settled?.problem && settled.hasGivenSplits ? await engine.call("split_file") : null,
       };
       await engine.call("fill.start", { ...request, runner, weights, catalog: await listModels() }, signal);
       await takeTurns(() => engine.call<Progress | null>("fill.advance"), watcher, signal);
@@ -124,7 +125,7 @@ export function useFill({ engine, opened, asking, choosing, reread }: Needs) {
       const saved = await settingsOf(text);
       const { target } = saved.question;
       await engine.call("page.require_column", { name: target });
-      asking.ask(saved.question);
+      await asking.adopt(saved.question, saved.splits);
       setOwn({ target, options: saved.options, source });
       setFailures({});
     } catch (error) {

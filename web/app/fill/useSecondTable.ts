@@ -5,7 +5,7 @@ import { asFailure, type Engine, type Failure } from "../../engine/engine";
 import type { ReadOptions, TableDescription } from "../../engine/types";
 import type { OpenTable } from "../open/useTable";
 
-const SLOT = "rows";
+export const SLOT = "rows";
 
 interface Chosen {
   file: File;

@@ -21,7 +21,9 @@ export function Features({ names, question, problem, change }: Props) {
     exclusions.get(name)?.code === "free_text";
   // The user's own choices are read from the question, so that a tick never waits for the engine.
   const isOutByDefault = (name: string) =>
-    question.group?.includes(name) || !CHOSEN_CODES.includes(exclusions.get(name)?.code ?? "flagged");
+    question.group?.includes(name) ||
+    (exclusions.get(name)?.code === "group" && problem?.protocol.chosen) ||
+    !CHOSEN_CODES.includes(exclusions.get(name)?.code ?? "flagged");
   const isUsed = (name: string) =>
     !isBarred(name) &&
     !question.exclude?.includes(name) &&

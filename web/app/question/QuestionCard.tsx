@@ -81,12 +81,7 @@ export function QuestionCard({ bench, title, start, failure, actions, notice, le
           <>
             <AdviceList findings={problem?.findings ?? []} remedies={bench.remedies} />
             {lead}
-            <SplitQuestions
-              table={table}
-              question={question}
-              findings={problem?.findings ?? []}
-              change={change}
-            />
+            <SplitQuestions table={table} question={question} asking={bench.asking} />
             <Features
               names={targets.map(([name]) => name)}
               question={question}

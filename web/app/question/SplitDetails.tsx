@@ -79,8 +79,9 @@ export function SplitDetails({ question, asking }: { question: Asked; asking: As
   );
 }
 
-function inBrief({ repeats, folds, group, time }: Problem["protocol"]): string {
-  const by = time ? `in order of ${time}` : group.length > 0 ? `by ${group.join(" and ")}` : "at random";
+function inBrief({ repeats, folds, group, time, copies }: Problem["protocol"]): string {
+  const random = copies ? "at random with copies together" : "at random";
+  const by = time ? `in order of ${time}` : group.length > 0 ? `by ${group.join(" and ")}` : random;
   if (repeats * folds === 1) return `${by}, one holdout`;
   return `${by}, ${time ? counted(folds, "window") : `${counted(repeats, "repeat")} of ${counted(folds, "fold")}`}`;
 }

@@ -3,21 +3,26 @@
 import { useState } from "preact/hooks";
 import type { TableDescription } from "../../engine/types";
 import { Checkbox, Input, Radios, Select } from "../controls";
-import { NO_TIME } from "./asked";
-import type { Advice, Asked } from "./types";
+import { isOpen, NO_TIME } from "./asked";
+import type { Asked } from "./types";
+import type { Asking } from "./useProblem";
 
 const NO_OR_YES = ["No", "Yes"];
 
 interface Props {
   table: TableDescription;
   question: Asked;
-  findings: Advice[];
-  change(choices: Partial<Asked>): void;
+  asking: Asking;
 }
 
-export function SplitQuestions({ table, question, findings, change }: Props) {
+export function SplitQuestions({ table, question, asking }: Props) {
+  const { problem, change } = asking;
+  const findings = problem?.findings ?? [];
+  // What Foldwise has chosen stands as the answers, until the user gives another.
+  const chosen = isOpen(question) && problem?.protocol.chosen ? problem.protocol : undefined;
   const [undecided, setUndecided] = useState({ key: false, time: false });
-  const { target, time, group = [], returning = [] } = question;
+  const { target, returning = [] } = question;
+  const { time, group = [] } = chosen ?? question;
   const others = table.columns.map(({ name }) => name).filter((name) => name !== target);
   const key = group.length > 0 ? group : returning;
   const areNew = group.length > 0 ? !time : key.length === 0 && !time;
@@ -26,11 +31,13 @@ export function SplitQuestions({ table, question, findings, change }: Props) {
   function answer(names: string[], asNew: boolean, nextTime: string | null | undefined) {
     const grouped = asNew || nextTime ? names : [];
     const neverInputs = nextTime ? [nextTime] : grouped;
+    const wasStricter = group.length > 0 || Boolean(time);
     change({
+      regime: grouped.length > 0 || nextTime ? "auto" : wasStricter ? "iid" : question.regime,
       group: grouped,
       returning: asNew ? [] : names,
       keep: question.keep?.filter((name) => !neverInputs.includes(name)),
-      ...(nextTime !== time && { ...NO_TIME, time: nextTime ?? null }),
+      ...(nextTime !== question.time && { ...NO_TIME, time: nextTime ?? null }),
     });
   }
 
@@ -97,20 +104,49 @@ export function SplitQuestions({ table, question, findings, change }: Props) {
                 name="horizon"
                 hint="such as 4 or 14 days"
                 value={question.horizon}
-                onChange={(text) => change({ horizon: text || null, forecast: text ? true : undefined })}
+                onChange={(text) =>
+                  change({ time, horizon: text || null, forecast: text ? true : undefined })
+                }
               />
             )}
           </div>
         ) : (
           <p class="quiet">If so, the models are tested on later rows than they learn from.</p>
         )}
-        {table.columns.some(({ name, type }) => name === time && type === "date") && (
+        {!chosen && table.columns.some(({ name, type }) => name === time && type === "date") && (
           <Checkbox checked={question.calendar === true} onChange={(calendar) => change({ calendar })}>
             Let the models use its weekday and month
           </Checkbox>
         )}
       </div>
+      <WhoChose
+        question={question}
+        asking={asking}
+        onReset={() => setUndecided({ key: false, time: false })}
+      />
     </div>
+  );
+}
+
+function WhoChose({ question, asking, onReset }: Omit<Props, "table"> & { onReset(): void }) {
+  const { problem, hasGivenSplits } = asking;
+  if (isOpen(question) && !hasGivenSplits) {
+    if (!problem || (problem.protocol.regime === "iid" && !problem.kinds)) return null;
+    const apart = problem.kinds && ` Each kind of row gets its own test: ${problem.kinds.join(", ")}.`;
+    return <p class="quiet who-chose">Foldwise chose these answers, and you can change them.{apart}</p>;
+  }
+  function reset() {
+    onReset();
+    if (isOpen(question)) asking.forgetSplits();
+    else asking.change({ ...NO_TIME, regime: "auto", group: [], returning: [] });
+  }
+  return (
+    <p class="quiet who-chose buttons">
+      {isOpen(question) && "The splits that this browser keeps for this table decide the test."}
+      <button type="button" class="small plain" onClick={reset}>
+        {isOpen(question) ? "Forget them and let Foldwise choose" : "Let Foldwise choose the test"}
+      </button>
+    </p>
   );
 }
 

@@ -21,7 +21,13 @@ export function retargeted(question: Asked | undefined, target: string): Asked {
   };
 }
 
-/** As Python takes it. With a time column, returning entities are the series. */
+/** Whether the user has left the kind of test to Foldwise. */
+export const isOpen = ({ regime, group, time, returning }: Asked) =>
+  regime !== "iid" && !group?.length && !time && !returning?.length;
+
+/** As Python takes it. Returning entities are tested at random or, with a time column, are the series. */
 export function forEngine({ returning, ...question }: Asked): Asked {
-  return question.time && !question.group?.length ? { ...question, group: returning } : question;
+  if (question.group?.length) return question;
+  if (question.time) return { ...question, group: returning };
+  return returning?.length ? { ...question, regime: "iid" } : question;
 }

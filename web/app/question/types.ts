@@ -27,4 +27,6 @@ export interface Advice extends Finding {
 
 export interface AdvisedProblem extends Problem {
   findings: Advice[];
+  /** In words, where the rows to predict are of several kinds. */
+  kinds?: string[];
 }

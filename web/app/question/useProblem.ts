@@ -9,10 +9,17 @@ import type { OpenTable } from "../open/useTable";
 import { forEngine, retargeted } from "./asked";
 import type { Advice, AdvisedProblem, Asked } from "./types";
 
+interface Keys {
+  given: string;
+  made: string;
+}
+
 interface Answer {
   /** What was asked, by which a late answer to an earlier question is known. */
   to: [OpenTable, Asked];
-  key?: string;
+  keys?: Keys;
+  /** Whether its splits are the user's own, which win over any choice of Foldwise's. */
+  hasGivenSplits?: boolean;
   storage?: "stored" | "unsaved";
   problem?: AdvisedProblem;
   failure?: Failure;
@@ -61,7 +68,7 @@ export function useProblem(engine: Engine, opened: OpenTable) {
         source: `The split file ${file.name}`,
       };
       const adopted = (await engine.call<{ question: Asked }>("prepare", given)).question;
-      const key = await engine.call<string>("splits_key", { question: adopted });
+      const key = (await engine.call<Keys>("splits_keys", { question: adopted })).given;
       const [stored, imported] = [await loadSplits(key), await engine.call<string>("split_file")];
       const replaces = stored !== undefined && stored !== imported;
       const agreed = !replaces || confirm("Replace the splits that this browser keeps for this question?");
@@ -75,8 +82,8 @@ export function useProblem(engine: Engine, opened: OpenTable) {
   /** What the worker holds once every change has gone through, with its splits now stored. */
   async function settle(): Promise<Answer | undefined> {
     const settled = latest.current;
-    if (settled?.key && settled.problem && !settled.storage) {
-      const saved = await saveSplits(settled.key, await engine.call("split_file"));
+    if (settled?.keys && settled.problem && !settled.storage) {
+      const saved = await saveSplits(settled.keys.made, await engine.call("split_file"));
       setAnswer({ ...settled, storage: saved ? "stored" : "unsaved" });
     }
     return settled;
@@ -87,6 +94,7 @@ export function useProblem(engine: Engine, opened: OpenTable) {
     question,
     problem: current?.problem,
     storage: current?.storage,
+    hasGivenSplits: Boolean(current?.hasGivenSplits),
     failure: current?.failure,
     fileFailure,
     pending: question !== undefined && (current?.to[0] !== opened || current?.to[1] !== question),
@@ -99,9 +107,16 @@ export function useProblem(engine: Engine, opened: OpenTable) {
       inTurn(async () => download("splits.json", await engine.call("split_file"))).catch((error) =>
         setFileFailure(asFailure(error)),
       ),
+    /** A saved report's question, with the splits that it had if new ones would differ. */
+    adopt: (saved: Asked, splits: string | null) =>
+      inTurn(async () => {
+        const key = splits && (await engine.call<Keys>("splits_keys", { question: saved })).given;
+        if (splits && key && !(await loadSplits(key))) await saveSplits(key, splits);
+        ask(saved);
+      }),
     forgetSplits: () =>
       inTurn(async () => {
-        if (answer?.key) await forgetSplits(answer.key);
+        for (const key of Object.values(answer?.keys ?? {})) await forgetSplits(key);
         if (question) ask({ ...question });
       }),
   };
@@ -111,8 +126,10 @@ async function prepare(engine: Engine, opened: OpenTable, asked: Asked): Promise
   const answer: Answer = { to: [opened, asked] };
   const question = forEngine(asked);
   try {
-    answer.key = await engine.call<string>("splits_key", { question });
-    const splits = await loadSplits(answer.key);
+    answer.keys = await engine.call<Keys>("splits_keys", { question });
+    const given = await loadSplits(answer.keys.given);
+    const splits = given ?? (await loadSplits(answer.keys.made));
+    answer.hasGivenSplits = given !== undefined;
     if (splits) answer.storage = "stored";
     const problem = await engine.call<Problem>("prepare", {
       question,

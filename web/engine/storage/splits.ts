@@ -53,7 +53,8 @@ async function listSplits(): Promise<Stored[]> {
 }
 
 function described(key: string, text: string): Stored {
-  const [, target, regime] = JSON.parse(key);
+  const [, target] = JSON.parse(key);
+  const regime = text.match(/"regime":\s*"(\w+)"/)?.[1] ?? "iid";
   const rows = Number(text.match(/"rows":\s*(\d+)/)?.[1] ?? 0).toLocaleString("en");
   const title = `${target}: ${regime === "iid" ? "random" : regime} splits of ${rows} rows`;
   return { kind: "splits", key, title, bytes: text.length };

@@ -19,8 +19,10 @@ from foldwise.jobs.remedies import question_remedies
 from foldwise.jobs.saved import SavedSettings
 from foldwise.network.backend import WASM
 from foldwise.network.inference import Network
-from foldwise.splits import format_splits, parse_splits
+from foldwise.splits import Splits, format_splits, parse_splits
+from foldwise.splits.meaning import kind_of_rows
 from foldwise.table import OutputFormat
+from foldwise.table.labels import counted
 
 
 class Desk:
@@ -45,10 +47,15 @@ class Desk:
             "reading": saved.reading(table),
         }
 
-    def plan(self, question: Json, rows_slot: str | None, splits: str | None) -> list[Json]:
+    def plan(self, question: Json, rows_slot: str | None, on_prepared_splits: bool) -> list[Json]:
         """For each kind of row to predict, the columns and the test that a run would take."""
+        splits = self._workspace.problem.splits if on_prepared_splits else None
         return [
-            {**problem.to_json(), "findings": question_remedies(problem), "rows": len(problem.upcoming)}
+            {
+                **problem.to_json(),
+                "findings": question_remedies(problem),
+                "upcoming": f"{counted(len(problem.upcoming), 'row')} {kind_of_rows(problem.layout.origin)}",
+            }
             for problem in self._problems(question, rows_slot, splits)
         ]
 
@@ -64,7 +71,8 @@ class Desk:
     ) -> Json:
         await self._give_up()
         workspace, asked = self._workspace, FillOptions.from_json(options)
-        problems = self._problems(question, rows_slot, splits)
+        given = None if splits is None else parse_splits(splits, "The split file")
+        problems = self._problems(question, rows_slot, given)
 
         async def load_network() -> Network:
             return await workspace.network.load(
@@ -109,8 +117,7 @@ class Desk:
     def answer(self) -> Answer:
         return present(present(self._filling, "run").answer, "prediction")
 
-    def _problems(self, question: Json, rows_slot: str | None, splits: str | None) -> list[Problem]:
-        given = None if splits is None else parse_splits(splits, "The split file")
+    def _problems(self, question: Json, rows_slot: str | None, given: Splits | None) -> list[Problem]:
         second = None if rows_slot is None else self._workspace.table(rows_slot)
         return prepare_to_fill(self._workspace.table(), Question.from_json(question), given, second)
 

@@ -11,7 +11,7 @@ from foldwise.desktop.commands.question import RepeatsOption, with_question_opti
 from foldwise.desktop.commands.reading import TableArgument, with_reading_options
 from foldwise.desktop.files import FilePath, TableSource, load_table, path_of, require_other_file
 from foldwise.desktop.progress import spinner
-from foldwise.desktop.split_files import default_path, save_splits
+from foldwise.desktop.split_files import default_path, save_splits, settled_splits
 from foldwise.desktop.terminal import JsonFlag, print_findings, print_json, print_table, say
 from foldwise.errors import InputError
 from foldwise.jobs.planning import prepare
@@ -43,9 +43,10 @@ def split(
     question = Question.from_json({"target": target, **choices})
     if out is not None:
         require_other_file(out, table)
-    problem = prepare(load_table(table, reading), question)
+    read = load_table(table, reading)
+    path = default_path(table, read.column(target).name) if out is None else out
+    problem = prepare(read, question, None if force else settled_splits(path, read, question))
     problem = replace(problem, splits=problem.splits.first_repeats(repeats))
-    path = default_path(table, problem.target.name) if out is None else out
     written = path is not None and save_splits(problem.splits, path, force=force)
     return {"file": None if path is None else str(path), "written": written, **split_report(problem)}
 

@@ -35,6 +35,7 @@ class Flattery:
     random: list[float]
     """On the same test rows, each predicted in a random split. Pairing takes out which rows are hard."""
     guessing: float
+    test_to_train: float
 
     @property
     def ratio(self) -> float:
@@ -46,7 +47,8 @@ class Flattery:
         if len(self.strict) < 2 or self.ratio >= 1 - MATERIAL:
             return False
         gaps = np.subtract(self.strict, self.random) / self.guessing
-        return mean(gaps) > max(_STANDARD_ERRORS * math.sqrt(sample_variance(gaps) / len(gaps)), _LEAST_GAP)
+        noise = math.sqrt((1 / len(gaps) + self.test_to_train) * sample_variance(gaps))
+        return mean(gaps) > max(_STANDARD_ERRORS * noise, _LEAST_GAP)
 
 
 def measure_flattery(random: Problem, stricter: Problem) -> Flattery:
@@ -76,6 +78,7 @@ def measure_flattery(random: Problem, stricter: Problem) -> Flattery:
         [error(rows, hard[rows]) for rows in tests],
         [error(rows, easy[rows]) for rows in tests],
         0.5 if by_rank else error(everything, guesses[everything]) or 1.0,
+        sum(len(each.test) for each in splits) / sum(len(each.train) for each in splits),
     )
 
 

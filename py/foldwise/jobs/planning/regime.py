@@ -139,7 +139,7 @@ def _explained(problem: Problem, setting: Setting) -> Problem:
             if setting.upcoming.are_asked_for
             else f"Random splits would flatter the score, so the models are tested on rows {kind}."
         )
-        remedy = "To deal the rows at random all the same, say so (--regime iid)."
+        remedy = "The rows can be dealt at random all the same (--regime iid)."
         actions = (Action("Test at random", "regime", "iid"),)
         finding = Finding("chosen_regime", message, origin.time or origin.group[0], remedy, actions=actions)
     elif passed_over:

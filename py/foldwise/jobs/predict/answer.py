@@ -37,7 +37,8 @@ class Piece:
     prediction: Prediction
 
     def unusual(self) -> list[str | None]:
-        columns = [each for each in self.blanks.columns if each.name != self.problem.layout.origin.time]
+        time = None if self.problem.splits.chosen else self.problem.layout.origin.time
+        columns = [each for each in self.blanks.columns if each.name != time]
         return unusual_reasons(columns, self.blanks.fold, self.problem.reach)
 
     def intervals(self, level: float) -> Floats:

@@ -1,0 +1,32 @@
+/** The problem as filling sets it. Its rows to predict may call for other columns or another test. */
+
+import { useMemo } from "preact/hooks";
+import { forEngine } from "../question/asked";
+import type { AdvisedProblem } from "../question/types";
+import { useCall } from "../useCall";
+import type { Bench } from "../Workbench";
+import type { Filling } from "./useFill";
+import { SLOT } from "./useSecondTable";
+
+type Kind = AdvisedProblem & { upcoming: string };
+
+export function usePlan(
+  { engine, asking }: Bench,
+  { usesSecond, second }: Filling,
+): AdvisedProblem | undefined {
+  const { question, problem, pending, hasGivenSplits } = asking;
+  const rows = usesSecond ? second.chosen?.table : undefined;
+  const request = question && {
+    question: forEngine(question),
+    rows_slot: rows ? SLOT : null,
+    on_prepared_splits: hasGivenSplits,
+  };
+  const asked = problem && !pending ? request : undefined;
+  const subject = useMemo(() => [problem, rows], [problem, rows]);
+  const { result, isCurrent } = useCall<Kind[]>(engine, "fill.plan", asked, subject);
+  const main = result?.[0];
+  // Until the next plan comes, the last one for this target spares the page a flicker.
+  if (!problem || !result || !main || !(isCurrent || main.target.name === problem.target.name))
+    return problem;
+  return { ...main, kinds: result.length > 1 ? result.map(({ upcoming }) => upcoming) : undefined };
+}
