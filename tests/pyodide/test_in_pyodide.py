@@ -46,6 +46,7 @@ SAME_BITS = [
     "tests.auditing.planted:every_decision",
     "tests.audit.sheets:every_audit",
     "tests.learners.folds:every_prediction",
+    "tests.jobs.untidy:every_plan",
 ]
 
 

@@ -25,7 +25,7 @@ _NARROWEST_GAP = 2.5
 """As the ratio of two values' distances from the median."""
 _TAIL_STEPS_IN_A_GAP = 4.0
 """Under a tail as heavy as Pareto's, so wide a gap comes about once in 50 columns."""
-_STAND_IN_SHARE = 0.9
+_STAND_IN_SHARE = 0.75
 
 
 @dataclass(frozen=True, eq=False)
