@@ -8,7 +8,7 @@ import typer
 from typer.testing import CliRunner
 
 from foldwise.desktop.cli import COMMANDS, app
-from tests.support.command_line import run_main_with
+from tests.support.command_line import command_at, run_main_with
 
 
 def modules_after(*arguments):
@@ -59,6 +59,26 @@ def test_a_missing_option_comes_with_what_to_give():
     refused = CliRunner().invoke(app, ["predict", "sales.csv"])
     assert refused.exit_code == 2
     assert "Missing option '--out'. The .csv, .tsv or .xlsx file to write." in refused.stderr
+
+
+@pytest.mark.parametrize("path", PATHS[1:])
+def test_no_option_that_takes_one_value_can_be_given_twice(path):
+    command = command_at(f"foldwise {path}")
+    for option in (each for each in command.params if each.param_type_name == "option"):
+        if option.secondary_opts:
+            words, said = [option.opts[0], option.secondary_opts[0]], "are opposites"
+        elif not (option.is_flag or option.multiple):
+            words, said = [option.opts[0], "1", f"{option.opts[-1]}=2"], "is given more than once"
+        else:
+            continue
+        refused = CliRunner().invoke(app, [*path.split(), *words])
+        assert (refused.exit_code, said in refused.stderr) == (2, True), words
+
+
+def test_a_repeatable_option_and_a_plain_flag_can():
+    words = "a.csv --target y --exclude a --exclude b --json --json --quick --quick"
+    given = command_at("foldwise evaluate").make_context("foldwise", words.split()).params
+    assert (list(given["exclude"]), given["as_json"], given["quick"]) == (["a", "b"], True, True)
 
 
 @pytest.mark.parametrize(

@@ -8,18 +8,10 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 import pytest
-import typer
 
-from foldwise.desktop.cli import app
+from tests.support.command_line import command_at
 
 RELEASED = json.loads((Path(__file__).parent / "saved/interface-0.1.0.json").read_text(encoding="utf-8"))
-
-
-def command_at(path):
-    command = typer.main.get_command(app)
-    for name in path.split()[1:]:
-        command = command.resolve_command(typer.Context(command), [name])[1]
-    return command
 
 
 def flags_of(command):

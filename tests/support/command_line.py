@@ -3,10 +3,20 @@ import sys
 import textwrap
 from pathlib import Path
 
+import typer
+
+from foldwise.desktop.app import app
 from foldwise.desktop.bundled import bundled
 
 SAMPLES = bundled("web/samples")
 FOLDWISE = Path(sys.executable).with_name("foldwise")
+
+
+def command_at(path):
+    command = typer.main.get_command(app)
+    for name in path.split()[1:]:
+        command = command.resolve_command(typer.Context(command), [name])[1]
+    return command
 
 
 def run_foldwise(*arguments, **options):

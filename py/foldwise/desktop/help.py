@@ -3,7 +3,7 @@
 from typing import Any
 
 import typer
-from typer.core import TyperCommand, TyperGroup
+from typer.core import TyperCommand, TyperGroup, TyperOption
 
 from foldwise.desktop.examples import examples_of
 
@@ -28,12 +28,24 @@ class Command(TyperCommand):
         _write_parameters(ctx, formatter)
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        self._refuse_repeats(ctx, args)
         try:
             return super().parse_args(ctx, args)
         except typer.BadParameter as error:
             # One that is missing comes without a message, and its help says what to give.
             error.message = error.message or getattr(error.param, "help", "")
             raise
+
+    def _refuse_repeats(self, ctx: Any, args: list[str]) -> None:
+        """The parser would take the last of them, without a word."""
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        for option in (each for each in self.params if isinstance(each, TyperOption)):
+            if option.multiple or given.count(option) < 2:
+                continue
+            if not option.is_flag:
+                ctx.fail(f"{option.opts[0]} is given more than once, and takes one value. Give it once.")
+            if set(option.opts) & set(args) and set(option.secondary_opts) & set(args):
+                ctx.fail(f"{option.opts[0]} and {option.secondary_opts[0]} are opposites. Give one of them.")
 
 
 class Group(TyperGroup):
