@@ -10,4 +10,4 @@ class InputError(FoldwiseError, ValueError):
 
 
 class UnavailableError(FoldwiseError, RuntimeError):
-    """Something that the run needs is missing here: a browser, WebGPU or weights."""
+    """Something that the run needs is missing here: a browser, WebGPU, weights or a disk to write to."""

@@ -81,7 +81,7 @@ def test_async_work_is_cancelled_at_its_next_turn_but_a_download_at_once(is_down
 
 @pytest.mark.parametrize(
     ("pressed_in", "left"),
-    [("desktop.commands.evaluate.write_predictions", "constant"), ("desktop.results.write_json", "linear")],
+    [("desktop.commands.evaluate.write_predictions", "constant"), ("desktop.drafts._put", "linear")],
 )
 def test_a_folder_of_results_is_all_of_one_run(tmp_path, monkeypatch, pressed_in, left):
     (table := tmp_path / "small.csv").write_text(csv_text(30))
@@ -97,7 +97,7 @@ def test_a_folder_of_results_is_all_of_one_run(tmp_path, monkeypatch, pressed_in
     pressing = after_the_last_line if left == "constant" else lambda *given: press() or step(*given)
     monkeypatch.setattr(f"foldwise.{pressed_in}", pressing)
     with pytest.raises(KeyboardInterrupt):
-        foldwise.evaluate(table, models="linear", **options)
+        foldwise.evaluate(table, models="linear", force=True, **options)
     assert {path.name for path in options["out"].iterdir()} == set(results.FILES)
     assert json.loads((options["out"] / "report.json").read_bytes())["leaderboard"] == [left]
     assert f",{left}," in (options["out"] / "predictions.csv").read_text()

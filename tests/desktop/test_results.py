@@ -10,9 +10,9 @@ from foldwise.errors import UnavailableError
 from tests.support.command_line import SAMPLES
 
 
-def evaluate_into(folder):
+def evaluate_into(folder, **options):
     return foldwise.evaluate(
-        SAMPLES / "concrete.csv", target="strength", models="constant", repeats=1, out=folder
+        SAMPLES / "concrete.csv", target="strength", models="constant", repeats=1, out=folder, **options
     )
 
 
@@ -37,5 +37,5 @@ def test_without_a_built_app_the_other_files_are_written_and_the_gap_is_named(tm
     assert "report.html needs the built app. Run `python3 build.py setup`" in capsys.readouterr().err
 
     (tmp_path / "report.html").write_text("last month's")
-    evaluate_into(tmp_path)
-    assert "is from an earlier run" in capsys.readouterr().err
+    evaluate_into(tmp_path, force=True)
+    assert not (tmp_path / "report.html").exists()

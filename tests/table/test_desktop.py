@@ -13,7 +13,7 @@ import polars as pl
 import pytest
 
 from foldwise.desktop.files import load_table, output_format, require_other_file, write_atomically
-from foldwise.errors import InputError
+from foldwise.errors import InputError, UnavailableError
 from foldwise.table import write_table
 from tests.benchmarks.reading import mixed_csv
 from tests.table.helpers import contents, read
@@ -114,7 +114,7 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypat
 
     write_atomically(tmp_path / "out.csv", b"old")
     monkeypatch.setattr(os, "fsync", full_disk)
-    with pytest.raises(InputError, match="No space left"):
+    with pytest.raises(UnavailableError, match="No space left"):
         write_atomically(tmp_path / "out.csv", b"new")
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"out.csv": b"old"}
 

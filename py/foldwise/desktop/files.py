@@ -2,7 +2,6 @@
 
 import json
 import os
-import secrets
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,6 +10,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from foldwise.aliases import Json
+from foldwise.desktop.drafts import Drafts
+from foldwise.desktop.drafts import FilePath as FilePath
 from foldwise.desktop.frames import Frame, read_frame
 from foldwise.errors import InputError
 from foldwise.formats import refuse_newer
@@ -21,8 +22,6 @@ from foldwise.table.reader import BLOCK_BYTES
 STANDARD_INPUT = "-"
 OUTPUT_FORMATS: dict[str, OutputFormat] = {".csv": "csv", ".txt": "csv", ".tsv": "tsv", ".xlsx": "xlsx"}
 
-
-FilePath = str | os.PathLike[str]
 TableSource = FilePath | Frame | Table
 
 
@@ -70,26 +69,6 @@ def require_other_file(path: FilePath, *inputs: TableSource | None) -> None:
             raise InputError(f"{output} is the input, which is never overwritten. Choose another name.")
 
 
-def require_writable_folder(folder: FilePath) -> None:
-    """It need not exist yet. Call it before the work whose results go there."""
-    path = Path(folder).expanduser().absolute()
-    try:
-        nearest = next((place for place in (path, *path.parents) if place.exists()), path)
-    except OSError as error:
-        fault = error.strerror
-    else:
-        if nearest.is_dir() and os.access(nearest, os.W_OK):
-            return
-        fault = f"{nearest} is not a folder that can be written"
-    raise InputError(f"Cannot write in {folder}: {fault}. Choose another place.")
-
-
-def require_no_folder(path: FilePath) -> None:
-    target = Path(path).expanduser()
-    if target.exists() and not target.is_file():
-        raise InputError(f"Cannot write {path}: it is a folder or a device. Give the name of a file.")
-
-
 def stored_json(path: Path, known: int) -> object:
     """What an earlier run left at `path`, or None if that is no JSON. A format above `known` is refused."""
     try:
@@ -113,40 +92,14 @@ def output_format(path: FilePath) -> OutputFormat:
 
 
 def write_atomically(path: FilePath, data: bytes) -> None:
-    with writing_atomically(path) as stream:
-        stream.write(data)
-
-
-def write_json(path: FilePath, report: Json) -> None:
-    write_atomically(path, json_bytes(report))
+    """Readers of `path` see its old contents or all of the new, even if the process dies midway."""
+    with Drafts() as drafts:
+        drafts.add(path, data)
+        drafts.publish()
 
 
 def json_bytes(report: Json) -> bytes:
     return f"{json.dumps(report, indent=2, allow_nan=False)}\n".encode()
-
-
-@contextmanager
-def writing_atomically(path: FilePath) -> Iterator[BinaryIO]:
-    """Readers of `path` see its old contents or all of the new, even if the process dies midway."""
-    target = Path(path).expanduser().resolve()
-    draft = target.parent / f".foldwise-{secrets.token_hex(6)}.tmp"
-    try:
-        require_no_folder(path)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("xb") as stream:
-                if target.exists():
-                    draft.chmod(target.stat().st_mode)
-                yield stream
-                stream.flush()
-                os.fsync(stream.fileno())
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(
-            f"Cannot write {path}: {error.strerror}. Close the file if it is open, or choose another place."
-        ) from None
 
 
 @contextmanager

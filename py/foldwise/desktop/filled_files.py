@@ -6,16 +6,15 @@ from pathlib import Path
 from typing import Self
 
 from foldwise.aliases import Json
+from foldwise.desktop.drafts import Drafts, require_absent, require_no_folder, require_writable_folder
 from foldwise.desktop.files import (
     FilePath,
     TableSource,
+    json_bytes,
     refuse_newer_file,
-    require_no_folder,
     require_other_file,
-    require_writable_folder,
-    write_atomically,
-    write_json,
 )
+from foldwise.desktop.interrupts import holding_ctrl_c
 from foldwise.desktop.terminal import warn
 from foldwise.errors import InputError
 from foldwise.jobs.evaluate.report import FORMAT
@@ -25,6 +24,8 @@ from foldwise.jobs.evaluate.report import FORMAT
 class FilledFiles:
     out: FilePath | None
     report: FilePath | None
+    unclaimed: list[FilePath]
+    """Those that were absent and are not yet written, so that whatever appears there is someone else's."""
     after_first: str | None = None
     """What follows the first predictions, if they are not the last."""
     has_predictions: bool = False
@@ -45,19 +46,28 @@ class FilledFiles:
             require_writable_folder(path.resolve().parent)
             require_no_folder(path)
             require_other_file(path, *inputs)
-            if path.exists() and not force:
-                raise InputError(
-                    f"{path} already exists, and is left as it is. Choose another name, or add --force."
-                )
+            if not force:
+                require_absent(path)
         if report is not None:
             refuse_newer_file(report, FORMAT)
-        return cls(out, report)
+        return cls(out, report, [] if force else [path for path in (out, report) if path is not None])
 
     def save(self, data: bytes | None, report: Json) -> None:
+        files: dict[FilePath, bytes] = {}
         if self.out is not None and data is not None:
-            write_atomically(self.out, data)
-            if self.after_first and not self.has_predictions:
-                warn(f"First predictions are in {self.out}. {self.after_first}")
-            self.has_predictions = True
+            files[self.out] = data
         if self.report is not None:
-            write_json(self.report, report)
+            files[self.report] = json_bytes(report)
+        with Drafts() as drafts:
+            for path, contents in files.items():
+                drafts.add(path, contents)
+            for path in self.unclaimed:
+                require_absent(path)
+            # A stop says whether there are predictions, so it waits until that is noted.
+            with holding_ctrl_c():
+                drafts.publish()
+                self.unclaimed = [path for path in self.unclaimed if path not in files]
+                is_first = self.out in files and not self.has_predictions
+                self.has_predictions |= is_first
+        if is_first and self.after_first:
+            warn(f"First predictions are in {self.out}. {self.after_first}")

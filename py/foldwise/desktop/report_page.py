@@ -1,10 +1,15 @@
 """report.html on the desktop, from the template that is built with the app."""
 
+from pathlib import Path
+
 from foldwise.aliases import Json
 from foldwise.desktop.bundled import built_app
+from foldwise.desktop.drafts import Drafts
+from foldwise.desktop.terminal import warn
+from foldwise.errors import UnavailableError
 from foldwise.formats import refuse_newer
 from foldwise.jobs.evaluate.report import FORMAT
-from foldwise.jobs.report_page import fill_template
+from foldwise.jobs.report_page import fill_template, report_in
 from foldwise.jobs.tournament.report import FORMAT as TOURNAMENT_FORMAT
 
 
@@ -13,3 +18,18 @@ def report_html(report: Json) -> str:
     refuse_newer(report, TOURNAMENT_FORMAT if report.get("job") == "tournament" else FORMAT, "The report")
     template = built_app("report.html") / "report-template.html"
     return fill_template(template.read_text(encoding="utf-8"), report)
+
+
+def draft_page(drafts: Drafts, path: Path, report: Json) -> None:
+    """Without the built views there is no page, which is no reason to lose the other results."""
+    try:
+        page = report_html(report)
+    except UnavailableError as error:
+        warn(str(error))
+        drafts.remove(path)
+    else:
+        drafts.add(path, page.encode())
+
+
+def is_page_of(report: Json, path: Path) -> bool:
+    return path.is_file() and report_in(path.read_text("utf-8", "replace")) == report

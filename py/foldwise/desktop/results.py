@@ -1,27 +1,17 @@
 """The folder of an evaluation's files: checked before the long work, and written after it."""
 
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
 
 from foldwise.aliases import Json
-from foldwise.desktop.files import (
-    FilePath,
-    TableSource,
-    refuse_newer_file,
-    require_other_file,
-    require_writable_folder,
-    write_atomically,
-    write_json,
-    writing_atomically,
-)
-from foldwise.desktop.report_page import report_html
-from foldwise.desktop.split_files import needs_saving, save_splits
-from foldwise.desktop.terminal import warn
-from foldwise.errors import UnavailableError
+from foldwise.desktop.drafts import Drafts, require_absent, require_writable_folder
+from foldwise.desktop.files import FilePath, TableSource, json_bytes, require_other_file, stored_json
+from foldwise.desktop.report_page import draft_page, is_page_of
+from foldwise.desktop.runners import Plan
+from foldwise.desktop.split_files import needs_saving
+from foldwise.jobs.evaluate.evaluation import without_free_text
 from foldwise.jobs.evaluate.report import FORMAT
-from foldwise.splits import Splits
+from foldwise.splits import format_splits
 
 FILES = REPORT, PAGE, SPLITS, PREDICTIONS = "report.json", "report.html", "splits.json", "predictions.csv"
 
@@ -29,32 +19,59 @@ FILES = REPORT, PAGE, SPLITS, PREDICTIONS = "report.json", "report.html", "split
 @dataclass(frozen=True)
 class ResultsFolder:
     path: Path
-    splits: Splits
+    plan: Plan
+    force: bool
 
     @classmethod
-    def checked(cls, out: FilePath, table: TableSource, splits: Splits, *, force: bool) -> "ResultsFolder":
-        path = Path(out).expanduser().absolute()
+    def checked(cls, out: FilePath, table: TableSource, plan: Plan, *, force: bool) -> "ResultsFolder":
+        folder = cls(Path(out).expanduser().absolute(), plan, force)
         require_writable_folder(out)
         for name in FILES:
-            require_other_file(path / name, table)
-        refuse_newer_file(path / REPORT, FORMAT)
-        needs_saving(splits, path / SPLITS, force=force)
-        return cls(path, splits)
+            require_other_file(folder.path / name, table)
+        folder._require_nothing_lost()
+        return folder
 
-    def predictions(self) -> AbstractContextManager[BinaryIO]:
-        """They take longest and so come first, which lets a stop leave the folder as it was."""
-        return writing_atomically(self.path / PREDICTIONS)
+    def save(self, report: Json, drafts: Drafts) -> None:
+        """`drafts` holds the predictions already."""
+        splits = self.plan.problem.splits
+        if needs_saving(splits, self.path / SPLITS, force=True):
+            drafts.add(self.path / SPLITS, format_splits(splits).encode())
+        draft_page(drafts, self.path / PAGE, report)
+        drafts.add(self.path / REPORT, json_bytes(report))
+        # Another run may have finished here since this one began.
+        self._require_nothing_lost()
+        drafts.publish()
 
-    def save(self, report: Json) -> None:
-        save_splits(self.splits, self.path / SPLITS, force=True)
-        write_json(self.path / REPORT, report)
-        save_page(self.path / PAGE, report)
+    def _require_nothing_lost(self) -> None:
+        earlier = stored_json(self.path / REPORT, FORMAT)
+        needs_saving(self.plan.problem.splits, self.path / SPLITS, force=self.force)
+        if self.force:
+            return
+        if not (isinstance(earlier, dict) and self._goes_on_from(earlier)):
+            for name in (REPORT, PAGE, PREDICTIONS):
+                require_absent(self.path / name)
+            return
+        if not is_page_of(earlier, self.path / PAGE):
+            require_absent(self.path / PAGE)
+        predictions = self.path / PREDICTIONS
+        # The report is written last, so later predictions have been edited.
+        if predictions.exists() and predictions.stat().st_mtime > (self.path / REPORT).stat().st_mtime:
+            require_absent(predictions)
 
-
-def save_page(path: Path, report: Json) -> None:
-    """Without the built views there is no page, which is no reason to lose the other results."""
-    try:
-        write_atomically(path, report_html(report).encode())
-    except UnavailableError as error:
-        is_stale = path.exists()
-        warn(f"{error} The {path.name} in {path.parent} is from an earlier run." if is_stale else str(error))
+    def _goes_on_from(self, report: Json) -> bool:
+        """Whether that is the quick run of this one, which then holds all of its work."""
+        problem, model = self.plan.problem, self.plan.model
+        settings = self.plan.settings.suited_to(problem).to_json() | {"quick": True}
+        described = without_free_text(problem).to_json()
+        try:
+            return bool(
+                report["table"]["digest"] == problem.table.digest
+                and report["target"]["name"] == problem.target.name
+                and all(report[name] == described[name] for name in ("task", "features"))
+                and report["protocol"]["digest"] == problem.splits.digest
+                and all(report["settings"].get(name, value) == value for name, value in settings.items())
+                and report["run"]["quick"]
+                and report["run"]["weights_digest"] == (model and model.weights.digest)
+            )
+        except (KeyError, TypeError, AttributeError):
+            return False

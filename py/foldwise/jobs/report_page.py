@@ -1,12 +1,14 @@
 """report.html: a report inside the template that holds the views. The page and the desktop both fill it."""
 
 import json
+import re
 
 from foldwise.aliases import Json
 from foldwise.errors import UnavailableError
 from foldwise.metrics import registry_json
 
 _PLACE = "{{contents}}"
+_CONTENTS = re.compile(r'id="contents">([^<]*)</script>')
 
 
 def fill_template(template: str, report: Json) -> str:
@@ -18,3 +20,12 @@ def fill_template(template: str, report: Json) -> str:
     return (
         before + json.dumps(contents, allow_nan=False, separators=(",", ":")).replace("<", "\\u003c") + after
     )
+
+
+def report_in(page: str) -> object:
+    """The report that `fill_template` put in a page, or None for any other text."""
+    found = _CONTENTS.search(page)
+    try:
+        return found and json.loads(found[1])["report"]
+    except (ValueError, KeyError, TypeError):
+        return None

@@ -16,13 +16,13 @@ from foldwise.desktop.commands.option_sets import Count, Text, Texts, option
 from foldwise.desktop.commands.reading import TableArgument, with_reading_options
 from foldwise.desktop.commands.score import load_tables
 from foldwise.desktop.commands.score_options import with_score_options
+from foldwise.desktop.drafts import require_writable_folder
 from foldwise.desktop.files import (
     FilePath,
     TableSource,
     conventions_of,
     load_table,
     output_format,
-    require_writable_folder,
 )
 from foldwise.desktop.progress import spinner
 from foldwise.desktop.terminal import JsonFlag, print_json, warn, warn_of
@@ -42,6 +42,7 @@ def audit(
     predictions: TableSource | None = None,
     history: TableSource | None = None,
     out: FilePath | None = None,
+    force: bool = False,
     queue: FilePath | None = None,
     reading: ReadOptions | None = None,
     **options: Unpack[AuditChoices],
@@ -54,6 +55,8 @@ def audit(
     A table is a path or a pandas or Polars frame. `workload` may also be shares by class, `rubric` a dict
     with the file's keys, `relabel` labels by row or by case, and `expected` a list of cases. The other
     options are those of `foldwise audit`, with underscores. The verdict is `report["readiness"]["verdict"]`.
+
+    An audit.json in `out` that is no audit of the same table is replaced only with `force`.
     """
     require_known(options, audit)
     request, reading = AuditRequest.from_json({"threshold": threshold, **options}), reading or ReadOptions()
@@ -81,7 +84,7 @@ def audit(
     )
     audited = audit_table(inputs, request)
     given = [table, predictions, history, source, workload, rubric, expected, *relabels]
-    return {**audited.report, "saved": files.save_audit(audited, out, queue, given)}
+    return {**audited.report, "saved": files.save_audit(audited, out, queue, given, force=force)}
 
 
 _GATE, _CASES, _LABELS = "Readiness", "Cases", "Labels"
@@ -137,6 +140,9 @@ def command(
     out: Annotated[
         Text, option(None, "--out", "DIR", "Save the report, the queue and the relabel log.")
     ] = None,
+    force: Annotated[
+        bool, option(None, "--force", None, "Replace the audit.json of another table in DIR.")
+    ] = False,
     options: Json,
     as_json: JsonFlag = False,
     reading: ReadOptions,
@@ -162,6 +168,7 @@ def command(
             queue=queue,
             queue_size=queue_size,
             out=out,
+            force=force,
             reading=reading,
             **options,
         )

@@ -9,6 +9,7 @@ from typing import Any
 
 from foldwise.aliases import Json
 from foldwise.auditing.evalset.rubric import Rubric, parse_rubric, rubric_from_json
+from foldwise.desktop.drafts import Drafts, require_absent
 from foldwise.desktop.files import (
     FilePath,
     TableSource,
@@ -16,12 +17,9 @@ from foldwise.desktop.files import (
     load_table,
     output_format,
     read_file,
-    refuse_newer_file,
     require_other_file,
     stored_json,
-    write_atomically,
 )
-from foldwise.desktop.interrupts import holding_ctrl_c
 from foldwise.errors import InputError
 from foldwise.jobs.audit import Audit
 from foldwise.jobs.audit.columns import find_column
@@ -87,7 +85,7 @@ def report_beside(source: TableSource, table: Table) -> Json | None:
 
 
 def save_audit(
-    audit: Audit, out: FilePath | None, queue: FilePath | None, inputs: Sequence[object]
+    audit: Audit, out: FilePath | None, queue: FilePath | None, inputs: Sequence[object], *, force: bool
 ) -> list[str]:
     """A filled-in queue and a log of other corrections are kept: the new file gets a number."""
     folder, files = None if out is None else Path(out).expanduser(), {}
@@ -99,7 +97,9 @@ def save_audit(
         path = next(each for each in _numbered(wanted) if not _holds_decisions(each))
         files[path] = audit.queue.export(output_format(path)).data
     if folder:
-        refuse_newer_file(folder / REPORT, audit.report["format"])
+        earlier = stored_json(folder / REPORT, audit.report["format"])
+        if not (force or _audited(earlier) == _audited(audit.report)):
+            require_absent(folder / REPORT)
         files[folder / REPORT] = json_bytes(audit.report)
         if relabel := audit.report["relabel"]:
             log = json_bytes(relabel["log"])
@@ -109,9 +109,10 @@ def save_audit(
             files |= {} if path.is_file() else {path: log}
     for path in files:
         require_no_input(path, inputs)
-    with holding_ctrl_c():
+    with Drafts() as drafts:
         for path, data in files.items():
-            write_atomically(path, data)
+            drafts.add(path, data)
+        drafts.publish()
     return [str(path) for path in files]
 
 
@@ -119,6 +120,13 @@ def require_no_input(path: FilePath, inputs: Sequence[object]) -> None:
     require_other_file(
         path, *(each for each in inputs if isinstance(each, str | os.PathLike) and _is_file(each))
     )
+
+
+def _audited(report: object) -> list[object] | None:
+    """The digests of an audit's tables. A review goes round by round, and each round can be run again."""
+    if not (isinstance(report, dict) and report.get("job") == "audit"):
+        return None
+    return [(report.get(role) or {}).get("digest") for role in ("table", "predictions")]
 
 
 def _load_labels(source: TableSource, reading: ReadOptions) -> Table:

@@ -9,6 +9,7 @@ from foldwise.auditing.evalset.phrases import percent
 from foldwise.desktop.commands.audit_files import WorkloadGiven, load_workload, require_no_input
 from foldwise.desktop.commands.option_sets import Text, option
 from foldwise.desktop.commands.reading import with_reading_options
+from foldwise.desktop.drafts import require_absent
 from foldwise.desktop.files import (
     FilePath,
     TableSource,
@@ -32,6 +33,7 @@ def draw(
     workload: WorkloadGiven,
     size: int,
     out: FilePath | None = None,
+    force: bool = False,
     case: str | None = None,
     min_cases: int = 0,
     seed: int = SEED,
@@ -41,7 +43,8 @@ def draw(
 
         foldwise.draw("pool.csv", kind="topic", workload={"billing": 0.7, "bug": 0.3}, size=200)
 
-    `workload` is shares by class, a file of them, or a table whose classes are counted.
+    `workload` is shares by class, a file of them, or a table whose classes are counted. A file at `out` is
+    replaced only with `force`.
     """
     reading = reading or ReadOptions()
     mix = load_workload(workload, conventions_of(reading))
@@ -51,6 +54,8 @@ def draw(
     if out is None:
         return drawn.report
     require_no_input(out, [pool, workload])
+    if not force:
+        require_absent(out)
     written = drawn.export(output_format(out))
     write_atomically(out, written.data)
     return {
@@ -69,6 +74,7 @@ def command(
     ],
     size: Annotated[int, option(None, "--size", "N", "How many cases to draw.")],
     out: Annotated[str, option(None, "--out", "FILE", "A .csv, .tsv or .xlsx file.")],
+    force: Annotated[bool, option(None, "--force", None, "Replace FILE if it exists.")] = False,
     case: Annotated[Text, option(None, "--case", "COL", "Rows that share it are drawn together.")] = None,
     min_cases: Annotated[int, option(None, "--min-cases", "N", "The fewest of any class.")] = 0,
     seed: Annotated[int, option(None, "--seed", "N", "The same seed draws the same cases.")] = SEED,
@@ -83,6 +89,7 @@ def command(
             workload=workload,
             size=size,
             out=out,
+            force=force,
             case=case,
             min_cases=min_cases,
             seed=seed,

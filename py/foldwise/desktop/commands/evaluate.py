@@ -1,7 +1,6 @@
 """`foldwise evaluate`: how well a column can be predicted."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Unpack
@@ -18,12 +17,12 @@ from foldwise.desktop.commands.option_sets import options_under
 from foldwise.desktop.commands.question import with_question_options
 from foldwise.desktop.commands.reading import TableArgument, with_reading_options
 from foldwise.desktop.commands.running import ModelsOption
+from foldwise.desktop.drafts import Drafts
 from foldwise.desktop.evaluating import open_run, write_predictions
 from foldwise.desktop.files import FilePath, TableSource
-from foldwise.desktop.interrupts import holding_ctrl_c
 from foldwise.desktop.place import Place
 from foldwise.desktop.progress import progress_bar, spinner
-from foldwise.desktop.results import FILES, ResultsFolder
+from foldwise.desktop.results import FILES, PREDICTIONS, ResultsFolder
 from foldwise.desktop.runners import Plan, plan_run
 from foldwise.desktop.saved_settings import Request, SettingsSource, overlaid
 from foldwise.desktop.saved_work import SavedWork, remove_expired
@@ -73,15 +72,15 @@ def evaluate(
     `table` is a path, or a pandas or Polars frame. The keywords are the options of `foldwise evaluate`,
     with underscores, and `reading` holds those for reading the table.
 
-    `out` is a folder for the report, the splits and the predictions. If it holds other splits, they and
-    the results beside them are replaced only with `force`.
+    `out` is a folder for the report, the splits and the predictions. Files that it holds are replaced
+    only with `force`, or by the full run that goes on from the `quick` one that wrote them.
 
     A run that was stopped, or was `quick`, leaves its work in the user's cache, and the same call goes on
     from there. `fresh` removes that work first, and `resume=False` neither reads nor saves any.
     With `estimate`, nothing runs, and the result says how long it would take.
 
     Raises InputError for a table or an option that cannot be used, and UnavailableError if the weights,
-    the device or Chrome cannot be had.
+    the device or Chrome cannot be had, or the system fails to write.
     """
     require_known(choices, evaluate)
     given = {
@@ -107,16 +106,13 @@ def evaluate(
     remove_expired()
     if estimate:
         return run_blocking(_estimate(plan, place, resumes=resume and not fresh))
-    folder = None if out is None else ResultsFolder.checked(out, table, plan.problem.splits, force=force)
+    folder = None if out is None else ResultsFolder.checked(out, table, plan, force=force)
     sitting = _Sitting(plan, resume, fresh)
     try:
-        with ExitStack() as drafts:
+        with Drafts() as drafts:
             report = request.with_changes(run_blocking(sitting.run(place, folder, drafts)))
             if folder is not None:
-                # Or a stop could leave this run's predictions beside an earlier run's report.
-                with holding_ctrl_c():
-                    drafts.close()
-                    folder.save(report)
+                folder.save(report, drafts)
     except KeyboardInterrupt:
         warn(f"Stopped. {sitting.how_to_go_on() or 'No work of this run is saved.'}")
         raise
@@ -146,8 +142,8 @@ class _Sitting:
     is_fresh: bool
     work: SavedWork | None = None
 
-    async def run(self, place: Place, folder: ResultsFolder | None, drafts: ExitStack) -> Json:
-        """The predictions take their place in `folder` when `drafts` is closed."""
+    async def run(self, place: Place, folder: ResultsFolder | None, drafts: Drafts) -> Json:
+        """The predictions for `folder` are left in `drafts`."""
         async with open_run(self.plan, place) as run:
             work = SavedWork(await run.key(), work_title(self.plan.problem))
             if self.is_fresh:
@@ -158,8 +154,7 @@ class _Sitting:
             with progress_bar("Evaluating") as watch:
                 report = await run.finish(watch, self.work)
             if folder is not None:
-                with spinner("Writing the predictions"):
-                    file = drafts.enter_context(folder.predictions())
+                with spinner("Writing the predictions"), drafts.open(folder.path / PREDICTIONS) as file:
                     report["findings"] += await write_predictions(run, file.write)
             return report
 
@@ -184,7 +179,7 @@ def command(
         str | None,
         typer.Option(metavar="DIR", help="Write report.json, report.html, the splits and predictions here."),
     ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace other splits in DIR.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace the files that DIR holds.")] = False,
     compare_random: Annotated[
         bool,
         typer.Option("--compare-random", help="Also show how much random splits would flatter the score."),

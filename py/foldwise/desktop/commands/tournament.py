@@ -50,6 +50,7 @@ def tournament(
     threads: int = 1,
     device: str = "cpu",
     out: FilePath | None = None,
+    force: bool = False,
     fresh: bool = False,
 ) -> Json:
     """Run every entrant on every split of the tables in `index`, a file or its list, and return the report.
@@ -60,7 +61,8 @@ def tournament(
     `estimators` gives each name a scikit-learn estimator, or a classifier and a regressor. They get a matrix
     of numbers, or pandas frames if `as_frame` names them. `predictions` gives each name a file or a folder.
     `scheduler` is a Dask scheduler's address, or a `distributed.Client`. Results are kept in `out`, or else
-    in the user's cache, and reused unless `fresh`.
+    in the user's cache, and reused unless `fresh`. Only `force` replaces files in `out` that are not those of
+    an earlier run on these tables.
     """
     sizes = {"ensemble": ensemble, "context_rows": context_rows, "context_columns": context_columns}
     settings, threads = Settings.from_json({**sizes, "repeats": repeats}), as_count(threads, "threads")
@@ -72,7 +74,7 @@ def tournament(
     names = [entrant.name for entrant in roster.entrants]
     anchor = None if anchor is None else names[find_name(str(anchor), names, "entrant", "The tournament")]
     tables = Index.load(index)
-    folder = Folder.checked(out, tables.path)
+    folder = Folder.checked(out, tables.path, (entry.name for entry in tables.entries), force=force)
 
     contests, unread = open_tables(tables, folder, settings.repeats)
     submissions = {name: tables.submission(name, path, contests) for name, path in predictions.items()}
@@ -125,6 +127,9 @@ def command(
         str | None,
         typer.Option(metavar="DIR", help="Write tournament.json, leaderboard.html, splits and results here."),
     ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace the report of other tables in DIR.")
+    ] = False,
     fresh: Annotated[bool, typer.Option("--fresh", help="Reuse no result of an earlier run.")] = False,
     repeats: RepeatsOption = None,
     anchor: Annotated[
@@ -182,6 +187,7 @@ def command(
         threads=threads,
         device=device,
         out=out,
+        force=force,
         fresh=fresh,
     )
     if as_json:

@@ -10,7 +10,7 @@ from foldwise.desktop.tournament.pools import Pool, run_jobs
 from foldwise.desktop.tournament.schedule import Schedule, Unit, jobs_of
 from foldwise.desktop.tournament.tables import Index
 from foldwise.desktop.tournament.worker import reason_of
-from foldwise.errors import InputError
+from foldwise.errors import InputError, UnavailableError
 from foldwise.jobs.tournament.contest import Contest, Lack, Played
 from foldwise.learners.learner import Prediction
 from foldwise.table.labels import counted
@@ -25,6 +25,9 @@ def open_tables(index: Index, folder: Folder, repeats: int | None) -> tuple[list
         for entry in bar.track(index.entries):
             try:
                 contests.append(index.contest(entry, folder, repeats))
+            except UnavailableError:
+                # A disk that fails is no fault of this table.
+                raise
             except Exception as error:
                 unread[entry.name] = reason_of(error)
     if not contests:

@@ -115,5 +115,4 @@ def _persist(splits: Splits, path: Path) -> None:
         warn(
             f"The table or its splits have changed, so {path} is replaced. The earlier file is {aside.name}."
         )
-        path.unlink()
-    save_splits(splits, path)
+    save_splits(splits, path, force=True)
