@@ -20,11 +20,14 @@ class Action:
 class Finding:
     code: str
     message: str
+    """For a report that is passed on: it may name columns, classes, cases and rows, and no other cell."""
     column: str | None = None
     remedy: str | None = None
     rows: tuple[int, ...] = ()
     actions: tuple[Action, ...] = ()
     """Not part of a report, whose remedies are in words."""
+    quoting: str | None = None
+    """The message with the cells that it is about, for whoever has the table open."""
 
     def to_json(self) -> Json:
         return {
@@ -34,3 +37,6 @@ class Finding:
             "remedy": self.remedy,
             "rows": list(self.rows),
         }
+
+    def to_json_with_cells(self) -> Json:
+        return self.to_json() | {"message": self.quoting or self.message}

@@ -59,7 +59,7 @@ def test_what_surrounds_a_table_changes_nothing_and_every_row_is_accounted_for(t
 
 def test_a_totals_row_is_reported_and_can_be_kept():
     text = HEADER + BODY + "Total,,193,5400.5\n"
-    assert 'row 7 ("Total"): totals' in finding(read(text), "skipped_rows").message
+    assert 'row 7 ("Total"): totals' in finding(read(text), "skipped_rows").quoting
     assert read(text, last_row=7).rows == 6
 
 

@@ -77,7 +77,7 @@ def test_stray_words_among_numbers_are_reported_with_their_rows():
     assert table.column("x").type == "number"
     assert np.flatnonzero(table.column("x").missing).tolist() == [3, 17, 20]
     assert finding(table, "stray_cells").rows == (3, 17, 20)
-    assert '"unknown", "ca. 12", "inf" in rows 5, 19, 22' in finding(table, "stray_cells").message
+    assert '"unknown", "ca. 12", "inf" in rows 5, 19, 22' in finding(table, "stray_cells").quoting
 
 
 def test_the_open_end_of_a_scale_makes_it_categories():
@@ -148,7 +148,7 @@ def test_spellings_that_differ_in_case_or_spaces_are_one_category_with_a_note():
         "boolean",
         ["Yes", "Yes", "Yes", "No", "Yes"],
     )
-    assert '"YES", "yes" counted as "Yes"' in finding(table, "merged_spellings").message
+    assert '"YES", "yes" counted as "Yes"' in finding(table, "merged_spellings").quoting
     assert column_of(cells, keep_case=True).levels == ("No", "YES", "Yes", "yes")
 
 
@@ -161,7 +161,7 @@ def test_accent_forms_and_invisible_characters_do_not_split_a_category():
 
 @pytest.mark.parametrize("pair", [("open", "open."), ("don't know", "don’t know"), ("18-25", "18–25")])
 def test_a_stray_full_stop_or_a_word_processors_punctuation_is_pointed_out(pair):
-    assert '"{}" and "{}"'.format(*pair) in finding(read_cells([*pair, "x"]), "similar_spellings").message
+    assert '"{}" and "{}"'.format(*pair) in finding(read_cells([*pair, "x"]), "similar_spellings").quoting
 
 
 @pytest.mark.parametrize("form", ["{} kg", "{}°C", "{} m²", "{} km/h"])
@@ -318,7 +318,7 @@ def test_a_point_before_three_digits_is_doubted_beside_whole_numbers(separator, 
     ],
 )
 def test_years_of_two_digits_are_reported_with_their_reading(cells, reading):
-    assert reading in finding(read_cells(cells), "short_years").message
+    assert reading in finding(read_cells(cells), "short_years").quoting
 
 
 def test_the_timestamps_of_google_forms_are_dates():

@@ -88,7 +88,7 @@ def test_error_cells_are_missing_and_reported():
 
     table = read(workbook(fill))
     assert contents(table)["ratio"] == ["0.5", "", "2"]
-    assert '"#DIV/0!" in row 4' in finding(table, "error_cells").message
+    assert '"#DIV/0!" in row 4' in finding(table, "error_cells").quoting
 
 
 def test_formulas_without_a_stored_result_are_reported():
@@ -180,4 +180,4 @@ def test_error_cells_of_an_ods_file_are_reported(shown, reported):
     )
     table = read(ods(ods_row(2, 2) + error))
     assert contents(table)["column B"] == ["1", "1", "", ""]
-    assert f'"{reported}" in rows 3, 4' in finding(table, "error_cells").message
+    assert f'"{reported}" in rows 3, 4' in finding(table, "error_cells").quoting

@@ -39,7 +39,7 @@ def describe(table: Table, target: "Question | str | None" = None) -> Json:
         "format": FORMAT,
         **table_json(table),
         "columns": [_column(column) for column in table.columns],
-        "findings": [finding.to_json() for finding in table.findings],
+        "findings": [finding.to_json_with_cells() for finding in table.findings],
     }
     if target is not None:
         # Showing a table should not wait for the screen, the splits and numpy's generators to load.

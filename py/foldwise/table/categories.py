@@ -1,6 +1,6 @@
 """Columns of words: their levels, which spellings are one level, and which marks mean missing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import overload
 
@@ -14,6 +14,7 @@ from foldwise.table.model import Column, Reading
 from foldwise.table.names import fold_all, quoted, tidy, tidy_all
 from foldwise.table.options import ColumnType, ReadOptions
 from foldwise.table.scan import Scan
+from foldwise.table.source import Layout
 
 MOST_LEVELS_OF_ANY_CATEGORY = 20
 
@@ -53,12 +54,15 @@ class _Marks:
 
 
 def coded_column(
-    name: str, scan: Scan, given_type: ColumnType | None, options: ReadOptions
+    name: str, scan: Scan, given_type: ColumnType | None, options: ReadOptions, layout: Layout
 ) -> tuple[Column, list[Finding]]:
     spellings, codes = _tidy_spellings(scan)
     uses = np.bincount(codes, scan.counts).astype(np.int64)
     marks = _find_marks(spellings, options)
     findings = list(_mark_findings(name, marks))
+
+    def first_row_with(spelling: str) -> str:
+        return layout.listed(np.flatnonzero(codes.take(scan.codes) == spellings.index(spelling))[:1])
 
     # Each spelling becomes a level, another spelling of a level, or missing.
     becomes = np.arange(len(spellings))
@@ -69,7 +73,8 @@ def coded_column(
     merged = {} if column_type == "text" or options.keep_case else _merge_cases(spellings, uses, is_filled)
     if merged:
         becomes[list(merged)] = list(merged.values())
-        findings.append(_merge_finding(name, {spellings[at]: spellings[into] for at, into in merged.items()}))
+        respelled = {spellings[at]: spellings[into] for at, into in merged.items()}
+        findings.append(_merge_finding(name, respelled, first_row_with))
 
     kept = np.flatnonzero(becomes == np.arange(len(spellings)))
     packed = Cells.of_lines(spellings)
@@ -81,7 +86,7 @@ def coded_column(
     if given_type is None and len(levels) <= 2 and is_boolean(fold_all(list(levels))):
         column_type = "boolean"
     if column_type == "category":
-        findings += _near_repeats(name, list(levels))
+        findings += _near_repeats(name, list(levels), first_row_with)
     column = Column(
         name,
         column_type,
@@ -137,20 +142,29 @@ def _merge_cases(spellings: list[str], uses: Ints, is_filled: Mask) -> dict[int,
     return {at: into for at, into in chosen.items() if at != into}
 
 
-def _near_repeats(name: str, levels: list[str]) -> Iterator[Finding]:
+def _near_repeats(name: str, levels: list[str], row_of: Callable[[str], str]) -> Iterator[Finding]:
     """Categories that differ only in punctuation are kept apart, since "No." may not mean "No"."""
     first_like: dict[str, str] = {}
     for level in levels:
         if (first := first_like.setdefault(level.rstrip(".,;").translate(_AS_TYPED), level)) != level:
-            message = f'"{name}" has both "{first}" and "{level}", which count as two categories.'
-            yield Finding("similar_spellings", message, name, "If they are one, spell them alike.")
+            message = (
+                f'In "{name}", {row_of(first)} and {row_of(level)} differ only in punctuation, '
+                "and count as two categories."
+            )
+            quoting = f'"{name}" has both "{first}" and "{level}", which count as two categories.'
+            remedy = "If they are one, spell them alike."
+            yield Finding("similar_spellings", message, name, remedy, quoting=quoting)
             return
 
 
-def _merge_finding(name: str, merged: dict[str, str]) -> Finding:
+def _merge_finding(name: str, merged: dict[str, str], row_of: Callable[[str], str]) -> Finding:
     level = next(iter(merged.values()))
     alike = [spelling for spelling, into in merged.items() if into == level]
     more = ", and likewise for other categories" if len(alike) < len(merged) else ""
-    message = f'In "{name}", {quoted(alike)} counted as "{level}"{more}.'
-    action = Action("Keep them apart", "keep_case", True)
-    return Finding("merged_spellings", message, name, "If case matters, use --keep-case.", actions=(action,))
+    message = (
+        f'In "{name}", {row_of(alike[0])} and {row_of(level)} differ only in case, '
+        f"and counted as one category{more}."
+    )
+    quoting = f'In "{name}", {quoted(alike)} counted as "{level}"{more}.'
+    remedy, action = "If case matters, use --keep-case.", Action("Keep them apart", "keep_case", True)
+    return Finding("merged_spellings", message, name, remedy, actions=(action,), quoting=quoting)

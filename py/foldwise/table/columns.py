@@ -12,7 +12,7 @@ from foldwise.findings import Action, Finding
 from foldwise.table.categories import coded_column
 from foldwise.table.dates import dates_from_numbers
 from foldwise.table.evidence import MOST_STEPS_OF_A_SCALE, Evidence
-from foldwise.table.labels import ROWS_KEPT, ROWS_SHOWN, counted, date_label, listed_rows
+from foldwise.table.labels import ROWS_KEPT, counted, date_label
 from foldwise.table.marks import SPREADSHEET_ERRORS
 from foldwise.table.measures import shared_unit
 from foldwise.table.model import Column, Reading
@@ -36,7 +36,7 @@ class ColumnBuilder:
         column_type = self.given_type or self._evidence.likeliest_type()
         if column_type in ("number", "date"):
             return self._value_column(column_type)
-        column, findings = coded_column(self.name, self.scan, column_type, self.options)
+        column, findings = coded_column(self.name, self.scan, column_type, self.options, self.layout)
         if column_type == "boolean" and len(column.levels) > 2:
             raise InputError(
                 f'"{self.name}" cannot be a boolean: it holds {quoted(column.levels)}. '
@@ -76,10 +76,14 @@ class ColumnBuilder:
 
     def _finding_about(self, code: str, which: Mask, message: str, remedy: str, *actions: Action) -> Finding:
         rows = np.flatnonzero(which[self.scan.codes])
-        where = listed_rows(self.layout.row_numbers(rows[:ROWS_SHOWN]), len(rows))
+        where = self.layout.listed(rows)
         examples = quoted([cell[:40] for cell in self.scan.spellings(which)[:3]])
-        message = f"{message}: {examples} in {where}."
-        return Finding(code, message, self.name, remedy, tuple(rows[:ROWS_KEPT].tolist()), actions)
+        kept, quoting = tuple(rows[:ROWS_KEPT].tolist()), f"{message}: {examples} in {where}."
+        return Finding(code, f"{message}: see {where}.", self.name, remedy, kept, actions, quoting)
+
+    def _first_row_with(self, cell: str) -> str:
+        code = [each.strip() for each in self.scan.cells.strings()].index(cell)
+        return self.layout.listed(np.flatnonzero(self.scan.codes == code)[:1])
 
     def _retyping(self, label: str, column_type: str) -> Action:
         return Action(label, "types", {self.name: column_type})
@@ -124,10 +128,13 @@ class ColumnBuilder:
         if self.given_type or len(self.scan.cells) <= MOST_STEPS_OF_A_SCALE:
             return
         if unit := shared_unit(self.scan):
-            message = f'"{self.name}" was read as words, because "{unit}" stands beside its numbers.'
+            message, quoting = (
+                f'"{self.name}" was read as words, because {word} stands beside its numbers.'
+                for word in ("a unit", f'"{unit}"')
+            )
             remedy = f"To read it as numbers, use {type_option(self.name, 'number')}."
             action = self._retyping("Read it as numbers", "number")
-            yield Finding("unit_in_cells", message, self.name, remedy, actions=(action,))
+            yield Finding("unit_in_cells", message, self.name, remedy, actions=(action,), quoting=quoting)
 
     def _decimal_doubt(self) -> Iterator[Finding]:
         decimal = self.scan.decimal
@@ -135,11 +142,14 @@ class ColumnBuilder:
             roles = ("the decimal mark", "a thousands separator")
             taken, other = roles if decimal.value in cell else reversed(roles)
             mark = "comma" if "," in cell else "point"
-            message = f'In "{self.name}", the {mark} in {cell} was read as {taken}. It could be {other}.'
+            message, quoting = (
+                f'In "{self.name}", the {mark} in {example} was read as {taken}. It could be {other}.'
+                for example in (self._first_row_with(cell), cell)
+            )
             other_mark = "," if decimal.value == "." else "."
             remedy = f'If so, use --decimal "{other_mark}".'
             action = Action(f"Read it as {other}", "decimal", other_mark)
-            yield Finding("decimal_mark", message, self.name, remedy, actions=(action,))
+            yield Finding("decimal_mark", message, self.name, remedy, actions=(action,), quoting=quoting)
 
     def _units(self) -> Iterator[Finding]:
         units = sorted(self.scan.units)
@@ -156,24 +166,27 @@ class ColumnBuilder:
         order = self.scan.date_order
         if order and order.doubtful_cell:
             other = "mdy" if order.value == "dmy" else "dmy"
-            message = (
-                f'Dates in "{self.name}", such as {order.doubtful_cell}, were read {_ORDERS[order.value]}. '
+            message, quoting = (
+                f'Dates in "{self.name}", such as {example}, were read {_ORDERS[order.value]}. '
                 f"They could be {_ORDERS[other]}."
+                for example in (f"that in {self._first_row_with(order.doubtful_cell)}", order.doubtful_cell)
             )
             remedy = f"If so, use --date-order {other}."
             action = Action(f"Read them {_ORDERS[other]}", "date_order", other)
-            yield Finding("date_order", message, self.name, remedy, actions=(action,))
+            yield Finding("date_order", message, self.name, remedy, actions=(action,), quoting=quoting)
         if len(short := np.flatnonzero(self.scan.has_short_year & self._evidence.is_date)):
             # The latest is the likeliest to be in the wrong century.
             latest = short[[self.scan.dates[short].argmax()]]
             cell, date = self.scan.cells.take(latest).strings()[0], self.scan.dates[latest].item()
-            message = f'"{self.name}" has years of two digits: {cell.strip()} was read as {date_label(date)}.'
+            said, where = f'"{self.name}" has years of two digits', self._first_row_with(cell.strip())
+            message = f"{said}: the latest, in {where}, was read as in the {date_label(date)[:2]}00s."
+            quoting = f"{said}: {cell.strip()} was read as {date_label(date)}."
             remedy = "If the century is wrong, save the dates with four-digit years."
             actions: tuple[Action, ...] = ()
             if order and order.value != "ymd" and not self.options.date_order:
                 remedy += " If the year comes first, use --date-order ymd."
                 actions = (Action("Read the year first", "date_order", "ymd"),)
-            yield Finding("short_years", message, self.name, remedy, actions=actions)
+            yield Finding("short_years", message, self.name, remedy, actions=actions, quoting=quoting)
         if self.given_type is None and not self._evidence.is_date.any():
             message = f'"{self.name}" holds numbers that were read as dates, as 44148 is 2020-11-13.'
             remedy = f"If they are not, use {type_option(self.name, 'number')}."

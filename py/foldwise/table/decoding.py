@@ -60,8 +60,9 @@ class Decoder:
         remedy = "If the text looks wrong, name the encoding with --encoding."
         actions = (Action("Choose the encoding", "encoding"),)
         if self._guessed_from:
-            message = f'The file is not UTF-8. It was read as {self.encoding}, giving "{self._guessed_from}".'
-            yield Finding("encoding", message, remedy=remedy, actions=actions)
+            said = f"The file is not UTF-8. It was read as {self.encoding}"
+            quoting = f'{said}, giving "{self._guessed_from}".'
+            yield Finding("encoding", f"{said}.", remedy=remedy, actions=actions, quoting=quoting)
         if self._replaced:
             message = (
                 f"{self._replaced:,} characters are not {self.encoding}, and were read as {_REPLACEMENT}."

@@ -173,8 +173,13 @@ def _skipped(grid: Grid, roles: Bytes) -> Iterator[Finding]:
         if len(rows):
             where = listed_rows((rows[:ROWS_SHOWN] + 1).tolist(), len(rows))
             start = tidy(Row.of(grid, int(rows[0])).first_cell)[:40]
-            message = f'Left out {where} ("{start}"): {role.reason}.'
-            yield Finding("skipped_rows", message, remedy=remedy, actions=_ACTIONS.get(role, ()))
+            yield Finding(
+                "skipped_rows",
+                f"Left out {where}: {role.reason}.",
+                remedy=remedy,
+                actions=_ACTIONS.get(role, ()),
+                quoting=f'Left out {where} ("{start}"): {role.reason}.',
+            )
 
 
 def _kept_but_odd(source: Source, data: Positions, sample: Sample, first_column: int) -> Iterator[Finding]:

@@ -80,8 +80,8 @@ class Column:
         order = self.reading.date_order
         if self.type == "date" and order and order.doubtful_cell:
             raise AmbiguousError(
-                f'The dates in "{self.name}", such as {order.doubtful_cell}, could have the day or the month '
-                "first. Say which with --date-order dmy or --date-order mdy.",
+                f'The dates in "{self.name}", such as "{order.doubtful_cell}", could have the day or the '
+                "month first. Say which with --date-order dmy or --date-order mdy.",
                 "date_order",
                 ("dmy", "mdy"),
             )

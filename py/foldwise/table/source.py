@@ -11,6 +11,7 @@ from foldwise.findings import Finding
 from foldwise.table.cells import Bytes, Positions
 from foldwise.table.delimited import Dialect
 from foldwise.table.grid import Grid
+from foldwise.table.labels import ROWS_SHOWN, listed_rows
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,6 @@ class Layout:
     def header_row(self) -> int | None:
         return next(iter(self.rows_that_are(Role.HEADER).tolist()), None)
 
-    def row_numbers(self, data_positions: Positions) -> list[int]:
-        """The numbers that a spreadsheet shows beside these data rows."""
-        return [row + 1 for row in self.data_rows[data_positions].tolist()]
+    def listed(self, data_positions: Positions) -> str:
+        """These data rows for a message, by the numbers that a spreadsheet shows beside them."""
+        return listed_rows((self.data_rows[data_positions[:ROWS_SHOWN]] + 1).tolist(), len(data_positions))

@@ -52,14 +52,15 @@ def clipboard_style(style: TextStyle) -> TextStyle:
 
 
 def write_text(rows: Iterable[Iterable[Value]], style: TextStyle) -> Written:
-    guarded: list[str] = []
+    guarded = 0
 
     def spelled(row: Iterable[Value]) -> Iterator[str]:
+        nonlocal guarded
         for value in row:
             if not isinstance(value, str):
                 yield "" if value is None else number_label(value).replace(".", style.decimal)
             elif value[:1] not in _SAFE_STARTS and _FORMULA.match(value) and kind_of(value) is Kind.WORD:
-                guarded.append(value)
+                guarded += 1
                 yield "'" + value
             else:
                 yield value
@@ -71,7 +72,7 @@ def write_text(rows: Iterable[Iterable[Value]], style: TextStyle) -> Written:
     data, findings = _encoded(lines.text.getvalue(), style.encoding)
     if guarded:
         message = (
-            f'{counted(len(guarded), "cell")} of text, such as "{guarded[0][:40]}", got a leading apostrophe '
+            f"{counted(guarded, 'cell')} of text got a leading apostrophe, "
             "so that a spreadsheet cannot run it as a formula."
         )
         findings.append(Finding("formula_guard", message, remedy="An xlsx file needs no apostrophes."))

@@ -11,8 +11,8 @@ interface Props {
   meanings: Meanings;
   running?: boolean;
   withVerdict?: boolean;
-  /** Findings that are on show elsewhere on the screen. */
-  beside?: Finding[];
+  /** Findings that are on show elsewhere on the screen. A report has them as `reported`, without cells. */
+  beside?: (Finding & { reported?: string })[];
 }
 
 /** A report in the views that suit it. A saved one may have been edited, and must not break the page. */
@@ -24,7 +24,7 @@ export function Shown(props: Props) {
 
 /** Progress comes five times a second, and must not redraw the report. */
 function View({ report, meanings, running, withVerdict, beside = [] }: Props) {
-  const messages = beside.map(({ message }) => inPageWords(message));
+  const messages = beside.map(({ message, reported }) => inPageWords(reported ?? message));
   return useMemo(() => {
     const shared = { meanings, running, alreadyShown: new Set(messages) };
     if (!isFill(report)) return <ReportView report={withPageWords(report)} {...shared} />;

@@ -12,6 +12,7 @@ from foldwise.desktop.tournament.tables import Index
 from foldwise.desktop.tournament.worker import reason_of
 from foldwise.errors import InputError, UnavailableError
 from foldwise.jobs.tournament.contest import Contest, Lack, Played
+from foldwise.jobs.tournament.redaction import without_quotations
 from foldwise.learners.learner import Prediction
 from foldwise.table.labels import counted
 
@@ -35,7 +36,8 @@ def open_tables(index: Index, folder: Folder, repeats: int | None) -> tuple[list
         raise InputError(f'No table of the index can be played. The first is "{name}": {reason}')
     for name, reason in unread.items():
         warn(f'Leaving out "{name}": {reason}')
-    return contests, unread
+    known = {name for entry in index.entries for name in entry.names}
+    return contests, {name: without_quotations(reason, known) for name, reason in unread.items()}
 
 
 def play(

@@ -46,6 +46,13 @@ class Entry:
     """The fields that mean nothing here."""
 
     @property
+    def names(self) -> list[str]:
+        """Of the sheet and the columns that it asks for."""
+        asked, reading = self.question, self.reading
+        named = [asked.target, asked.time, *asked.group, *asked.exclude, *asked.keep, *reading.types]
+        return [name for name in (reading.sheet, *named) if name]
+
+    @property
     def stem(self) -> str:
         """The name as any system allows it for a file."""
         return re.sub(r'[<>:"/\\|?*\x00-\x1f]|^\.', "_", self.name)[:_LONGEST_STEM]

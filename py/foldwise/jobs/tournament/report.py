@@ -9,6 +9,7 @@ from foldwise.findings import Finding
 from foldwise.jobs.provenance import table_json
 from foldwise.jobs.tournament.contest import Contest, Lack, Played, Result
 from foldwise.jobs.tournament.entrants import Entrant
+from foldwise.jobs.tournament.redaction import without_categories
 from foldwise.jobs.tournament.standings import leaderboard, mean_of_known
 from foldwise.jobs.tournament.wording import notes_on, notes_on_table, verdict
 from foldwise.jobs.what_ran import sampling_findings
@@ -80,6 +81,7 @@ def _entrant_on(played: Played, name: str, standing: Json) -> Json:
     place, results = list(played.results).index(name), played.results[name]
     errors, seconds = played.sheet.errors[:, place], played.sheet.seconds[:, place]
     reasons = [each.reason if isinstance(each, Lack) else each.undefined for each in results]
+    reason = next(filter(None, reasons), None)
     return {
         "entrant": name,
         # A mean over some of the splits could not be compared with the others'.
@@ -88,7 +90,7 @@ def _entrant_on(played: Played, name: str, standing: Json) -> Json:
         "mean_split_seconds": mean_of_known(seconds),
         "errors": json_numbers(errors),
         "split_seconds": json_numbers(seconds),
-        "reason": next(filter(None, reasons), None),
+        "reason": reason and without_categories(reason, played.contest.problem),
     }
 
 
@@ -112,7 +114,8 @@ def _failures(played: Played) -> list[Json]:
     failures = []
     for name, results in played.results.items():
         reasons = Counter(each.reason for each in results if isinstance(each, Lack) and each.is_failure)
-        for message, _ in reasons.most_common(1):
+        for reason, _ in reasons.most_common(1):
+            message = without_categories(reason, played.contest.problem)
             failures.append(
                 {"table": played.contest.name, "entrant": name, "splits": reasons.total(), "message": message}
             )
