@@ -38,7 +38,7 @@ def _with_buttons(finding: Finding, table: Table, problem: Problem | None) -> Js
     remedy = finding.remedy
     if remedy and buttons and problem is None:
         remedy = _ADVICE_TO_TYPE.sub("", remedy).strip() or None
-    return {**finding.to_json(), "remedy": remedy, "actions": buttons}
+    return {**finding.to_json_with_cells(), "reported": finding.message, "remedy": remedy, "actions": buttons}
 
 
 def _buttons(finding: Finding, table: Table, problem: Problem | None) -> Iterator[Json]:
