@@ -7,9 +7,10 @@ from foldwise.findings import Finding
 from foldwise.table.columns import ColumnBuilder
 from foldwise.table.conventions import Convention, Preference
 from foldwise.table.digest import column_digest, table_digest
+from foldwise.table.guard import unguarded
 from foldwise.table.measures import shared_unit, without_unit
 from foldwise.table.model import Column, Origin, Table
-from foldwise.table.names import column_letters, find_name, quoted, unique_names
+from foldwise.table.names import column_letters, find_name, quoted, tidy, unique_names
 from foldwise.table.scan import scan_cells
 
 
@@ -30,7 +31,8 @@ class Assembly:
         self._origin = origin
         self._headings = origin.layout.headings
         self._body = origin.source.grid.take(origin.layout.data_rows)
-        names = unique_names([text or f"column {column_letters(at)}" for at, text in self._headings.items()])
+        self._titles = {at: tidy(unguarded(text)) for at, text in self._headings.items()}
+        names = unique_names([text or f"column {column_letters(at)}" for at, text in self._titles.items()])
         self._names = dict(zip(self._headings, names, strict=True))
         options = origin.options
         self._types = {
@@ -65,17 +67,17 @@ class Assembly:
         name, scan = self._names[at], scan_cells(self._body.column(at), preference)
         given_type = self._types.get(name)
         unit = shared_unit(scan) if given_type == "number" else None
-        # What the column tells the others comes from its own scan, so that a type changes no digest.
         read = without_unit(scan, unit, preference) if unit else scan
         builder = ColumnBuilder(name, read, given_type, self._origin.options, self._origin.layout)
-        digest = column_digest(self._headings[at], scan)
+        # The others hear of the column as it was written, so that a type or a guard changes no digest.
+        written = scan.with_guards or scan
         return _Built(
             *builder.build(),
-            digest,
-            scan.decimal,
-            scan.date_order,
-            scan.is_mostly_values,
-            scan.has_bare_digits,
+            column_digest(self._headings[at], written),
+            written.decimal,
+            written.date_order,
+            written.is_mostly_values,
+            written.has_bare_digits,
         )
 
     def _settled(self) -> Iterator[_Built]:
@@ -109,7 +111,7 @@ class Assembly:
         return ("," if separator == ";" and not is_plain else "."), False
 
     def _renamed(self) -> Iterator[Finding]:
-        changed = [name for at, name in self._names.items() if name != self._headings[at]]
+        changed = [name for at, name in self._names.items() if name != self._titles[at]]
         if changed and self._origin.layout.header_row is not None:
             yield Finding("renamed_columns", f"Blank or repeated column names became {quoted(changed)}.")
 

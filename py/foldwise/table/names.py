@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 
 from foldwise.errors import InputError
+from foldwise.table.guard import unguarded
 
 NAMES_SHOWN = 12
 
@@ -64,6 +65,7 @@ def find_name(wanted: str, names: Sequence[str], kind: str, owner: str) -> int:
     """The position of `wanted` in `names`. An exact match wins over one that differs in case."""
     if names.count(wanted) == 1:
         return names.index(wanted)
+    wanted = unguarded(wanted)
     for normalise in (tidy, fold):
         matches = [position for position, name in enumerate(names) if normalise(name) == normalise(wanted)]
         if len(matches) == 1:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +12,7 @@ from foldwise.aliases import Floats, Mask
 from foldwise.table.cells import Cells, Positions
 from foldwise.table.conventions import Convention, Preference, date_order_of, decimal_of
 from foldwise.table.dates import date_form
+from foldwise.table.guard import unguarded_cells
 from foldwise.table.names import fold_all, tidy_all
 from foldwise.table.numbers import FIRST_INEXACT, NumberForm, number_form
 from foldwise.table.options import DECIMAL_MARKS
@@ -39,6 +40,8 @@ class Scan:
     decimal: Convention | None
     date_order: Convention | None
     has_short_year: Mask
+    with_guards: "Scan | None" = None
+    """If cells had a guard apostrophe, which this scan leaves out, the scan of them as they were written."""
 
     @cached_property
     def has_values(self) -> bool:
@@ -81,7 +84,13 @@ class Scan:
 
 
 def scan_cells(column: Cells, preference: Preference) -> Scan:
-    cells, codes = column.distinct()
+    scan = _scan(*column.distinct(), preference)
+    if (bare := unguarded_cells(scan.cells)) is None:
+        return scan
+    return replace(_scan(*bare.take(scan.codes).distinct(), preference), with_guards=scan)
+
+
+def _scan(cells: Cells, codes: Positions, preference: Preference) -> Scan:
     counts = np.bincount(codes, minlength=len(cells))
     groups = list(shape_groups(cells))
     numeric = [group for group in groups if any(number_form(group.shape, mark) for mark in DECIMAL_MARKS)]

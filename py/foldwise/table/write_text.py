@@ -3,22 +3,16 @@
 import codecs
 import csv
 import io
-import re
-import string
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from foldwise.findings import Finding
+from foldwise.table.guard import GUARD, needs_guard
 from foldwise.table.labels import counted, number_label
 from foldwise.table.options import NONE
 from foldwise.table.output import Output, Value, Written
-from foldwise.table.sample import Kind, kind_of
 
 EXCEL_FRIENDLY_UTF8 = "utf-8-sig"
-
-_SAFE_STARTS = frozenset(string.ascii_letters + string.digits)
-# A lone dash or a run of them is a common filler, and cannot compute anything.
-_FORMULA = re.compile(r"\s*(?:[=@＝＠]|[-+－＋](?![-+\s]*$))|[\t\r]\s*\S")
 
 
 @dataclass(frozen=True)
@@ -59,9 +53,9 @@ def write_text(rows: Iterable[Iterable[Value]], style: TextStyle) -> Written:
         for value in row:
             if not isinstance(value, str):
                 yield "" if value is None else number_label(value).replace(".", style.decimal)
-            elif value[:1] not in _SAFE_STARTS and _FORMULA.match(value) and kind_of(value) is Kind.WORD:
+            elif needs_guard(value):
                 guarded += 1
-                yield "'" + value
+                yield GUARD + value
             else:
                 yield value
 

@@ -46,10 +46,7 @@ def lines_of_model(table: Table, wanted: str | None) -> tuple[str, list[str], Ma
 
 
 def probability_columns(table: Table) -> dict[str, str]:
-    """A class that looks like a formula has an apostrophe in cells, but not in its column's name."""
-    labels = set(table.column("actual").levels) | set(table.column("predicted").levels)
-    found = {column.name[2:]: column.name for column in table.columns if column.name.startswith("p_")}
-    return {f"'{label}" if f"'{label}" in labels else label: name for label, name in found.items()}
+    return {column.name[2:]: column.name for column in table.columns if column.name.startswith("p_")}
 
 
 def with_classes_as_written(table: Table) -> Table:
@@ -57,7 +54,7 @@ def with_classes_as_written(table: Table) -> Table:
     names = ("actual", "predicted")
     classes = tuple(column.name[2:] for column in table.columns if column.name.startswith("p_"))
     read = {label for name in names for label in all_cells(table, table.column(name)).labels()[0]}
-    if table.origin is None or all(label in read or f"'{label}" in read for label in classes):
+    if table.origin is None or read.issuperset(classes):
         return table
     like = (
         Column(table.column(name).name, "category", reading=Reading(kept_marks=classes)) for name in names

@@ -1,8 +1,7 @@
 """Applying corrections to a copy of the sheet, and what they changed."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property
-from typing import TypeVar
 
 import numpy as np
 
@@ -18,6 +17,7 @@ from foldwise.jobs.audit.results import FAIL, PASS, Results
 from foldwise.jobs.provenance import table_json
 from foldwise.jobs.score.cells import as_number
 from foldwise.jobs.score.vocabulary import Vocabulary
+from foldwise.table.guard import unguarded
 from foldwise.table.labels import counted, number_label
 from foldwise.table.names import fold, quoted, tidy
 
@@ -125,7 +125,7 @@ class Relabelling:
         """An ID outlasts sorting the sheet, so it comes before the row."""
         by_row, by_name, table = *self._cases_by, self.before.sheet.table.name
         if correction.case is not None and by_name:
-            if (case := _unguarded(by_name.get, correction.case)) is None:
+            if (case := by_name.get(unguarded(correction.case))) is None:
                 raise InputError(
                     f'{correction.source} names the case "{correction.case}", which {table} lacks.'
                 )
@@ -145,15 +145,12 @@ class Relabelling:
         return by_row[correction.row]
 
     def _label(self, correction: Correction, case: int) -> str:
-        current, label = self.before.given[case], _unguarded(self._spelled, correction.label)
+        current, label = self.before.given[case], self._spelled(correction.label)
         if label is None:
             choices = self.before.labels.classes if self.before.labels else [PASS, FAIL]
             wanted = "a number" if self._takes_numbers else f"one of {quoted(choices)}"
             raise InputError(f'{correction.source} has the label "{correction.label}". Write {wanted}.')
-        if correction.given is not None and current not in (
-            label,
-            _unguarded(self._spelled, correction.given),
-        ):
+        if correction.given is not None and current not in (label, self._spelled(correction.given)):
             raise InputError(
                 f'{correction.source} corrects "{correction.given}", but that case now has "{current}". '
                 "The sheet has changed or is another one. Export a new review queue."
@@ -169,7 +166,7 @@ class Relabelling:
         if self.before.plan.request.score.actual is None:
             return PASS if fold(label) in CLEARED else FAIL if fold(label) in MISSED else None
         column = self.before.sheet.actual().column
-        known = self._vocabulary.find(label) if self.before.labels else tidy(label)
+        known = self._vocabulary.find(label) if self.before.labels else tidy(unguarded(label))
         if known is None or column.is_coded:
             return known
         number = as_number(known)
@@ -195,15 +192,6 @@ class Relabelling:
         marked = np.zeros(len(self.before.cases), dtype=bool)
         marked[list(cases)] = True
         return marked
-
-
-Found = TypeVar("Found")
-
-
-def _unguarded(find: Callable[[str], Found | None], text: str) -> Found | None:
-    """An exported queue has an apostrophe before text that looks like a formula."""
-    found = find(text)
-    return find(text[1:]) if found is None and text.startswith("'") else found
 
 
 def _count(marked: Mask) -> int:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from foldwise.jobs.score.cells import as_number
+from foldwise.table.guard import unguarded
 from foldwise.table.labels import number_label
 from foldwise.table.names import fold, tidy
 
@@ -29,7 +30,7 @@ class Vocabulary:
         for label in labels:
             known = self.find(label)
             if known is None:
-                known = tidy(label)
+                known = tidy(unguarded(label))
                 self._known.add(known)
                 self._by_key.setdefault(_key(known), []).append(known)
             elif known != label:
@@ -54,7 +55,7 @@ def in_order(labels: Sequence[str]) -> list[str]:
 
 
 def _key(label: str) -> str:
-    label = TRUTH_VALUES.get(fold(label), label)
+    label = TRUTH_VALUES.get(fold(label), unguarded(label))
     number = as_number(label)
     # Beyond 15 digits, different codes would round to the same number.
     return fold(label) if number is None or len(label) > 15 else number_label(number)

@@ -24,5 +24,5 @@ def without_categories(error: str, problem: Problem) -> str:
 
 
 def without_quotations(error: str, known: Collection[str]) -> str:
-    """Of the reader's, which puts cells in quotes. With no table, only what is `known` can be told from one."""
+    """Of the reader's, which puts cells in quotes. With no table, all but the `known` names must go."""
     return _QUOTED.sub(lambda found: found[0] if (found[1] or found[2]) in known else f'"{_OMITTED}"', error)

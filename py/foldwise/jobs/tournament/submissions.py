@@ -16,6 +16,7 @@ from foldwise.jobs.tournament.contest import Contest
 from foldwise.learners.learner import Prediction
 from foldwise.metrics.inputs import misses_one
 from foldwise.splits import Split
+from foldwise.table.guard import unguarded
 from foldwise.table.labels import listed_rows, number_label
 from foldwise.table.names import fold, quoted
 
@@ -134,8 +135,7 @@ def _check_actual(line: Line, row: int, contest: Contest) -> None:
     if numbers[0] is not None and numbers[1] is not None:
         agrees = math.isclose(numbers[0], numbers[1], rel_tol=0 if target.classes else 1e-4)
     else:
-        # An apostrophe keeps a class such as "=1" from running as a formula.
-        agrees = fold(given).lstrip("'") == fold(actual).lstrip("'")
+        agrees = fold(unguarded(given)) == fold(actual)
     if not agrees:
         raise line.fault(
             f'"actual" is "{given}", but row {row} of "{contest.name}" has "{actual}". '
