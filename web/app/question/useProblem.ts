@@ -74,6 +74,10 @@ export function useProblem(engine: Engine, opened: OpenTable) {
 
   /** What the worker holds once every change has gone through, with its splits now stored. */
   async function settle(): Promise<Answer | undefined> {
+    const shown = latest.current;
+    // Another tab may have stored or imported splits since, which must not be written over.
+    if (shown?.key && !shown.storage && (await loadSplits(shown.key)))
+      setAnswer(await prepare(engine, ...shown.to));
     const settled = latest.current;
     if (settled?.key && settled.problem && !settled.storage) {
       const saved = await saveSplits(settled.key, await engine.call("split_file"));
