@@ -109,6 +109,15 @@ def test_a_churn_sheet_is_filled_and_next_months_file_takes_the_same_settings(pa
     choose_file(page, tmp_path / "new.csv", "Choose the rows")
     assert [row["customer_id"] for row in fill_blanks(page, 6)] == [f"C1300{row}" for row in range(6)]
 
+    (tmp_path / "other.csv").write_text(subscribers(rows=4, blanks=4, seed=4))
+    choose_file(page, tmp_path / "other.csv", "Choose the rows")
+    expect(page.get_by_text("other.csv, 4 rows")).to_be_visible()
+    for rows, button in (("Another table’s", "Table as CSV"), ("This table’s", "Table as xlsx")):
+        answer(page, "Which rows need a prediction?", rows)
+        with page.expect_download() as saved:
+            click(page, button)
+        assert saved.value.suggested_filename.startswith("new.predicted.")
+
 
 def test_a_horizon_makes_future_rows_and_tabicl_joins_once_it_has_the_time(page, tmp_path):
     drop(page, "sales.csv", shop_sales(weeks=40, shops=2, planned=0))

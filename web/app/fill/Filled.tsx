@@ -41,13 +41,12 @@ export function Filled({
   filling: Filling;
   actions: FillAction[];
 }) {
-  const { report, active, stopping, isHeld, isOutdated } = filling;
-  const { engine, opened } = bench;
+  const { report, active, stopping, isHeld, isOutdated, filledFile } = filling;
+  const { engine } = bench;
   const isCurrent = report && isHeld && !active && !isOutdated;
   const steps = useCall<NextSteps>(engine, "fill.next_steps", isCurrent ? {} : undefined, filling.key);
   const next = steps.isCurrent ? steps.result : undefined;
   const target = report?.target.name ?? bench.asking.question?.target;
-  const source = (filling.usesSecond && filling.second.chosen?.file) || opened.file;
   return (
     <Card
       label="The predictions"
@@ -67,11 +66,11 @@ export function Filled({
             <FillVerdict report={report} running={active && !stopping} />
           </div>
           <Exports
-            exports={[...(isHeld ? filledExports(engine, source) : []), ...reportExports(engine, report)]}
+            exports={[...(isHeld ? filledExports(engine, filledFile) : []), ...reportExports(engine, report)]}
           >
             {isHeld &&
               actions.map((Action, index) => (
-                <Action key={index} engine={engine} report={report} file={source} />
+                <Action key={index} engine={engine} report={report} file={filledFile} />
               ))}
           </Exports>
           {isHeld && <Predictions engine={engine} report={report} />}

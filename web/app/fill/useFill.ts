@@ -54,6 +54,7 @@ export function useFill({ engine, opened, asking, choosing, reread }: Needs) {
   const { question } = asking;
   const second = useSecondTable(engine, opened);
   const [usesSecond, setUsesSecond] = useState(false);
+  const [filledFile, setFilledFile] = useState(opened.file);
   const [own, setOwn] = useState<{ target?: string; options: FillOptions; source?: string }>({ options: {} });
   const [failures, setFailures] = useState<{ rule?: Failure; adoption?: Failure }>({});
   const { options, source } =
@@ -89,6 +90,7 @@ export function useFill({ engine, opened, asking, choosing, reread }: Needs) {
 
   function start(amended: FillOptions = {}) {
     change(amended);
+    setFilledFile((usesSecond && second.chosen?.file) || opened.file);
     return run.start(async (watcher, signal) => {
       const settled = await asking.settle();
       const request = {
@@ -146,6 +148,8 @@ export function useFill({ engine, opened, asking, choosing, reread }: Needs) {
   return {
     ...run,
     start,
+    /** Whose rows the run predicted, whatever has been chosen since. */
+    filledFile,
     second,
     usesSecond,
     setUsesSecond,
