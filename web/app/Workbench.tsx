@@ -17,11 +17,11 @@ import type { Choosing, Offer } from "./ModelOptions";
 import type { Job, OpenTable, Reading } from "./open/useTable";
 import type { Remedies } from "./question/AdviceList";
 import { type Asking, useProblem } from "./question/useProblem";
-import { rememberChoices, type TableChoices } from "./remembered";
+import type { TableChoices } from "./remembered";
 import type { AnyReport } from "./results/reports";
 import { TableCard } from "./table/TableCard";
 import { useCall } from "./useCall";
-import { useChanged } from "./useChanged";
+import { useTableChoices } from "./useTableChoices";
 
 /** What the cards of a workbench share. */
 export interface Bench {
@@ -77,10 +77,7 @@ export function Workbench(props: Props) {
     () => onActivity({ isRunning, task: problem?.task, report }),
     [isRunning, problem?.task, report],
   );
-  useChanged(
-    () => rememberChoices(opened.firstDigest, opened.table.name, { reading: opened.options, question }),
-    [opened.options, question],
-  );
+  useTableChoices(opened, reread, asking, !isRunning && !report && job !== "check");
   useEffect(() => void (opened.settingsOf && filling.adopt(opened.settingsOf, "the report")), []);
 
   const remedies: Remedies = {

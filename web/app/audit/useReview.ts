@@ -1,6 +1,7 @@
-/** A reviewer's decisions, stored as a relabel log as they are made. */
+/** A reviewer's decisions, stored as a relabel log as they are made, and shared by the tabs. */
 
 import { useEffect, useState } from "preact/hooks";
+import { type Merge, mergeFields } from "../../engine/storage/merging";
 import { reviews } from "../../engine/storage/shelves";
 import type { TableDescription } from "../../engine/types";
 import type { Decision, RelabelLog } from "../../views/audit/types";
@@ -12,20 +13,21 @@ export function useReview({ name, rows, digest }: TableDescription, labelled: st
   const key = JSON.stringify([digest, labelled ?? null]);
   const [held, hold] = useState({ key: "", entries: [] as Decision[] });
   const logOf = (entries: Decision[]): RelabelLog => ({ format: 1, table: { name, rows, digest }, entries });
+  const toStore = (entries: Decision[]) => (entries.length > 0 ? logOf(entries) : undefined);
+  const shown = held.key === key ? held.entries : [];
 
-  useEffect(() => {
-    let isCurrent = true;
-    reviews.get<RelabelLog>(key).then((log) => isCurrent && hold({ key, entries: log?.entries ?? [] }));
-    return () => {
-      isCurrent = false;
-    };
-  }, [key]);
+  useEffect(
+    () => reviews.follow<RelabelLog>(key, (log) => hold({ key, entries: log?.entries ?? [] })),
+    [key],
+  );
+
+  const merge: Merge<RelabelLog> = (before, after, stored) =>
+    stored ? toStore(mergeRows(before?.entries, after?.entries, stored.entries)) : after;
 
   function edit(change: (before: Decision[]) => Decision[]) {
     hold((before) => {
       const entries = change(before.entries).toSorted((one, other) => one.row - other.row);
-      if (entries.length > 0) reviews.put(key, logOf(entries), `Review of ${name}`);
-      else reviews.unset(key);
+      reviews.amend(key, toStore(before.entries), toStore(entries), `Review of ${name}`, merge);
       return { key, entries };
     });
   }
@@ -34,9 +36,17 @@ export function useReview({ name, rows, digest }: TableDescription, labelled: st
   return {
     key,
     isReady: held.key === key,
-    log: logOf(held.key === key ? held.entries : []),
+    log: logOf(shown),
     decide: (decision: Decision) => edit((before) => [...without(before, decision.row), decision]),
     undo: (row: number) => edit((before) => without(before, row)),
-    replace: (entries: Decision[]) => edit(() => entries),
+    /** In place of those that were shown. Any that another tab has made since then stay. */
+    replace: (entries: Decision[]) => edit((now) => mergeRows(shown, now, entries)),
   };
+}
+
+function mergeRows(before: Decision[] = [], after: Decision[] = [], stored: Decision[] = []): Decision[] {
+  const byRow = (entries: Decision[]) => Object.fromEntries(entries.map((each) => [each.row, each]));
+  const [known, mine, theirs] = [byRow(before), byRow(after), byRow(stored)];
+  const rows = Object.keys({ ...theirs, ...mine });
+  return rows.flatMap((row) => mergeFields(known[row], mine[row], theirs[row]) ?? []);
 }

@@ -1,4 +1,4 @@
-/** The form's state: guessed at first, stored as it changes, and brought back after a reload. */
+/** The form's state: guessed at first, stored as it changes, shared by the tabs, and brought back after a reload. */
 
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { asFailure, type Engine, type Failure } from "../../engine/engine";
@@ -87,8 +87,15 @@ export function useSetup({ engine, table, source, evaluation, preset }: Subject)
   useEffect(() => {
     let isCurrent = true;
     attempt(() => recall().then((recalled) => isCurrent && setState(recalled)));
+    const take = (part: Partial<State>) =>
+      setState((before) => (before.key === key ? { ...before, ...part } : before));
+    const watches = [
+      settings.watch<Setup>(key, (stored) => stored && take(stored)),
+      rubrics.watch(key, (stored) => take({ rubric: split(stored).rubric })),
+    ];
     return () => {
       isCurrent = false;
+      for (const stop of watches) stop();
     };
   }, [key]);
 
@@ -101,10 +108,9 @@ export function useSetup({ engine, table, source, evaluation, preset }: Subject)
     setFailure(undefined);
     setState((before) => {
       const after = { ...before, ...part(before) };
-      const { form, options, workload, rubric } = after;
-      settings.put(key, { form, options, workload }, `Checks of ${table.name}`);
-      if (rubric) rubrics.put(key, wholeRubric(rubric, options), rubric.name || `Rubric for ${table.name}`);
-      else if (before.rubric) rubrics.unset(key);
+      settings.amend(key, setupOf(before), setupOf(after), `Checks of ${table.name}`);
+      const title = after.rubric?.name || `Rubric for ${table.name}`;
+      if (before.rubric || after.rubric) rubrics.amend(key, rubricOf(before), rubricOf(after), title);
       return after;
     });
   }
@@ -173,6 +179,9 @@ export function useSetup({ engine, table, source, evaluation, preset }: Subject)
     removeSide: (role: Role) => setSides(({ [role]: _, ...others }) => others),
   };
 }
+
+const setupOf = ({ form, options, workload }: State): Setup => ({ form, options, workload });
+const rubricOf = ({ rubric, options }: State) => rubric && wholeRubric(rubric, options);
 
 /** A whole rubric as its own part, and the options that it sets. */
 function split(keys: unknown): { rubric?: Rubric; options?: Options } {

@@ -2,7 +2,8 @@
 
 import { promisifyRequest } from "idb-keyval";
 import { Database } from "./database";
-import { announceChange, attempt, NewerFormatError } from "./state";
+import { type Merge, mergeFields } from "./merging";
+import { announceChange, attempt, changedRecord, NewerFormatError } from "./state";
 
 export interface Stored {
   kind: string;
@@ -28,7 +29,9 @@ type Label = Stored & { saved: number; format: number };
 const database = new Database("foldwise", 1, ["labels", "values"]);
 
 export class Shelf<Value = unknown> implements Collection {
-  readonly #unsaved = new Map<string, { label: Label; value: Value }>();
+  /** `base` is what the changes that storage refused began from. */
+  readonly #unsaved = new Map<string, { label: Label; value: Value; base?: Value }>();
+  #amendments = 0;
 
   constructor(
     private readonly kind: string,
@@ -46,42 +49,99 @@ export class Shelf<Value = unknown> implements Collection {
     );
   }
 
-  /** False if the value will be gone after a reload. */
-  async put(key: string, value: Value, title: string, bytes = sizeOf(value)): Promise<boolean> {
-    const label: Label = { kind: this.kind, key, title, saved: Date.now(), bytes, format: this.format };
-    const saved = await attempt(`“${title}” could not be stored`, () =>
-      database.transact("readwrite", async ({ labels, values }) => {
-        await this.#refuseNewer(labels, key);
-        values.put(value, [this.kind, key]);
-        labels.put(label, [this.kind, key]);
-        return true;
-      }),
-    );
-    if (saved) this.#unsaved.delete(key);
-    else this.#unsaved.set(key, { label: { ...label, unsaved: true }, value });
-    announceChange();
-    return saved === true;
+  /** Shows the record whenever another tab changes it, or the user removes it. Returns what stops that. */
+  watch<Known extends Value>(key: string, show: (value?: Known) => void, atOnce = false): () => void {
+    let isWatching = true;
+    const load = async (): Promise<void> => {
+      const amendments = this.#amendments;
+      const value = await this.get<Known>(key);
+      if (!isWatching) return;
+      // What was read before this tab's latest change would take that change off the screen.
+      if (amendments === this.#amendments) show(value);
+      else await load();
+    };
+    if (atOnce) load();
+    const stop = changedRecord.watch((record) => record?.[0] === this.kind && record[1] === key && load());
+    return () => {
+      isWatching = false;
+      stop();
+    };
+  }
+
+  /** As `watch`, and now too. */
+  follow<Known extends Value>(key: string, show: (value?: Known) => void): () => void {
+    return this.watch(key, show, true);
+  }
+
+  /** For a record that is only ever written whole. False if it will be gone after a reload. */
+  put(key: string, value: Value, title: string, bytes?: number): Promise<boolean> {
+    return this.#write(key, title, { value, bytes }, async () => value);
+  }
+
+  /** Applies this tab's change to what is stored by now. An undefined value stands for no record. */
+  amend<Known extends Value>(
+    key: string,
+    before: Known | undefined,
+    after: Known | undefined,
+    title: string,
+    merge: Merge<Known> = (known, mine, stored) => (stored ? mergeFields(known, mine, stored) : mine),
+  ): Promise<boolean> {
+    this.#amendments++;
+    return this.#write(key, title, { value: after, base: before }, async (values) => {
+      const stored = await promisifyRequest<Known | undefined>(values.get([this.kind, key]));
+      const { base } = this.#unsaved.get(key) ?? { base: before };
+      return merge(base as Known | undefined, after, stored);
+    });
   }
 
   /** At the user's word, and so whatever its format. */
-  remove(key: string): Promise<void> {
-    return this.#delete(key, false);
-  }
-
-  /** For a value that has become empty. Like `put`, it leaves a newer release's record alone. */
-  unset(key: string): Promise<void> {
-    return this.#delete(key, true);
-  }
-
-  async #delete(key: string, sparesNewer: boolean): Promise<void> {
+  async remove(key: string): Promise<void> {
     this.#unsaved.delete(key);
-    await attempt(`The stored ${this.title.toLowerCase()} could not be removed`, () =>
-      database.transact("readwrite", async ({ labels, values }) => {
-        if (sparesNewer) await this.#refuseNewer(labels, key);
+    await attempt(this.#notRemoved, () =>
+      database.transact("readwrite", ({ labels, values }) => {
         for (const store of [labels, values]) store.delete([this.kind, key]);
       }),
     );
-    announceChange();
+    announceChange([this.kind, key]);
+    changedRecord.set([this.kind, key]);
+  }
+
+  get #notRemoved(): string {
+    return `The stored ${this.title.toLowerCase()} could not be removed`;
+  }
+
+  /** One transaction, which other tabs wait for. If it fails, `own` is held until the page closes. */
+  async #write(
+    key: string,
+    title: string,
+    own: { value?: Value; base?: Value; bytes?: number },
+    toStore: (values: IDBObjectStore) => Promise<Value | undefined>,
+  ): Promise<boolean> {
+    const labelOf = (value: Value): Label => {
+      const bytes = own.bytes ?? sizeOf(value);
+      return { kind: this.kind, key, title, saved: Date.now(), bytes, format: this.format };
+    };
+    const saved = await attempt(own.value ? `“${title}” could not be stored` : this.#notRemoved, () =>
+      database.transact("readwrite", async ({ labels, values }) => {
+        await this.#refuseNewer(labels, key);
+        const value = await toStore(values);
+        if (value === undefined) {
+          for (const store of [labels, values]) store.delete([this.kind, key]);
+        } else {
+          values.put(value, [this.kind, key]);
+          labels.put(labelOf(value), [this.kind, key]);
+        }
+        return true;
+      }),
+    );
+    if (saved || own.value === undefined) {
+      this.#unsaved.delete(key);
+    } else {
+      const { base } = this.#unsaved.get(key) ?? own;
+      this.#unsaved.set(key, { label: { ...labelOf(own.value), unsaved: true }, value: own.value, base });
+    }
+    announceChange([this.kind, key]);
+    return saved === true;
   }
 
   /** Newest first. */

@@ -8,13 +8,20 @@ export const storageChanges = new Watched(0);
 /** Why storage last failed, for the page to show. */
 export const storageProblem = new Watched<string | undefined>(undefined);
 
+/** The record on a shelf that was last changed by anything but its own form: another tab, or a removal. */
+export const changedRecord = new Watched<RecordName | undefined>(undefined);
+type RecordName = [kind: string, key: string];
+
 const otherTabs = new BroadcastChannel("foldwise-storage");
 const countChange = () => storageChanges.set(storageChanges.value + 1);
-otherTabs.onmessage = countChange;
-
-export function announceChange(): void {
+otherTabs.onmessage = ({ data }: MessageEvent<RecordName | undefined>) => {
   countChange();
-  otherTabs.postMessage(null);
+  changedRecord.set(data);
+};
+
+export function announceChange(record?: RecordName): void {
+  countChange();
+  otherTabs.postMessage(record);
 }
 
 export class NewerFormatError extends Error {}
