@@ -41,7 +41,7 @@ def run(cases=(TALL, WIDE)):
 
 def _measure(case, folder):
     table, out = write_table(folder / "table.csv", case.rows, case.columns), folder / "out"
-    command = [FOLDWISE, "evaluate", table, "--target", "y", "--weights", "compact", "--out", out]
+    command = [FOLDWISE, "evaluate", table, "--target", "y", "--weights", "compact", "--out", out, "--force"]
     command += ["--ensemble", "1", "--context-rows", str(case.context_rows)]
     command += ["--shares", case.shares] if case.shares else []
     environment = os.environ | {"FOLDWISE_CACHE": str(folder / "cache")}

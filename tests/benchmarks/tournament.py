@@ -35,6 +35,7 @@ def run(repeats=1, weights="compact", ensemble=None):
         ensemble=ensemble,
         repeats=repeats,
         out=OUT,
+        force=True,
     )
     errors = {
         table["name"]: {each["entrant"]: each["mean_error"] for each in table["results"]}

@@ -54,7 +54,9 @@ def test_the_command_writes_the_quick_answer_first_and_its_record_repeats_the_la
     )
     assert pd.read_csv(tmp_path / "a.csv")["churn_predicted"].value_counts().to_dict() == {"no": 7, "yes": 3}
 
-    again = run_foldwise(*shlex.split(report["command"])[1:], "--budget", 0.001, "--json", cwd=tmp_path)
+    words = shlex.split(report["command"])[1:]
+    words[words.index("--budget") + 1] = 0.001
+    again = run_foldwise(*words, "--json", cwd=tmp_path)
     assert "tabicl_unchecked" in codes(json.loads(again.stdout))
     assert (tmp_path / "customers.predicted.csv").read_bytes() == (tmp_path / "a.csv").read_bytes()
     assert table.read_bytes() == before

@@ -84,6 +84,11 @@ def test_an_evaluation_gives_rows_instead():
     assert all("row 5" in said[each] for each in [("decimal_mark", "fee"), ("date_order", "born")])
 
 
+@pytest.mark.parametrize("choices", [{"group": "flock"}, {"group": "town", "time": "day", "folds": 2}])
+def test_the_groups_of_its_splits_stay_unnamed(choices):
+    assert leaked(foldwise.evaluate("a.csv", target="y", models="linear", repeats=1, **choices)) == []
+
+
 @pytest.mark.parametrize("rows", [None, "a.csv"])
 def test_a_report_of_predictions(rows):
     report = foldwise.predict(

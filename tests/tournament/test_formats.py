@@ -44,7 +44,7 @@ def test_a_newer_result_is_refused(tmp_path, monkeypatch):
 def test_todays_report_has_every_field_of_the_saved_one_and_replaces_it(tmp_path):
     index = write_index(tmp_path, "sales", more=[{"file": "absent.csv", "target": "y"}])
     shutil.copy(SAVED / "tournament-1.json", tmp_path / "tournament.json")
-    report = foldwise.tournament(index, models="linear,constant", workers=1, out=tmp_path)
+    report = foldwise.tournament(index, models="linear,constant", workers=1, out=tmp_path, force=True)
     same_kind = {
         **REPORT,
         "tables": [{**REPORT["tables"][-1], "credit": {}, "findings": []}],
