@@ -3,22 +3,16 @@
 import codecs
 import csv
 import io
-import re
-import string
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from foldwise.findings import Finding
+from foldwise.table.guard import GUARD, needs_guard
 from foldwise.table.labels import counted, number_label
 from foldwise.table.options import NONE
 from foldwise.table.output import Output, Value, Written
-from foldwise.table.sample import Kind, kind_of
 
 EXCEL_FRIENDLY_UTF8 = "utf-8-sig"
-
-_SAFE_STARTS = frozenset(string.ascii_letters + string.digits)
-# A lone dash or a run of them is a common filler, and cannot compute anything.
-_FORMULA = re.compile(r"\s*(?:[=@＝＠]|[-+－＋](?![-+\s]*$))|[\t\r]\s*\S")
 
 
 @dataclass(frozen=True)
@@ -52,15 +46,16 @@ def clipboard_style(style: TextStyle) -> TextStyle:
 
 
 def write_text(rows: Iterable[Iterable[Value]], style: TextStyle) -> Written:
-    guarded: list[str] = []
+    guarded = 0
 
     def spelled(row: Iterable[Value]) -> Iterator[str]:
+        nonlocal guarded
         for value in row:
             if not isinstance(value, str):
                 yield "" if value is None else number_label(value).replace(".", style.decimal)
-            elif value[:1] not in _SAFE_STARTS and _FORMULA.match(value) and kind_of(value) is Kind.WORD:
-                guarded.append(value)
-                yield "'" + value
+            elif needs_guard(value):
+                guarded += 1
+                yield GUARD + value
             else:
                 yield value
 
@@ -71,7 +66,7 @@ def write_text(rows: Iterable[Iterable[Value]], style: TextStyle) -> Written:
     data, findings = _encoded(lines.text.getvalue(), style.encoding)
     if guarded:
         message = (
-            f'{counted(len(guarded), "cell")} of text, such as "{guarded[0][:40]}", got a leading apostrophe '
+            f"{counted(guarded, 'cell')} of text got a leading apostrophe, "
             "so that a spreadsheet cannot run it as a formula."
         )
         findings.append(Finding("formula_guard", message, remedy="An xlsx file needs no apostrophes."))
