@@ -15,6 +15,7 @@ BENCHMARKS = [
     "start",
     "gpu",
     "accuracy",
+    "plan",
     "trees",
     "first_answer",
     "labels",

@@ -22,7 +22,9 @@ def run():
         if (reference := references.get(entry["name"])) is None:
             continue
         options = {"target": entry["target"], "exclude": entry["exclude"], "weights": "compact", "repeats": 1}
-        models = foldwise.evaluate(folder / entry["file"], importance=False, **options)["models"]
+        models = foldwise.evaluate(folder / entry["file"], importance=False, regime="iid", **options)[
+            "models"
+        ]
         metric = METRICS[entry["task"]]
         means = {name: models[name]["metrics"][metric]["mean"] for name in MODELS}
         errors = {name: 1 - mean if metric == "roc_auc" else mean for name, mean in means.items()}

@@ -17,7 +17,7 @@ LAST = slice(240, None)
 def spending():
     vendor = ROW[:24] % 3
     names, kinds = np.array(["Shell", "Tesco", "Uber"]), np.array(["Fuel", "Food", "Travel"])
-    return listed(vendor=names[vendor], amount=ROW[:24] * 11 % 50, y=kinds[vendor])
+    return listed(vendor=names[vendor], amount=(30 + 9 * Z[:24]).round(), y=kinds[vendor])
 
 
 def test_a_lookup_that_the_rows_have_is_used_and_named_with_the_score_without_it():

@@ -72,9 +72,14 @@ def test_not_missing_keeps_a_sentinel():
 
 @pytest.mark.parametrize("factors", [{10: 100}, {10: 10}, {10: -100}, dict.fromkeys(range(10, 60, 10), 100)])
 def test_a_wild_target_is_named_and_costs_next_to_nothing(factors):
-    mistyped = with_cells(AMOUNT, {row: AMOUNT[row] * factor for row, factor in factors.items()})
-    clean, result = (filled(hidden(listed(x=X, z=Z, y=y), LAST), check=False) for y in (AMOUNT, mistyped))
-    assert error(result) < 1.03 * error(clean)
+    x, z, noise = normals(3, 3_000)
+    truth = (200 + 30 * x + 20 * z + 15 * noise).round(1)
+    mistyped = with_cells(truth, {row: truth[row] * factor for row, factor in factors.items()})
+    clean, result = (
+        filled(hidden(listed(x=x, z=z, y=y), slice(600, None)), check=False) for y in (truth, mistyped)
+    )
+    errors = [np.abs(each.new["y_predicted"] - truth[600:]).mean() for each in (clean, result)]
+    assert errors[1] < 1.03 * errors[0]
     assert finding(result.report, "wild_value")["rows"] == list(factors)
     assert "row 12" in finding(result.report, "wild_value")["message"].replace("rows", "row")
 

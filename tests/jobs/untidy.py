@@ -59,12 +59,13 @@ def copied(rows=100, times=3):
 
 
 def patients(count=40, visits=6):
-    """Each has a label drawn at random, and a height and a weight that single them out."""
-    who, (height, weight, noise) = np.arange(count * visits) // visits, normals(3, count)
+    """Each has a label drawn at random, and a height, weight and age that single them out."""
+    who, (height, weight, noise, age) = np.arange(count * visits) // visits, normals(4, count)
     return listed(
         patient=[f"P{each}" for each in who],
         height=(170 + 9 * height[who]).round(1),
         weight=(70 + 9 * weight[who]).round(1),
+        age=(50 + 9 * age[who]).round(),
         pulse=(70 + 9 * normals(1, len(who), 1)[0]).round(),
         y=np.where(noise > 0, "yes", "no")[who],
     )

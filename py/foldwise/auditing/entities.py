@@ -23,6 +23,8 @@ FEWEST_NAMED, FEWEST, MANY = 5, 10, 20
 FEWEST_PAIRS, GLANCED_PAIRS, ENOUGH_PAIRS = 15, 32, 200
 MOST_ATTRIBUTES = 8
 AGREEMENT = 0.98
+LOOSE_AGREEMENT = 0.85
+"""Within one value of a measurement, which a few entities share."""
 MOST_AGREEMENT_BY_CHANCE = 0.75
 OWN_EFFECT = 0.1
 SMALLEST_LONG_KEY = 100_000
@@ -52,7 +54,9 @@ class Entity:
             is_round = 2 * np.count_nonzero(values % 5 == 0) > len(values)
             if is_handed_out or (not is_round and _weaker_evidence(profile, sample)):
                 return True
-        return is_constant_within(self.units, sample.labels)
+        label_of = np.zeros(int(self.units.max()) + 1, np.int64)
+        label_of[self.units] = sample.labels
+        return bool((label_of[self.units] == sample.labels).mean() >= LOOSE_AGREEMENT)
 
     def finding(self) -> Finding:
         name, census = self.profile.name, self.profile.census()
@@ -90,7 +94,7 @@ def _by_key(profile: Profile, attributes: "_Attributes", sample: Sample) -> Enti
     pairs = _pairs(profile, sample) if named or _is_spread(profile) else None
     if pairs is None:
         return None
-    fixed = attributes.of(profile, *pairs)
+    fixed = attributes.of(profile, *pairs, AGREEMENT)
     if len(fixed) >= (1 if named or profile.size >= MANY else 2):
         entity = Entity(profile, _stay_the_same(fixed), fixed)
     elif evidence := _weaker_evidence(profile, sample) or ("its name suggests so" if named else None):
@@ -103,7 +107,7 @@ def _by_key(profile: Profile, attributes: "_Attributes", sample: Sample) -> Enti
 def _by_fingerprint(profile: Profile, attributes: "_Attributes", sample: Sample) -> Entity | None:
     """Where no column names the entity, a measurement of it, such as a height, may single it out."""
     pairs = _pairs(profile, sample) if _is_spread(profile) else None
-    fixed = attributes.of(profile, *pairs) if pairs else ()
+    fixed = attributes.of(profile, *pairs, LOOSE_AGREEMENT) if pairs else ()
     if len(fixed) < 2 or profile.census().rows_per_value < 2:
         return None
     return Entity(profile, _stay_the_same(fixed), fixed)
@@ -170,18 +174,19 @@ class _Attributes:
         self.profiles = [profile for profile in profiles if profile.agreement <= MOST_AGREEMENT_BY_CHANCE]
         self.cells = np.array([profile.codes for profile in self.profiles], np.int32).T.copy()
 
-    def of(self, key: Profile, earlier: Ints, later: Ints) -> tuple[str, ...]:
+    def of(self, key: Profile, earlier: Ints, later: Ints, agreement: float) -> tuple[str, ...]:
         if not self.profiles:
             return ()
         # A glance at a few pairs rules out nearly every column, so wide tables stay quick.
         step = max(1, len(earlier) // GLANCED_PAIRS)
         misses = (self.cells[earlier[::step]] != self.cells[later[::step]]).sum(axis=0)
-        likely = (self.profiles[column] for column in positions(misses <= 2)[: 4 * MOST_ATTRIBUTES].tolist())
+        is_likely = misses <= 2 + int((1 - agreement) * GLANCED_PAIRS)
+        likely = (self.profiles[column] for column in positions(is_likely)[: 4 * MOST_ATTRIBUTES].tolist())
         fixed = (
             other.name
             for other in likely
             if other is not key
-            and (other.codes[earlier] == other.codes[later]).mean() >= AGREEMENT
+            and (other.codes[earlier] == other.codes[later]).mean() >= agreement
             and not _follows_the_order(other.codes[earlier], other)
         )
         return tuple(islice(fixed, MOST_ATTRIBUTES))

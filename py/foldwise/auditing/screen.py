@@ -51,14 +51,14 @@ def screen_columns(
     `withheld` columns are no inputs, but a patient recurs whether or not the models are told the name.
     """
     screen = _Screen(table, layout, columns)
-    leaks = screen.leaks()
+    whole = _Screen(table, layout, [*columns, *withheld]) if withheld and layout.groups is None else screen
+    leaks = screen.leaks(whole.entities[0].profile.column if whole.entities else None)
     leaked = {flag.finding.column for flag in leaks if flag.reason}
     useless = [flag for name, flag in screen.useless.items() if name not in leaked]
     rejected = leaked | screen.useless.keys()
     inputs = [column for column in columns if column.name not in rejected]
     findings, structure = [], Structure()
     if layout.origin.regime == "iid":
-        whole = _Screen(table, layout, [*columns, *withheld]) if withheld else screen
         findings = screen.hidden_structure(leaked)
         structure = Structure(whole.entity_names(), whole.clock_names(), screen.copies)
     findings += screen.duplicates(leaked)
@@ -84,9 +84,9 @@ class _Screen:
             candidates = [p for p in self.useful if p.name not in self.times and p.column.type != "date"]
             self.entities = find_entities(candidates, self.useful, self.sample)
 
-    def leaks(self) -> list[Flag]:
+    def leaks(self, entity_key: Column | None) -> list[Flag]:
         check = LeakCheck(self.target, self.layout, len(self.profiles))
-        units = self._units()
+        units = self._units(entity_key)
         strict = self.sample if units is None else self.sample.held_out_by(units)
         keys = {entity.profile.name: entity for entity in self.entities if entity.profile.is_key}
         flags = []
@@ -201,12 +201,12 @@ class _Screen:
         copies = sample.held_out_by(hashes[sample.rows].view(np.int64))
         return copies if copies.units.max() + 1 >= FEWEST_DISTINCT_ROWS else sample
 
-    def _units(self) -> Ints | None:
+    def _units(self, entity_key: Column | None) -> Ints | None:
         """What to hold out together, so that remembering an entity or a day is not taken for a leak."""
         layout, rows = self.layout, self.sample.rows
         if layout.groups is not None and layout.times is None:
             return layout.groups[rows]
         options = [] if layout.groups is None else [layout.groups[rows]]
-        options += [entity.units for entity in self.entities[:1]]
+        options += [] if entity_key is None else [Entity(Profile.of(entity_key, rows), "").units]
         options += [] if layout.times is None else [number_by_value(layout.times[rows])]
         return next((units for units in options if len(np.unique(units)) >= 2 * FOLDS), None)

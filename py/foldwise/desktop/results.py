@@ -9,8 +9,8 @@ from foldwise.desktop.files import FilePath, TableSource, json_bytes, require_ot
 from foldwise.desktop.report_page import draft_page, is_page_of
 from foldwise.desktop.runners import Plan
 from foldwise.desktop.split_files import needs_saving
-from foldwise.jobs.evaluate.evaluation import without_free_text
 from foldwise.jobs.evaluate.report import FORMAT
+from foldwise.jobs.problem import without_free_text
 from foldwise.splits import format_splits
 
 FILES = REPORT, PAGE, SPLITS, PREDICTIONS = "report.json", "report.html", "splits.json", "predictions.csv"

@@ -13,6 +13,7 @@ from foldwise.formats import refuse_newer
 from foldwise.splits.design import Design
 from foldwise.splits.model import FORMAT, Origin, Split, Splits
 from foldwise.table.digest import refuse_newer_digest
+from foldwise.table.guard import unguarded
 
 REMAKE = "Use an undamaged copy, or make new splits with `foldwise split`."
 
@@ -105,7 +106,9 @@ def _origin(content: Json) -> Origin:
         raise _DamagedError('"group" is not a list of column names')
     rows, digest = _field(table, "rows", int), _field(table, "digest", str)
     time, copies = _field(content, "time", str, None), _field(content, "copies", bool, False)
-    origin = Origin(rows, digest, _field(content, "target", str), tuple(group), time, copies)
+    # A heading is read without the apostrophe that guards it, which a file may still have in its names.
+    target, *group = map(unguarded, (_field(content, "target", str), *group))
+    origin = Origin(rows, digest, target, tuple(group), time and unguarded(time), copies)
     if (regime := _field(content, "regime", str)) != origin.regime:
         raise _DamagedError(f'its regime is "{regime}", but its "group" and "time" make it "{origin.regime}"')
     return origin

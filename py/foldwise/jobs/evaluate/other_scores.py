@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from foldwise.aliases import Json
 from foldwise.jobs.evaluate.trial import Trial
-from foldwise.jobs.evaluate.verdict import figure, mean_of
-from foldwise.jobs.planning.flattery import MATERIAL
+from foldwise.jobs.evaluate.verdict import figure, is_far_better, mean_of
 from foldwise.jobs.problem import Variant
 from foldwise.table.labels import counted
 from foldwise.table.names import quoted
@@ -22,7 +21,7 @@ def other_scores(
             continue
         ((name, splits),) = tried.judged.items()
         score = mean_of(splits, metric)
-        if score is None or (variant.kind == "stricter" and not _is_worse(score, headline, metric)):
+        if score is None or (variant.kind == "stricter" and not is_far_better(headline, score, metric)):
             continue
         scores.append(_entry(variant.kind, variant.columns, _phrase(variant), name, metric, score))
     if wild := len(trial.problem.wild_rows):
@@ -60,10 +59,3 @@ def _phrase(variant: Variant) -> str:
         case "without":
             return f"without {names}"
     return f"with {names}, which may give the answer away"
-
-
-def _is_worse(score: float, headline: float | None, metric: str) -> bool:
-    if headline is None:
-        return False
-    strict, random = (1 - score, 1 - headline) if metric == "roc_auc" else (score, headline)
-    return random < (1 - MATERIAL) * strict

@@ -8,6 +8,7 @@ import numpy as np
 from foldwise.aliases import Json
 from foldwise.jobs.evaluate.scoring import RANKED_BY
 from foldwise.jobs.evaluate.trial import Trial
+from foldwise.jobs.planning.flattery import MATERIAL
 from foldwise.learners.lineup import BASELINES
 from foldwise.metrics import ScoredSplit, describe
 from foldwise.numerics import mean, total
@@ -162,6 +163,21 @@ class Standings:
             return None
         interval = sorted(self._sign * end for end in found["interval"])
         return {**found, "difference": self._sign * found["difference"], "interval": interval}
+
+
+def is_far_better(score: float | None, other: float | None, metric: str) -> bool:
+    """Whether its error is lower by a share that matters."""
+    if score is None or other is None:
+        return False
+    error, other_error = (1 - score, 1 - other) if metric == "roc_auc" else (score, other)
+    return error < (1 - MATERIAL) * other_error
+
+
+def judged_score(report: Json, name: str) -> float:
+    """A model's score as the report's verdict takes it."""
+    model = report["models"][name]
+    score: float = model.get("without_wild_rows", model["metrics"])[report["verdict"]["metric"]]["mean"]
+    return score
 
 
 def score_in_words(metric: str, value: float) -> str:

@@ -9,6 +9,7 @@ from foldwise.findings import Finding
 from foldwise.jobs.evaluate import Evaluation, Settings, check_runnable, full_report
 from foldwise.jobs.evaluate.evaluation import has_inputs
 from foldwise.jobs.evaluate.settings import baselines_for
+from foldwise.jobs.evaluate.verdict import is_far_better, judged_score
 from foldwise.jobs.predict.answer import Piece
 from foldwise.jobs.predict.blanks import find_blanks
 from foldwise.jobs.predict.budget import Budget
@@ -73,7 +74,7 @@ class Part:
             async for progress in steps:
                 yield min(progress.share, 0.99)
         report = full_report(evaluation)
-        if (model := self._tested_choice(report["verdict"])) != self.model:
+        if (model := self._tested_choice(report)) != self.model:
             self.model = model
             async with aclosing(self.predict(tabicl)) as shares:
                 async for _ in shares:
@@ -133,12 +134,15 @@ class Part:
                 budget.shortfall("tabicl_unchecked", what, budget.to_predict(plan) + checking)
             )
 
-    def _tested_choice(self, verdict: Json) -> str:
-        chosen = self.options.chosen
-        if self.options.model:
-            return chosen
-        better: str = verdict["clear_winner"] or verdict["best"]
-        return better if verdict["clear_winner"] or chosen in verdict["worse_than_baseline"] else chosen
+    def _tested_choice(self, report: Json) -> str:
+        """A slight lead is no reason to give up the blend, which the final fit weighs afresh."""
+        chosen, verdict = self.options.chosen, report["verdict"]
+        best: str = verdict["best"]
+        is_outdone = chosen in verdict["worse_than_baseline"] or (
+            verdict["clear_winner"]
+            and is_far_better(judged_score(report, best), judged_score(report, chosen), verdict["metric"])
+        )
+        return best if is_outdone and not self.options.model else chosen
 
     def _lineup(self, tabicl: TabICL | None) -> Lineup:
         parts = self.options.blend if tabicl else self.options.quick_models

@@ -7,7 +7,7 @@ from foldwise.findings import Finding
 from foldwise.jobs.command import command_line
 from foldwise.jobs.evaluate.other_scores import with_other_scores
 from foldwise.jobs.evaluate.report import FORMAT
-from foldwise.jobs.evaluate.verdict import TITLES, figure, score_in_words
+from foldwise.jobs.evaluate.verdict import TITLES, figure, judged_score, score_in_words
 from foldwise.jobs.predict.answer import Answer
 from foldwise.jobs.predict.filling import Filling
 from foldwise.jobs.predict.options import FillOptions
@@ -88,15 +88,9 @@ def _kind(filling: Filling, part: Part) -> Json:
             "weights": part.piece and part.piece.prediction.weights,
         },
         "metric": checked and checked["verdict"]["metric"],
-        "score": checked and _score(checked, part.model),
+        "score": checked and judged_score(checked, part.model),
         "coverage": checked and checked["models"][part.model].get("coverage"),
     }
-
-
-def _score(checked: Json, name: str) -> float:
-    model = checked["models"][name]
-    score: float = model.get("without_wild_rows", model["metrics"])[checked["verdict"]["metric"]]["mean"]
-    return score
 
 
 def _as_it_ran(filling: Filling) -> Json:
@@ -179,13 +173,15 @@ def _quality(part: Part, checked: Json) -> Iterator[str]:
     has_tabicl = part.piece and part.piece.prediction.members
     without = " without TabICL" if has_tabicl and checked["run"]["weights"] is None else ""
     against = (
-        "" if baseline == chosen else f", against {figure(_score(checked, baseline))} for {TITLES[baseline]}"
+        ""
+        if baseline == chosen
+        else f", against {figure(judged_score(checked, baseline))} for {TITLES[baseline]}"
     )
     others = [
         each | {"mean": model["metrics"][metric]["mean"]} if each["kind"] == "wild" else each
         for each in checked["other_scores"]
     ]
-    had = score_in_words(metric, _score(checked, chosen))
+    had = score_in_words(metric, judged_score(checked, chosen))
     yield with_other_scores(f"In {test}{without} it had {had}{against}.", others)
     if coverage := model.get("coverage"):
         yield f"Its {100 * coverage['level']:g}% intervals held {coverage['covered']:.0%} of actual values."
@@ -212,7 +208,7 @@ def _unusual_rows(answer: Answer) -> Iterator[Finding]:
 
 
 def _better_model(chosen: str, checked: Json | None) -> Iterator[Finding]:
-    """The user named a model, and the check speaks against it."""
+    """The check speaks against a model that the user named, or slightly against the blend."""
     if checked is None:
         return
     verdict = checked["verdict"]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from foldwise.jobs.question import Problem
+from foldwise.jobs.problem import Problem
 
 _OMITTED = "…"
 _QUOTED = re.compile(r'"([^"]*)(?:"|$)|(?<!\w)\'([^\']*)(?:\'|$)')
