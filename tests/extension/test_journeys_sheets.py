@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.extension.chrome import fill_churn, variant
 from tests.extension.spreadsheets import Sheet, Spreadsheet, customer_rows
 from tests.extension.stand_in import API, CLIENT_ID, DOCS, DOWNLOADS
-from tests.web.actions import assert_accessible, cells, choose, click, download, field, region
+from tests.web.actions import assert_accessible, cells, choose, click, download, field, fill, region
 from tests.web.storage import of_the_first_release, write_storage
 from tooling import extension
 
@@ -39,6 +39,38 @@ def wish_for_a_check_column():
 def predictions_by_customer(panel):
     rows = list(csv.reader(io.StringIO(download(panel, "Table as CSV"))))
     return {row[0]: row[4:6] for row in rows[3:] if row[4]}
+
+
+def see_the_card_go_whenever_it_becomes_untrue(panel, sheet):
+    handed = region(panel, "Back to the sheet")
+
+    def copy():
+        click(panel, "Copy for the sheet")
+        expect(handed).to_contain_text("Copied. Paste at E1")
+
+    copy()
+    choose(panel, "Predict “yes” when", "top")
+    expect(handed).to_contain_text("have changed since they were copied")
+    expect(handed).not_to_contain_text("E1")
+    copy()
+    panel.evaluate("navigator.clipboard.writeText('something else')")
+    expect(handed).to_be_empty()
+    copy()
+    sheet.sort(3, 65, key=str)
+    click(panel, "Refresh")
+    expect(handed).to_be_empty()
+
+    choose(panel, "Model", "blend")
+    fill(panel, "Seconds for TabICL", "600")
+    click(panel, "Fill the blanks")
+    expect(region(panel, "The predictions")).to_contain_text("Ready to save")
+    click(panel, "Stop")
+    expect(region(panel, "The predictions")).to_contain_text("Partial result")
+    click(panel, "Copy for the sheet")
+    expect(handed).to_contain_text("Copied provisional predictions. Paste at E1")
+    fill_churn(panel)
+    expect(handed).to_be_empty()
+    copy()
 
 
 def test_reading_tabs_and_accounts_and_copying_predictions_to_a_sheet_that_was_sorted(google, start_chrome):
@@ -133,6 +165,8 @@ def test_reading_tabs_and_accounts_and_copying_predictions_to_a_sheet_that_was_s
     expect(handed.get_by_role("alert")).to_contain_text('no longer has the column "usage"')
     assert chrome.paste()[0] == text
     assert google.asked_of(API) == []
+    spring.put(2, 1, "usage")
+    see_the_card_go_whenever_it_becomes_untrue(panel, spring)
 
     chrome.tab.evaluate("location.hash = 'gid=0'")
     panel.once("dialog", lambda question: question.accept())

@@ -5,6 +5,7 @@ import { Engine } from "../engine/engine";
 import { followActiveTab } from "./activeTab";
 import { HandBack } from "./handing/HandBack";
 import { Handed } from "./handing/Handed";
+import { watchClipboard } from "./handing/handing";
 import { PageTables } from "./page/PageTables";
 import { SheetBar } from "./sheets/SheetBar";
 
@@ -19,6 +20,7 @@ const Banner = (props: BannerProps) => (
 
 offline.set("ready");
 void followActiveTab();
+watchClipboard();
 render(
   <App engine={engine} Banner={Banner} sources={[PageTables]} fillActions={[HandBack]} />,
   document.body,

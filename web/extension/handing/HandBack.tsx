@@ -1,16 +1,21 @@
+import { useLayoutEffect } from "preact/hooks";
 import { Checkbox } from "../../app/controls";
 import type { FillAction } from "../../app/fill/Filled";
 import { useWatched } from "../../app/platform/useWatched";
 import { useSetting } from "../../app/remembered";
+import { useChanged } from "../../app/useChanged";
 import { addresses } from "../sheets/download";
 import { canWrite } from "../sheets/signIn";
-import { copy, handing, write } from "./handing";
+import { copy, handing, recheckCopy, withdrawCopy, write } from "./handing";
 
-export const HandBack: FillAction = ({ engine, file }) => {
+export const HandBack: FillAction = ({ engine, report, file }) => {
   const [{ check }, choose] = useSetting("handing", "Choices for pasting predictions", { check: false });
   const address = addresses.get(file);
   const writable = canWrite ? address : undefined;
   const isBusy = useWatched(handing).work !== undefined;
+  useChanged(() => recheckCopy(engine), [report]);
+  // These buttons go with their predictions: when the table is read again, or filled again.
+  useLayoutEffect(() => withdrawCopy, []);
   return (
     <div class="hand-back buttons">
       {writable && (

@@ -11,6 +11,8 @@ interface Handing {
   outcome?: Outcome;
   failure?: Failure;
   canUndo?: boolean;
+  /** The outcome speaks of a copy, so it holds only while the predictions and the clipboard stay as they are. */
+  copy?: "waiting" | "on the clipboard";
   next?: { label: string; act(): void };
 }
 
@@ -22,13 +24,35 @@ interface Copy extends Outcome {
 
 export const handing = new Watched<Handing>({});
 
-export function copy(engine: Engine, address: Address | undefined, check: boolean): Promise<void> {
-  return alone(address ? "Reading the sheet again…" : "Copying…", "Nothing was copied.", async (signal) => {
+const OUTDATED = "The predictions have changed since they were copied. Copy again before you paste.";
+
+export async function copy(engine: Engine, address: Address | undefined, check: boolean): Promise<void> {
+  await alone(address ? "Reading the sheet again…" : "Copying…", "Nothing was copied.", async (signal) => {
     const making = makeCopy(engine, address, check, signal);
     // Asked for now, while the click still counts.
     const writing = toClipboard(making);
     const [made, isCopied] = await Promise.all([making, writing]);
     return isCopied ? copied(made, address) : notYetCopied(made, address);
+  });
+  await recheckCopy(engine);
+}
+
+export function withdrawCopy(): void {
+  if (handing.value.copy) handing.set({});
+}
+
+export async function recheckCopy(engine: Engine): Promise<void> {
+  const shown = handing.value;
+  if (!shown.copy || (await engine.call<boolean>("sheets.is_copy_current").catch(() => false))) return;
+  if (handing.value === shown) handing.set({ outcome: { message: OUTDATED, findings: [] }, copy: shown.copy });
+}
+
+/** Chrome tells of another program's copy from version 144, and gives only its types. Ours has HTML. */
+export function watchClipboard(): void {
+  addEventListener("copy", withdrawCopy);
+  navigator.clipboard.addEventListener("clipboardchange", (event) => {
+    const { types } = event as Event & { types: string[] };
+    if (handing.value.copy === "on the clipboard" && !types.includes("text/html")) withdrawCopy();
   });
 }
 
@@ -84,6 +108,7 @@ function toClipboard(making: Promise<Copy>): Promise<boolean> {
 
 const copied = (made: Copy, address: Address | undefined): Handing => ({
   outcome: made,
+  copy: "on the clipboard",
   next: address && { label: `Go to ${made.cell}`, act: () => goTo(address, made.cell) },
 });
 
@@ -91,7 +116,7 @@ const copied = (made: Copy, address: Address | undefined): Handing => ({
 function notYetCopied(made: Copy, address: Address | undefined): Handing {
   const act = async () => (await toClipboard(Promise.resolve(made))) && handing.set(copied(made, address));
   const message = "The predictions are ready, but Chrome needs another click to copy them.";
-  return { outcome: { message, findings: [] }, next: { label: "Copy now", act } };
+  return { outcome: { message, findings: [] }, copy: "waiting", next: { label: "Copy now", act } };
 }
 
 async function tabsShowing(address: Address, isWanted = isSameTab): Promise<chrome.tabs.Tab[]> {

@@ -99,6 +99,10 @@ class Desk:
     def answer(self) -> Answer:
         return present(present(self._filling, "run").answer, "prediction")
 
+    @property
+    def is_provisional(self) -> bool:
+        return not present(self._filling, "run").is_complete
+
     def _report(self) -> Json:
         return fill_report(present(self._filling, "run"))
 

@@ -2,6 +2,7 @@
 
 import base64
 import time
+import weakref
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import cast
@@ -16,7 +17,7 @@ from foldwise.jobs.predict.answer import Answer
 from foldwise.jobs.sheets.api import Quota, Steps
 from foldwise.jobs.sheets.copying import copied
 from foldwise.jobs.sheets.export import Displayed, find_tab
-from foldwise.jobs.sheets.predictions import Predictions
+from foldwise.jobs.sheets.predictions import PROVISIONAL, Predictions
 from foldwise.jobs.sheets.tab import Tab
 from foldwise.jobs.sheets.writing import Writing
 
@@ -24,7 +25,9 @@ from foldwise.jobs.sheets.writing import Writing
 class Desk:
     def __init__(self, _: Workspace) -> None:
         self._tab: Tab | None = None
+        self._copied: weakref.ref[Answer] | None = None
         self._writing: Writing | None = None
+        self._caveats: list[Finding] = []
         self._undoable: dict[str, Writing] = {}
         self._steps: Steps[tuple[str, Sequence[Finding]]] | None = None
         self._is_undoing = False
@@ -41,14 +44,21 @@ class Desk:
 
     def copy(self, was_taken: bool, check: bool, in_filter_view: bool = False) -> Json:
         tab = self._taken() if was_taken else None
-        return copied(self._answer, tab, check=check, in_filter_view=in_filter_view)
+        answer, is_provisional = self._fill.answer, self._fill.is_provisional
+        self._copied = weakref.ref(answer)
+        return copied(answer, tab, check=check, in_filter_view=in_filter_view, is_provisional=is_provisional)
+
+    def is_copy_current(self) -> bool:
+        return self._copied is not None and self._copied() is self._fill.answer
 
     def start_writing(self, gid: int | None) -> Json:
-        self._writing, self._is_undoing = Writing(Predictions.of(self._answer), gid, self._taken), False
+        self._writing, self._is_undoing = Writing(Predictions.of(self._fill.answer), gid, self._taken), False
+        self._caveats = [PROVISIONAL] if self._fill.is_provisional else []
         return self.resume()
 
     def start_undoing(self, tab: str) -> Json:
         self._writing, self._is_undoing = present(self._undoable.get(tab), "write"), True
+        self._caveats = []
         return self.resume()
 
     def resume(self) -> Json:
@@ -64,7 +74,8 @@ class Desk:
             request = next(steps) if reply is None else steps.send(reply)
         except StopIteration as end:
             message, findings = end.value
-            return {"outcome": {"message": message, "findings": [each.to_json() for each in findings]}}
+            findings = [each.to_json() for each in (*self._caveats, *findings)]
+            return {"outcome": {"message": message, "findings": findings}}
         wait = self._quota.seconds_before(request, time.monotonic())
         return {"request": asdict(request), "wait_seconds": wait, "share": writing.share}
 
@@ -76,8 +87,8 @@ class Desk:
         return tab in self._undoable and self._undoable[tab].can_undo
 
     @property
-    def _answer(self) -> Answer:
-        return cast(fill.Desk, desk("fill")).answer
+    def _fill(self) -> fill.Desk:
+        return cast(fill.Desk, desk("fill"))
 
     def _taken(self) -> Tab:
         tab, self._tab = present(self._tab, "download"), None

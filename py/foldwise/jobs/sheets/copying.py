@@ -5,7 +5,7 @@ from foldwise.findings import Finding
 from foldwise.jobs.predict.answer import Answer
 from foldwise.jobs.sheets.block import block_of, with_check
 from foldwise.jobs.sheets.clipboard import as_html, as_text
-from foldwise.jobs.sheets.predictions import Predictions
+from foldwise.jobs.sheets.predictions import PROVISIONAL, Predictions
 from foldwise.jobs.sheets.realigning import as_read, realigned
 from foldwise.jobs.sheets.tab import Tab
 from foldwise.table.output import Output
@@ -18,7 +18,14 @@ _NOT_READ_AGAIN = Finding(
 )
 
 
-def copied(answer: Answer, tab: Tab | None, *, check: bool = False, in_filter_view: bool = False) -> Json:
+def copied(
+    answer: Answer,
+    tab: Tab | None,
+    *,
+    check: bool = False,
+    in_filter_view: bool = False,
+    is_provisional: bool = False,
+) -> Json:
     """`tab` is the sheet as it is now. Without it, nothing is known of what has happened to the rows."""
     predictions, output = Predictions.of(answer), Output.of(answer.blanks.table, {})
     if tab is None:
@@ -36,10 +43,12 @@ def copied(answer: Answer, tab: Tab | None, *, check: bool = False, in_filter_vi
         place = f'at {block.corner} of the sheet "{sheet}"'
     else:
         place = f"in the first empty column, level with the first row that was read ({block.corner}, from A1)"
+    if is_provisional:
+        warnings.insert(0, PROVISIONAL)
     return {
         "text": as_text(block, decimal),
         "html": as_html(block, decimal),
         "cell": block.corner,
-        "message": f"Copied. Paste {place}.",
+        "message": f"Copied{' provisional predictions' if is_provisional else ''}. Paste {place}.",
         "findings": [finding.to_json() for finding in (*warnings, *block.findings)],
     }

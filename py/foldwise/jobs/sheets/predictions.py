@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from foldwise.findings import Finding
 from foldwise.jobs.predict.answer import Answer
 from foldwise.table import Table
 from foldwise.table.grid import Grid
@@ -14,6 +15,12 @@ from foldwise.table.source import Role
 
 Cell = str | float | bool | None
 Cells = tuple[Cell, ...]
+
+PROVISIONAL = Finding(
+    "provisional",
+    "The run had not finished, so these predictions are provisional.",
+    remedy="Those of a finished run may be better.",
+)
 
 _FORECAST = "_forecast"
 _TRUTHS = {"true": True, "false": False}
