@@ -1,10 +1,11 @@
 import hashlib
 import os
 import time
+from pathlib import Path
 
 import pytest
 
-from foldwise import InputError
+from foldwise import InputError, UnavailableError
 from foldwise.desktop.weights import digests, store
 from foldwise.desktop.weights.choice import compact_checkpoint
 
@@ -64,6 +65,46 @@ def test_nothing_is_converted_under_a_hash_that_is_no_longer_the_files(tmp_path,
     assert store.convert(checkpoint, "compact").weights.digest == digest
 
 
+def zero_a_part(path):
+    """As a crash or a failing disk does it, which leaves the size and the time."""
+    before, content = path.stat(), bytearray(path.read_bytes())
+    content[len(content) // 2 : len(content) // 2 + 8] = bytes(8)
+    assert content != path.read_bytes()
+    path.write_bytes(content)
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+@pytest.fixture
+def converted(tmp_path, monkeypatch):
+    monkeypatch.setenv("FOLDWISE_CACHE", str(tmp_path))
+    return store.convert(compact_checkpoint("classifier"), "compact")
+
+
+def files_of(model):
+    return {path.name: path.read_bytes() for path in model.folder.iterdir()}
+
+
+def test_any_damaged_file_of_a_converted_model_is_made_again(converted):
+    sound = files_of(converted)
+    for name in ("weights.bin", "context_0.onnx", "config.json", "manifest.json"):
+        zero_a_part(converted.folder / name)
+        assert store.convert(compact_checkpoint("classifier"), "compact") == converted
+        assert files_of(converted) == sound
+        zero_a_part(converted.folder / name)
+        store.install(converted.folder.name, sound)
+        assert files_of(converted) == sound
+
+
+def test_a_damaged_model_that_cannot_be_replaced_is_never_used(converted, monkeypatch):
+    def refuse(*_):
+        raise PermissionError(13, "Permission denied")
+
+    zero_a_part(converted.folder / "weights.bin")
+    monkeypatch.setattr(Path, "rename", refuse)
+    with pytest.raises(UnavailableError, match=r"Permission denied\. Set FOLDWISE_CACHE"):
+        store.convert(compact_checkpoint("classifier"), "compact")
+
+
 def test_models_of_other_converters_go_once_they_have_long_been_unused(tmp_path, monkeypatch):
     monkeypatch.setenv("FOLDWISE_CACHE", str(tmp_path))
     models, digest = tmp_path / "models", "0123456789abcdef"
@@ -76,7 +117,7 @@ def test_models_of_other_converters_go_once_they_have_long_been_unused(tmp_path,
     }
     for name, days in ages.items():
         (models / name).mkdir(parents=True)
-        (models / name / ("notes.txt" if "2222" in name else store._MANIFEST)).touch()
+        (models / name / ("notes.txt" if "2222" in name else store.MANIFEST)).touch()
         os.utime(models / name, (time.time() - days * 24 * 3600,) * 2)
     used = store.convert(compact_checkpoint("classifier"), "compact").folder
     assert {path.name for path in models.iterdir()} == {used.name, *list(ages)[1:]}

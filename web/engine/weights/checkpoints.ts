@@ -1,6 +1,8 @@
 /** The checkpoints that this browser keeps, byte for byte as they came, under their SHA-256. */
 
-import { Shelf } from "../storage/shelves";
+import { Shelf, type Stored } from "../storage/shelves";
+import { storageProblem } from "../storage/state";
+import { hasDigest } from "./integrity";
 
 export type Kind = "classifier" | "regressor";
 
@@ -14,23 +16,35 @@ export interface Checkpoint {
 
 export const checkpoints = new Shelf<Checkpoint>("checkpoints", 1, "Weights");
 
-/** Python knows a loaded model by its URL, so a checkpoint keeps one for as long as it is stored. */
-const urls = new Map<string, string>();
+type Sound = Checkpoint & { url: string };
 
-export async function listCheckpoints(): Promise<(Checkpoint & { url: string })[]> {
-  const labels = await checkpoints.list();
-  const found = await Promise.all(labels.map(({ key }) => checkpoints.get(key)));
-  for (const [digest, url] of urls) {
-    if (labels.some(({ key }) => key === digest)) continue;
+/** Each is checked once, and keeps one URL for as long as it is stored: Python knows a loaded model by that. */
+const opened = new Map<string, Promise<Sound | undefined>>();
+
+/** Those that still have their SHA-256. Adding a damaged one again replaces it. */
+export async function listCheckpoints(): Promise<Sound[]> {
+  const labels = new Map((await checkpoints.list()).map((label) => [`${label.key} ${label.saved}`, label]));
+  for (const [version, gone] of opened) {
+    if (labels.has(version)) continue;
     // Until then the browser cannot free the removed file's space.
-    URL.revokeObjectURL(url);
-    urls.delete(digest);
+    void gone.then((checkpoint) => checkpoint && URL.revokeObjectURL(checkpoint.url));
+    opened.delete(version);
   }
-  return found
-    .filter((checkpoint) => checkpoint !== undefined)
-    .map((checkpoint) => {
-      const url = urls.get(checkpoint.digest) ?? URL.createObjectURL(checkpoint.content);
-      urls.set(checkpoint.digest, url);
-      return { ...checkpoint, url };
-    });
+  const opening = [...labels].map(([version, label]) => {
+    if (!opened.has(version)) opened.set(version, open(label));
+    return opened.get(version);
+  });
+  return (await Promise.all(opening)).filter((checkpoint) => checkpoint !== undefined);
+}
+
+async function open({ key, title }: Stored): Promise<Sound | undefined> {
+  const checkpoint = await checkpoints.get(key);
+  if (!checkpoint) return undefined;
+  if (await hasDigest(checkpoint.content, key)) {
+    return { ...checkpoint, url: URL.createObjectURL(checkpoint.content) };
+  }
+  storageProblem.set(
+    `The stored weights “${title}” are damaged, and are not used. Download or add them again.`,
+  );
+  return undefined;
 }

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from foldwise.aliases import Json
 from foldwise.desktop.weights.choice import KINDS, choose_models
-from foldwise.desktop.weights.store import StoredModel, converter_digest
+from foldwise.desktop.weights.store import StoredModel, converter_digest, with_manifest
 from foldwise.network.config import Kind
 from foldwise.network.layout import slots_of
 
@@ -51,8 +51,8 @@ def _write_graphs(kind: Kind, parent: Path) -> Json:
 
     config, folder = official.CONFIGS[kind], parent / f"official-{kind}-{converter_digest()}"
     folder.mkdir()
-    for name, graph in graph_files(author_graphs(config, slots_of(config))).items():
-        (folder / name).write_bytes(graph)
+    for name, content in with_manifest(graph_files(author_graphs(config, slots_of(config)))).items():
+        (folder / name).write_bytes(content)
     source = {"kind": kind, "url": official.public_url(kind), **asdict(official.RELEASES[kind])}
     return {**source, "config": config.to_json(), "folder": f"{folder.name}/"}
 

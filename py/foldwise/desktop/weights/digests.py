@@ -1,6 +1,6 @@
 """A checkpoint's SHA-256, remembered for as long as the file stays untouched.
 
-Reading 110 MB at every start would take longer than loading the model.
+A checkpoint that is already converted is otherwise never read.
 """
 
 import hashlib
@@ -15,6 +15,11 @@ _SETTLED_SECONDS = 2
 _HAS_TIME_OF_CHANGE = sys.platform != "win32"
 
 
+def digest_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def remembered_digest(path: Path, folder: Path) -> str:
     """`folder` has a note for each path: the file's size, inode and times, and then its digest."""
     # Once, since a link may be pointed elsewhere meanwhile.
@@ -27,8 +32,7 @@ def remembered_digest(path: Path, folder: Path) -> str:
         if noted.startswith(state) and len(noted) == len(state) + 64:
             return noted.removeprefix(state)
     is_settled = time.time() - max(stat.st_mtime, stat.st_ctime) > _SETTLED_SECONDS
-    with path.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    digest = digest_of(path)
     if is_settled and _HAS_TIME_OF_CHANGE:
         with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)

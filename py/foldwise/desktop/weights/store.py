@@ -15,14 +15,15 @@ from pathlib import Path
 import platformdirs
 
 from foldwise import network
-from foldwise.desktop.weights.digests import forget_digest, remembered_digest
+from foldwise.desktop.weights.digests import digest_of, forget_digest, remembered_digest
 from foldwise.errors import InputError, UnavailableError
 from foldwise.network.checkpoint import read_checkpoint
 from foldwise.network.config import Config
 from foldwise.network.inference import Weights
 from foldwise.network.layout import WEIGHTS_FILE, pack_weights
 
-_MANIFEST = "manifest.json"
+MANIFEST = "manifest.json"
+_CONFIG = "config.json"
 _DIGESTS = "digests"
 _MODEL_FOLDER = re.compile(r"[0-9a-f]{16}-([0-9a-f]{8})")
 # Until then, another installed version that shares the cache may want its models again.
@@ -54,22 +55,28 @@ def convert(checkpoint: Path, name: str) -> StoredModel:
         ) from error
     folder = cache_folder() / "models" / f"{digest[:16]}-{converter_digest()}"
     if not _is_whole(folder):
-        shutil.rmtree(folder, ignore_errors=True)
         _publish(_converted_files(checkpoint, digest), folder)
     _prune_beside(folder)
-    config = Config(**json.loads((folder / _MANIFEST).read_bytes())["config"])
+    config = Config(**json.loads((folder / _CONFIG).read_bytes()))
     return StoredModel(Weights(name, digest, config), folder)
 
 
 def install(name: str, files: dict[str, bytes]) -> Path:
     """Keep a model that another machine converted, under the name of its folder there."""
     folder = cache_folder() / "models" / name
-    if folder.exists() and not _is_whole(folder):
-        shutil.rmtree(folder, ignore_errors=True)
-    if not folder.exists():
+    if not _is_whole(folder):
         _publish(files, folder)
     _prune_beside(folder)
     return folder
+
+
+def with_manifest(files: dict[str, bytes]) -> dict[str, bytes]:
+    """Each host checks a model's files against it, whenever it loads them."""
+    manifest = {
+        "sizes": {name: len(content) for name, content in files.items()},
+        "sha256": {name: hashlib.sha256(content).hexdigest() for name, content in files.items()},
+    }
+    return {**files, MANIFEST: json.dumps(manifest).encode()}
 
 
 def _prune_beside(used: Path) -> None:
@@ -78,16 +85,16 @@ def _prune_beside(used: Path) -> None:
         os.utime(used)
         for folder in used.parent.iterdir():
             named = _MODEL_FOLDER.fullmatch(folder.name)
-            is_retired = named and named[1] != converter_digest() and (folder / _MANIFEST).is_file()
+            is_retired = named and named[1] != converter_digest() and (folder / MANIFEST).is_file()
             if is_retired and time.time() - folder.stat().st_mtime > RETIRED_DAYS * 24 * 3600:
                 shutil.rmtree(folder, ignore_errors=True)
 
 
 def _is_whole(folder: Path) -> bool:
-    """Cleaners of caches remove single files, and full disks cut them short."""
+    """Every byte is read, since a crash or a failing disk zeroes blocks and changes no size or time."""
     try:
-        sizes = json.loads((folder / _MANIFEST).read_bytes())["sizes"]
-        return all((folder / name).stat().st_size == size for name, size in sizes.items())
+        digests = json.loads((folder / MANIFEST).read_bytes())["sha256"]
+        return all(digest_of(folder / name) == digest for name, digest in digests.items())
     except (OSError, ValueError, KeyError):
         return False
 
@@ -110,12 +117,8 @@ def _converted_files(path: Path, digest: str) -> dict[str, bytes]:
             f"Cannot use the checkpoint {path}: {error}. Get a fresh copy of a TabICLv2 one."
         ) from error
     files = graph_files(author_graphs(checkpoint.config, slots))
-    files[WEIGHTS_FILE] = packed
-    manifest = {
-        "config": checkpoint.config.to_json(),
-        "sizes": {name: len(data) for name, data in files.items()},
-    }
-    return {**files, _MANIFEST: json.dumps(manifest).encode()}
+    config = json.dumps(checkpoint.config.to_json()).encode()
+    return with_manifest(files | {WEIGHTS_FILE: packed, _CONFIG: config})
 
 
 def _publish(files: dict[str, bytes], folder: Path) -> None:
@@ -127,9 +130,11 @@ def _publish(files: dict[str, bytes], folder: Path) -> None:
             staged.mkdir()
             for name, content in files.items():
                 (staged / name).write_bytes(content)
+            if folder.exists() and not _is_whole(folder):
+                folder.rename(Path(scratch, "damaged"))
             staged.rename(folder)
     except OSError as error:
-        if not folder.exists():
+        if not _is_whole(folder):
             raise UnavailableError(
                 f"Cannot write to {folder.parent}: {error.strerror}. Set FOLDWISE_CACHE to a writable folder."
             ) from error
