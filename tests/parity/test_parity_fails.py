@@ -11,6 +11,7 @@ from foldwise.desktop import runners
 from foldwise.desktop.chrome import page
 from foldwise.desktop.cli import app
 from foldwise.desktop.weights.choice import compact_checkpoint
+from foldwise.desktop.weights.store import with_manifest
 from foldwise.network.checkpoint import read_checkpoint
 from foldwise.network.layout import WEIGHTS_FILE, pack_weights
 from foldwise.splits import format_splits
@@ -45,7 +46,11 @@ def one_weight_perturbed(monkeypatch):
     perturbed, sound_site = pack_weights(checkpoint)[1], page.app_site
 
     def site(models):
-        return sound_site(models) | {f"/models/{models[0].folder.name}/{WEIGHTS_FILE}": perturbed}
+        folder = models[0].folder
+        files = {path.name: path.read_bytes() for path in folder.iterdir()} | {WEIGHTS_FILE: perturbed}
+        return sound_site(models) | {
+            f"/models/{folder.name}/{name}": content for name, content in with_manifest(files).items()
+        }
 
     monkeypatch.setattr(page, "app_site", site)
 

@@ -2,7 +2,8 @@
 
 import type { InferenceSession, Tensor } from "onnxruntime-web";
 import { unlessAborted } from "../aborting";
-import { fetchBytes, vendorUrl } from "../paths";
+import { vendorUrl } from "../paths";
+import { fetchModelFile } from "../weights/integrity";
 import type { Answer, Description, Executor, Order, Question } from "./requests";
 
 type Ort = typeof import("onnxruntime-web");
@@ -82,7 +83,9 @@ export class Sessions implements Executor {
 
   async #load(ort: Ort, graphs: Record<string, string>, weights: Record<string, string>): Promise<void> {
     const fetchAll = (urls: Record<string, string>) =>
-      Promise.all(Object.entries(urls).map(async ([name, url]) => ({ name, data: await fetchBytes(url) })));
+      Promise.all(
+        Object.entries(urls).map(async ([name, url]) => ({ name, data: await fetchModelFile(url) })),
+      );
     const [models, files] = await Promise.all([fetchAll(graphs), fetchAll(weights)]);
     const options: InferenceSession.SessionOptions = {
       executionProviders: [this.place.gpuHealth ? "webgpu" : "wasm"],
