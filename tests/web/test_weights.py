@@ -15,10 +15,15 @@ from foldwise.network.layout import WEIGHTS_FILE
 from tests.support.sites import content, hosting, in_release, replace_in
 from tests.web.actions import assert_accessible, choose_file, click, evaluate_quickly
 from tests.web.browsing import REACHES, open_small_table, visiting
+from tests.web.storage import of_the_first_release, write_storage
 
 CORS = {"Access-Control-Allow-Origin": "*"}
 FILE = official.RELEASES["classifier"].file
 HUB_PATH = f"/{official.REPOSITORY}/resolve/{official.REVISION}/{FILE}"
+ZERO_PART_OF_THE_COPY = """async (path) => {
+    const bytes = await (await fetch(path)).bytes();
+    await (await caches.open((await caches.keys())[0])).put(path, new Response(bytes.fill(0, 1000, 900_000)));
+}"""
 
 
 def pin(site, checkpoint, hub, cdn):
@@ -93,6 +98,30 @@ def test_official_weights_are_downloaded_checked_kept_used_and_removed(browser, 
             expect(page.get_by_role("button", name="Remove Official, for categories")).to_be_visible()
             drop_checkpoint(page, "official", compact_checkpoint("classifier").read_bytes())
             expect(page.get_by_role("listitem").filter(has_text="./official")).to_contain_text("In use")
+
+
+def test_damaged_files_in_the_browser_or_on_the_host_are_never_run(browser, site):
+    (compact,) = choose_models("compact", ["classifier"], print)
+    path = f"/models/{compact.folder.name}/{WEIGHTS_FILE}"
+    sound = content(site, path)
+    stored = of_the_first_release()["foldwise"]["stores"]
+    stored = {name: [each for each in stored[name] if each[0][0] == "checkpoints"] for name in stored}
+    stored["values"][0][1]["content"]["blob"] += "!"
+    with hosting(site) as host, visiting(browser, host.address) as page:
+        expect(page.get_by_role("button", name="Stored here")).to_contain_text("works offline")
+        write_storage(page, {"foldwise": {"version": 1, "stores": stored}})
+        page.evaluate(ZERO_PART_OF_THE_COPY, path)
+        site[path] = sound[:1000] + bytes(100_000) + sound[101_000:]
+        page.reload()
+        expect(page.get_by_text("The stored weights “mine.ckpt” are damaged")).to_be_visible()
+        expect(page.get_by_role("button", name="Compact weights")).to_be_visible()
+        open_small_table(page)
+        click(page, "Evaluate")
+        expect(page.get_by_role("alert")).to_contain_text("the site’s weights.bin is damaged")
+
+        site[path] = sound
+        page.evaluate(ZERO_PART_OF_THE_COPY, path)
+        assert evaluate_quickly(page)["models"]["tabicl"]["metrics"]["roc_auc"]["mean"] > 0.8
 
 
 def test_chrome_packs_the_desktops_bytes_for_the_desktops_graphs(browser, site, seeded_checkpoint):

@@ -44,7 +44,8 @@ export function withdrawCopy(): void {
 export async function recheckCopy(engine: Engine): Promise<void> {
   const shown = handing.value;
   if (!shown.copy || (await engine.call<boolean>("sheets.is_copy_current").catch(() => false))) return;
-  if (handing.value === shown) handing.set({ outcome: { message: OUTDATED, findings: [] }, copy: shown.copy });
+  if (handing.value === shown)
+    handing.set({ outcome: { message: OUTDATED, findings: [] }, copy: shown.copy });
 }
 
 /** Chrome tells of another program's copy from version 144, and gives only its types. Ours has HTML. */
