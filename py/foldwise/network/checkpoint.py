@@ -3,7 +3,6 @@
 import io
 import pickle
 import zipfile
-import zlib
 from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -27,18 +26,6 @@ _STORAGE_TYPES = {
     "ByteStorage": "u1",
     "BoolStorage": "?",
 }
-# What zipfile and pickle raise on damaged bytes, which neither narrows to one type.
-_DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    pickle.UnpicklingError,
-    EOFError,
-    LookupError,
-    ValueError,
-    TypeError,
-    AttributeError,
-    RuntimeError,
-)
 
 
 @dataclass(frozen=True)
@@ -51,10 +38,11 @@ def read_checkpoint(data: bytes) -> Checkpoint:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             content = _TensorUnpickler(archive).load()
-    except InputError:
+    except (InputError, MemoryError):
         raise
-    except _DAMAGE as error:
-        raise InputError(f"it is damaged, or was not written by torch.save ({error})") from error
+    # On damaged bytes zipfile, its decompressors and pickle raise a dozen types, in words for programmers.
+    except Exception as error:
+        raise InputError("it is damaged or cut short, or is no checkpoint at all") from error
     parts = [content.get(key) for key in ("config", "state_dict")] if isinstance(content, dict) else [None]
     if not all(isinstance(part, dict) for part in parts):
         raise InputError('it does not hold a "config" and a "state_dict", as TabICL checkpoints do')
