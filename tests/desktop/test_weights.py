@@ -62,6 +62,17 @@ def test_without_the_hub_it_says_so_once_and_uses_the_compact_weights(hub, fault
     assert len(hub.requests) <= 1, "no retries"
 
 
+def test_a_slow_start_of_our_own_is_not_held_against_the_hub(hub):
+    slow_client = """
+import time, huggingface_hub, httpx2
+from foldwise.desktop.weights import transfer
+transfer.PATIENCE_SECONDS = 1
+huggingface_hub.set_client_factory(lambda: time.sleep(1.5) or httpx2.Client())
+"""
+    result = hub.foldwise("weights", "fetch", before=slow_client)
+    assert result.returncode == 0, result.stderr
+
+
 def test_asking_for_the_official_weights_fails_instead(hub):
     hub.status = 403
     result = hub.foldwise(*EVALUATE, "--weights", "official")
@@ -71,7 +82,7 @@ def test_asking_for_the_official_weights_fails_instead(hub):
 
 
 def test_a_download_with_another_hash_is_deleted_and_never_used(hub):
-    hub.pins = {}
+    hub.files = {path: content[::-1] for path, content in hub.files.items()}
     result = hub.foldwise("weights", "fetch")
     assert result.returncode == 3
     assert "does not have the official SHA-256" in result.stderr
@@ -119,7 +130,8 @@ def test_the_pins_and_known_answers_are_the_published_ones(shared, kind):
     record = json.loads((shared / "model/official.json").read_text())
     release, known = record[kind], record[kind]["known_answer"]
     assert (record["repository"], record["revision"]) == (official.REPOSITORY, official.REVISION)
-    assert official.RELEASES[kind] == official.Release(release["file"], release["bytes"], release["sha256"])
+    pinned = official.RELEASES[kind]
+    assert (pinned.file, pinned.size, pinned.sha256) == (release["file"], release["bytes"], release["sha256"])
     assert published_answers()[kind] == {
         "training_rows": len(known["train"]),
         "metrics": known["metrics"],

@@ -5,6 +5,8 @@ import sys
 from dataclasses import replace
 from zipfile import ZipFile
 
+from huggingface_hub import constants
+
 from foldwise.desktop.weights import official
 
 
@@ -21,6 +23,6 @@ def cache_as_official(kind, checkpoint, hub, monkeypatch):
     path = hub / "models--jingang--TabICL" / "snapshots" / official.REVISION / release.file
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content)
-    monkeypatch.setattr(official, "HF_HUB_CACHE", hub)
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", hub)
     monkeypatch.setitem(official.RELEASES, kind, replace(release, sha256=hashlib.sha256(content).hexdigest()))
     return path

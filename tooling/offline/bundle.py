@@ -5,7 +5,7 @@ from pathlib import Path
 
 from foldwise.desktop.server import Site, app_site
 from foldwise.desktop.terminal import warn
-from foldwise.desktop.weights import official
+from foldwise.desktop.weights import hub, official
 from foldwise.desktop.weights.choice import KINDS, choose_models
 from foldwise.desktop.weights.store import StoredModel, convert, file_digest
 from tooling.files import checksums, write_zip
@@ -20,7 +20,7 @@ def models_at_hand() -> list[StoredModel]:
     """The official ones that are cached, then the compact ones. Nothing is downloaded."""
     models = []
     for kind, release in official.RELEASES.items():
-        path = official.cached(kind)
+        path = hub.cached(release)
         if path and file_digest(path) == release.sha256:
             models.append(convert(path, "official"))
         else:

@@ -12,11 +12,11 @@ from foldwise.desktop.weights.store import cache_folder, file_digest
 
 def list_weights() -> Json:
     """The official and the compact checkpoints, and where each is. This never uses the network."""
-    from foldwise.desktop.weights import official
+    from foldwise.desktop.weights import hub, official
 
     entries = []
     for kind, release in official.RELEASES.items():
-        path = official.cached(kind)
+        path = hub.cached(release)
         entries.append(("official", kind, release.size, release.sha256, str(path) if path else None))
     for kind in KINDS:
         path = compact_checkpoint(kind)

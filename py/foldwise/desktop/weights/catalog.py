@@ -53,7 +53,8 @@ def _write_graphs(kind: Kind, parent: Path) -> Json:
     folder.mkdir()
     for name, content in with_manifest(graph_files(author_graphs(config, slots_of(config)))).items():
         (folder / name).write_bytes(content)
-    source = {"kind": kind, "url": official.public_url(kind), **asdict(official.RELEASES[kind])}
+    release = official.RELEASES[kind]
+    source = {"kind": kind, "url": release.url(), **asdict(release)}
     return {**source, "config": config.to_json(), "folder": f"{folder.name}/"}
 
 

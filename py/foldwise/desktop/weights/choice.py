@@ -5,7 +5,6 @@ from os import PathLike
 from pathlib import Path
 
 from foldwise.desktop.bundled import bundled
-from foldwise.desktop.interrupts import heeding_ctrl_c
 from foldwise.desktop.weights.store import StoredModel, convert
 from foldwise.errors import InputError, UnavailableError
 from foldwise.network.config import Kind
@@ -27,11 +26,10 @@ def choose_models(
         return [convert(compact_checkpoint(kind), "compact") for kind in kinds]
     if choice is None or choice == "official":
         # The hub's client is slow to import, and the other choices do without it.
-        from foldwise.desktop.weights import official
+        from foldwise.desktop.weights import hub, official
 
         try:
-            with heeding_ctrl_c():
-                return [convert(official.fetch(kind, notify), "official") for kind in kinds]
+            return [convert(hub.fetch(official.RELEASES[kind], notify), "official") for kind in kinds]
         except UnavailableError as error:
             if choice == "official":
                 raise UnavailableError(f"{error} Try again later, or use --weights compact.") from error
