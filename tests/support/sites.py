@@ -57,7 +57,9 @@ class Handler(BaseHTTPRequestHandler):
         name = path.removeprefix(host.folder) + ("index.html" if path.endswith("/") else "")
         is_found = path.startswith(host.folder) and name in host.files
         body = content(host.files, name) if is_found else b""
-        self.send_response(302 if name in host.redirects else 200 if is_found else 404)
+        start = int(self.headers.get("Range", "bytes=0-")[6:-1])
+        body, found = body[start:], 206 if start else 200
+        self.send_response(302 if name in host.redirects else found if is_found else 404)
         if name in host.redirects:
             self.send_header("Location", host.redirects[name])
         self.send_header("Content-Type", host.types.get(name.rpartition(".")[2], "application/octet-stream"))
