@@ -12,14 +12,23 @@ from foldwise.desktop.weights.choice import KINDS, choose_models, compact_checkp
 from foldwise.desktop.weights.store import file_digest
 from foldwise.network.config import Config
 from foldwise.network.layout import WEIGHTS_FILE
+from models.pretrain import architecture
+from tests.support.checkpoints import save_checkpoint
 from tests.support.sites import content, hosting, in_release, replace_in
-from tests.web.actions import assert_accessible, choose_file, click, evaluate_quickly
+from tests.web.actions import assert_accessible, choose, choose_file, click, evaluate_quickly
 from tests.web.browsing import REACHES, open_small_table, visiting
 from tests.web.storage import of_the_first_release, write_storage
 
 CORS = {"Access-Control-Allow-Origin": "*"}
 FILE = official.RELEASES["classifier"].file
 HUB_PATH = f"/{official.REPOSITORY}/resolve/{official.REVISION}/{FILE}"
+STALL_SOONER = """() => {
+    const setTimer = setTimeout;
+    window.setTimeout = (work, delay) => {
+        if (delay === 30_000) window.stall = work;
+        return setTimer(work, delay);
+    };
+}"""
 ZERO_PART_OF_THE_COPY = """async (path) => {
     const bytes = await (await fetch(path)).bytes();
     await (await caches.open((await caches.keys())[0])).put(path, new Response(bytes.fill(0, 1000, 900_000)));
@@ -48,14 +57,22 @@ def drop_checkpoint(page, name, data):
     page.get_by_text("Have the file already").dispatch_event("drop", {"dataTransfer": transfer})
 
 
-def test_official_weights_are_downloaded_checked_kept_used_and_removed(browser, site, seeded_checkpoint):
+def test_official_weights_are_downloaded_checked_kept_used_and_removed(
+    browser, site, seeded_checkpoint, tmp_path
+):
     checkpoint = seeded_checkpoint("compact", "classifier")
     data = checkpoint.read_bytes()
     with hosting({}, headers=CORS) as hub, hosting({"/blob": data}, headers=CORS) as cdn:
         pin(site, checkpoint, hub, cdn)
         with serving(site) as address, visiting(browser, address, service_workers="block") as page:
             download, alert = f"Download {len(data) / 1e6:.1f} MB for categories", page.get_by_role("alert")
+            page.evaluate(STALL_SOONER)
             click(page, "Compact weights (weaker fallback)")
+            expect(page.get_by_role("dialog")).to_contain_text("A job needs only one of the two")
+            click(page, "Close")
+            open_small_table(page)
+            click(page, "Compact weights (weaker fallback)")
+            expect(page.get_by_role("dialog")).to_contain_text("needs only the download for categories")
             expect(page.get_by_role("button", name=download)).to_be_visible()
             assert not page.evaluate(REACHES, f"{hub.origin}/another/repository")
             assert not page.evaluate(REACHES, f"{cdn.origin}/blob")
@@ -76,7 +93,17 @@ def test_official_weights_are_downloaded_checked_kept_used_and_removed(browser, 
             click(page, download)
             expect(alert).to_contain_text("does not have the official SHA-256")
             cdn.files["/blob"] = data
+            cdn.finishing.clear()
             click(page, download)
+            expect(page.get_by_text(f"Downloading: {-(-len(data) // 2000)} kB of")).to_be_visible()
+            page.evaluate("stall()")
+            expect(alert).to_contain_text("nothing arrived for 30 seconds. The next try goes on from")
+            cdn.finishing.set()
+            # Only a download that goes on from its second half can now be right.
+            cdn.files["/blob"] = bytes(len(data) // 2) + data[len(data) // 2 :]
+            page.reload()
+            click(page, "Compact weights (weaker fallback)")
+            click(page, "kB for categories")
             expect(page.get_by_role("dialog")).to_contain_text("stored in this browser")
 
             hub.is_down = cdn.is_down = True
@@ -87,17 +114,33 @@ def test_official_weights_are_downloaded_checked_kept_used_and_removed(browser, 
             assert hashlib.sha256(data).hexdigest() in json.dumps(report)
 
             click(page, "Official weights")
+            expect(page.get_by_role("dialog")).to_contain_text("This job needs no download")
             click(page, "Remove Official, for categories")
             click(page, download)
             expect(alert).to_contain_text("the hub could not be reached")
-            drop_checkpoint(page, "notes.ckpt", b"not a checkpoint")
-            expect(alert).to_contain_text("Cannot use the checkpoint notes.ckpt: it is damaged")
-            choose_file(page, seeded_checkpoint("compact", "regressor"), "Choose a checkpoint")
-            expect(alert).to_contain_text("has other sizes than the official TabICLv2")
             drop_checkpoint(page, "renamed.ckpt", data)
             expect(page.get_by_role("button", name="Remove Official, for categories")).to_be_visible()
-            drop_checkpoint(page, "official", compact_checkpoint("classifier").read_bytes())
-            expect(page.get_by_role("listitem").filter(has_text="./official")).to_contain_text("In use")
+            add_checkpoints_of_ones_own(page, seeded_checkpoint, tmp_path)
+
+
+def add_checkpoints_of_ones_own(page, seeded_checkpoint, folder):
+    alert, compact = page.get_by_role("alert"), compact_checkpoint("regressor")
+    drop_checkpoint(page, "cut.ckpt", compact.read_bytes()[:5000])
+    expect(alert).to_contain_text("Cannot use the checkpoint cut.ckpt: it is damaged or cut short")
+    expect(alert).not_to_contain_text("zip")
+    choose_file(page, compact, "Choose a checkpoint")
+    expect(page.get_by_text("holds the compact weights, which are already here")).to_be_visible()
+    choose_file(page, seeded_checkpoint("compact", "regressor"), "Choose a checkpoint")
+    expect(alert).to_contain_text("differs in shape from the official and the compact models")
+
+    # As the project's own pre-training writes one. Only the compact regressor's graphs fit it.
+    retrained = save_checkpoint(folder / "official", architecture.config_of("regressor", "small"))
+    choose_file(page, retrained, "Choose a checkpoint")
+    expect(page.get_by_role("listitem").filter(has_text="./official, for numbers")).to_be_visible()
+    click(page, "Close")
+    choose(page, "Column to predict", "a")
+    run = evaluate_quickly(page)["run"]
+    assert (run["weights"], run["weights_digest"]) == ("./official", file_digest(retrained))
 
 
 def test_damaged_files_in_the_browser_or_on_the_host_are_never_run(browser, site):
@@ -136,11 +179,14 @@ def test_chrome_packs_the_desktops_bytes_for_the_desktops_graphs(browser, site, 
         serving(site | {"/seeded": checkpoint}) as address,
         visiting(browser, f"{address}headless.html") as page,
     ):
-        request = json.dumps({"url": f"{address}seeded", "file": "seeded.ckpt", "releases": releases})
+        request = json.dumps(
+            {"url": f"{address}seeded", "file": "seeded.ckpt", "releases": releases, "carried": []}
+        )
         reply = json.loads(page.evaluate("request => foldwise.exchange('weights.check', request)", request))
     assert reply["result"] == {
         "name": "seeded.ckpt",
         "kind": "regressor",
+        "config": desktop.weights.config.to_json(),
         "digest": desktop.weights.digest,
         "packed_digest": file_digest(desktop.folder / WEIGHTS_FILE),
     }

@@ -11,12 +11,22 @@ import { splits } from "../../engine/storage/splits";
 import { storageProblem } from "../../engine/storage/state";
 import { savedWork } from "../../engine/storage/work";
 import { checkpoints } from "../../engine/weights/checkpoints";
+import { unfinished } from "../../engine/weights/download";
 import { savedAt, size } from "../../views/format";
 import { Alert } from "../controls";
 import { type Offline, offline } from "./offline/installing";
 import { useStored, useWatched } from "./useWatched";
 
-const COLLECTIONS: Collection[] = [reports, savedWork, splits, settings, rubrics, reviews, checkpoints];
+const COLLECTIONS: Collection[] = [
+  reports,
+  savedWork,
+  splits,
+  settings,
+  rubrics,
+  reviews,
+  checkpoints,
+  unfinished,
+];
 
 const OFFLINE: Record<Offline, string> = {
   ready: "Foldwise itself is stored too, so it opens and works with the network off.",

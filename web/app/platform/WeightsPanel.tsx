@@ -2,9 +2,10 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import type { Engine } from "../../engine/engine";
 import { storageProblem } from "../../engine/storage/state";
 import type { CatalogEntry, Report } from "../../engine/types";
-import { addFiles, adding, addingFailure, downloadOfficial } from "../../engine/weights/adding";
+import { addFiles, adding, addingFailure, addingNote, addPinned } from "../../engine/weights/adding";
 import { kindOf, listReleases, type Release } from "../../engine/weights/catalog";
 import { checkpoints, type Kind } from "../../engine/weights/checkpoints";
+import { unfinished } from "../../engine/weights/download";
 import { size } from "../../views/format";
 import { BENCHMARK_LINK } from "../benchmark/address";
 import { Alert, FileButton, Working } from "../controls";
@@ -23,7 +24,12 @@ interface Props {
 }
 
 const PURPOSES: Record<Kind, string> = { classifier: "for categories", regressor: "for numbers" };
+const TARGETS: Record<Kind, string> = {
+  classifier: "a column of categories, such as yes or no",
+  regressor: "a column of numbers, such as a price",
+};
 const listKept = () => checkpoints.list();
+const listUnfinished = () => unfinished.list();
 
 export function WeightsPanel({ engine, kinds, inUse, device, onLeave }: Props) {
   const [models, releases, kept] = [useModels(), useStored(listReleases) ?? [], useStored(listKept) ?? []];
@@ -32,10 +38,15 @@ export function WeightsPanel({ engine, kinds, inUse, device, onLeave }: Props) {
     useWatched(addingFailure),
     useWatched(storageProblem),
   ];
+  const [note, begun] = [useWatched(addingNote), useStored(listUnfinished) ?? []];
   const isDragging = useDropAnywhere(engine);
   const official = (release: Release) => models.find(({ digest }) => digest === release.sha256);
   const own = models.filter(({ name }) => name !== "official" && name !== "compact");
   const isInUse = (model: CatalogEntry) => inUse.some(({ digest }) => digest === model.digest);
+
+  const needed = kinds.length === 1 ? releases.find(({ kind }) => kind === kinds[0]) : undefined;
+  const lacking = (release: Release) =>
+    size(release.size - (begun.find(({ key }) => key === release.sha256)?.bytes ?? 0));
 
   const present = (model: CatalogEntry, title: string) => {
     const stored = kept.find(({ key }) => key === model.digest);
@@ -67,6 +78,7 @@ export function WeightsPanel({ engine, kinds, inUse, device, onLeave }: Props) {
     <li key={release.sha256}>
       <div>
         <strong>{title}</strong>
+        <small>Predicts {TARGETS[release.kind]}.</small>
         <small>
           <a href={release.url} target="_blank" rel="noreferrer">
             {release.file}
@@ -75,12 +87,12 @@ export function WeightsPanel({ engine, kinds, inUse, device, onLeave }: Props) {
       </div>
       <button
         type="button"
-        class={kinds.includes(release.kind) ? "primary" : ""}
-        aria-label={`Download ${size(release.size)} ${PURPOSES[release.kind]}`}
+        class={release === needed ? "primary" : ""}
+        aria-label={`Download ${lacking(release)} ${PURPOSES[release.kind]}`}
         disabled={progress !== undefined}
-        onClick={() => downloadOfficial(engine, release)}
+        onClick={() => addPinned(release, { name: "official", kind: release.kind })}
       >
-        Download {size(release.size)}
+        Download {lacking(release)}
       </button>
     </li>
   );
@@ -92,6 +104,9 @@ export function WeightsPanel({ engine, kinds, inUse, device, onLeave }: Props) {
         The model as its authors published it: more accurate, and slower. The download comes from{" "}
         {releases[0] ? new URL(releases[0].url).host : "the model hub"}, once, and sends nothing about your
         tables.
+      </p>
+      <p>
+        <strong>{advice(needed, needed && official(needed))}</strong>
       </p>
       <ul class="items">
         {releases.map((release) => {
@@ -113,6 +128,7 @@ export function WeightsPanel({ engine, kinds, inUse, device, onLeave }: Props) {
         </Working>
       )}
       <Alert failure={failure} />
+      {note && <p role="status">{note}</p>}
       {problem && kept.some(({ unsaved }) => unsaved) && (
         <Alert failure={{ kind: "unavailable", message: problem }} />
       )}
@@ -135,6 +151,16 @@ export function WeightsPanel({ engine, kinds, inUse, device, onLeave }: Props) {
       </p>
     </div>
   );
+}
+
+function advice(needed: Release | undefined, present: CatalogEntry | undefined): string {
+  if (!needed)
+    return "A job needs only one of the two. Choose a column to predict, and this panel says which.";
+  const purpose = PURPOSES[needed.kind];
+  const job = `You are predicting ${needed.kind === "classifier" ? "categories" : "numbers"}`;
+  return present
+    ? `${job}, and the weights ${purpose} are here. This job needs no download.`
+    : `${job}, so this job needs only the download ${purpose}.`;
 }
 
 /** While the panel is open, no drop reaches the page behind it, which would take the file for a table. */

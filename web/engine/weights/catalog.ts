@@ -3,32 +3,34 @@
 import { fetchSiteFile, rootUrl, siteUrl } from "../paths";
 import type { CatalogEntry } from "../types";
 import { type Kind, listCheckpoints } from "./checkpoints";
+import type { PinnedFile } from "./download";
 
 /** An official checkpoint: where it comes from, and the graphs that the site carries for it. */
-export interface Release extends Pick<CatalogEntry, "config" | "folder"> {
+export interface Release extends PinnedFile, Pick<CatalogEntry, "config" | "folder"> {
   kind: Kind;
-  url: string;
-  file: string;
-  size: number;
-  sha256: string;
 }
 
 export const kindOf = (model: CatalogEntry): Kind => (model.config.max_classes ? "classifier" : "regressor");
 
-const listCarried = siteList<CatalogEntry>("index.json");
+export const listCarried = siteList<CatalogEntry>("index.json");
 export const listReleases = siteList<Release>("official.json");
 
 /** The preferred ones first: the user's own, then the official ones, then the compact fallback. */
 export async function listModels(): Promise<CatalogEntry[]> {
   const [carried, releases, kept] = await Promise.all([listCarried(), listReleases(), listCheckpoints()]);
-  const stored = kept.flatMap(({ name, digest, kind, url }) =>
-    releases
-      .filter((release) => release.kind === kind)
-      .map(({ config, folder }) => ({ name, digest, config, folder, checkpoint: url })),
-  );
+  const stored = kept.flatMap(({ name, digest, kind, config, url }) => {
+    const graphs = config
+      ? [...releases, ...carried].find((each) => agrees(config, each.config))
+      : releases.find((release) => release.kind === kind);
+    return graphs ? { name, digest, config: graphs.config, folder: graphs.folder, checkpoint: url } : [];
+  });
   const rank = ({ name }: CatalogEntry) => ["official", "compact"].indexOf(name);
   return [...carried, ...stored].sort((first, second) => rank(first) - rank(second));
 }
+
+/** A later release's configs may have more keys than a stored one. */
+const agrees = (stored: object, config: Record<string, unknown>): boolean =>
+  Object.entries(stored).every(([key, value]) => config[key] === value);
 
 /** Fetched once, unless that fails. */
 function siteList<Entry extends { folder: string }>(file: string): () => Promise<Entry[]> {

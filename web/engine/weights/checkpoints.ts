@@ -1,4 +1,4 @@
-/** The checkpoints that this browser keeps, byte for byte as they came, under their SHA-256. */
+/** The models' files that this browser keeps, byte for byte as they came, under their SHA-256. */
 
 import { Shelf, type Stored } from "../storage/shelves";
 import { storageProblem } from "../storage/state";
@@ -9,12 +9,15 @@ export type Kind = "classifier" | "regressor";
 export interface Checkpoint {
   /** "official", or the name of the user's own file. */
   name: string;
-  kind: Kind;
+  /** Of TabICL. Another model's file has none. */
+  kind?: Kind;
+  /** Without one, it has the official sizes. */
+  config?: object;
   digest: string;
   content: Blob;
 }
 
-export const checkpoints = new Shelf<Checkpoint>("checkpoints", 1, "Weights");
+export const checkpoints = new Shelf<Checkpoint>("checkpoints", 2, "Weights");
 
 type Sound = Checkpoint & { url: string };
 

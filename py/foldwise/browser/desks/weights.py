@@ -17,14 +17,15 @@ class Desk:
     def __init__(self, _: Workspace) -> None:
         pass
 
-    async def check(self, url: str, file: str, releases: list[Json]) -> Json:
-        """What the checkpoint is. `releases` are the official ones: the site has graphs for no others."""
+    async def check(self, url: str, file: str, releases: list[Json], carried: list[Json]) -> Json:
+        """What the checkpoint is. The site has graphs only for the official `releases` and its own models."""
         data = await fetch_bytes(url)
         digest = hashlib.sha256(data).hexdigest()
-        is_official = any(release["sha256"] == digest for release in releases)
-        if not is_official and any(release["file"] == file for release in releases):
+        known = {model["digest"]: "compact" for model in carried if model["name"] == "compact"}
+        known |= {release["sha256"]: "official" for release in releases}
+        if known.get(digest) != "official" and any(release["file"] == file for release in releases):
             raise InputError(
-                f"{file} does not have the official SHA-256, so it was not kept. Get a fresh copy."
+                f"{file} is damaged or cut short: it does not have the official SHA-256. Get a fresh copy."
             )
         try:
             checkpoint = read_checkpoint(data)
@@ -32,13 +33,14 @@ class Desk:
             packed = pack_weights(checkpoint)[1]
         except InputError as error:
             raise InputError(f"Cannot use the checkpoint {file}: {error}.") from error
-        if all(Config(**release["config"]) != checkpoint.config for release in releases):
+        if all(Config(**model["config"]) != checkpoint.config for model in (*releases, *carried)):
             raise InputError(
-                f"{file} has other sizes than the official TabICLv2, and this site has no graphs for them. "
-                "The desktop's `foldwise serve` takes any checkpoint."
+                f"{file} differs in shape from the official and the compact models, so this site cannot "
+                "run it. The desktop's `foldwise serve` takes any checkpoint."
             )
         return {
-            "name": "official" if is_official else name_of_own(file),
+            "name": known.get(digest, name_of_own(file)),
+            "config": checkpoint.config.to_json(),
             "kind": checkpoint.config.kind,
             "digest": digest,
             "packed_digest": hashlib.sha256(packed).hexdigest(),
