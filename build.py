@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Set up, build, serve and test Foldwise. Needs Python 3.11+ and Node 20+, and is safe to rerun."""
+"""Set up, build, serve and test Foldwise. Needs Python 3.11 to 3.14 and Node 20+, and is safe to rerun."""
 
 import argparse
 import inspect
@@ -9,8 +9,10 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
-if sys.version_info < (3, 11):  # noqa: UP036
-    sys.exit("Foldwise needs Python 3.11 or later: https://www.python.org/downloads/")
+from tooling import pythons
+
+if not pythons.is_supported(*sys.version_info[:2]):
+    pythons.hand_over()
 
 from tooling import distribution, environment, extension, site
 from tooling.environment import PYTHON

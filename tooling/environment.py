@@ -1,17 +1,27 @@
 """Pinned dependencies: Python's in .venv, npm's in node_modules, and Pyodide's wheels in .cache."""
 
+import re
 import shutil
 import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
 
+from tooling import pythons
 from tooling.shell import CACHE, ROOT, VENV, BuildError, find_node, npm, run, step, venv_tool
 
 PYTHON = venv_tool("python")
 WHEELS = CACHE / "wheels"
 _REQUIREMENTS = ROOT / "requirements"
 _PYODIDE_PLATFORM = ("--python-version", "3.14", "--platform", "pyemscripten_2026_0_wasm32")
+# The wheels of requirements/test.txt, as measured for Linux on x64.
+_WITHOUT_TORCH = "This downloads up to 160 MB. torch is already installed."
+_WITH_CPU_TORCH = "This downloads about 350 MB, with torch's CPU build."
+_WITH_CUDA_TORCH = (
+    "This downloads about 2.9 GB: pip's sources offer torch only with CUDA, which the tests do not use.\n"
+    "To download 350 MB instead, press Ctrl-C, set PIP_EXTRA_INDEX_URL to the index that PyTorch's "
+    "install page gives for Linux and CPU, and run this again."
+)
 _ASK_FOR_CHROME = """
 import sys
 from foldwise import UnavailableError
@@ -27,8 +37,7 @@ def install_app() -> None:
     """What serving the app and running the command line need. None of it is torch."""
     # Its lack is told before the long downloads.
     find_node()
-    # The link to Python breaks when that is upgraded, and pip comes last in a new environment.
-    if not (PYTHON.exists() and venv_tool("pip").exists()):
+    if not _has_usable_venv():
         _make_venv()
     inputs = [_REQUIREMENTS / "app.txt", ROOT / "pyproject.toml"]
     step("Installing Python packages", inputs, VENV / ".app-stamp", _install_package)
@@ -45,9 +54,7 @@ def install_runtimes(python: Path) -> None:
 
 def install_test_tools() -> None:
     pins = _REQUIREMENTS / "test.txt"
-    # Compiling all of torch takes longer than installing it, and the tests import a small part.
-    install = ("install", "--no-compile", "-r", pins)
-    step("Installing test tools", [pins], VENV / ".test-stamp", _pip, PYTHON, *install)
+    step("Installing test tools", [pins], VENV / ".test-stamp", _install_test_tools, pins)
 
 
 def install_browser() -> None:
@@ -67,6 +74,14 @@ def install_browser() -> None:
         ) from error
 
 
+def _has_usable_venv() -> bool:
+    # The link to Python breaks when that is upgraded, and pip comes last in a new environment.
+    if not (PYTHON.exists() and venv_tool("pip").exists()):
+        return False
+    version = re.search(r"^version\w* = (\d+)\.(\d+)", (VENV / "pyvenv.cfg").read_text("utf-8"), re.MULTILINE)
+    return version is not None and pythons.is_supported(int(version[1]), int(version[2]))
+
+
 def _make_venv() -> None:
     if not (find_spec("venv") and find_spec("ensurepip")):
         raise BuildError(
@@ -82,10 +97,32 @@ def _install_package() -> None:
     _pip(PYTHON, "install", "--no-deps", "--no-build-isolation", "--editable", ROOT)
 
 
+def _install_test_tools(pins: Path) -> None:
+    (version,) = re.findall(r"^torch==(\S+)", pins.read_text("utf-8"), re.MULTILINE)
+    if re.search(rf"^torch=={re.escape(version)}\b", _ask_pip("list", "--format=freeze"), re.MULTILINE):
+        download, build = _WITHOUT_TORCH, []
+    elif sys.platform != "linux":
+        download, build = _WITH_CPU_TORCH, []
+    elif f"{version}+cpu" in _ask_pip("index", "versions", "torch"):
+        # By its full name, or pip would prefer a CUDA build that is on offer beside it.
+        download, build = _WITH_CPU_TORCH, [f"torch=={version}+cpu"]
+    else:
+        download, build = _WITH_CUDA_TORCH, []
+    print(download, file=sys.stderr, flush=True)
+    # Compiling all of torch takes longer than installing it, and the tests import a small part.
+    # bencheval shuts out Python 3.14, on which it gives the same figures.
+    _pip(PYTHON, "install", "--no-compile", "--ignore-requires-python", "-r", pins, *build)
+
+
 def _fetch_wheels(python: Path, pins: Path) -> None:
     shutil.rmtree(WHEELS, ignore_errors=True)
     only_these = ("--require-hashes", "--no-deps", "--only-binary=:all:", "-r", pins)
     _pip(python, "download", *only_these, *_PYODIDE_PLATFORM, "--dest", WHEELS)
+
+
+def _ask_pip(*arguments: str) -> str:
+    command = [str(PYTHON), "-m", "pip", "--disable-pip-version-check", *arguments]
+    return subprocess.run(command, capture_output=True, text=True, errors="replace").stdout
 
 
 def _pip(python: Path, *arguments: str | Path) -> None:

@@ -3,10 +3,13 @@
 import os
 import subprocess
 import sys
+import tomllib
+from zipfile import ZipFile
 
 import pytest
+from packaging.specifiers import SpecifierSet
 
-from tooling import environment
+from tooling import environment, pythons
 from tooling.files import named_files
 from tooling.shell import ROOT, BuildError, run, step
 
@@ -30,6 +33,95 @@ def test_a_missing_node_is_named_with_where_to_get_it_before_anything_is_install
     (message,) = done.stderr.splitlines()
     assert done.returncode == 1
     assert f"found {found}. Get both from https://nodejs.org" in message
+
+
+def build_on(version, folder):
+    """build.py as that version of Python would run it, with only this folder's programs to be found."""
+    start = (
+        f"import runpy, sys; sys.version_info = {version}; runpy.run_path('build.py', run_name='__main__')"
+    )
+    settings = os.environ | {"PATH": str(folder), "PYENV_ROOT": str(folder)}
+    command = [sys.executable, "-c", start, "test", "-k", "two words"]
+    return subprocess.run(command, cwd=ROOT, env=settings, capture_output=True, encoding="utf-8", timeout=60)
+
+
+def stand_in_python(path, description):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(
+        f'#!/bin/sh\n[ "$#" = 2 ] && echo {description} && exit\nshift; printf "%s|" "$0" "$@"; exit 7\n'
+    )
+    path.chmod(0o755)
+    return path
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the stand-ins for Python are shell scripts")
+@pytest.mark.parametrize("version", [(3, 10), (3, 15)])
+def test_another_python_hands_over_to_the_best_supported_one_or_says_what_to_install(version, tmp_path):
+    stand_in_python(tmp_path / "python3", "3 15 1")
+    stand_in_python(tmp_path / "python3.14", "pyenv: python3.14: command not found")
+    done = build_on(version, tmp_path)
+    (message,) = done.stderr.splitlines()
+    assert done.returncode == 1
+    assert f"needs Python 3.11 to 3.14, and this is 3.{version[1]}. Install Python 3.14" in message
+
+    listed = tmp_path / "Program Files" / "python.exe"
+    (tmp_path / "py").write_text(f"#!/bin/sh\necho ' -V:3.14 *        {listed}'\n")
+    (tmp_path / "py").chmod(0o755)
+    for path, description in {
+        tmp_path / "python3.13": "3 13 0",
+        tmp_path / "python3.11": "3 11 1",
+        tmp_path / "versions" / "3.12.1" / "bin" / "python3": "3 12 1",
+        listed: "3 14 1",
+    }.items():
+        stand_in_python(path, description)
+        done = build_on(version, tmp_path)
+        assert (done.returncode, done.stdout) == (7, f"{path}|test|-k|two words|")
+
+
+def test_the_package_and_the_readme_state_the_pythons_that_the_build_takes():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    taken = [f"3.{minor}" for minor in range(30) if pythons.is_supported(3, minor)]
+    assert list(SpecifierSet(project["requires-python"]).filter(f"3.{minor}" for minor in range(30))) == taken
+    assert [each.split()[-1] for each in project["classifiers"] if "Python" in each] == taken
+    assert f"Python {taken[0]} to {taken[-1]}" in (ROOT / "README.md").read_text("utf-8")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has CUDA builds on pip's usual sources")
+@pytest.mark.parametrize(
+    ("offered", "taken", "size"),
+    [(["9.0", "9.0+cpu", "9.0+cu130"], "9.0+cpu", "350 MB, with"), (["9.0", "8.0+cpu"], "9.0", "2.9 GB")],
+)
+def test_torch_is_the_cpu_build_if_pip_has_one_and_the_size_is_said(
+    offered, taken, size, tmp_path, monkeypatch, capfd
+):
+    for version in offered:
+        with ZipFile(tmp_path / f"torch-{version}-py3-none-any.whl", "w") as wheel:
+            info = f"torch-{version}.dist-info"
+            wheel.writestr(f"{info}/METADATA", f"Metadata-Version: 2.1\nName: torch\nVersion: {version}\n")
+            wheel.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
+            wheel.writestr(f"{info}/RECORD", "")
+    (tmp_path / "test.txt").write_text("torch==9.0\n")
+    settings = {
+        "CONFIG_FILE": os.devnull,
+        "NO_INDEX": "1",
+        "FIND_LINKS": tmp_path,
+        "TARGET": tmp_path / "installed",
+    }
+    for name, value in settings.items():
+        monkeypatch.setenv(f"PIP_{name}", str(value))
+    monkeypatch.setattr(environment, "_REQUIREMENTS", tmp_path)
+    monkeypatch.setattr(environment, "VENV", tmp_path)
+    environment.install_test_tools()
+    assert [path.name for path in (tmp_path / "installed").iterdir()] == [f"torch-{taken}.dist-info"]
+    assert f"This downloads about {size}" in capfd.readouterr().err
+
+
+def test_an_environment_that_an_unsupported_python_left_is_made_again(tmp_path, monkeypatch):
+    (tmp_path / "pyvenv.cfg").write_text("home = /usr/bin\nversion = 3.15.0\n")
+    monkeypatch.setattr(environment, "VENV", tmp_path)
+    monkeypatch.setitem(sys.modules, "ensurepip", None)
+    with pytest.raises(BuildError, match="cannot make virtual environments"):
+        environment.install_app()
 
 
 def test_a_python_without_ensurepip_is_told_its_package(tmp_path, monkeypatch):
