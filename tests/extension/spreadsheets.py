@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from dataclasses import dataclass, field
+from html import unescape
 
 import openpyxl
 from openpyxl.utils import range_boundaries
@@ -39,6 +40,17 @@ class Sheet:
         self.rows[row] += [None] * (column + 1 - len(self.rows[row]))
         self.rows[row][column] = value
 
+    def paste(self, corner, html, decimal="."):
+        """At its worst: the attributes are ignored, and each cell's text is parsed like typing."""
+        left, top, *_ = range_boundaries(corner)
+        if left > self.columns:
+            raise LookupError(f"There is no cell {corner}.")
+        for row, line in enumerate(re.findall("<tr>(.*?)</tr>", html), top - 1):
+            self.rows += [[] for _ in range(row + 1 - len(self.rows))]
+            for column, text in enumerate(re.findall("<td[^>]*>(.*?)</td>", line), left - 1):
+                self.put(row, column, _parsed(unescape(text), decimal))
+                self.columns = max(self.columns, column + 1)
+
     def sort(self, first, last, key):
         self.rows[first:last] = sorted(self.rows[first:last], key=key)
 
@@ -51,6 +63,7 @@ class Sheet:
 class Spreadsheet:
     title: str
     sheets: list
+    decimal: str = "."
 
     def sheet(self, gid):
         return next((each for each in self.sheets if gid is None or each.gid == gid), None)
@@ -65,7 +78,7 @@ class Spreadsheet:
 
     def csv(self, sheet):
         """As displayed, which is rounded."""
-        shown = [[f"{cell:.1f}" if isinstance(cell, float) else cell for cell in row] for row in sheet.rows]
+        shown = [[_displayed(cell, self.decimal) for cell in row] for row in sheet.rows]
         csv.writer(text := io.StringIO()).writerows(shown)
         return text.getvalue()
 
@@ -161,6 +174,18 @@ def _fill(worksheet, sheet):
 def _properties(sheet):
     size = {"rowCount": len(sheet.rows), "columnCount": sheet.columns}
     return {"sheetId": sheet.gid, "title": sheet.name, "gridProperties": size}
+
+
+def _displayed(cell, decimal):
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    return f"{cell:.1f}".replace(".", decimal) if isinstance(cell, float) else cell
+
+
+def _parsed(text, decimal):
+    if re.fullmatch(rf"-?\d+([{decimal}]\d+)?", text):
+        return float(text.replace(decimal, "."))
+    return Formula(text) if text.startswith("=") else text.removeprefix("'") or None
 
 
 def _rendered(cell, formulas):

@@ -3,15 +3,18 @@
 import csv
 import io
 import json
+import re
 from html.parser import HTMLParser
 
 import pytest
+from openpyxl.utils import column_index_from_string
 
 from foldwise.jobs.sheets.block import Block, with_check
 from foldwise.jobs.sheets.clipboard import as_html, as_text
 from foldwise.jobs.sheets.copying import copied
+from foldwise.jobs.sheets.export import Displayed, find_tab
 from tests.extension.answers import answer_for, tab_of
-from tests.extension.spreadsheets import Sheet, customer_rows, sales_sheet
+from tests.extension.spreadsheets import Sheet, Spreadsheet, customer_rows, sales_sheet
 from tests.jobs.fill_tables import as_csv, customers
 
 
@@ -58,6 +61,46 @@ def test_a_second_paste_goes_beside_the_first_under_new_names(answer):
     copy = copied(answer, tab_of(sheet))
     assert copy["cell"] == "F1"
     assert lines_of(copy["text"])[2][:2] == ["churn_predicted (2)", "churn_confidence"]
+
+
+@pytest.mark.parametrize(
+    ("columns", "cell", "says"), [(4, "E1", "If D is the tab’s last"), (26, "AA1", "after Z")]
+)
+def test_a_tab_that_ends_with_its_table_takes_the_paste_once_the_card_is_followed(
+    answer, columns, cell, says
+):
+    rows = customer_rows()
+    rows[2] += [f"extra {at}" for at in range(4, columns)]
+    sheet = Sheet(0, "Spring", rows)
+    before, copy = sheet.cells(), copied(answer, tab_of(sheet))
+    with pytest.raises(LookupError):
+        sheet.paste(copy["cell"], copy["html"])
+    assert copy["cell"] == cell
+    assert says in copy["message"] + copy["note"]
+    last = re.search(r"the letter (\w+) .*“Insert 1 column right”", copy["note"])[1]
+    assert column_index_from_string(last) == sheet.columns
+    sheet.columns += 1
+    sheet.paste(copy["cell"], copy["html"])
+    assert [row[0] for row in sheet.cells(columns) if row][1:] == answer.columns["churn_predicted"]
+    assert Sheet(0, "", [row[:columns] for row in sheet.rows]).cells() == before
+
+
+@pytest.mark.parametrize(
+    ("decimal", "usual", "is_shown"), [(",", ".", True), (".", ",", True), (",", ",", False)]
+)
+def test_cells_keep_their_types_in_a_sheet_that_ignores_the_attributes(decimal, usual, is_shown):
+    def own(cell):
+        cell = round(cell) if isinstance(cell, float) and not is_shown else cell
+        return {"yes": "007", "no": "=1+1"}.get(cell, cell)
+
+    sheet = Sheet(0, "A", [[own(cell) for cell in row] for row in customer_rows()])
+    book, answer = Spreadsheet("Book", [sheet], decimal), answer_for(sheet)
+    tab = find_tab(book.xlsx(), "Book", Displayed("Book - A.csv", book.csv(sheet)))
+    sheet.columns = 26
+    sheet.paste("E1", copied(answer, tab, usual_decimal=usual)["html"], decimal)
+    labels, confidences, *_ = zip(*[row for row in sheet.cells(4) if row][1:], strict=True)
+    assert {(type(label), label) for label in labels} == {(str, "007"), (str, "=1+1")}
+    assert list(confidences) == answer.columns["churn_confidence"]
 
 
 def test_text_stays_text():

@@ -85,3 +85,34 @@ def test_merged_cells_and_formulas_that_show_nothing_take_room():
 def test_rows_out_of_sight_are_warned_of(state, in_filter_view, codes):
     warnings = tab_of(Sheet(0, "A", rows("a"), **state)).paste_warnings(in_filter_view)
     assert [warning.code for warning in warnings] == codes
+
+
+@pytest.mark.parametrize(
+    ("stored", "shown", "mark"),
+    [
+        (1234.56, "1,235", "."),
+        (1234.56, "1.234,56 €", ","),
+        (0.125, "12,5%", ","),
+        (7, "7", None),
+        ("1.5", "1.5", None),
+    ],
+)
+def test_the_decimal_mark_is_the_one_by_which_a_displayed_number_is_the_stored_one(stored, shown, mark):
+    book = Spreadsheet("Book", [Sheet(0, "A", [["value"], [stored]])])
+    assert find_tab(book.xlsx(), "Book", Displayed("Book - A.csv", f'value\n"{shown}"\n')).decimal == mark
+
+
+def test_checkboxes_filled_down_a_column_are_no_rows():
+    table = [["name", "value", "done"], *([f"n{at}", at + 0.5, at % 3 == 0] for at in range(20))]
+    idle = [[None, Formula('=IF(A30,"","")'), False], *[[None, None, False]] * 99]
+    sheet = Sheet(0, "A", [*table[:10], [None, None, False], *table[10:], *idle])
+    tab = found(Spreadsheet("Book", [Sheet(1, "B", rows("b")), sheet]), sheet)
+    clean = tab_of(Sheet(0, "A", [*table[:10], [], *table[10:]]))
+    assert read_table(tab.alone(), "tab").digest == read_table(clean.alone(), "tab").digest
+    assert (len(tab.grid), tab.note) == (22, "Left out: 101 rows with nothing but unticked checkboxes.")
+    assert clean.note is None
+
+
+def test_a_table_of_nothing_but_checkboxes_keeps_its_unticked_rows():
+    answers = [["tea", "milk"], *([at % 2 == 0, at % 3 == 0] for at in range(12))]
+    assert read_table(tab_of(Sheet(0, "A", answers)).alone(), "tab").rows == 12

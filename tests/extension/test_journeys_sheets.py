@@ -57,8 +57,10 @@ def see_the_card_go_whenever_it_becomes_untrue(panel, sheet):
     expect(handed).to_be_empty()
     copy()
     sheet.sort(3, 65, key=str)
+    sheet.rows += [[None, None, None, False] for _ in range(30)]
     click(panel, "Refresh")
     expect(handed).to_be_empty()
+    expect(region(panel, "Google Sheet")).to_contain_text("30 rows with nothing but unticked checkboxes")
 
     choose(panel, "Model", "blend")
     fill(panel, "Seconds for TabICL", "600")
@@ -141,6 +143,7 @@ def test_reading_tabs_and_accounts_and_copying_predictions_to_a_sheet_that_was_s
     click(panel, "Copy for the sheet")
     handed = region(panel, "Back to the sheet")
     expect(handed).to_contain_text('Paste at E1 of the tab "Springsummer"')
+    expect(handed).to_contain_text("If D is the tab’s last column")
     expect(handed).to_contain_text("A filter is on")
     expect(handed).to_contain_text("Rows have moved")
     assert_accessible(panel)

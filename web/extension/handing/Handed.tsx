@@ -20,6 +20,7 @@ export function Handed({ table }: { table: number | undefined }) {
       {!work && !isIdle && (
         <div class="card">
           {outcome && <strong>{outcome.message}</strong>}
+          {outcome?.note && <p class="quiet">{outcome.note}</p>}
           <Findings findings={outcome?.findings ?? []} />
           <Alert failure={failure} />
           <div class="buttons">

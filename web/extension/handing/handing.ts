@@ -87,10 +87,15 @@ async function alone(doing: string, afterFailure: string, work: Work): Promise<v
 }
 
 async function makeCopy(engine: Engine, address: Address | undefined, check: boolean, signal: AbortSignal) {
-  if (address) await takeTab(engine, address, signal);
+  if (address) await takeTab(engine, address, signal, { needsDisplayed: true });
   const showing = address ? await tabsShowing(address) : [];
   const in_filter_view = showing.some(({ url }) => parseAddress(url)?.inFilterView);
-  return engine.call<Copy>("sheets.copy", { was_taken: !!address, check, in_filter_view }, signal);
+  const usual_decimal = (0.5).toLocaleString(navigator.language).includes(",") ? "," : ".";
+  return engine.call<Copy>(
+    "sheets.copy",
+    { was_taken: !!address, check, in_filter_view, usual_decimal },
+    signal,
+  );
 }
 
 function toClipboard(making: Promise<Copy>): Promise<boolean> {

@@ -14,6 +14,7 @@ const OVER_QUOTA = "Google’s quota for the Sheets API is used up";
 
 export interface Outcome {
   message: string;
+  note?: string;
   findings: Finding[];
 }
 

@@ -8,22 +8,37 @@ import { AS_THE_USER, diagnose, Refusal } from "./refusals";
 /** Where each file that was read from Google came from. */
 export const addresses = new WeakMap<File, Address>();
 
+/** What was left out of it, if anything. */
+export const notes = new WeakMap<File, string | null>();
+
+interface Workbook {
+  name: string;
+  note: string | null;
+  base64: string;
+}
+
 /** The tab as a workbook of its own, named after the sheet that it really holds. */
 export async function readTab(engine: Engine, address: Address, signal: AbortSignal): Promise<File> {
   await takeTab(engine, address, signal);
-  const { name, base64 } = await engine.call<{ name: string; base64: string }>("sheets.workbook");
+  const { name, note, base64 } = await engine.call<Workbook>("sheets.workbook");
   signal.throwIfAborted();
   const file = new File([fromBase64(base64)], name);
   addresses.set(file, address);
+  notes.set(file, note);
   return file;
 }
 
-/** Leaves the tab, as it is now, with Python. */
-export async function takeTab(engine: Engine, address: Address, signal: AbortSignal): Promise<void> {
+/** Leaves the tab, as it is now, with Python. Only as it is displayed does it show its decimal mark. */
+export async function takeTab(
+  engine: Engine,
+  address: Address,
+  signal: AbortSignal,
+  { needsDisplayed = false } = {},
+): Promise<void> {
   const workbook = await download(address, "xlsx", signal);
   const found = { url: URL.createObjectURL(workbook), title: workbook.name.replace(/\.xlsx$/, "") };
   try {
-    if (await engine.call("sheets.take", found, signal)) return;
+    if (!needsDisplayed && (await engine.call("sheets.take", found, signal))) return;
     const csv = await download(address, "csv", signal);
     const displayed = { file_name: csv.name, text: await csv.slice(0, COMPARED_BYTES).text() };
     await engine.call("sheets.take", { ...found, displayed }, signal);

@@ -40,13 +40,20 @@ class Desk:
 
     def workbook(self) -> Json:
         tab = self._taken()
-        return {"name": tab.file_name, "base64": base64.b64encode(tab.alone()).decode()}
+        return {"name": tab.file_name, "note": tab.note, "base64": base64.b64encode(tab.alone()).decode()}
 
-    def copy(self, was_taken: bool, check: bool, in_filter_view: bool = False) -> Json:
+    def copy(self, was_taken: bool, check: bool, in_filter_view: bool, usual_decimal: str) -> Json:
         tab = self._taken() if was_taken else None
         answer, is_provisional = self._fill.answer, self._fill.is_provisional
         self._copied = weakref.ref(answer)
-        return copied(answer, tab, check=check, in_filter_view=in_filter_view, is_provisional=is_provisional)
+        return copied(
+            answer,
+            tab,
+            check=check,
+            in_filter_view=in_filter_view,
+            is_provisional=is_provisional,
+            usual_decimal=usual_decimal,
+        )
 
     def is_copy_current(self) -> bool:
         return self._copied is not None and self._copied() is self._fill.answer

@@ -11,16 +11,20 @@ from foldwise.table.grid import spell
 _FORMULA_STARTS = tuple("=+-@'＝＋－＠")
 _TRUTHS = ("true", "false")
 _LONGEST_DATE = 40
-_EXCEL_TEXT = "mso-number-format:'\\@';white-space:pre-wrap"
+_KEEP_SPACES = "white-space:pre-wrap"
+_EXCEL_TEXT = f"mso-number-format:'\\@';{_KEEP_SPACES}"
 
 
 def as_text(block: Block, decimal: str = ".") -> str:
     return "\n".join("\t".join(_text(cell, decimal) for cell in row) for row in _rows(block))
 
 
-def as_html(block: Block, decimal: str = ".") -> str:
-    """Google Sheets reads the `data-sheets` attributes, and Excel `x:num` and the style."""
-    rows = "".join(f"<tr>{''.join(_html(cell, decimal) for cell in row)}</tr>" for row in _rows(block))
+def as_html(block: Block, decimal: str = ".", *, for_google: bool = False) -> str:
+    """Excel reads `x:num` and the style. Google Sheets may no longer read its `data-sheets` attributes,
+    so for it each cell also shows what one would type."""
+    rows = "".join(
+        f"<tr>{''.join(_html(cell, decimal, for_google) for cell in row)}</tr>" for row in _rows(block)
+    )
     table = f'<table data-sheets-root="1"><tbody>{rows}</tbody></table>'
     return f'<meta charset="utf-8"><google-sheets-html-origin>{table}</google-sheets-html-origin>'
 
@@ -30,15 +34,18 @@ def _rows(block: Block) -> Iterator[tuple[Cell | Formula, ...]]:
 
 
 def _text(cell: Cell | Formula, decimal: str) -> str:
+    text = _typed(cell, decimal)
+    needs_quotes = text.startswith('"') or any(mark in text for mark in "\t\r\n")
+    return '"{}"'.format(text.replace('"', '""')) if needs_quotes else text
+
+
+def _typed(cell: Cell | Formula, decimal: str) -> str:
     if isinstance(cell, Formula):
         return cell.text
     if not isinstance(cell, str):
         return spell(cell).replace(".", decimal)
     # A paste is parsed like typing, which turns 007, 1-2 and "Mar 1" into numbers and dates.
-    is_at_risk = _may_run(cell) or _may_be_parsed(cell)
-    text = "'" + cell if is_at_risk else cell
-    needs_quotes = text.startswith('"') or any(mark in text for mark in "\t\r\n")
-    return '"{}"'.format(text.replace('"', '""')) if needs_quotes else text
+    return "'" + cell if _may_run(cell) or _may_be_parsed(cell) else cell
 
 
 def _may_run(text: str) -> bool:
@@ -51,8 +58,8 @@ def _may_be_parsed(text: str) -> bool:
     return text.strip().lower() in _TRUTHS or (any(map(str.isdigit, text)) if is_short else text.isdigit())
 
 
-def _html(cell: Cell | Formula, decimal: str) -> str:
-    shown = _text(cell, decimal)
+def _html(cell: Cell | Formula, decimal: str, for_google: bool) -> str:
+    shown = _typed(cell, decimal)
     match cell:
         case None:
             attributes = {}
@@ -60,6 +67,8 @@ def _html(cell: Cell | Formula, decimal: str) -> str:
             attributes = {"data-sheets-formula": cell.text}
         case bool():
             attributes = {"data-sheets-value": json.dumps({"1": 4, "4": int(cell)})}
+        case str() if for_google:
+            attributes = {"data-sheets-value": json.dumps({"1": 2, "2": cell}), "style": _KEEP_SPACES}
         case str():
             attributes = {"data-sheets-value": json.dumps({"1": 2, "2": cell}), "style": _EXCEL_TEXT}
             # For a reader that heeds neither attribute.

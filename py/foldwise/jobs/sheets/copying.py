@@ -3,14 +3,16 @@
 from foldwise.aliases import Json
 from foldwise.findings import Finding
 from foldwise.jobs.predict.answer import Answer
-from foldwise.jobs.sheets.block import block_of, with_check
+from foldwise.jobs.sheets.block import Block, block_of, with_check
 from foldwise.jobs.sheets.clipboard import as_html, as_text
 from foldwise.jobs.sheets.predictions import PROVISIONAL, Predictions
 from foldwise.jobs.sheets.realigning import as_read, realigned
 from foldwise.jobs.sheets.tab import Tab
+from foldwise.table.names import column_letters
 from foldwise.table.output import Output
 from foldwise.table.write_text import style_of
 
+_COLUMNS_OF_A_NEW_TAB = 26
 _NOT_READ_AGAIN = Finding(
     "not_read_again",
     "The rows are in the order in which they were read.",
@@ -25,8 +27,12 @@ def copied(
     check: bool = False,
     in_filter_view: bool = False,
     is_provisional: bool = False,
+    usual_decimal: str = ".",
 ) -> Json:
-    """`tab` is the sheet as it is now. Without it, nothing is known of what has happened to the rows."""
+    """`tab` is the sheet as it is now. Without it, nothing is known of what has happened to the rows.
+
+    `usual_decimal` is that of the user's language, for a tab that does not show its own.
+    """
     predictions, output = Predictions.of(answer), Output.of(answer.blanks.table, {})
     if tab is None:
         grid, warnings = predictions.grid, [_NOT_READ_AGAIN]
@@ -36,19 +42,31 @@ def copied(
         block = block_of(predictions, realigned(predictions, grid), grid, tab.width)
     if check:
         block = with_check(block, grid, as_formulas=tab is not None)
-    decimal = style_of(output).decimal
-    if tab is not None:
-        place = f'at {block.corner} of the tab "{tab.name}"'
-    elif sheet := output.origin.source.sheet:
-        place = f'at {block.corner} of the sheet "{sheet}"'
-    else:
-        place = f"in the first empty column, level with the first row that was read ({block.corner}, from A1)"
     if is_provisional:
         warnings.insert(0, PROVISIONAL)
+    decimal = style_of(output).decimal if tab is None else tab.decimal or usual_decimal
+    step, note = _how_to_paste(block, tab, output.origin.source.sheet)
     return {
         "text": as_text(block, decimal),
-        "html": as_html(block, decimal),
+        "html": as_html(block, decimal, for_google=tab is not None),
         "cell": block.corner,
-        "message": f"Copied{' provisional predictions' if is_provisional else ''}. Paste {place}.",
+        "message": f"Copied{' provisional predictions' if is_provisional else ''}. {step}",
+        "note": note,
         "findings": [finding.to_json() for finding in (*warnings, *block.findings)],
     }
+
+
+def _how_to_paste(block: Block, tab: Tab | None, sheet: str | None) -> tuple[str, str]:
+    """A paste makes a Google Sheet grow, but must start in a cell that exists. No export tells which do."""
+    last = column_letters(block.column - 1)
+    inserting = f"right-click the letter {last} above the cells, and choose “Insert 1 column right”."
+    if tab is None:
+        place = f'at {block.corner} of the sheet "{sheet}"'
+        if not sheet:
+            place = f"in the first empty column, level with the first row read ({block.corner}, from A1)"
+        return f"Paste {place}.", "If there is no empty column, insert one at the end."
+    place = f'at {block.corner} of the tab "{tab.name}"'
+    # A tab that has outgrown its first columns has usually grown no further than its cells.
+    if block.column >= _COLUMNS_OF_A_NEW_TAB:
+        return f"Insert a column after {last}, then paste {place}.", f"To insert one, {inserting}"
+    return f"Paste {place}.", f"If {last} is the tab’s last column, first {inserting}"

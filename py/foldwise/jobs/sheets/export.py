@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from itertools import islice
 
 from foldwise.errors import InputError
+from foldwise.jobs.sheets.decimal_mark import decimal_mark
+from foldwise.jobs.sheets.predictions import is_native
 from foldwise.jobs.sheets.tab import Tab
 from foldwise.table.archive import Archive
 from foldwise.table.grid import Grid
@@ -31,13 +33,17 @@ class Displayed:
 def find_tab(workbook: bytes, title: str, displayed: Displayed | None = None) -> Tab | None:
     """None if the workbook has several sheets, and `displayed` is needed to choose among them."""
     tabs = [Tab(workbook, title, name) for name in Archive(workbook, title).sheet_names()]
-    if len(tabs) == 1:
-        return tabs[0]
     if displayed is None:
-        return None
-    name = displayed.file_name.removesuffix(".csv")
-    name = name.removeprefix(f"{title} - ") if name.startswith(f"{title} - ") else name.rpartition(" - ")[2]
+        return tabs[0] if len(tabs) == 1 else None
     rows = _first_rows(displayed.text)
+    tab = tabs[0] if len(tabs) == 1 else _choose(tabs, title, displayed.file_name, rows)
+    tab.decimal = decimal_mark(tab.exported, rows)
+    return tab
+
+
+def _choose(tabs: list[Tab], title: str, file_name: str, rows: list[list[str]]) -> Tab:
+    name = file_name.removesuffix(".csv")
+    name = name.removeprefix(f"{title} - ") if name.startswith(f"{title} - ") else name.rpartition(" - ")[2]
     if not any(map(any, rows)):
         raise InputError(f'The tab "{name}" is empty.')
     namesakes = [tab for tab in tabs if _is_shortened(name, tab.name)]
@@ -67,7 +73,7 @@ def _is_shortened(name: str, in_workbook: str) -> bool:
 
 def _shows(tab: Tab, rows: list[list[str]]) -> bool:
     try:
-        grid = tab.grid
+        grid = tab.exported
     except InputError:
         return False
     verdicts = [
@@ -83,6 +89,4 @@ def _may_show(grid: Grid, row: int, position: int, shown: str) -> bool:
     """Text is displayed as it is stored. A number or date may be displayed as anything."""
     if row >= len(grid) or position >= grid.widths[row]:
         return False
-    if grid.native is not None and grid.native[grid.first_cells[row] + position]:
-        return True
-    return tidy(grid.row(row)[position]) == tidy(shown)
+    return is_native(grid, row, position) or tidy(grid.row(row)[position]) == tidy(shown)

@@ -74,6 +74,11 @@ def cells_at(grid: Grid, row: int, positions: Sequence[int]) -> tuple[str, ...]:
     return tuple(cells[at] if at < len(cells) else "" for at in positions)
 
 
+def is_native(grid: Grid, row: int, position: int) -> bool:
+    """Whether the sheet holds the cell as a number, a date or a truth, and not as text."""
+    return grid.native is not None and bool(grid.native[grid.first_cells[row] + position])
+
+
 def _stored_labels(table: Table, target: str) -> dict[Cell, Cell]:
     """Classes that the sheet holds as numbers or truths go back as such, so that =F2=G2 can be true."""
     output, column = Output.of(table, {}), table.column(target)
@@ -81,10 +86,10 @@ def _stored_labels(table: Table, target: str) -> dict[Cell, Cell]:
     stored: dict[Cell, Cell] = {}
     for code, label in enumerate(column.levels):
         example = (column.codes == code).argmax()
-        is_native = cells.native is not None and bool(cells.native[example])
-        if label.lower() in _TRUTHS and (is_native or cells.native is None):
+        is_typed = cells.native is not None and bool(cells.native[example])
+        if label.lower() in _TRUTHS and (is_typed or cells.native is None):
             stored[label] = _TRUTHS[label.lower()]
-        elif is_native and label.removeprefix("-").replace(".", "", 1).isdecimal():
+        elif is_typed and label.removeprefix("-").replace(".", "", 1).isdecimal():
             stored[label] = float(label)
     return stored
 

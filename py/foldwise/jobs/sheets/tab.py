@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from foldwise.findings import Finding
+from foldwise.jobs.sheets.checkboxes import without_idle_boxes
 from foldwise.table import ReadOptions
 from foldwise.table.archive import Archive, column_number
 from foldwise.table.grid import Grid
-from foldwise.table.labels import listed_rows
+from foldwise.table.labels import counted, listed_rows
 from foldwise.table.workbook import WorkbookFile
 
 _INDEX = "xl/workbook.xml"
@@ -22,20 +23,32 @@ _FILTER_VIEWS = re.compile(rb"<customSheetViews>.*</customSheetViews>", re.DOTAL
 _SHOW_ALL = "Show every row before you paste, or the predictions may land beside the wrong ones."
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Tab:
     workbook: bytes = field(repr=False)
     title: str
     """Of the whole spreadsheet."""
     name: str
+    decimal: str | None = None
+    """Its locale's decimal mark, where that is known."""
 
     @property
     def file_name(self) -> str:
         return f"{self.title} - {self.name}.xlsx"
 
     @cached_property
+    def exported(self) -> Grid:
+        return self._grid_of(self.workbook)
+
+    @cached_property
     def grid(self) -> Grid:
-        return WorkbookFile(self.title, ReadOptions(sheet=self.name)).finish(self.workbook).grid
+        """The cells of `alone`."""
+        return self._grid_of(self.alone()) if self._tidied[1] else self.exported
+
+    @property
+    def note(self) -> str | None:
+        idle = self._tidied[1]
+        return f"Left out: {counted(idle, 'row')} with nothing but unticked checkboxes." if idle else None
 
     @cached_property
     def width(self) -> int:
@@ -58,8 +71,8 @@ class Tab:
 
     def alone(self) -> bytes:
         """The workbook without its other sheets, so that no reading option can reach one under this name."""
-        names = self._archive.sheet_names()
-        if len(names) == 1:
+        names, (xml, idle) = self._archive.sheet_names(), self._tidied
+        if len(names) == 1 and not idle:
             return self.workbook
         others = {self._archive.part_of(name) for name in names if name != self.name}
         file = io.BytesIO()
@@ -67,6 +80,8 @@ class Tab:
             for part in source.namelist():
                 if part.lower() == _INDEX:
                     copy.writestr(part, _listing_only(source.read(part), names.index(self.name)))
+                elif part.lower() == self._archive.part_of(self.name):
+                    copy.writestr(part, xml)
                 elif part.lower() not in others:
                     copy.writestr(part, source.read(part))
         return file.getvalue()
@@ -80,6 +95,13 @@ class Tab:
         wanted = self._archive.part_of(self.name)
         with self._zip() as source:
             return b"".join(source.read(part) for part in source.namelist() if part.lower() == wanted)
+
+    @cached_property
+    def _tidied(self) -> tuple[bytes, int]:
+        return without_idle_boxes(self._xml)
+
+    def _grid_of(self, workbook: bytes) -> Grid:
+        return WorkbookFile(self.title, ReadOptions(sheet=self.name)).finish(workbook).grid
 
     def _zip(self) -> zipfile.ZipFile:
         return zipfile.ZipFile(io.BytesIO(self.workbook))
