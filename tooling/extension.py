@@ -10,7 +10,7 @@ from typing import Any
 from tooling.files import named_files, only_folder, write_zip
 from tooling.release import weight_sources
 from tooling.shell import DIST, ROOT, VERSION, node, step
-from tooling.site import SITE
+from tooling.site import SITE, core_files
 
 EXTENSION = DIST / "extension"
 CLIENT_ID, KEY = "FOLDWISE_OAUTH_CLIENT_ID", "FOLDWISE_EXTENSION_KEY"
@@ -61,4 +61,9 @@ def _bundle() -> None:
         shutil.copytree(SITE / folder, EXTENSION / folder)
     for name in _SHARED:
         shutil.copy(SITE / name, EXTENSION)
+    # The Web Store must be able to read what the bytecode in foldwise.zip does.
+    for name, source in core_files().items():
+        copy = EXTENSION / "source" / name
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(source, copy)
     node("web/build/extension.mjs", EXTENSION, _RELEASE, f"vendor/{vendor.name}")

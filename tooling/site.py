@@ -16,7 +16,8 @@ _PACKAGE = ROOT / "py" / "foldwise"
 _DESKTOP_ONLY = ("desktop/", "network/authoring/", "__main__.py")
 _NOTICES = [ROOT / "LICENSE", ROOT / "THIRD_PARTY_NOTICES.md"]
 _VENDOR_SCRIPTS = [
-    ROOT / "web" / "build" / name for name in ("vendor.mjs", "pyscript.mjs", "bytecode.mjs", "precompile.py")
+    ROOT / "web" / "build" / name
+    for name in ("vendor.mjs", "addresses.mjs", "pyscript.mjs", "bytecode.mjs", "precompile.py")
 ]
 _STAMPS = ".stamps"
 
@@ -29,7 +30,7 @@ def build(python: Path) -> None:
     converter = files_under(_PACKAGE / "network", _PACKAGE / "desktop" / "weights")
     checkpoints = sorted((ROOT / "models").glob("*.ckpt"))
     step("Converting the compact models", [*checkpoints, *converter], stamps / "models", _models, python)
-    sources = [lock, *files_under(ROOT / "web", ROOT / "tooling"), *_core_files().values(), *_NOTICES]
+    sources = [lock, *files_under(ROOT / "web", ROOT / "tooling"), *core_files().values(), *_NOTICES]
     step("Bundling the app", [*sources, stamps / "vendor", stamps / "models"], stamps / "app", _bundle)
 
 
@@ -51,7 +52,7 @@ def _bundle() -> None:
         shutil.copy(index, folder / "models")
     for notice in _NOTICES:
         shutil.copy(notice, SITE)
-    node("web/build/bytecode.mjs", write_zip(folder / "foldwise.zip", _core_files()))
+    node("web/build/bytecode.mjs", write_zip(folder / "foldwise.zip", core_files()))
     release.seal(SITE, folder)
 
 
@@ -61,7 +62,7 @@ def _models(python: Path) -> None:
     run(*program, _emptied("models"), cwd=_PACKAGE.parent, FOLDWISE_CACHE=str(CACHE / "converted"))
 
 
-def _core_files() -> dict[str, Path]:
+def core_files() -> dict[str, Path]:
     files = named_files(_PACKAGE)
     return {f"foldwise/{name}": path for name, path in files.items() if not name.startswith(_DESKTOP_ONLY)}
 

@@ -5,6 +5,7 @@
 import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { runInNewContext } from "node:vm";
+import { withoutRemoteHosts } from "./addresses.mjs";
 
 const SOURCE = "node_modules/@pyscript/core/dist";
 const BLOB_WORKER =
@@ -21,7 +22,7 @@ function workerUrl(file) {
 export async function copyPyScript(target) {
   await mkdir(target, { recursive: true });
   for (const name of (await readdir(SOURCE)).filter((file) => file.endsWith(".js"))) {
-    let code = await readFile(join(SOURCE, name), "utf8");
+    let code = withoutRemoteHosts(await readFile(join(SOURCE, name), "utf8"));
     if (name.startsWith("core-")) {
       const [call, workerLiteral] = code.match(BLOB_WORKER) ?? [];
       if (!call) throw new Error(`PyScript's ${name} no longer starts its worker as expected.`);

@@ -2,6 +2,7 @@
 
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { withoutRemoteHosts } from "./addresses.mjs";
 import { precompile } from "./bytecode.mjs";
 import { copyPyScript } from "./pyscript.mjs";
 
@@ -14,21 +15,21 @@ const ONNXRUNTIME = [
 ];
 
 // Many hosts give .mjs files a type that browsers refuse to run, so each becomes .js, in the others' text too.
-async function copyFiles(names, from, to) {
+async function copyFiles(names, from, to, edit = (code) => code) {
   const modules = names.filter((name) => name.endsWith(".mjs"));
   const renamed = (text) =>
     modules.reduce((so, name) => so.replaceAll(name, name.replace(/mjs$/, "js")), text);
   await mkdir(to, { recursive: true });
   for (const name of names) {
     const content = await readFile(join(from, name));
-    await writeFile(join(to, renamed(name)), modules.includes(name) ? renamed(`${content}`) : content);
+    await writeFile(join(to, renamed(name)), modules.includes(name) ? edit(renamed(`${content}`)) : content);
   }
 }
 
 const [target, ...wheels] = process.argv.slice(2);
 await copyPyScript(join(target, "pyscript"));
 await copyFiles(ONNXRUNTIME, "node_modules/onnxruntime-web/dist", join(target, "onnxruntime"));
-await copyFiles(PYODIDE, "node_modules/pyodide", join(target, "pyodide"));
+await copyFiles(PYODIDE, "node_modules/pyodide", join(target, "pyodide"), withoutRemoteHosts);
 
 await precompile(["node_modules/pyodide/python_stdlib.zip"], join(target, "pyodide/python_stdlib.zip"), 2);
 await precompile(wheels, join(target, "pyodide/packages.zip"), 2);
