@@ -121,6 +121,10 @@ class Desk:
         second = None if rows_slot is None else self._workspace.table(rows_slot)
         return prepare_to_fill(self._workspace.table(), Question.from_json(question), given, second)
 
+    @property
+    def is_provisional(self) -> bool:
+        return not present(self._filling, "run").is_complete
+
     def _report(self) -> Json:
         return fill_report(present(self._filling, "run"))
 
