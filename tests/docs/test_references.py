@@ -28,7 +28,7 @@ def flags_of(*words):
     return flags
 
 
-@pytest.mark.parametrize("name", [*PAGES, "models/README.md", "THIRD_PARTY_NOTICES.md"])
+@pytest.mark.parametrize("name", [*PAGES, "CHANGELOG.md", "models/README.md", "THIRD_PARTY_NOTICES.md"])
 def test_links_and_anchors_resolve(name):
     local = [link for link in Page(ROOT / name).links if not link.startswith(("http://", "https://"))]
     assert [link for link in local if not resolves(link, ROOT / name)] == []

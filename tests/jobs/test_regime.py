@@ -83,7 +83,9 @@ def test_an_entity_counts_when_its_name_is_excluded_or_missing():
     table = patients()
     assert planned(table, exclude="patient").layout.origin.group == ("patient",)
     del table["patient"]
-    assert planned(table).layout.origin.group in (("height",), ("weight",))
+    problem = planned(table)
+    assert sorted(problem.layout.origin.group) == ["age", "height", "weight"]
+    assert [each.name for each in problem.features] == ["height", "weight", "age", "pulse"]
 
 
 def test_a_drifting_target_is_tested_on_later_rows():

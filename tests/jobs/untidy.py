@@ -3,7 +3,7 @@
 import numpy as np
 
 from foldwise.jobs.planning import prepare
-from foldwise.jobs.planning.flattery import measure_flattery
+from foldwise.jobs.planning.flattery import Gauge
 from foldwise.jobs.question import Question
 from tests.jobs.fill_tables import Filled, evaluated, table_of
 
@@ -94,7 +94,7 @@ def wandering(days):
 def every_plan():
     """What the choice of regime rests on, and what follows from it."""
     random, by_store = (planned(stores(30), **asked) for asked in ({"regime": "iid"}, {"group": "store"}))
-    flattery = measure_flattery(random, by_store)
+    flattery = Gauge(random).flattery(by_store)
     digests = [planned(table).splits.digest for table in (copied(), patients(20), daily(wandering, 100))]
     x, noise = normals(2, 200)
     skewed = hidden(listed(x=x, y=(20 + 5 * x + noise * (1 + 4 * (x > 0))).round(2)), slice(180, None))

@@ -23,6 +23,9 @@ HALF = np.uint64(32)
 FEWEST_DISTINCT_ROWS = 30
 """With fewer, rows are alike because the columns have few values, not because they were copied."""
 
+COPIES_THAT_MATTER = 0.05
+"""A smaller share of the rows hardly moves a score."""
+
 _SELDOM = 0.25
 BEYOND_CHANCE = 5
 _SURE_COUNT, _NEXT_TO_NONE = 5, 0.01

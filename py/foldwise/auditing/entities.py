@@ -23,10 +23,10 @@ FEWEST_NAMED, FEWEST, MANY = 5, 10, 20
 FEWEST_PAIRS, GLANCED_PAIRS, ENOUGH_PAIRS = 15, 32, 200
 MOST_ATTRIBUTES = 8
 AGREEMENT = 0.98
-LOOSE_AGREEMENT = 0.85
-"""Within one value of a measurement, which a few entities share."""
 MOST_AGREEMENT_BY_CHANCE = 0.75
 OWN_EFFECT = 0.1
+PARTNER_AGREEMENT, MOST_PARTNER_AGREEMENT_BY_CHANCE = 0.5, 0.1
+SETTLED_SHARE = 0.9
 SMALLEST_LONG_KEY = 100_000
 
 
@@ -36,6 +36,8 @@ class Entity:
     evidence: str
     attributes: tuple[str, ...] = ()
     """Columns that describe the entity rather than the row."""
+    partners: tuple[str, ...] = ()
+    """Columns that tell entities apart only together with `profile`."""
 
     @property
     def units(self) -> Ints:
@@ -43,9 +45,15 @@ class Entity:
         codes = self.profile.codes
         return np.where(self.profile.filled, codes, codes + np.arange(len(codes)))
 
+    @property
+    def key(self) -> tuple[str, ...]:
+        return (self.profile.name, *self.partners)
+
     def is_thing(self, sample: Sample) -> bool:
-        """False of measurements or settings that merely repeat, unless they settle the target too."""
+        """False of measurements or settings that merely repeat."""
         profile = self.profile
+        if self.partners:
+            return True
         if profile.column.is_coded or suggests_entity(profile.name) or suggests_identifier(profile.name):
             return True
         if profile.is_integer and not suggests_amount(profile.name):
@@ -54,9 +62,7 @@ class Entity:
             is_round = 2 * np.count_nonzero(values % 5 == 0) > len(values)
             if is_handed_out or (not is_round and _weaker_evidence(profile, sample)):
                 return True
-        label_of = np.zeros(int(self.units.max()) + 1, np.int64)
-        label_of[self.units] = sample.labels
-        return bool((label_of[self.units] == sample.labels).mean() >= LOOSE_AGREEMENT)
+        return False
 
     def finding(self) -> Finding:
         name, census = self.profile.name, self.profile.census()
@@ -82,10 +88,14 @@ def find_entities(candidates: Sequence[Profile], profiles: Sequence[Profile], sa
         explained = (is_constant_within(other.profile.codes, entity.profile.codes) for other in kept[:FEWEST])
         if suggests_entity(entity.profile.name) or not any(explained):
             kept.append(entity)
+    if any(entity.attributes and entity.is_thing(sample) for entity in kept):
+        return kept
+    finest_first = sorted(candidates, key=lambda profile: -profile.size)
+    if joint := _by_joint_key(finest_first, sample):
+        return [joint, *kept]
     if any(entity.attributes for entity in kept):
         return kept
-    finest_first = sorted((profile for profile in candidates if not profile.is_key), key=lambda p: -p.size)
-    fingerprints = (_by_fingerprint(profile, attributes, sample) for profile in finest_first)
+    fingerprints = (_by_fingerprint(each, attributes, sample) for each in finest_first if not each.is_key)
     return [*islice(filter(None, fingerprints), 1), *kept]
 
 
@@ -94,7 +104,7 @@ def _by_key(profile: Profile, attributes: "_Attributes", sample: Sample) -> Enti
     pairs = _pairs(profile, sample) if named or _is_spread(profile) else None
     if pairs is None:
         return None
-    fixed = attributes.of(profile, *pairs, AGREEMENT)
+    fixed = attributes.of(profile, *pairs)
     if len(fixed) >= (1 if named or profile.size >= MANY else 2):
         entity = Entity(profile, _stay_the_same(fixed), fixed)
     elif evidence := _weaker_evidence(profile, sample) or ("its name suggests so" if named else None):
@@ -107,10 +117,35 @@ def _by_key(profile: Profile, attributes: "_Attributes", sample: Sample) -> Enti
 def _by_fingerprint(profile: Profile, attributes: "_Attributes", sample: Sample) -> Entity | None:
     """Where no column names the entity, a measurement of it, such as a height, may single it out."""
     pairs = _pairs(profile, sample) if _is_spread(profile) else None
-    fixed = attributes.of(profile, *pairs, LOOSE_AGREEMENT) if pairs else ()
+    fixed = attributes.of(profile, *pairs) if pairs else ()
     if len(fixed) < 2 or profile.census().rows_per_value < 2:
         return None
     return Entity(profile, _stay_the_same(fixed), fixed)
+
+
+def _by_joint_key(finest_first: Sequence[Profile], sample: Sample) -> Entity | None:
+    """Measurements that repeat together, and with them the target: one case seen several times.
+
+    Settings repeat together too, but each of their rows measures the target anew.
+    """
+    varied = [each for each in finest_first if each.agreement <= MOST_PARTNER_AGREEMENT_BY_CHANCE]
+    for profile in islice((p for p in varied if _is_spread(p) and p.filled_rows >= 2 * p.size), 3):
+        if (pairs := _pairs(profile, sample)) is None:
+            continue
+        earlier, later = pairs
+        is_same, partners = np.ones(len(earlier), bool), []
+        for other in varied:
+            agrees = other.codes[earlier] == other.codes[later]
+            is_partner = other is not profile and agrees.mean() >= PARTNER_AGREEMENT
+            if is_partner and not _follows_the_order(other.codes[earlier], other):
+                is_same, partners = is_same & agrees, [*partners, other.name]
+        settles = (sample.labels[earlier] == sample.labels[later])[is_same]
+        if partners and len(settles) >= FEWEST_PAIRS and settles.mean() >= SETTLED_SHARE:
+            names = tuple(partners[:MOST_ATTRIBUTES])
+            return Entity(
+                profile, f"{quoted(names[:3], ' and ')} and the target repeat with it", names, names
+            )
+    return None
 
 
 def _is_spread(profile: Profile) -> bool:
@@ -174,19 +209,18 @@ class _Attributes:
         self.profiles = [profile for profile in profiles if profile.agreement <= MOST_AGREEMENT_BY_CHANCE]
         self.cells = np.array([profile.codes for profile in self.profiles], np.int32).T.copy()
 
-    def of(self, key: Profile, earlier: Ints, later: Ints, agreement: float) -> tuple[str, ...]:
+    def of(self, key: Profile, earlier: Ints, later: Ints) -> tuple[str, ...]:
         if not self.profiles:
             return ()
         # A glance at a few pairs rules out nearly every column, so wide tables stay quick.
         step = max(1, len(earlier) // GLANCED_PAIRS)
         misses = (self.cells[earlier[::step]] != self.cells[later[::step]]).sum(axis=0)
-        is_likely = misses <= 2 + int((1 - agreement) * GLANCED_PAIRS)
-        likely = (self.profiles[column] for column in positions(is_likely)[: 4 * MOST_ATTRIBUTES].tolist())
+        likely = (self.profiles[column] for column in positions(misses <= 2)[: 4 * MOST_ATTRIBUTES].tolist())
         fixed = (
             other.name
             for other in likely
             if other is not key
-            and (other.codes[earlier] == other.codes[later]).mean() >= agreement
+            and (other.codes[earlier] == other.codes[later]).mean() >= AGREEMENT
             and not _follows_the_order(other.codes[earlier], other)
         )
         return tuple(islice(fixed, MOST_ATTRIBUTES))

@@ -125,9 +125,11 @@ def _check_choices(origin: Origin, flagged: set[str], kept: set[str]) -> None:
 
 
 def _by_role(origin: Origin, kept: set[str], *, is_chosen: bool) -> dict[str, Exclusion]:
+    if is_chosen and len(origin.group) != 1:
+        return {}
     role = "the group" if origin.time is None else "the series key"
     exclusions = [Exclusion(name, "group", f"It is {role}.") for name in origin.group if name not in kept]
-    if origin.time is not None and not is_chosen:
+    if origin.time is not None:
         exclusions.append(Exclusion(origin.time, "time", "It is the time column."))
     return {exclusion.column: exclusion for exclusion in exclusions}
 

@@ -27,7 +27,7 @@ from foldwise.auditing.skill import Trial
 from foldwise.auditing.time_order import holds_times, is_clock, orders_rows, time_order_finding
 from foldwise.findings import Finding
 from foldwise.splits import Layout
-from foldwise.splits.counting import is_constant_within, number_by_value, tally
+from foldwise.splits.counting import is_constant_within, number_by_appearance, number_by_value, tally
 from foldwise.table import Column, Table
 
 MOST_BLANK_KEYS = 1 / 3
@@ -37,7 +37,8 @@ MOST_BLANK_KEYS = 1 / 3
 class Structure:
     """What ties rows together, and a random split would ignore. The likeliest of each comes first."""
 
-    entities: tuple[str, ...] = ()
+    entities: tuple[tuple[str, ...], ...] = ()
+    """Each as the columns that identify it."""
     clocks: tuple[str, ...] = ()
     copies: Ints | None = None
     """A number for every table row, which it shares only with its copies."""
@@ -60,7 +61,7 @@ def screen_columns(
     findings, structure = [], Structure()
     if layout.origin.regime == "iid":
         findings = screen.hidden_structure(leaked)
-        structure = Structure(whole.entity_names(), whole.clock_names(), screen.copies)
+        structure = Structure(whole.entity_keys(), whole.clock_names(), screen.copies)
     findings += screen.duplicates(leaked)
     for column in (screen.target, *inputs):
         findings += sentinel_findings(table, column, layout.rows)
@@ -117,9 +118,11 @@ class _Screen:
                 findings.append(time_order_finding(profile.name, evidence))
         return findings
 
-    def entity_names(self) -> tuple[str, ...]:
-        profiles = (entity.profile for entity in self._things)
-        return tuple(each.name for each in profiles if (~each.filled).mean() <= MOST_BLANK_KEYS)
+    def entity_keys(self) -> tuple[tuple[str, ...], ...]:
+        """A store's number and its name are one key."""
+        usable = [each for each in self._things if (~each.profile.filled).mean() <= MOST_BLANK_KEYS]
+        by_rows = {number_by_appearance(each.profile.codes).tobytes(): each.key for each in reversed(usable)}
+        return tuple(each.key for each in usable if each.key in by_rows.values())
 
     def clock_names(self) -> tuple[str, ...]:
         clocks = [profile for profile in self.useful if profile.name in self.times and is_clock(profile)]

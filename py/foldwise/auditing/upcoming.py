@@ -6,6 +6,7 @@ from difflib import get_close_matches
 import numpy as np
 
 from foldwise.aliases import Ints, Mask
+from foldwise.auditing.duplicates import hash_rows
 from foldwise.auditing.sentinels import without_sentinels
 from foldwise.errors import InputError
 from foldwise.numerics import log
@@ -89,10 +90,10 @@ class Upcoming:
             and _is_too_few(filled, len(self), usual)
         )
 
-    def are_new(self, column: Column) -> Mask:
-        """Which of them have a value that no labelled row has."""
-        cells, known = (np.where(each.missing, np.inf, each.stored) for each in (self.cells(column), column))
-        return ~np.isin(cells, known[self.labelled])
+    def are_new(self, *columns: Column) -> Mask:
+        """Which of them have a value, or a combination of values, that no labelled row has."""
+        theirs = hash_rows([self.cells(column) for column in columns], len(self))
+        return ~np.isin(theirs, hash_rows(columns, self.table.rows)[self.labelled])
 
     def returns(self, column: Column) -> bool:
         """Whether most of them have a value that a labelled row has, so that it can be looked up."""

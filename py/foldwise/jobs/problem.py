@@ -50,6 +50,8 @@ class Problem:
     variants: tuple[Variant, ...] = ()
     wild_rows: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     """Those whose target looks mistyped."""
+    copied_rows: int = 0
+    """How many repeat an earlier row, if that is far beyond chance and the rows are dealt at random."""
 
     @property
     def target(self) -> Target:
@@ -129,6 +131,7 @@ class Problem:
                 "group": list(origin.group),
                 "time": origin.time,
                 "copies": origin.copies,
+                "copied_rows": self.copied_rows,
                 "seed": splits.seed,
                 "method": splits.method or "The rows are divided as the split file gives them.",
                 "question": question_answered(origin),

@@ -50,7 +50,7 @@ def _read_options(
     ] = None,
     not_missing: Annotated[
         list[str] | None,
-        _option("--not-missing", "MARK", "Keep a mark such as NA as a category. Repeatable."),
+        _option("--not-missing", "MARK", "Keep a mark such as NA, or a number such as -999. Repeatable."),
     ] = None,
     keep_case: Annotated[bool, _option("--keep-case", None, "Keep Yes and YES as two categories.")] = False,
 ) -> None:

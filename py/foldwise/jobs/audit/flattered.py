@@ -2,11 +2,10 @@
 
 from foldwise.aliases import Json
 from foldwise.auditing.availability import SUSPICIONS
+from foldwise.auditing.duplicates import COPIES_THAT_MATTER
 from foldwise.auditing.wording import option
 from foldwise.table.labels import ROWS_KEPT
 from foldwise.table.names import fold
-
-_COPIES_THAT_MATTER = 0.05
 
 
 def flattery_doubts(evaluation: Json) -> list[str]:
@@ -27,8 +26,10 @@ def flattery_doubts(evaluation: Json) -> list[str]:
         for each in unsettled
         if each["code"] == "groups" and (name := each["column"])
     ]
-    many = min(_COPIES_THAT_MATTER * evaluation.get("target", {}).get("labelled", 0), ROWS_KEPT)
-    if any(each["code"] == "duplicates" and len(each["rows"]) >= many for each in findings):
+    # A report that does not count its copies lists some of its repeated rows.
+    listed = sum(len(each["rows"]) for each in findings if each["code"] == "duplicates")
+    many = min(COPIES_THAT_MATTER * evaluation.get("target", {}).get("labelled", 0), ROWS_KEPT)
+    if protocol.get("copied_rows", listed) > max(many - 1, 0):
         doubts.append(
             "Copies of rows were in training and in test, which flatters the score. "
             "Evaluate again, and let Foldwise choose the test (--regime auto)."

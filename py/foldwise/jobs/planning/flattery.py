@@ -14,7 +14,7 @@ from foldwise.learners.lineup import QUICK, Lineup, Predictions
 from foldwise.learners.sampling import sampled
 from foldwise.metrics import log_loss, rmse, roc_auc
 from foldwise.numerics import mean, sample_variance
-from foldwise.splits import SEED, Design, Layout, Splits, make_splits
+from foldwise.splits import SEED, Layout, Splits, make_splits
 from foldwise.splits.counting import number_by_appearance, stable_order, tally
 from foldwise.steps import at_once
 
@@ -23,9 +23,8 @@ MATERIAL = 0.1
 
 _MOST_ROWS, _MOST_COLUMNS = 1_500, 30
 _ROWS_OF_A_UNIT = 10
-_STANDARD_ERRORS = 2.0
-_LEAST_GAP = 0.01
-"""As a share of a constant guess's error. Two tiny errors may be far apart, and it matters to nobody."""
+_LEAST_GAP, _GLARING_GAP = 0.01, 0.3
+"""As shares of a constant guess's error. A gap needs two standard errors, or one if it is glaring."""
 
 
 @dataclass(frozen=True)
@@ -48,18 +47,33 @@ class Flattery:
             return False
         gaps = np.subtract(self.strict, self.random) / self.guessing
         noise = math.sqrt((1 / len(gaps) + self.test_to_train) * sample_variance(gaps))
-        return mean(gaps) > max(_STANDARD_ERRORS * noise, _LEAST_GAP)
+        return mean(gaps) > max(noise, min(2 * noise, _GLARING_GAP), _LEAST_GAP)
 
 
-def measure_flattery(random: Problem, stricter: Problem) -> Flattery:
-    """Raises InputError if a sample of the rows cannot be split so."""
-    layout = replace(stricter.layout, rows=_sample(stricter.layout))
-    splits = make_splits(layout, Design()).first_repeats(1)
-    at_random = replace(random.layout, rows=layout.rows)
-    easy = _held_out(random, make_splits(at_random, Design()).first_repeats(1))
+class Gauge:
+    """Measures stricter problems against one random one, whose predictions they share where they can."""
+
+    def __init__(self, random: Problem) -> None:
+        self._random = random
+        self._predicted: dict[bytes, Floats] = {}
+
+    def flattery(self, stricter: Problem) -> Flattery:
+        """Raises InputError if a sample of the rows cannot be split so."""
+        rows = _sample(stricter.layout)
+        splits = _first_repeat(stricter.layout, rows)
+        if (key := rows.tobytes()) not in self._predicted:
+            self._predicted[key] = _held_out(self._random, _first_repeat(self._random.layout, rows))
+        return _compared(stricter, splits, self._predicted[key])
+
+
+def _first_repeat(layout: Layout, rows: Ints) -> Splits:
+    return make_splits(replace(layout, rows=rows)).first_repeats(1)
+
+
+def _compared(stricter: Problem, splits: Splits, easy: Floats) -> Flattery:
     hard = _held_out(stricter, splits)
     tests = [split.test[~np.isin(split.test, stricter.wild_rows)] for split in splits]
-    target = layout.target
+    target = stricter.target
     ranked = [rows for rows in tests if len(np.unique(target.values[rows])) == 2]
     by_rank = target.task == "binary" and len(ranked) > 1
 

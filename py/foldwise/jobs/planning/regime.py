@@ -8,9 +8,10 @@ from itertools import islice
 import numpy as np
 
 from foldwise.aliases import Mask
+from foldwise.auditing.duplicates import COPIES_THAT_MATTER
 from foldwise.errors import InputError
 from foldwise.findings import Action, Finding
-from foldwise.jobs.planning.flattery import measure_flattery
+from foldwise.jobs.planning.flattery import Gauge
 from foldwise.jobs.planning.setting import Setting, for_a_variant
 from foldwise.jobs.problem import Problem, Variant, with_random_splits
 from foldwise.jobs.question import Question
@@ -21,7 +22,6 @@ from foldwise.table import Table
 from foldwise.table.names import quoted
 
 _MOST_ENTITIES = 2
-_COPIES_WORTH_A_SCORE = 0.05
 
 
 def prepare(table: Table, question: Question, splits: Splits | None = None) -> Problem:
@@ -32,11 +32,12 @@ def prepare(table: Table, question: Question, splits: Splits | None = None) -> P
     if not setting.question.is_open:
         return setting.problem()
     random = setting.problem(setting.random_layout)
+    gauge = Gauge(random)
     worst, least = random, 1.0
     for stricter in _stricter_problems(setting):
         if _may_be_the_use(setting, stricter.layout.origin):
             with suppress(InputError):
-                flattery = measure_flattery(random, stricter)
+                flattery = gauge.flattery(stricter)
                 if flattery.is_material and flattery.ratio < least:
                     worst, least = stricter, flattery.ratio
     return _with_other_tests(worst, setting)
@@ -52,13 +53,14 @@ def problems_for_upcoming(
     if not setting.question.is_open:
         return [setting.problem()]
     random = setting.problem(setting.random_layout)
+    gauge = Gauge(random)
     problems, kinds = [random], np.zeros(len(setting.upcoming), np.int64)
     for stricter in _stricter_problems(setting):
         with suppress(InputError):
             if (wanted := _rows_needing(setting, stricter.layout.origin)) is None:
-                wanted = np.full(len(kinds), measure_flattery(random, stricter).is_material)
+                wanted = np.full(len(kinds), gauge.flattery(stricter).is_material)
             for other in np.unique(kinds[wanted & (kinds > 0)]).tolist():
-                ratios = [measure_flattery(random, each).ratio for each in (problems[other], stricter)]
+                ratios = [gauge.flattery(each).ratio for each in (problems[other], stricter)]
                 wanted &= (kinds != other) | (ratios[1] < ratios[0])
             kinds[wanted] = len(problems)
             problems.append(stricter)
@@ -87,7 +89,7 @@ def _stricter_problems(setting: Setting) -> Iterator[Problem]:
     structure, origin, upcoming = setting.selection.structure, setting.layout.origin, setting.upcoming
     # A lookup says nothing of a value that it has never had, whatever else the column is.
     lookups = [each.name for each in setting.selection.suspects if each.is_coded and len(upcoming)]
-    origins = [replace(origin, group=(name,)) for name in structure.entities[:_MOST_ENTITIES]]
+    origins = [replace(origin, group=key) for key in structure.entities[:_MOST_ENTITIES]]
     for name in lookups:
         by_lookup = replace(origin, group=(name,))
         wanted = _rows_needing(setting, by_lookup)
@@ -99,11 +101,15 @@ def _stricter_problems(setting: Setting) -> Iterator[Problem]:
 
 def _rows_needing(setting: Setting, origin: Origin) -> Mask | None:
     """Which rows to predict a test is like. None if there are none, or they do not say."""
-    column, upcoming = setting.table.column(origin.time or origin.group[0]), setting.upcoming
+    columns, upcoming = list(map(setting.table.column, _columns_of(origin))), setting.upcoming
     with suppress(InputError):
-        if not upcoming.cells(column).missing.all():
-            return upcoming.are_later(column) if origin.time else upcoming.are_new(column)
+        if not upcoming.cells(columns[0]).missing.all():
+            return upcoming.are_later(*columns) if origin.time else upcoming.are_new(*columns)
     return None
+
+
+def _columns_of(origin: Origin) -> tuple[str, ...]:
+    return (origin.time,) if origin.time else origin.group
 
 
 def _may_be_the_use(setting: Setting, origin: Origin) -> bool:
@@ -114,9 +120,8 @@ def _may_be_the_use(setting: Setting, origin: Origin) -> bool:
 def _with_other_tests(problem: Problem, setting: Setting) -> Problem:
     """With the random test beside a stricter one, or the stricter one that the blank rows ruled out."""
     layout, variants = problem.layout, []
-    columns = (layout.origin.time,) if layout.origin.time else layout.origin.group
-    copied = 0 if layout.copies is None else len(layout.rows) - len(np.unique(layout.used(layout.copies)))
-    if columns or copied >= _COPIES_WORTH_A_SCORE * len(layout.rows):
+    columns = _columns_of(layout.origin)
+    if columns or problem.copied_rows >= COPIES_THAT_MATTER * len(layout.rows):
         random = with_random_splits(
             replace(problem, layout=setting.layout, features=setting.selection.features)
         )
@@ -124,15 +129,17 @@ def _with_other_tests(problem: Problem, setting: Setting) -> Problem:
     if not columns and len(setting.upcoming):
         others = (p for p in _stricter_problems(setting) if not _may_be_the_use(setting, p.layout.origin))
         for other in islice(others, 1):
-            origin = other.layout.origin
-            variants.append(Variant("stricter", (origin.time or origin.group[0],), for_a_variant(other)))
+            variants.append(Variant("stricter", _columns_of(other.layout.origin), for_a_variant(other)))
     return _explained(replace(problem, variants=(*variants, *problem.variants)), setting)
 
 
 def _explained(problem: Problem, setting: Setting) -> Problem:
     """With a finding on what was chosen, wherever there was a choice."""
     origin, structure = problem.layout.origin, setting.selection.structure
-    kind, passed_over = kind_of_rows(origin), [*structure.entities[:_MOST_ENTITIES], *structure.clocks[:1]]
+    kind, passed_over = (
+        kind_of_rows(origin),
+        [*(key[0] for key in structure.entities[:_MOST_ENTITIES]), *structure.clocks[:1]],
+    )
     if origin.regime != "iid":
         message = (
             f"Rows to predict are {kind}, so the models are tested on such rows."
@@ -141,7 +148,7 @@ def _explained(problem: Problem, setting: Setting) -> Problem:
         )
         remedy = "The rows can be dealt at random all the same (--regime iid)."
         actions = (Action("Test at random", "regime", "iid"),)
-        finding = Finding("chosen_regime", message, origin.time or origin.group[0], remedy, actions=actions)
+        finding = Finding("chosen_regime", message, _columns_of(origin)[0], remedy, actions=actions)
     elif passed_over:
         why = (
             "would not be like the rows to predict"

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
 from foldwise.aliases import Json
 from foldwise.auditing.coverage import split_findings
 from foldwise.auditing.features import Choices, Selection, select_features
@@ -77,7 +79,9 @@ class Setting:
             self.upcoming,
         )
         wild, mistakes = find_mistakes(self.table, layout.target.name, problem.fold(layout.rows, layout.rows))
-        return replace(problem, findings=(*selection.findings, *self.findings, *mistakes), wild_rows=wild)
+        copies, findings = selection.structure.copies, (*selection.findings, *self.findings, *mistakes)
+        copied = 0 if copies is None else len(layout.rows) - len(np.unique(layout.used(copies)))
+        return replace(problem, findings=findings, wild_rows=wild, copied_rows=copied)
 
     def _select(self, layout: Layout, *, is_chosen: bool) -> Selection:
         asked = self.question
