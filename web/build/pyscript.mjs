@@ -1,5 +1,5 @@
 // PyScript starts its worker from a blob: URL, which an extension's content security policy forbids.
-// This copies PyScript and moves that worker into a file of its own. It also leaves out PyScript's Python
+// This copies PyScript and gives that worker a file of its own too. It also leaves out PyScript's Python
 // package, which nothing here imports, and which would be written out and compiled at every start.
 
 import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
@@ -11,12 +11,10 @@ const BLOB_WORKER =
   /URL\.createObjectURL\(new Blob\(\["\/\*@\*\/"\+('(?:[^'\\]|\\.)*')\.replace\(\w+,\w+\)\],\{type:"text\/javascript"\}\)\)/;
 const PYTHON_PACKAGE = /(push\("import pyscript as _pyscript"\).{0,200}?const \w+=)\w+\.join\("\\n"\)/;
 
-// A worker that starts from a file takes its policy from that file's headers, which a static host may not
-// send. One that starts from a blob inherits the page's. An extension's policy covers all its files anyway.
-function workerUrl(file) {
-  if (!location.protocol.startsWith("http")) return file;
-  return URL.createObjectURL(new Blob([`import ${JSON.stringify(file)};`], { type: "text/javascript" }));
-}
+// A site keeps the blob, which inherits the page's policy. A worker that starts from a file takes its policy from
+// that file's headers, which a static host may not send. An extension's policy covers all its files anyway.
+const blobOrFile = (blob) =>
+  `(location.protocol.startsWith("http")?${blob}:new URL("worker.js",import.meta.url).href)`;
 
 export async function copyPyScript(target) {
   await mkdir(target, { recursive: true });
@@ -26,7 +24,7 @@ export async function copyPyScript(target) {
       const [call, workerLiteral] = code.match(BLOB_WORKER) ?? [];
       if (!call) throw new Error(`PyScript's ${name} no longer starts its worker as expected.`);
       await writeFile(join(target, "worker.js"), runInNewContext(workerLiteral));
-      code = code.replace(call, () => `(${workerUrl})(new URL("worker.js",import.meta.url).href)`);
+      code = code.replace(call, () => blobOrFile(call));
       if (!PYTHON_PACKAGE.test(code))
         throw new Error(`PyScript's ${name} no longer holds its package as expected.`);
       code = code.replace(PYTHON_PACKAGE, '$1""');
