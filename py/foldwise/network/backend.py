@@ -42,6 +42,10 @@ class Device:
     why_not_fp16: str | None = None
     workers: int | None = None
     """The most passes of the network that ran side by side. `threads` counts those of them all."""
+    has_watchdog: bool = False
+    """Whether the system may reset it for a long dispatch, as it may any GPU but a software one."""
+    stands_in_for: "Device | None" = None
+    """The GPU that was lost, and whose saved work this device goes on with."""
 
 
 # A few tensors of the largest size are alive at once, which suits a laptop with 8 GB.

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from foldwise.network import costs
 from foldwise.network.backend import Device
 from foldwise.network.config import Config
 
@@ -12,6 +13,7 @@ _MB = 2**20
 # WebGPU's workgroups in one dimension. A norm takes one for each token, and beyond that may overrun.
 _MOST_TOKENS = 65_535
 _ROWS_WORTH_A_BAND = 128
+_CALLS_A_STEP = 4
 # Time grows with the square of the context. The second is the longest that TabICLv2 was pre-trained on.
 _DEFAULT_ROWS_ON_WASM, _DEFAULT_ROWS = 8_192, 48_000
 
@@ -23,7 +25,7 @@ class _Appetite:
     cell_bytes: int
     """The cells that wait between stages 1 and 2. Those of a larger table are computed twice instead."""
     score_bytes: int
-    """One call's attention scores. Only WASM writes them out; elsewhere this keeps a call short."""
+    """One call's attention scores. Only WASM is sure to write them out."""
     flops_a_step: int
     """The work between two reports of progress."""
 
@@ -55,15 +57,24 @@ class Chunks:
     device: Device
     context_rows: int
     columns: int
+    flops_a_call: int = 2**62
+    """Only one column or one row, which cannot be cut, may take more."""
 
     @property
     def flops_a_step(self) -> int:
-        return self._appetite.flops_a_step
+        return min(self._appetite.flops_a_step, _CALLS_A_STEP * self.flops_a_call)
+
+    def largest_call(self, rows: int) -> int:
+        """The operations of the largest call in a pass over so many rows, or a few more."""
+        return max(
+            min(self._most_columns(rows), self.columns) * self._column_flops(rows),
+            min(self._most_mixed_rows, rows) * self._row_flops,
+            min(self.most_queries(self.context_rows), rows) * self._query_flops(self.context_rows),
+        )
 
     def of_columns(self, columns: range, rows: int) -> list[range]:
-        """For stage 1, where a short column's inducing points outnumber its cells."""
-        tokens = max(rows, self.config.col_num_inds)
-        return _cut(columns, self._most_cells(self._column_scores) // tokens)
+        """For stage 1."""
+        return _cut(columns, self._most_columns(rows))
 
     def bands(self, rows: int) -> list[range]:
         """The rows whose cells are made together from stage 1's summaries."""
@@ -75,17 +86,20 @@ class Chunks:
 
     def of_rows(self, rows: int) -> list[range]:
         """For stage 2."""
-        tokens = self.columns + self.config.row_num_cls
-        return _cut(range(rows), self._most_cells(self.config.row_nhead * tokens) // tokens)
+        return _cut(range(rows), self._most_mixed_rows)
 
     def of_queries(self, rows: range) -> list[range]:
         """For stage 3."""
+        return _cut(rows, self.most_queries(self.context_rows))
+
+    def most_queries(self, keys: int) -> int:
         config = self.config
         pairs = self._score_floats // config.icl_nhead
         if self.device.backend == "wasm":
             # It counts a head's 2 × queries × keys × width operations in 32 bits, and fails if they overflow.
             pairs = min(pairs, (2**31 - 1) // (2 * config.row_dim // config.icl_nhead))
-        return _cut(rows, min(self._most_tokens(config.row_dim), pairs // self.context_rows))
+        in_time = self.flops_a_call // self._query_flops(keys)
+        return max(min(self._most_tokens(config.row_dim), pairs // keys, in_time), 1)
 
     def holds_cells(self, rows: int) -> bool:
         return rows <= self._held_rows
@@ -117,7 +131,30 @@ class Chunks:
     def _band_rows(self) -> int:
         in_a_chunk = self._most_cells(self._column_scores) // (self.columns + self.config.row_num_cls)
         # Each band reads all the summaries, which are as large as the cells of many rows.
-        return max(in_a_chunk, min(_ROWS_WORTH_A_BAND, self._held_rows), 1)
+        in_time = self.flops_a_call // costs.spreading_flops(self.config, 1, 1)
+        return max(min(in_a_chunk, in_time), min(_ROWS_WORTH_A_BAND, self._held_rows), 1)
+
+    @property
+    def _most_mixed_rows(self) -> int:
+        tokens = self.columns + self.config.row_num_cls
+        in_memory = self._most_cells(self.config.row_nhead * tokens) // tokens
+        return max(min(in_memory, self.flops_a_call // self._row_flops), 1)
+
+    def _most_columns(self, rows: int) -> int:
+        # A short column's inducing points outnumber its cells.
+        in_memory = self._most_cells(self._column_scores) // max(rows, self.config.col_num_inds)
+        return max(min(in_memory, self.flops_a_call // self._column_flops(rows)), 1)
+
+    def _column_flops(self, rows: int) -> int:
+        known = min(rows, self.context_rows)
+        return costs.summarizing_flops(self.config, known, 1) + costs.spreading_flops(self.config, rows, 1)
+
+    @property
+    def _row_flops(self) -> int:
+        return costs.mixing_flops(self.config, 1, self.columns)
+
+    def _query_flops(self, keys: int) -> int:
+        return costs.context_flops(self.config, 1, keys, 1)
 
     @property
     def _column_scores(self) -> int:

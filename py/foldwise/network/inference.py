@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -11,6 +11,7 @@ from foldwise.aliases import Floats, Floats32, Ints, Json
 from foldwise.network.backend import Backend
 from foldwise.network.chunks import TEST_ROWS, Chunks, most_rows
 from foldwise.network.config import Config
+from foldwise.network.gauge import Gauge
 from foldwise.network.layout import MAX_ROW_TOKENS
 from foldwise.network.many_classes import Labelling, levels_of
 from foldwise.network.passes import Pass
@@ -56,6 +57,7 @@ def name_of_own(file: str) -> str:
 class Network:
     weights: Weights
     backend: Backend
+    gauge: Gauge = field(default_factory=Gauge, compare=False)
 
     @property
     def config(self) -> Config:
@@ -81,6 +83,9 @@ class Network:
         `labels` are standardised values, or class codes that run from 0 without a gap.
         """
         chunks = Chunks(self.config, self.backend.device, *train.shape)
+        if chunks.device.has_watchdog:
+            most = await self.gauge.flops_a_call(self.backend, chunks, len(train) + min(len(test), TEST_ROWS))
+            chunks = replace(chunks, flops_a_call=most)
         labelling = Labelling.of(labels, self.config)
         context, done, total = None, 0, 0
         with Executor(self.backend, chunks.flops_a_step) as executor:
