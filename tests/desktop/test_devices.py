@@ -1,19 +1,26 @@
 """`--device`. The CPU's provider stands in for a GPU's, through the same binding code and checks."""
 
+from contextlib import contextmanager
 from dataclasses import replace
+from itertools import count
+from types import SimpleNamespace
 
 import numpy as np
 import onnxruntime
 import pytest
 
 import foldwise
+from foldwise.desktop.commands import evaluate as command
 from foldwise.desktop.devices import choice, gpu_backend, open_network, providers
 from foldwise.desktop.devices.gpu_backend import GpuBackend
 from foldwise.desktop.tournament import worker
 from foldwise.desktop.tournament.crew import Crew
 from foldwise.desktop.weights.choice import choose_models
+from foldwise.network import gauge
 from foldwise.network.precision import TOLERANCES
+from tests.network.test_graphs import random_table
 from tests.support.command_line import SAMPLES, run_foldwise
+from tests.support.networks import forward
 from tests.tournament.samples import errors_of
 
 STAND_IN = providers.Provider("cuda", "CUDA", "CPUExecutionProvider", "cpu", "Install it.")
@@ -41,7 +48,7 @@ def model():
 @pytest.fixture
 def gpu(monkeypatch):
     monkeypatch.setattr(providers, "PROVIDERS", (STAND_IN,))
-    monkeypatch.setattr(gpu_backend, "prepare", lambda _: None)
+    monkeypatch.setattr(onnxruntime, "preload_dlls", lambda: None)
     for module in (choice, gpu_backend):
         monkeypatch.setattr(module, "adapter_of", lambda _: ("Test GPU", False))
 
@@ -146,11 +153,87 @@ def test_a_gpu_that_fails_in_a_run_hands_over_to_the_cpu_unless_it_was_named(gpu
 
     monkeypatch.setattr(onnxruntime.IOBinding, "bind_cpu_input", run_out_of_memory)
     report = evaluate()
-    assert report["run"]["backend"] == "cpu"
+    assert (report["run"]["backend"], report["run"]["lost_gpu"]) == ("cpu", "cuda")
     assert "Failed to allocate memory. The rest of the run was on the CPU" in report["run"]["why_not_gpu"]
     assert log_losses(report) == log_losses(on_the_cpu)
     with pytest.raises(foldwise.UnavailableError, match=r"Failed to allocate.*--context-rows"):
         evaluate(device="gpu")
+
+
+def test_work_from_before_and_after_a_gpus_loss_is_saved_and_the_resumed_run_says_where_it_was_done(
+    gpu, on_the_cpu, monkeypatch, capsys
+):
+    splits_read, read = [], GpuBackend.read
+
+    async def lost_in_the_second_split(self, tensor):
+        if tensor.shape()[0] > 100:
+            splits_read.append(tensor.shape())
+            if len(splits_read) == 2:
+                raise foldwise.UnavailableError("CUDA was reset.")
+        return await read(self, tensor)
+
+    def stop_after_two(progress):
+        if progress.finished == 2:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(GpuBackend, "read", lost_in_the_second_split)
+    with monkeypatch.context() as patch:
+        patch.setattr(command, "progress_bar", contextmanager(lambda _: (yield stop_after_two)))
+        with pytest.raises(KeyboardInterrupt):
+            evaluate(importance=False)
+    assert "CUDA was reset. The run goes on with the CPU." in capsys.readouterr().err
+
+    report = evaluate(importance=False)
+    run = report["run"]
+    assert (run["backend"], run["lost_gpu"], len(splits_read)) == ("cuda", None, 3)
+    assert (run["resumed"]["splits"], run["resumed"]["backends"]) == (2, ["cpu", "cuda"])
+    assert log_losses(report) == pytest.approx(log_losses(on_the_cpu), abs=1e-6)
+
+
+@pytest.mark.parametrize("is_software", [False, True], ids=["hardware", "software"])
+def test_by_a_slowed_clock_a_gpu_gets_smaller_calls_unless_it_is_software(
+    gpu, model, monkeypatch, is_software
+):
+    monkeypatch.setattr(gpu_backend, "adapter_of", lambda _: ("Test GPU", is_software))
+    monkeypatch.setattr(gauge, "perf_counter", count().__next__)
+    network, graphs, run = open_network(model, device="cuda"), [], GpuBackend.run
+    monkeypatch.setattr(GpuBackend, "run", lambda *given: graphs.append(given[1]) or run(*given))
+    table = random_table(network.config, 1_200, 50, 3)
+    expected = forward(open_network(model, device="cpu"), *table)
+    np.testing.assert_allclose(forward(network, *table), expected, rtol=0, atol=1e-4)
+    assert graphs.count("context_0") == (1 if is_software else 6)
+
+
+def test_a_gpu_whose_last_bits_differ_from_run_to_run_is_used(gpu, on_the_cpu, monkeypatch):
+    random = np.random.default_rng(0)
+    spoil(
+        monkeypatch, "fp32", lambda values: values + np.spacing(values) * random.integers(-3, 4, values.shape)
+    )
+    first, second = evaluate(), evaluate()
+    assert first["run"]["backend"] == second["run"]["backend"] == "cuda"
+    assert log_losses(first) != log_losses(second)
+    assert log_losses(first) == pytest.approx(log_losses(on_the_cpu), abs=1e-4)
+
+
+def test_a_driver_too_old_for_onnxruntimes_cuda_is_named_with_its_fix(gpu, model, monkeypatch):
+    def with_driver(cuda):
+        def tell_version(pointer):
+            pointer.contents.value = cuda
+            return 0
+
+        monkeypatch.setattr(
+            providers.ctypes, "CDLL", lambda _: SimpleNamespace(cuDriverGetVersion=tell_version)
+        )
+
+    monkeypatch.setattr(onnxruntime, "cuda_version", "13.1")
+    with_driver(12_080)
+    device = open_network(model).backend.device
+    assert device.backend == "cpu"
+    assert "needs CUDA 13, and NVIDIA's driver here has CUDA 12" in device.why_not_gpu
+    with pytest.raises(foldwise.UnavailableError, match=r"to 580 or later, or .*onnxruntime-ep-webgpu"):
+        open_network(model, device="cuda")
+    with_driver(13_000)
+    assert open_network(model).backend.device.backend == "cuda"
 
 
 def test_fp16_is_recorded_and_repeated_by_the_command(gpu, on_the_cpu):
@@ -169,7 +252,22 @@ def test_fp16_that_overflows_gives_way_to_fp32_unless_the_gpu_was_named(gpu, mod
         open_network(model, device="cuda", precision="fp16")
 
 
-@pytest.mark.heavy
+def test_fp16_that_is_wrong_only_on_a_long_context_gives_way_to_fp32(gpu, model, monkeypatch):
+    run = GpuBackend.run
+
+    def with_sums_that_stall(self, graph, inputs):
+        """A 16-bit sum takes in no more like terms after 2,048. These are the first 2,048 keys alone."""
+        if self.device.precision == "fp16" and graph.startswith("context"):
+            memory = [name for name in inputs if name.startswith(("keys", "values"))]
+            inputs = inputs | {name: inputs[name].numpy()[:2_048].copy() for name in memory}
+        return run(self, graph, inputs)
+
+    monkeypatch.setattr(GpuBackend, "run", with_sums_that_stall)
+    device = open_network(model, precision="fp16").backend.device
+    assert (device.backend, device.precision) == ("cuda", "fp32")
+    assert "failed the known-answer check in fp16: it is off by" in device.why_not_fp16
+
+
 def test_parity_allows_fp16_its_own_tolerance_for_tabicl_alone(gpu):
     options = {**ASKED, "models": "tabicl,linear", "precision": "fp16"}
     report = foldwise.parity(SAMPLES / "penguins.csv", **options)

@@ -16,7 +16,7 @@ from tests.support.networks import load_network
 def test_rounded_as_on_a_gpu_it_needs_its_own_tolerance_and_keeps_it(kind):
     exact = load_network(compact_checkpoint(kind), threads=1)
     rounded = replace(exact, backend=rounding(compact_checkpoint(kind)))
-    error = asyncio.run(network_error(rounded, asyncio.run(known_outputs(exact))))
+    error = asyncio.run(network_error(rounded, asyncio.run(known_outputs(exact, "fp16")), "fp16"))
     assert TOLERANCES["fp32"] < error < TOLERANCES["fp16"]
     assert 0 < rounded.backend.largest < np.finfo(np.float16).max / 10
 

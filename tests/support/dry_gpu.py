@@ -12,12 +12,17 @@ from foldwise.jobs.parity import Subset
 from tests.support.sites import in_release, prepend_to_worker, replace_in
 
 
-def dry_site(model, *, logs_nodes=False):
+def unchecked_site(model):
+    """The known-answer check runs on the CPU here, which spares the compiling of its shaders."""
     site = app_site([model])
-    # The known-answer check runs on the CPU here, which spares the compiling of its shaders.
     check = onnx.load(model.folder / "check_attention.onnx").graph.node
     provider = json.dumps({"name": "webgpu", "forceCpuNodeNames": [node.name for node in check if node.name]})
     replace_in(site, in_release(site, "bridge.js"), '?"webgpu":"wasm"]', f'?{provider}:"wasm"]')
+    return site
+
+
+def dry_site(model, *, logs_nodes=False):
+    site = unchecked_site(model)
     if logs_nodes:
         replace_in(site, in_release(site, "bridge.js"), "logSeverityLevel:3", "logSeverityLevel:0")
         replace_in(site, in_release(site, "bridge.js"), 'logLevel="error"', 'logLevel="verbose"')

@@ -3,15 +3,24 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.sites import prepend_to_worker
+from tests.support.headless import Headless, synthetic_csv
+from tests.support.sites import hosting, prepend_to_worker
 from tests.web.actions import choose, click, drop, evaluate_quickly, unfold
+from tests.web.browsing import visiting
 from tests.web.sheets import subscribers
 
 NO_ADAPTER = "navigator.gpu.requestAdapter = async () => null;"
 ADAPTER_INFO = """Object.defineProperty(GPUAdapter.prototype, "info", {{
     get: () => ({{ description: "{name}", isFallbackAdapter: {fallback} }}),
 }});"""
-SOFTWARE = ADAPTER_INFO.format(name="Test rasteriser", fallback="true")
+LIMITS = "{ maxBufferSize: 2 ** 28, maxStorageBufferBindingSize: 2 ** 27 }"
+# With no key at all, as in Chrome 123, and as from 127 to 135. Each has its name, and whether it is software.
+OLDER_ADAPTERS = {
+    "": ("unnamed", False),
+    "requestAdapterInfo: async () => ({ vendor: 'intel' }), isFallbackAdapter: false": ("intel", False),
+    "info: { description: 'Test GPU' }, isFallbackAdapter: false": ("Test GPU", False),
+    "info: { description: 'Test rasteriser' }, isFallbackAdapter: true": ("Test rasteriser", True),
+}
 # Its shaders compile and run without complaint, and take the wrong exponential in softmax.
 FAULTY_GPU = (
     ADAPTER_INFO.format(name="Test GPU", fallback="false")
@@ -35,19 +44,33 @@ def open_table(page):
     choose(page, "Column to predict", "churned")
 
 
-@pytest.mark.parametrize(
-    ("script", "reason"),
-    [
-        pytest.param(SOFTWARE, "(Test rasteriser) is software", marks=pytest.mark.heavy),
-        (FAULTY_GPU, "(Test GPU) failed the known-answer check"),
-    ],
-    ids=["software", "faulty"],
-)
-def test_an_unusable_adapter_gives_way_to_wasm_and_the_page_says_why(page, reason):
+@pytest.mark.parametrize("script", [FAULTY_GPU], ids=["faulty"])
+def test_a_gpu_that_is_wrong_gives_way_to_wasm_and_the_page_says_why(page):
     open_table(page)
     run = evaluate_quickly(page)["run"]
     assert (run["backend"], run["dispatches"]) == ("wasm", 0)
-    expect(page.locator(".what-ran")).to_contain_text(reason)
+    expect(page.locator(".what-ran")).to_contain_text("(Test GPU) failed the known-answer check")
+
+
+@pytest.mark.parametrize("script", [""], ids=["older"])
+def test_the_adapters_of_older_browsers_are_read_and_software_gives_way_to_wasm(browser, site):
+    with hosting(site) as host, visiting(browser, f"{host.address}headless.html") as page:
+        engine = Headless(page)
+        engine.ask(synthetic_csv(40, 2), holdout=True)
+
+        def offer(adapter):
+            page.workers[0].evaluate(f"() => {{ navigator.gpu.requestAdapter = async () => {adapter} }}")
+
+        for keys, expected in OLDER_ADAPTERS.items():
+            offer(f"({{ features: [], limits: {LIMITS}, {keys} }})")
+            adapter = engine.call("benchmark.adapter")
+            assert (adapter["name"], adapter["is_software"]) == expected
+        run = engine.evaluate("auto", ensemble=1)["run"]
+        assert (run["backend"], run["dispatches"]) == ("wasm", 0)
+        assert "(Test rasteriser) is software" in run["why_not_webgpu"]
+
+        offer("{ throw new Error('It is switched off.') }")
+        assert engine.call("weights.device", runner="auto")["backend"] == "wasm"
 
 
 @pytest.mark.parametrize("script", [NO_ADAPTER], ids=["none"])

@@ -23,9 +23,14 @@ export function WhatRan({ report }: { report: Described }) {
   return (
     <div class="what-ran">
       <p class="quiet">
-        {[network(run), ...sampling.map(({ message }) => message), run.why_not_webgpu, run.why_not_fp16].join(
-          " ",
-        )}
+        {[
+          network(run),
+          ...sampling.map(({ message }) => message),
+          run.why_not_webgpu,
+          run.lost_gpu && run.why_not_gpu,
+          savedElsewhere(run),
+          run.why_not_fp16,
+        ].join(" ")}
       </p>
       <Disclosure summary="Columns, method and versions">
         <Facts report={report} />
@@ -35,16 +40,34 @@ export function WhatRan({ report }: { report: Described }) {
   );
 }
 
-function network({ weights, ensemble, backend = "cpu", adapter, threads, workers, precision }: Run): string {
-  const place = BACKEND_TITLES[backend] ?? backend;
+const titleOf = (backend = "cpu"): string => BACKEND_TITLES[backend] ?? backend;
+
+function savedElsewhere({ backend, resumed }: Run): string | undefined {
+  const others = resumed?.backends?.filter((each) => each !== backend) ?? [];
+  return others.length > 0 ? `Some saved work was done on ${others.map(titleOf).join(" and ")}.` : undefined;
+}
+
+function network({
+  weights,
+  ensemble,
+  backend,
+  adapter,
+  lost_gpu,
+  threads,
+  workers,
+  precision,
+}: Run): string {
+  const place = titleOf(backend);
   if (!weights) return `The models ran on ${place}, without TabICL.`;
   const details = [
-    adapter ?? (threads && counted(threads, "thread")),
+    (!lost_gpu && adapter) || (threads && counted(threads, "thread")),
     workers && workers > 1 && counted(workers, "worker"),
     precision === "fp16" && "half precision",
   ].filter(Boolean);
   const device = details.length > 0 ? ` (${details.join(", ")})` : "";
-  const ran = `TabICL with ${weights} weights and ${counted(ensemble ?? 1, "member")}, on ${place}${device}.`;
+  const instead = lost_gpu ? `, which took over from ${titleOf(lost_gpu)}` : "";
+  const members = counted(ensemble ?? 1, "member");
+  const ran = `TabICL with ${weights} weights and ${members}, on ${place}${device}${instead}.`;
   return weights === "compact" ? `${ran} Compact is the weaker fallback for the official weights.` : ran;
 }
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Literal
 
 from foldwise.aliases import Json
-from foldwise.browser.backend import WebBackend
+from foldwise.browser.backend import WebBackend, failures_of
 from foldwise.browser.bridge import bridge
 from foldwise.browser.failover import Failover
 from foldwise.browser.models import Model
@@ -21,15 +21,18 @@ from foldwise.network.precision import ONLY_ON_A_GPU
 
 Runner = Literal["auto", "wasm", "webgpu"]
 
-_LARGEST_GPU_TENSOR = 2**29
+_GPU = Device("webgpu", "webgpu", largest_tensor_bytes=2**29)
 _SOFTWARE_ADAPTER = re.compile("swiftshader|llvmpipe|lavapipe|warp|basic render|software", re.IGNORECASE)
 _CHECK: GraphName = "check_attention"
 
 
 async def open_backend(
-    model: Model, runner: Runner, precision: Precision = "fp32"
+    model: Model, runner: Runner, precision: Precision = "fp32", lost: Device | None = None
 ) -> WebBackend | Pool | Failover:
-    """With "auto", whatever cannot be had gives way, and the device records why. Otherwise it is an error."""
+    """With "auto", whatever cannot be had gives way, and the device records why. Otherwise it is an error.
+
+    `lost` is the GPU of an earlier run with these choices, for which WASM may have to stand in again.
+    """
     if runner == "wasm":
         if precision == "fp16":
             raise UnavailableError(f"{ONLY_ON_A_GPU} Choose WebGPU, or fp32.")
@@ -49,11 +52,12 @@ async def open_backend(
     try:
         return Failover(await _open_nearest(model, await usable_gpu(runner), precision), open_wasm)
     except UnavailableError as error:
-        return await open_wasm(replace(WASM, why_not_webgpu=str(error)))
+        return await open_wasm(replace(WASM, why_not_webgpu=str(error), stands_in_for=lost))
 
 
 async def describe_adapter() -> Json:
-    adapter: Json | None = json.loads(await bridge.describeAdapter())
+    with failures_of(_GPU):
+        adapter: Json | None = json.loads(await bridge.describeAdapter())
     if adapter is None:
         raise UnavailableError("This browser offers no WebGPU adapter.")
     is_named_so = _SOFTWARE_ADAPTER.search(f"{adapter['name']} {adapter['architecture']}") is not None
@@ -67,9 +71,9 @@ async def usable_gpu(runner: Runner) -> Device:
     if is_software and runner != "webgpu":
         raise UnavailableError(f"The only WebGPU adapter ({name}) is software, which is slower than WASM.")
 
-    largest = min(adapter["largest_buffer"], _LARGEST_GPU_TENSOR)
+    largest = min(adapter["largest_buffer"], _GPU.largest_tensor_bytes)
     label = f"{name} (software)" if is_software else name
-    return Device("webgpu", "webgpu", largest, adapter=label)
+    return replace(_GPU, largest_tensor_bytes=largest, adapter=label, has_watchdog=not is_software)
 
 
 async def _open_wasm(model: Model, device: Device) -> Pool:
@@ -99,12 +103,13 @@ async def _open_half(model: Model, device: Device) -> WebBackend:
         raise UnavailableError(f"{_title(device)} has no fp16: it lacks the feature shader-f16.")
     full = await _open_webgpu(model, device)
     try:
-        expected = await known_outputs(Network(model.weights, full))
+        expected = await known_outputs(Network(model.weights, full), "fp16")
     finally:
         await full.close()
     async with _on_trial(model, replace(device, precision="fp16")) as backend:
         await backend.load(graph_names(model.weights.config), model)
-        require_within(await network_error(Network(model.weights, backend), expected), _title(device), "fp16")
+        error = await network_error(Network(model.weights, backend), expected, "fp16")
+        require_within(error, _title(device), "fp16")
     return backend
 
 

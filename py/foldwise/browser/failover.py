@@ -72,8 +72,8 @@ class Failover:
             if self.has_moved:
                 raise
             await self._gpu.close()
-            why = f"{error} The rest of the run was on WASM."
+            lost, why = self._gpu.device, f"{error} The rest of the run was on WASM."
             self._current = await self._open_wasm(
-                replace(WASM, adapter=self._gpu.device.adapter, why_not_webgpu=why)
+                replace(WASM, adapter=lost.adapter, why_not_webgpu=why, stands_in_for=lost)
             )
             raise DeviceLostError(str(error)) from error

@@ -10,7 +10,7 @@ from foldwise.browser.failover import Failover
 from foldwise.browser.models import Model
 from foldwise.browser.pool import Pool
 from foldwise.errors import InputError
-from foldwise.network.backend import Precision
+from foldwise.network.backend import Device, Precision
 from foldwise.network.config import Kind
 from foldwise.network.inference import Network
 
@@ -19,6 +19,7 @@ class NetworkSlot:
     def __init__(self) -> None:
         self._key: tuple[Model, Runner, Precision] | None = None
         self._backend: WebBackend | Pool | Failover | None = None
+        self._lost: dict[tuple[Model, Runner, Precision], Device] = {}
         self._loading = asyncio.Lock()
 
     @property
@@ -48,7 +49,7 @@ class NetworkSlot:
             has_moved = isinstance(self._backend, Failover) and self._backend.has_moved
             if self._backend is None or has_moved or self._key != key:
                 await self.unload()
-                self._backend, self._key = await open_backend(*key), key
+                self._backend, self._key = await open_backend(*key, self._lost.get(key)), key
             else:
                 self._backend.restart_usage()
             return Network(model.weights, self._backend)
@@ -56,4 +57,6 @@ class NetworkSlot:
     async def unload(self) -> None:
         if self._backend is not None:
             backend, self._backend = self._backend, None
+            if self._key and (lost := backend.device.stands_in_for):
+                self._lost[self._key] = lost
             await backend.close()

@@ -21,6 +21,7 @@ def what_ran(device: Device, network: Network | None, members: int | None) -> Js
         "why_not_webgpu": device.why_not_webgpu,
         "provider": device.provider,
         "why_not_gpu": device.why_not_gpu,
+        "lost_gpu": device.stands_in_for and device.stands_in_for.backend,
         "cpu_operators": None if device.cpu_operators is None else list(device.cpu_operators),
         "precision": device.precision if network else None,
         "why_not_fp16": device.why_not_fp16,

@@ -55,7 +55,10 @@ class Ensemble:
                 self._sum.add(number, answer)
 
     def passes(self, network: Network, most_parts: int = 1) -> list["Pass"]:
-        """Each part of the test rows encodes the context again, so none is much shorter than that."""
+        """Each part of the test rows encodes the context again, so none is much shorter than that.
+
+        A member whose pass was cut short goes on after the rows that it has answered.
+        """
         rows = len(self.fold.test)
         parts = max(min(most_parts, rows // len(self.fold.train)), 1)
         # Whole runs of rows, so that the network gets the same tensors however many parts there are.
@@ -63,8 +66,12 @@ class Ensemble:
         return [
             Pass(self, network, number, slice(start, start + step))
             for number in self.unanswered
-            for start in range(0, rows, step)
+            for start in range(self._rows_answered(number), rows, step)
         ]
+
+    @property
+    def has_answers(self) -> bool:
+        return bool(self._pieces) or len(self.unanswered) < len(self.members)
 
     def scaling(self, number: int) -> Scaling:
         power = self.members[number].power
@@ -72,11 +79,11 @@ class Ensemble:
             self._scalings[power] = Scaling(self.encoding.of(self.fold.train), power=power)
         return self._scalings[power]
 
-    def add(self, number: int, rows: slice, piece: Floats) -> None:
+    def add(self, number: int, first_row: int, piece: Floats) -> None:
         """A part of a member's answer."""
         pieces = self._pieces.setdefault(number, {})
-        pieces[rows.start] = piece
-        if sum(map(len, pieces.values())) < len(self.fold.test):
+        pieces[first_row] = piece
+        if self._rows_answered(number) < len(self.fold.test):
             return
         answer = np.concatenate([pieces[start] for start in sorted(self._pieces.pop(number))])
         if self._answers is not None:
@@ -103,8 +110,11 @@ class Ensemble:
         add_matrix(fold.test)
         return digest.hexdigest()
 
+    def _rows_answered(self, number: int) -> int:
+        return sum(map(len, self._pieces.get(number, {}).values()))
+
     def _name(self, number: int) -> str:
-        # The context's size is in the name, since a run that loses its GPU may hold fewer rows.
+        # The context's size is in the name, since the stand-in for a lost GPU may take fewer rows.
         role = f"test{number}" if self._only is None else f"held{self._only}"
         return f"{role}-{len(self.fold.train)}x{self.encoding.columns}"
 
@@ -127,14 +137,14 @@ class Pass:
         scaling = ensemble.scaling(self.number)
         train = scaling.train[:, member.column_order]
         test = _TestRows(ensemble.fold.test[self.rows], ensemble.encoding, scaling, member.column_order)
-        answer = np.zeros((len(test), labels.classes or 1))
         async with aclosing(network.predict(train, labels.given(member), test)) as steps:
             async for step in steps:
                 if isinstance(step, Answer):
-                    answer[step.rows] = labels.read(step.outputs, member)
+                    ensemble.add(
+                        self.number, self.rows.start + step.rows.start, labels.read(step.outputs, member)
+                    )
                 else:
                     yield step
-        ensemble.add(self.number, self.rows, answer)
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,10 @@
 """TabICLv2 as upstream's estimators run it: encode, scale, and average an ensemble of views."""
 
 from bisect import bisect_left
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -51,18 +52,6 @@ class TabICL:
         return arrangement_of(self.network.backend, self._demand(passes, rows, columns)).speedup
 
     async def predict(self, fold: Fold) -> AsyncGenerator[float | Prediction]:
-        for is_last_try in (False, True):
-            try:
-                async with aclosing(self._attempt(fold)) as steps:
-                    async for step in steps:
-                        yield step
-                return
-            except DeviceLostError:
-                # The backend has moved to WASM, which holds none of the contexts and fewer rows.
-                if is_last_try:
-                    raise
-
-    async def _attempt(self, fold: Fold) -> AsyncGenerator[float | Prediction]:
         rows, columns = self.limits(len(fold.train), len(fold.features))
         context = sampled(fold, rows, columns)
         ensemble = Ensemble(context, self.members, self.answers, averaged=self.averaged)
@@ -75,20 +64,20 @@ class TabICL:
                 (split, Ensemble(sampled(inner, rows, columns), self.members, self.answers, only=number))
             )
 
-        # The shorter passes come last, so that the lanes end together.
-        inner_passes = [each for _, trial in trials for each in trial.passes(self.network)]
-        most_lanes = arrangement_of(
-            self.network.backend, self._demand(_MOST_LANES, rows, columns, fold.classes)
-        ).lanes
-        # Lanes that would stand idle share the test rows.
-        parts = most_lanes // max(len(ensemble.unanswered) + len(inner_passes), 1)
-        passes = [*ensemble.passes(self.network, parts), *inner_passes]
-        work = side_by_side(
-            self.network.backend, passes, self._demand(len(passes), rows, columns, fold.classes)
-        )
-        async with aclosing(work) as shares:
-            async for share in shares:
-                yield share
+        answer_the_rest = partial(self._answer, ensemble, [trial for _, trial in trials], rows, columns)
+        reached = 0.0
+        try:
+            async with aclosing(answer_the_rest()) as shares:
+                async for reached in shares:
+                    yield reached
+        except DeviceLostError:
+            # Answers hold for one context only. With none to keep, the new device takes its own size.
+            async with aclosing(answer_the_rest() if ensemble.has_answers else self.predict(fold)) as steps:
+                async for step in steps:
+                    if isinstance(step, Prediction):
+                        yield step
+                        return
+                    yield reached + (1 - reached) * step
 
         held_out = np.full((len(fold.train), fold.classes) if fold.classes else len(fold.train), np.nan)
         for split, trial in trials:
@@ -103,6 +92,19 @@ class TabICL:
             is_sampled=rows < len(fold.train),
             context_columns=tuple(column.name for column in context.features) if is_narrowed else None,
         )
+
+    def _answer(
+        self, ensemble: Ensemble, trials: Sequence[Ensemble], rows: int, columns: int
+    ) -> AsyncGenerator[float]:
+        """Run the passes whose answers are still lacking."""
+        backend, classes = self.network.backend, ensemble.fold.classes
+        # The shorter passes come last, so that the lanes end together.
+        inner_passes = [each for trial in trials for each in trial.passes(self.network)]
+        most_lanes = arrangement_of(backend, self._demand(_MOST_LANES, rows, columns, classes)).lanes
+        # Lanes that would stand idle share the test rows.
+        parts = most_lanes // max(len(ensemble.unanswered) + len(inner_passes), 1)
+        passes = [*ensemble.passes(self.network, parts), *inner_passes]
+        return side_by_side(backend, passes, self._demand(len(passes), rows, columns, classes))
 
     def _demand(self, passes: int, rows: int, columns: int, classes: int = 0) -> Demand:
         operations = pass_flops(self.network.config, rows, 0, columns)

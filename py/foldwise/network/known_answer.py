@@ -14,7 +14,9 @@ from foldwise.network.inference import Answer, Network
 from foldwise.network.many_classes import softmax
 from foldwise.network.precision import TOLERANCES
 
-_TRAINING_ROWS, _TEST_ROWS, _COLUMNS = 70, 20, 5
+_COLUMNS = 5
+# (training rows, test rows). 16 bits also get a context whose terms are too many for such a sum to take in.
+_TABLES: dict[Precision, list[tuple[int, int]]] = {"fp32": [(70, 20)], "fp16": [(70, 20), (2_500, 60)]}
 # (batch, queries, keys). Kernels differ for one query, for a few, and for more than a tile of them.
 _SHAPES = ((2, 1, 37), (2, 4, 11), (2, 67, 83))
 
@@ -48,15 +50,20 @@ async def attention_error(backend: Backend, config: Config) -> float:
     return _largest(np.array(errors))
 
 
-async def known_outputs(network: Network) -> Floats:
-    """Probabilities, or standardised predictions, for a small seeded table with heavy tails."""
+async def known_outputs(network: Network, checked: Precision = "fp32") -> Floats:
+    """Probabilities, or standardised predictions, for the tables on which that precision is checked."""
+    return np.concatenate([await seeded_outputs(network, *size) for size in _TABLES[checked]])
+
+
+async def seeded_outputs(network: Network, training_rows: int, test_rows: int) -> Floats:
+    """For a seeded table with heavy tails."""
     random = np.random.RandomState(0)
-    features = random.standard_t(3, (_TRAINING_ROWS + _TEST_ROWS, _COLUMNS))
-    train, test = features[:_TRAINING_ROWS], features[_TRAINING_ROWS:]
+    features = random.standard_t(3, (training_rows + test_rows, _COLUMNS))
+    train, test = features[:training_rows], features[training_rows:]
     signal = np.tanh(train[:, 0] - train[:, 1])
     is_classifier = network.config.kind == "classifier"
     # Without noise a good model is sure of most rows, and a probability near 0 or 1 hides a device's error.
-    classes = (signal > -random.standard_normal(_TRAINING_ROWS)).astype(np.int64)
+    classes = (signal > -random.standard_normal(training_rows)).astype(np.int64)
     labels = classes if is_classifier else signal / signal.std()
     (answer,) = [step async for step in network.predict(train, labels, test) if isinstance(step, Answer)]
     outputs = answer.outputs.astype(np.float64)
@@ -64,9 +71,9 @@ async def known_outputs(network: Network) -> Floats:
         return softmax(outputs[:, :2]) if is_classifier else outputs.mean(axis=1)
 
 
-async def network_error(network: Network, expected: Floats) -> float:
+async def network_error(network: Network, expected: Floats, checked: Precision = "fp32") -> float:
     """`expected` are a trusted device's `known_outputs`, with the same weights."""
-    return _largest(np.abs(await known_outputs(network) - expected))
+    return _largest(np.abs(await known_outputs(network, checked) - expected))
 
 
 def require_within(error: float, device: str, precision: Precision = "fp32") -> None:

@@ -2,16 +2,25 @@
 
 const requestAdapter = async () => navigator.gpu?.requestAdapter({ powerPreference: "high-performance" });
 
+/** Chrome has `info` from 127, and `isFallbackAdapter` inside it from 136. Before, it had these. */
+interface OlderAdapter {
+  info?: Partial<GPUAdapterInfo>;
+  requestAdapterInfo?(): Promise<Partial<GPUAdapterInfo>>;
+  isFallbackAdapter?: boolean;
+}
+
 /** As JSON, which is `null` where the browser offers no adapter. */
 export async function describeAdapter(): Promise<string> {
   const adapter = await requestAdapter();
   if (!adapter) return "null";
-  const { vendor = "", architecture = "", description, isFallbackAdapter } = adapter.info;
+  const older: OlderAdapter = adapter;
+  const info = older.info ?? (await older.requestAdapterInfo?.()) ?? {};
+  const { vendor = "", architecture = "", description } = info;
   return JSON.stringify({
     name: description || `${vendor} ${architecture}`.trim() || "unnamed",
     vendor,
     architecture,
-    is_fallback: isFallbackAdapter,
+    is_fallback: info.isFallbackAdapter ?? older.isFallbackAdapter ?? false,
     features: [...adapter.features].sort(),
     largest_buffer: Math.min(adapter.limits.maxBufferSize, adapter.limits.maxStorageBufferBindingSize),
   });

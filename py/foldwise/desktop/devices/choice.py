@@ -86,25 +86,26 @@ def _open_gpu(
             raise UnavailableError(shortfall)
         warn(shortfall)
     require_within(run_blocking(attention_error(probe, model.weights.config)), provider.title)
-    expected = run_blocking(known_outputs(Network(model.weights, open_cpu(None))))
 
-    def checked(precision: Precision) -> GpuBackend:
+    def checked(precision: Precision, trusted: Backend) -> GpuBackend:
         gpu = GpuBackend(model.folder, provider, precision)
         gpu.load(graph_names(model.weights.config))
         if not gpu.own_operators:
             raise UnavailableError(f"{provider.title} leaves the whole model to the CPU.")
-        error = run_blocking(network_error(Network(model.weights, gpu), expected))
+        expected = run_blocking(known_outputs(Network(model.weights, trusted), precision))
+        error = run_blocking(network_error(Network(model.weights, gpu), expected, precision))
         require_within(error, provider.title, precision)
         return gpu
 
+    gpu = checked("fp32", open_cpu(None))
     if precision == "fp32":
-        return checked("fp32")
+        return gpu
     try:
-        return checked("fp16")
+        # The CPU would be slow over the long context of this check.
+        return checked("fp16", gpu)
     except UnavailableError as error:
         if is_named:
             raise UnavailableError(f"{error} Try without --precision.") from error
-        gpu = checked("fp32")
         gpu.device = replace(gpu.device, why_not_fp16=str(error))
         warn(f"{error} This run is in fp32.")
         return gpu

@@ -26,11 +26,13 @@ class GpuBackend:
         self._load_seconds = 0.0
         self.own_operators: set[str] = set()
         """Those that the provider took."""
+        adapter, is_software = adapter_of(provider)
         self.device = replace(
             DESKTOP,
             backend=provider.backend,
             provider=provider.name,
-            adapter=adapter_of(provider)[0],
+            adapter=adapter,
+            has_watchdog=not is_software,
             runtime=f"onnxruntime {onnxruntime.__version__}",
             precision=precision,
             cpu_operators=(),
@@ -38,8 +40,8 @@ class GpuBackend:
 
     def load(self, graphs: Iterable[GraphName]) -> None:
         started = time.perf_counter()
+        prepare(self._provider)
         with self._failures():
-            prepare(self._provider)
             sessions = {graph: self._open(graph) for graph in graphs}
             parts = [part for each in sessions.values() for part in each.get_provider_graph_assignment_info()]
         self._sessions |= sessions

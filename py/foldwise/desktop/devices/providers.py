@@ -1,6 +1,8 @@
 """The GPUs that onnxruntime can reach: each one's provider, its options, and what to install for it."""
 
+import ctypes
 import re
+import sys
 from collections.abc import Mapping
 from contextlib import redirect_stdout
 from dataclasses import dataclass, field, replace
@@ -17,6 +19,8 @@ from foldwise.network.backend import Processor
 NONE_INSTALLED = "No GPU provider of onnxruntime that can run the model is installed."
 _REPLACE = "Replace the onnxruntime package with {}, or use --device cpu."
 _WEBGPU_PLUGIN = "onnxruntime_ep_webgpu"
+# NVIDIA's first driver for each major version of CUDA.
+_FIRST_DRIVERS = {12: 525, 13: 580}
 
 
 @dataclass(frozen=True)
@@ -121,9 +125,33 @@ def adapter_of(provider: Provider) -> tuple[str | None, bool]:
 
 def prepare(provider: Provider) -> None:
     if provider.backend == "cuda":
+        _require_cuda_driver()
         # It finds the libraries that pip installed, and prints its failures where the JSON goes.
         with redirect_stdout(StringIO()):
             onnxruntime.preload_dlls()
+
+
+def _require_cuda_driver() -> None:
+    """onnxruntime would only say that the driver is "insufficient", amid a page of C++."""
+    needed = int(onnxruntime.cuda_version.partition(".")[0] or 0)
+    offered = _cuda_of_driver()
+    if offered is not None and offered < needed:
+        driver = f"{_FIRST_DRIVERS[needed]} or later" if needed in _FIRST_DRIVERS else "one that has it"
+        raise UnavailableError(
+            f"This onnxruntime-gpu needs CUDA {needed}, and NVIDIA's driver here has CUDA {offered}. Update "
+            f"the driver to {driver}, or run `pip install onnxruntime-ep-webgpu`, which needs no CUDA."
+        )
+
+
+def _cuda_of_driver() -> int | None:
+    """The latest major version that it runs, if it can be asked."""
+    version = ctypes.c_int()
+    try:
+        driver = ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+    except OSError:
+        return None
+    has_failed = driver.cuDriverGetVersion(ctypes.pointer(version))
+    return None if has_failed else version.value // 1000
 
 
 def _named(device: str) -> Provider:

@@ -7,7 +7,7 @@ it has finished the split. Those are what a quick run hands on to the full one.
 import re
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 
 from foldwise.aliases import Floats, Json
@@ -31,6 +31,8 @@ class Journal:
         """Those of earlier runs that have not been used yet."""
         self.recalled_seconds: dict[str, float] = {}
         """Of each task that was given earlier work, the time that this work once took."""
+        self.recalled_backends: set[str] = set()
+        """Where TabICL did that work. A GPU shares its journal with whatever stands in for it."""
         self._stored: set[str] = set()
         self._unsaved: dict[str, Json | None] = {}
         self._saved_at = time.perf_counter()
@@ -57,6 +59,8 @@ class Journal:
         name = f"{task}.{part}"
         if fields := decode(self._address(name), self.records.pop(name, "")):
             self.recalled_seconds[task] = self.recalled_seconds.get(task, 0.0) + fields["seconds"]
+            if backend := fields.pop("backend", None):
+                self.recalled_backends.add(backend)
         return fields
 
     def write(self, task: str, part: str, fields: Json) -> None:
@@ -77,11 +81,9 @@ class Journal:
 class Entry:
     """A journal's part for one task, such as a split. TabICL knows it as its `Answers`."""
 
-    def __init__(
-        self, journal: Journal, task: str, lineup: Lineup, is_same_device: Callable[[], bool]
-    ) -> None:
+    def __init__(self, journal: Journal, task: str, lineup: Lineup) -> None:
         self._journal, self._task, self._clock = journal, task, lineup.clock
-        self._is_same_device = is_same_device
+        self._tabicl = lineup.tabicl
         is_partial = lineup.tabicl is not None and lineup.tabicl.averaged is not None
         self._open = [name for name in lineup.learned if not (name == "tabicl" and is_partial)]
         """The models whose predictions are worth saving, and are not saved yet."""
@@ -99,8 +101,10 @@ class Entry:
         if "tabicl" in made and self._earlier_seconds:
             made["tabicl"] = replace(made["tabicl"], seconds=made["tabicl"].seconds + self._earlier_seconds)
             self._earlier_seconds = 0.0
-        for name in [name for name in self._open if name in made and self._is_same_device()]:
-            self._journal.write(self._task, name, vars(made[name]))
+        for name in [name for name in self._open if name in made]:
+            self._journal.write(
+                self._task, name, vars(made[name]) | (self._place if name == "tabicl" else {})
+            )
             self._open.remove(name)
             self._since = self._clock()
             if name == "tabicl":
@@ -115,10 +119,12 @@ class Entry:
 
     def __setitem__(self, name: str, answer: Floats, /) -> None:
         started, self._since = self._since, self._clock()
-        if self._is_same_device():
-            self._journal.write(
-                self._task, f"pass.{name}", {"answer": answer, "seconds": self._since - started}
-            )
+        fields = {"answer": answer, "seconds": self._since - started, **self._place}
+        self._journal.write(self._task, f"pass.{name}", fields)
+
+    @property
+    def _place(self) -> Json:
+        return {"backend": self._tabicl and self._tabicl.network.backend.device.backend}
 
 
 def arithmetic(device: Device) -> tuple[object, ...]:
