@@ -100,7 +100,7 @@ def test_saved_work_is_listed_read_and_cleared(monkeypatch):
     journal, made = Journal(run["id"]), {}
     for name, record in SavedWork(run["id"]).records():
         journal.restore(name, record)
-    Entry(journal, "split-0-0", Lineup(["linear"]), lambda: True).recall(made)
+    Entry(journal, "split-0-0", Lineup(["linear"])).recall(made)
     written = pd.read_csv(PREDICTIONS).query("fold == 0")[["p_no", "p_yes"]]
     assert made["linear"].values == pytest.approx(written.to_numpy())
     foldwise.clear_runs()

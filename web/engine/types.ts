@@ -100,6 +100,7 @@ export interface Report extends Problem {
     adapter: string | null;
     why_not_webgpu: string | null;
     why_not_gpu?: string | null;
+    lost_gpu?: string | null;
     why_not_fp16?: string | null;
     precision?: Precision | null;
     workers?: number | null;
@@ -112,7 +113,7 @@ export interface Report extends Problem {
     planned_splits: number;
     partial: boolean;
     quick?: boolean;
-    resumed?: { splits: number; seconds: number } | null;
+    resumed?: { splits: number; seconds: number; backends?: string[] } | null;
   };
 }
 

@@ -19,7 +19,9 @@ def show_evaluation(report: Json) -> None:
     say(f"{protocol['method']} {protocol['question']}")
     say(f"{describe_run(report['run'])} {counted(len(report['run']['splits']), 'split')}.")
     if resumed := report["run"]["resumed"]:
-        say(f"Resumed from saved work on {counted(resumed['splits'], 'split')}.")
+        others = " and ".join(name for name in resumed["backends"] if name != report["run"]["backend"])
+        elsewhere = f", some of it done on {others}" if others else ""
+        say(f"Resumed from saved work on {counted(resumed['splits'], 'split')}{elsewhere}.")
     say()
     show_leaderboard(report)
     say()

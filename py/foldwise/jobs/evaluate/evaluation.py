@@ -9,7 +9,7 @@ import numpy as np
 from foldwise.aliases import Json
 from foldwise.auditing.features import Exclusion
 from foldwise.errors import InputError
-from foldwise.jobs.evaluate.journal import Entry, Journal, arithmetic
+from foldwise.jobs.evaluate.journal import Entry, Journal
 from foldwise.jobs.evaluate.schedule import (
     IMPORTANCE,
     INTERVALS,
@@ -65,7 +65,7 @@ class Evaluation:
         self._problems = (
             [self.problem, with_random_splits(self.problem)] if settings.compare_random else [self.problem]
         )
-        self._arithmetic, self._resamples_wanted = arithmetic(self.device), resamples
+        self._resamples_wanted = resamples
         self._schedule = self.schedule(quick=settings.quick)
         self._lineup = self._schedule.lineup
         self.trials = [Trial(each) for each in self._schedule.problems]
@@ -145,10 +145,7 @@ class Evaluation:
         self, task: str, lineup: Lineup, fold: Fold, made: Predictions
     ) -> AsyncGenerator[float]:
         """Run the lineup, but for what the journal holds."""
-        # Once a GPU is lost, the work is no longer that of the device in the journal's key.
-        entry = self.journal and Entry(
-            self.journal, task, lineup, lambda: arithmetic(self.device) == self._arithmetic
-        )
+        entry = self.journal and Entry(self.journal, task, lineup)
         if entry:
             entry.recall(made)
             lineup = replace(lineup, tabicl=lineup.tabicl and replace(lineup.tabicl, answers=entry))

@@ -27,7 +27,10 @@ def work_key(evaluation: Evaluation, code: str) -> str:
         [[column.name, column.type, len(column.levels), column.fingerprint] for column in problem.features],
         problem.splits.digest,
         evaluation.settings.to_json() | {"quick": None},
-        [network and network.weights.digest, arithmetic(evaluation.device)],
+        [
+            network and network.weights.digest,
+            arithmetic(evaluation.device.stands_in_for or evaluation.device),
+        ],
     ]
     digest = hashlib.sha256(json.dumps(facts).encode())
     for values in (problem.target.values, problem.groups, problem.times):

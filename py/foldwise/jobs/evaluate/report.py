@@ -127,10 +127,14 @@ def _run(evaluation: Evaluation) -> Json:
 
 def _resumed(evaluation: Evaluation) -> Json | None:
     """The splits that had work from an earlier run, and how long all such work once took."""
-    if not (recalled := evaluation.journal and evaluation.journal.recalled_seconds):
+    if not ((journal := evaluation.journal) and (recalled := journal.recalled_seconds)):
         return None
     splits = sum(task_name(0, split) in recalled for split in evaluation.trials[0].problem.splits)
-    return {"splits": splits, "seconds": sum(recalled.values())}
+    return {
+        "splits": splits,
+        "seconds": sum(recalled.values()),
+        "backends": sorted(journal.recalled_backends),
+    }
 
 
 def _quick_findings(evaluation: Evaluation) -> list[Finding]:
