@@ -28,7 +28,7 @@ def prepend_to_worker(site, script, name="bridge.js"):
 
 
 class Host(ThreadingHTTPServer):
-    """Sends no header that a bare static host would not, but for those that it is given."""
+    """Answers only GET, with no header that a bare static host would not send but those that it is given."""
 
     request_queue_size = 64
 
@@ -51,7 +51,7 @@ class Handler(BaseHTTPRequestHandler):
             with suppress(ConnectionError):
                 super().handle()
 
-    def do_HEAD(self):
+    def do_GET(self):
         host, path = self.server, urlsplit(self.path).path
         host.requests.append(path)
         name = path.removeprefix(host.folder) + ("index.html" if path.endswith("/") else "")
@@ -65,10 +65,6 @@ class Handler(BaseHTTPRequestHandler):
         for header in host.extra_headers.items():
             self.send_header(*header)
         self.end_headers()
-        return body
-
-    def do_GET(self):
-        body = self.do_HEAD()
         self.wfile.write(body[: len(body) // 2])
         self.server.finishing.wait()
         self.wfile.write(body[len(body) // 2 :])

@@ -1,10 +1,12 @@
-"""The GPU, the worker and its memory, each failing in the middle of a run."""
+"""The GPU, the worker and its memory, each failing in the middle of a run; and a start that cannot be made."""
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.sites import hosting, prepend_to_worker
-from tests.web.actions import choose, click, drop, evaluate_quickly, settled
+from foldwise.desktop.weights.choice import choose_models
+from tests.support.dry_gpu import unchecked_site
+from tests.support.sites import hosting, in_release, prepend_to_worker
+from tests.web.actions import assert_accessible, choose, click, drop, evaluate_quickly, settled
 from tests.web.browsing import hold_back_estimates, inference_workers, log_losses, open_small_table, visiting
 from tests.web.test_devices import ADAPTER_INFO
 
@@ -40,7 +42,8 @@ LIMIT_MEMORY = """{
 LONG_TABLE = "a,y\n" + "".join(f"{row * 7 % 1301},{'ab'[row * row % 7 % 2]}\n" for row in range(3000))
 
 
-def test_a_run_whose_gpu_is_lost_goes_on_and_gives_wasms_answer(browser, site):
+def test_a_run_whose_gpu_is_lost_goes_on_and_gives_wasms_answer(browser):
+    site = unchecked_site(choose_models("compact", ["classifier"], print)[0])
     prepend_to_worker(site, DYING_GPU)
     with hosting(site) as host, visiting(browser, host.address, service_workers="block") as page:
         hold_back_estimates(page)
@@ -52,6 +55,7 @@ def test_a_run_whose_gpu_is_lost_goes_on_and_gives_wasms_answer(browser, site):
         assert run["dispatches"] > 0
         assert "the GPU was lost" in run["why_not_webgpu"]
         expect(page.get_by_role("button", name="CPU (WASM)")).to_be_visible()
+        expect(page.locator(".what-ran")).to_contain_text("which took over from WebGPU")
 
         again = evaluate_quickly(page)
         assert (again["run"]["adapter"], again["run"]["dispatches"]) == (None, 0)
@@ -92,8 +96,30 @@ def test_a_full_a_slow_and_a_dead_worker_each_leave_the_table_and_the_choices(br
         assert len(page.workers) - len(inference_workers(page)) == 1
 
 
-def test_a_host_on_which_the_engine_would_hang_is_named(browser, site):
-    with hosting(site) as host:
+def test_a_host_may_mistype_wasm_and_a_missing_or_damaged_file_is_named(browser, site):
+    (wasm,) = [path for path in site if path.endswith("pyodide.asm.wasm")]
+    whole = site.pop(wasm)
+    with hosting(site) as host, visiting(browser, host.address, service_workers="block") as page:
+        expect(page.get_by_role("alert")).to_contain_text("pyodide.asm.wasm could not be fetched (HTTP 404)")
+        site[wasm] = b"<html>Not found</html>"
+        page.reload()
+        expect(page.get_by_role("alert")).to_contain_text("pyodide.asm.wasm is damaged")
+        site[wasm] = whole
         del host.types["wasm"]
-        with visiting(browser, host.address, service_workers="block") as page:
-            expect(page.get_by_role("alert")).to_contain_text("must serve .wasm files as application/wasm")
+        page.reload()
+        open_small_table(page)
+        assert evaluate_quickly(page)["run"]["backend"] == "wasm"
+
+
+def test_a_browser_is_told_all_that_it_lacks_and_one_that_cannot_read_the_script_is_told_so(browser, site):
+    with hosting(site) as host, visiting(browser, "about:blank") as page:
+        page.add_init_script("WebAssembly.validate = () => false; delete Promise.withResolvers;")
+        page.goto(host.address)
+        expect(page.get_by_role("alert")).to_contain_text("lacks WebAssembly SIMD and Promise.withResolvers.")
+        expect(page.get_by_text("Foldwise is loading")).to_have_count(0)
+        assert_accessible(page)
+        assert [path for path in host.requests if path.startswith("/vendor/")] == []
+
+        del site[in_release(site, "app.js")]
+        page.reload()
+        expect(page.get_by_text("this browser is too old")).to_be_visible()

@@ -2,7 +2,8 @@
 
 import { unlessAborted } from "./aborting";
 import { asFailure, EngineError, type Failure } from "./failure";
-import { fetchSiteFile, siteUrl, vendorUrl } from "./paths";
+import { siteUrl, vendorUrl } from "./paths";
+import { whyUnsupported } from "./support";
 
 interface PyWorker extends Worker {
   sync: {
@@ -17,14 +18,6 @@ interface PyScript {
     main: { onWorker: Set<(interpreter: unknown, worker: Worker) => void> };
     worker: { onBeforeRunAsync: Set<unknown> };
   };
-}
-
-/** Where it cannot have this file, Pyodide logs a line and then waits for ever. */
-async function checkHost(): Promise<void> {
-  const wasm = await fetchSiteFile(vendorUrl("pyodide/pyodide.asm.wasm"), { method: "HEAD" });
-  if (wasm.headers.get("Content-Type") !== "application/wasm") {
-    throw new Error("this site’s host must serve .wasm files as application/wasm");
-  }
 }
 
 export class PythonWorker {
@@ -57,6 +50,8 @@ export class PythonWorker {
   }
 
   async #start(): Promise<PyWorker> {
+    const lack = whyUnsupported();
+    if (lack) throw new Error(lack);
     const { PyWorker, hooks }: PyScript = await import(vendorUrl("pyscript/core.js"));
     await customElements.whenDefined("py-script");
     // PyScript revives this hook with Function(), which the content security policy forbids.
@@ -64,7 +59,7 @@ export class PythonWorker {
     this.#life.signal.throwIfAborted();
     hooks.main.onWorker.clear();
     hooks.main.onWorker.add((_, worker) => this.#adopt(worker));
-    const starting = PyWorker(siteUrl("main.py"), {
+    const worker = await PyWorker(siteUrl("main.py"), {
       version: siteUrl("interpreter.js"),
       async: true,
       config: {
@@ -72,7 +67,6 @@ export class PythonWorker {
         js_modules: { worker: { [siteUrl("bridge.js")]: "bridge" } },
       },
     });
-    const [worker] = await Promise.all([starting, checkHost()]);
     // A worker that is killed sends no event, but it does let go of its locks.
     const lifeline = await worker.sync.hold_lifeline();
     if (lifeline) navigator.locks.request(lifeline, () => this.#die());

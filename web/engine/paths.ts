@@ -11,9 +11,14 @@ export const rootUrl = (path: string): string => siteUrl(`../../${path}`);
 
 export const vendorUrl = (path: string): string => rootUrl(`${VENDOR_FOLDER}/${path}`);
 
-export async function fetchSiteFile(url: string | URL, options?: RequestInit): Promise<Response> {
+export function fetchSiteFile(url: string | URL, options?: RequestInit): Promise<Response> {
+  return fetched(url, fetch(url, options));
+}
+
+/** The response, or an error that tells the user what to do. */
+export async function fetched(url: string | URL, fetching: Promise<Response>): Promise<Response> {
   const name = new URL(url).pathname.split("/").pop();
-  const response = await fetch(url, options).catch(() => {
+  const response = await fetching.catch(() => {
     throw new Error(`${name} could not be fetched. Check the connection, and reload the page.`);
   });
   if (response.ok) return response;

@@ -4,7 +4,7 @@
  */
 
 import type { PyodideConfig, PyodideInterface } from "pyodide";
-import { fetchBytes, siteUrl, vendorUrl } from "../paths";
+import { fetchBytes, fetched, siteUrl, vendorUrl } from "../paths";
 
 type Files = Map<string, Uint8Array<ArrayBuffer>>;
 
@@ -14,6 +14,7 @@ const ARCHIVES = [
   { url: vendorUrl("pyodide/packages.zip"), folder: `${LIBRARY}/site-packages` },
   { url: siteUrl("foldwise.zip"), folder: `${LIBRARY}/site-packages` },
 ];
+const WASM_TYPE = "application/wasm";
 const FILE_SIGNATURE = 0x04034b50;
 const HEADER_BYTES = 30;
 
@@ -37,9 +38,38 @@ export async function loadPyodide(options: PyodideConfig): Promise<PyodideInterf
         }
       },
     });
-  const [pyodide] = await Promise.all([import(vendorUrl("pyodide/pyodide.js")).then(load), unpacked]);
+  const [, , pyodide] = await Promise.all([
+    unpacked,
+    watchCompilation(),
+    import(vendorUrl("pyodide/pyodide.js")).then(load),
+  ]);
   URL.revokeObjectURL(stdLibURL);
   return pyodide;
+}
+
+/**
+ * Settles once Pyodide's .wasm is running. Left to itself, Pyodide logs a line and waits for ever if that file is
+ * missing or damaged, or if the host gives it another type.
+ */
+function watchCompilation(): Promise<unknown> {
+  const { instantiateStreaming } = WebAssembly;
+  const instantiate: typeof instantiateStreaming = async (source, imports) => {
+    const file = await fetched(vendorUrl("pyodide/pyodide.asm.wasm"), Promise.resolve(source));
+    // The browser keeps compiled code only for a response that comes straight from the host.
+    const isTyped = file.headers.get("Content-Type") === WASM_TYPE;
+    const typed = isTyped ? file : new Response(file.body, { headers: { "Content-Type": WASM_TYPE } });
+    return instantiateStreaming(typed, imports).catch((error) => {
+      throw new Error(`pyodide.asm.wasm is damaged or was blocked (${error.name}). Reload the page`);
+    });
+  };
+  return new Promise((resolve) => {
+    WebAssembly.instantiateStreaming = (source, imports) => {
+      WebAssembly.instantiateStreaming = instantiateStreaming;
+      const running = instantiate(source, imports);
+      resolve(running);
+      return running;
+    };
+  });
 }
 
 /** web/build/precompile.py makes each archive of one deflated file, which is a zip without compression. */

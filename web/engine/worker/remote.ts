@@ -63,6 +63,14 @@ let script: string | undefined;
 function scriptUrl(): string {
   const file = siteUrl("inference.js");
   if (!file.startsWith("http")) return file;
-  script ??= URL.createObjectURL(new Blob([`import ${JSON.stringify(file)};`], { type: "text/javascript" }));
+  // In Firefox, a blob's static imports pass by the service worker, and so fail offline.
+  const loader = `
+    const early = [];
+    onmessage = (event) => early.push(event);
+    import(${JSON.stringify(file)}).then(
+      () => { onmessage = null; for (const event of early) dispatchEvent(event); },
+      () => postMessage(${JSON.stringify({ failure: UNSTARTED } satisfies FromWorker)}),
+    );`;
+  script ??= URL.createObjectURL(new Blob([loader], { type: "text/javascript" }));
   return script;
 }

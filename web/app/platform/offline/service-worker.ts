@@ -41,7 +41,7 @@ self.addEventListener("message", (event) => {
 self.addEventListener("fetch", (event) => {
   const { request } = event;
   const url = request.url.replace(/[?#].*/, "");
-  if (!["GET", "HEAD"].includes(request.method) || !url.startsWith(siteUrl("./"))) return;
+  if (request.method !== "GET" || !url.startsWith(siteUrl("./"))) return;
   if (url === MODEL_INDEX) event.respondWith(freshIndex(event));
   else event.respondWith(copied(url === siteUrl("./") ? PAGE : url, request));
 });
@@ -53,7 +53,7 @@ async function copied(url: string, request: Request): Promise<Response> {
   for (const [name, value] of Object.entries(ISOLATION)) headers.set(name, value);
   if (url.endsWith(".js")) headers.append("Content-Security-Policy", SCRIPT_POLICY);
   // Made anew also because a page may not be answered with a response that was redirected.
-  return new Response(request.method === "HEAD" ? null : copy.body, { headers });
+  return new Response(copy.body, { headers });
 }
 
 /** `foldwise serve` offers other weights from one start to the next, so the host is asked first. */
