@@ -1,6 +1,5 @@
 import numpy as np
 import pandas as pd
-import pytest
 
 import foldwise
 from foldwise.desktop.chrome import page
@@ -11,7 +10,6 @@ from tests.support.sites import in_release, replace_in
 SHALLOW = {"col_num_blocks": 1, "col_num_inds": 8, "row_num_blocks": 1, "icl_num_blocks": 2}
 
 
-@pytest.mark.heavy
 def test_a_gpu_that_takes_one_row_at_a_time_agrees_with_the_desktop(tmp_path, monkeypatch):
     def small_gpu(models, app_site=page.app_site):
         site, limit = app_site(models), "largest_buffer:Math.min("

@@ -3,7 +3,6 @@
 import asyncio
 
 import numpy as np
-import pytest
 
 from foldwise.desktop.chrome.page import chrome_engine
 from foldwise.desktop.files import load_table
@@ -53,7 +52,6 @@ def test_folds_and_holdouts_are_identical_in_every_regime(tmp_path):
     assert_same_problems(write_visits(tmp_path / "visits.csv", 3000), questions)
 
 
-@pytest.mark.heavy
 def test_the_million_row_holdout_is_identical_in_every_regime(tmp_path):
     path = write_visits(tmp_path / "visits.csv", 1_000_000)
     assert [len(split.test) for split in prepare(load_table(path), Question("grade")).splits] == [250_000]

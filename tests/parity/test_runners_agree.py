@@ -64,7 +64,6 @@ def test_wasm_agrees_at_the_official_size(seeded_checkpoint):
     assert_agreement(report, "wasm", scale=frame["strength"].std(ddof=0))
 
 
-@pytest.mark.heavy
 def test_webgpu_agrees_and_really_dispatches_shaders():
     report = foldwise.parity(
         SAMPLES / "penguins.csv",
@@ -81,7 +80,6 @@ def test_webgpu_agrees_and_really_dispatches_shaders():
     assert run["compile_seconds"] > 0
 
 
-@pytest.mark.heavy
 def test_evaluate_in_chrome_writes_the_desktops_files(tmp_path):
     options = {"target": "Island", "weights": compact_checkpoint("classifier"), "repeats": 1, "ensemble": 2}
     options["models"] = "tabicl,constant"
@@ -107,7 +105,6 @@ def test_a_missing_browser_exits_3_with_the_fix(monkeypatch):
     assert "FOLDWISE_CHROME is no-such-browser" in result.stderr
 
 
-@pytest.mark.heavy
 def test_a_table_too_long_for_wasm_is_sampled_alike_on_both_runners():
     random = np.random.default_rng(0)
     frame = pd.DataFrame({"x": random.normal(size=8400), "y": random.choice(["a", "b"], size=8400)})
@@ -118,7 +115,6 @@ def test_a_table_too_long_for_wasm_is_sampled_alike_on_both_runners():
     assert report["scope"]["training_rows"] == 8192
 
 
-@pytest.mark.heavy
 def test_wasm_agrees_on_more_classes_than_the_network_has_outputs():
     frame = pd.read_csv(SAMPLES / "concrete.csv")[:300]
     report = foldwise.parity(

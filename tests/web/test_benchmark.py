@@ -65,7 +65,6 @@ def test_a_software_adapter_gets_a_verdict_but_no_times_and_no_fp16(page):
     expect(page.locator(".what-ran")).to_contain_text("Only a GPU runs fp16.")
 
 
-@pytest.mark.heavy
 @pytest.mark.parametrize("script", [NO_ADAPTER], ids=["none"])
 def test_its_address_opens_it_and_without_webgpu_it_says_so(page):
     page.goto(f"{page.url}#benchmark")

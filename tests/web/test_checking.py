@@ -5,7 +5,6 @@ import io
 import json
 import shlex
 
-import pytest
 from playwright.sync_api import expect
 from typer.testing import CliRunner
 
@@ -114,7 +113,6 @@ def test_an_audit_with_a_rubric(page, tmp_path, monkeypatch):
     expect(run(page).locator(".verdict")).to_contain_text("Not ready")
 
 
-@pytest.mark.heavy
 def test_scoring_each_kind_of_task_and_auditing_an_evaluation(page, tmp_path, monkeypatch):
     lines = ["y,guess,list,tags,said,x"]
     lines += [

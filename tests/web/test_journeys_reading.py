@@ -2,7 +2,6 @@
 
 import json
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.web.actions import assert_accessible, cells, choose, choose_file, click, drop, field, fill, region
@@ -90,7 +89,6 @@ def test_pasted_cells_are_read_and_a_bad_file_leaves_them_open(page):
     expect(page.get_by_role("tab", name="Fill its blanks", selected=True)).to_be_focused()
 
 
-@pytest.mark.heavy
 def test_a_long_table_scrolls_to_any_row_and_a_longer_read_can_be_cancelled(page, tmp_path):
     def long(rows):
         return "a,b,c\n" + "".join(

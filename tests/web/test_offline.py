@@ -97,7 +97,6 @@ def next_release(site):
     return new
 
 
-@pytest.mark.heavy
 def test_an_update_waits_until_it_is_whole_and_leaves_an_open_tab_its_own_files(browser, site):
     new = next_release(site)
     with hosting(site) as host, visiting(browser, host.address) as page:

@@ -1,6 +1,5 @@
 import json
 
-import pytest
 from playwright.sync_api import expect
 
 import foldwise
@@ -83,7 +82,6 @@ def test_imported_splits_are_kept_over_a_reload_and_replaced_only_when_asked(pag
     assert_the_page_exports_the_desktops_file(page, tmp_path)
 
 
-@pytest.mark.heavy
 def test_stored_splits_that_no_longer_suit_are_not_used_silently(page):
     drop(page, "t.csv", "x,y\n" + "".join(f"{row * 7 % 13},{row % 4}\n" for row in range(80)))
     choose(page, "Column to predict", "y")

@@ -87,7 +87,6 @@ def test_members_run_side_by_side_without_isolation_and_leave_nothing_behind(bro
         assert log_losses(engine.evaluate(ensemble=5)) == log_losses(alone)
 
 
-@pytest.mark.heavy
 @pytest.mark.usefixtures("all_cores")
 def test_a_large_lone_pass_gets_the_cores_as_threads(browser, site):
     with hosting(site, headers=ISOLATION) as host, visiting(browser, f"{host.address}headless.html") as page:
