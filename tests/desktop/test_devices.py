@@ -215,7 +215,7 @@ def test_a_gpu_whose_last_bits_differ_from_run_to_run_is_used(gpu, on_the_cpu, m
     assert log_losses(first) == pytest.approx(log_losses(on_the_cpu), abs=1e-4)
 
 
-def test_a_driver_too_old_for_onnxruntimes_cuda_is_named_with_its_fix(gpu, model, monkeypatch):
+def test_a_driver_too_old_for_onnxruntimes_cuda_is_named_with_its_fix(gpu, model, monkeypatch, capsys):
     def with_driver(cuda):
         def tell_version(pointer):
             pointer.contents.value = cuda
@@ -230,6 +230,7 @@ def test_a_driver_too_old_for_onnxruntimes_cuda_is_named_with_its_fix(gpu, model
     device = open_network(model).backend.device
     assert device.backend == "cpu"
     assert "needs CUDA 13, and NVIDIA's driver here has CUDA 12" in device.why_not_gpu
+    assert "needs CUDA 13" in capsys.readouterr().err
     with pytest.raises(foldwise.UnavailableError, match=r"to 580 or later, or .*onnxruntime-ep-webgpu"):
         open_network(model, device="cuda")
     with_driver(13_000)

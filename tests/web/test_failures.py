@@ -1,4 +1,4 @@
-"""The GPU, the worker and its memory, each failing in the middle of a run; and a start that cannot be made."""
+"""A start that cannot be made, and the GPU, the worker or its memory failing in the middle of a run."""
 
 import pytest
 from playwright.sync_api import expect

@@ -53,6 +53,8 @@ def open_network(
         return Network(model.weights, open_cpu(None))
     if is_named:
         raise UnavailableError(" ".join([*reasons, "Update the GPU's driver, or use --device cpu."]))
+    if reasons:
+        warn(" ".join([*reasons, "This run is on the CPU."]))
     if precision == "fp16":
         warn(f"{ONLY_ON_A_GPU} This run is in fp32.")
     return Network(model.weights, open_cpu(" ".join(reasons) or plugin_trouble() or NONE_INSTALLED))
