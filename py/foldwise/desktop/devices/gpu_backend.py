@@ -40,8 +40,8 @@ class GpuBackend:
 
     def load(self, graphs: Iterable[GraphName]) -> None:
         started = time.perf_counter()
-        prepare(self._provider)
         with self._failures():
+            prepare(self._provider)
             sessions = {graph: self._open(graph) for graph in graphs}
             parts = [part for each in sessions.values() for part in each.get_provider_graph_assignment_info()]
         self._sessions |= sessions
