@@ -26,11 +26,13 @@ class GpuBackend:
         self._load_seconds = 0.0
         self.own_operators: set[str] = set()
         """Those that the provider took."""
+        adapter, is_software = adapter_of(provider)
         self.device = replace(
             DESKTOP,
             backend=provider.backend,
             provider=provider.name,
-            adapter=adapter_of(provider)[0],
+            adapter=adapter,
+            has_watchdog=not is_software,
             runtime=f"onnxruntime {onnxruntime.__version__}",
             precision=precision,
             cpu_operators=(),
