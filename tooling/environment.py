@@ -18,10 +18,10 @@ _PYODIDE_PLATFORM = ("--python-version", "3.14", "--platform", "pyemscripten_202
 _WITHOUT_TORCH = "This downloads up to 160 MB. torch is already installed."
 _WITH_CPU_TORCH = "This downloads about 350 MB, with torch's CPU build."
 _WITH_CUDA_TORCH = (
-    "This downloads about 2.9 GB: pip's sources offer torch only with CUDA, which the tests do not use.\n"
-    "To download 350 MB instead, press Ctrl-C, set PIP_EXTRA_INDEX_URL to the index that PyTorch's "
-    "install page gives for Linux and CPU, and run this again."
+    "torch's CPU build cannot be had here. This downloads about 2.9 GB instead, most of it for CUDA, which "
+    "the tests do not use.\nTo avoid that, press Ctrl-C, and name a folder with its wheel in PIP_FIND_LINKS."
 )
+_UV = "uv==0.13.15"
 _ASK_FOR_CHROME = """
 import sys
 from foldwise import UnavailableError
@@ -99,19 +99,30 @@ def _install_package() -> None:
 
 def _install_test_tools(pins: Path) -> None:
     (version,) = re.findall(r"^torch==(\S+)", pins.read_text("utf-8"), re.MULTILINE)
-    if re.search(rf"^torch=={re.escape(version)}\b", _ask_pip("list", "--format=freeze"), re.MULTILINE):
-        download, build = _WITHOUT_TORCH, []
-    elif sys.platform != "linux":
-        download, build = _WITH_CPU_TORCH, []
-    elif f"{version}+cpu" in _ask_pip("index", "versions", "torch"):
-        # By its full name, or pip would prefer a CUDA build that is on offer beside it.
-        download, build = _WITH_CPU_TORCH, [f"torch=={version}+cpu"]
-    else:
-        download, build = _WITH_CUDA_TORCH, []
-    print(download, file=sys.stderr, flush=True)
+    is_here = re.search(rf"^torch=={re.escape(version)}\b", _ask_pip("list", "--format=freeze"), re.MULTILINE)
+    print(_WITHOUT_TORCH if is_here else _WITH_CPU_TORCH, file=sys.stderr, flush=True)
+    if not is_here and sys.platform == "linux" and not _install_cpu_torch(version):
+        print(_WITH_CUDA_TORCH, file=sys.stderr, flush=True)
     # Compiling all of torch takes longer than installing it, and the tests import a small part.
     # bencheval shuts out Python 3.14, on which it gives the same figures.
-    _pip(PYTHON, "install", "--no-compile", "--ignore-requires-python", "-r", pins, *build)
+    _pip(PYTHON, "install", "--no-compile", "--ignore-requires-python", "-r", pins)
+
+
+def _install_cpu_torch(version: str) -> bool:
+    """From pip's sources, or else from PyTorch's own, which uv knows. On Linux, pip's default has none."""
+    build = f"{version}+cpu"
+    try:
+        if build in _ask_pip("index", "versions", "torch"):
+            _pip(PYTHON, "install", "--no-compile", "--no-deps", f"torch=={build}")
+        else:
+            _pip(PYTHON, "install", _UV)
+            from_pytorch = ("--python", PYTHON, "--torch-backend", "cpu")
+            run(
+                PYTHON, "-m", "uv", "pip", "install", "--quiet", "--no-deps", *from_pytorch, f"torch=={build}"
+            )
+    except BuildError:
+        return False
+    return True
 
 
 def _fetch_wheels(python: Path, pins: Path) -> None:

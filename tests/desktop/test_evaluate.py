@@ -21,6 +21,7 @@ QUICKLY = {"models": "tabicl,constant", "weights": "compact", "ensemble": 2, "re
 
 def evaluated(tmp_path, sample, target):
     options = ["--weights", "compact", "--ensemble", 2, "--repeats", 2, "--json", "--out", tmp_path]
+    options += ["--regime", "iid"]
     result = run_foldwise(
         "evaluate", SAMPLES / sample, "--target", target, "--models", "tabicl,constant", *options
     )

@@ -88,18 +88,27 @@ def test_the_package_and_the_readme_state_the_pythons_that_the_build_takes():
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has CUDA builds on pip's usual sources")
 @pytest.mark.parametrize(
-    ("offered", "taken", "size"),
-    [(["9.0", "9.0+cpu", "9.0+cu130"], "9.0+cpu", "350 MB, with"), (["9.0", "8.0+cpu"], "9.0", "2.9 GB")],
+    ("offered", "uv_status", "asked", "says_cuda"),
+    [
+        (["9.0", "9.0+cpu", "9.0+cu130"], 1, "", False),
+        (["9.0", "8.0+cpu"], 0, "--torch-backend cpu torch==9.0+cpu", False),
+        (["9.0", "8.0+cpu"], 1, "--torch-backend cpu torch==9.0+cpu", True),
+    ],
 )
-def test_torch_is_the_cpu_build_if_pip_has_one_and_the_size_is_said(
-    offered, taken, size, tmp_path, monkeypatch, capfd
+def test_torch_is_the_cpu_build_wherever_one_can_be_had_and_the_size_is_said(
+    offered, uv_status, asked, says_cuda, tmp_path, monkeypatch, capfd
 ):
-    for version in offered:
-        with ZipFile(tmp_path / f"torch-{version}-py3-none-any.whl", "w") as wheel:
-            info = f"torch-{version}.dist-info"
-            wheel.writestr(f"{info}/METADATA", f"Metadata-Version: 2.1\nName: torch\nVersion: {version}\n")
+    """A stand-in for uv prints what it is asked, so that nothing is fetched."""
+    for name, version in (*(("torch", each) for each in offered), environment._UV.split("==")):
+        with ZipFile(tmp_path / f"{name}-{version}-py3-none-any.whl", "w") as wheel:
+            info = f"{name}-{version}.dist-info"
+            wheel.writestr(f"{info}/METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n")
             wheel.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
             wheel.writestr(f"{info}/RECORD", "")
+            wheel.writestr(
+                f"{name}.py", f"import sys\nprint(*sys.argv[-3:], end='')\nsys.exit({uv_status})\n"
+            )
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "installed"))
     (tmp_path / "test.txt").write_text("torch==9.0\n")
     settings = {
         "CONFIG_FILE": os.devnull,
@@ -112,8 +121,10 @@ def test_torch_is_the_cpu_build_if_pip_has_one_and_the_size_is_said(
     monkeypatch.setattr(environment, "_REQUIREMENTS", tmp_path)
     monkeypatch.setattr(environment, "VENV", tmp_path)
     environment.install_test_tools()
-    assert [path.name for path in (tmp_path / "installed").iterdir()] == [f"torch-{taken}.dist-info"]
-    assert f"This downloads about {size}" in capfd.readouterr().err
+    printed = capfd.readouterr()
+    assert (printed.out, (tmp_path / "installed" / "torch-9.0+cpu.dist-info").exists()) == (asked, not asked)
+    assert printed.err.startswith("Installing test tools...\nThis downloads about 350 MB")
+    assert ("2.9 GB" in printed.err) == says_cuda
 
 
 def test_an_environment_that_an_unsupported_python_left_is_made_again(tmp_path, monkeypatch):
