@@ -37,6 +37,7 @@ def test_a_report_gives_its_columns_regime_and_indices_though_some_rows_now_read
     then, now = json.loads(Path(name).read_bytes()), job("orders.csv", settings=name)
     assert plan_of(now) == plan_of(then)
     assert (now.get("evaluation") or now)["models"]["linear"]["tested_rows"] == 61
+    assert "--splits splits.json" in now["command"]
     assert plan_of(job("orders.csv", settings=now)) == plan_of(then)
 
 

@@ -40,7 +40,7 @@ def test_the_backtest_knows_only_the_past_and_beats_both_baselines(forecast):
 
 def test_labels_inside_a_test_window_change_none_of_its_forecasts():
     table = weekly_sales(42)
-    changed = table | {"sales": table["sales"][:-14] + [-777] * 14}
+    changed = table | {"sales": table["sales"][:-14] + [-123] * 14}
     models = "blend,last_value,seasonal"
     before, after = (
         evaluation_of(

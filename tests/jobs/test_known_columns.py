@@ -90,17 +90,29 @@ def test_an_evaluation_also_leaves_out_what_the_blank_rows_lack():
     assert left_out(planned(hidden(table, LAST, "y", "x", "z")).to_json()) == {}
 
 
-@pytest.mark.parametrize(
-    ("known", "waiting"),
-    [
-        (np.where(CHURNED == "yes", 1 + ROW % 5, 0), 0),
-        (np.where(CHURNED == "yes", "closed", "open"), "pending"),
-    ],
-)
-def test_a_placeholder_in_all_the_rows_is_as_good_as_a_blank(known, waiting):
-    table = hidden(listed(x=X, later=known, y=CHURNED), LAST)
-    table["later"][LAST] = [waiting] * 60
-    assert list(left_out(planned(table).to_json())) == ["later"]
+def test_a_placeholder_in_all_the_rows_is_as_good_as_a_blank():
+    table = hidden(listed(x=X, status=np.where(CHURNED == "yes", "closed", "open"), y=CHURNED), LAST)
+    table["status"][LAST] = ["pending"] * 60
+    assert list(left_out(planned(table).to_json())) == ["status"]
+
+
+def test_a_flag_that_is_off_in_all_the_rows_stays():
+    promotion = (ROW < 240) & (ROW % 2 == 0)
+    assert left_out(planned(hidden(listed(x=X, on=1 * promotion, y=X + 9 * promotion), LAST)).to_json()) == {}
+
+
+def test_rows_that_have_a_column_keep_it_while_those_that_lack_it_are_scored_without():
+    table = hidden(hidden(listed(x=X, z=Z, y=X + 2 * Z + NOISE / 2), LAST), slice(260, None), "z")
+    lacking, having = filled(table).report["kinds"]
+    assert (lacking["kind"], lacking["features"], lacking["count"]) == ('without "z"', ["x"], 40)
+    assert having["features"] == ["x", "z"]
+    assert lacking["score"] > 3 * having["score"]
+
+
+def test_a_name_that_holds_the_target_is_a_lookup_and_no_spelling():
+    brands = np.array(["Apple", "Dell", "Sony"])[ROW % 3]
+    table = listed(product=[f"{brand} {row % 8}" for row, brand in enumerate(brands)], x=X, y=brands)
+    assert filled(hidden(table, LAST), check=False).new["y_predicted"] == table["y"][LAST]
 
 
 def test_a_column_that_is_often_blank_anyway_stays():

@@ -169,6 +169,47 @@ def test_rows_that_are_new_and_later_get_the_test_that_errs_more(effect, level, 
     assert regimes(hidden(table, slice(300, None))) == [(regime, 30)]
 
 
+@pytest.mark.parametrize("folds", [None, 30])
+def test_new_values_of_any_category_get_a_grouped_test(folds):
+    farm = np.random.RandomState(0).randint(0, 8, 200)
+    table = listed(
+        farm=[f"Farm {chr(65 + each)}" for each in farm],
+        x=normals(1, 200)[0],
+        y=normals(1, 200, 1)[0] + farm % 3,
+    )
+    rows = table_of({"farm": ["Hill", "Dale"] * 3, "x": [0] * 6})
+    (problem,) = prepare_to_fill(table_of(table), Question("y", folds=folds), second=rows)
+    assert (problem.layout.origin.group, problem.splits.folds) == (("farm",), min(folds or 3, 8))
+
+
+@pytest.mark.parametrize(
+    "labels", [[f"{2019 + at // 4}-Q{1 + at % 4}" for at in range(24)], list("ABCDEFGHIJKL")]
+)
+def test_periods_and_a_category_that_the_sheet_is_sorted_by_are_no_entities(labels):
+    which = np.arange(240) * len(labels) // 240
+    x, noise = normals(2, 240)
+    assert planned(listed(part=np.array(labels)[which], x=x, y=x + which % 5 + noise)).splits.regime == "iid"
+
+
+def test_an_entity_that_is_the_only_column_gets_both_scores():
+    table = stores()
+    report = scored({name: table[name] for name in ("store", "y")})
+    assert (report["verdict"]["signal"], report["other_scores"][0]["kind"]) == (False, "random")
+
+
+def test_a_baseline_whose_guesses_all_tie_has_ranges():
+    year, (x, noise) = 2020 + np.arange(500) // 100, normals(2, 500)
+    result = filled(hidden(listed(year=year, x=x, y=50 + year % 7 + x + noise), slice(400, None)))
+    assert result.report["evaluation"]["models"]["constant"]["coverage"]["mean_width"] > 0
+
+
+def test_a_far_input_of_a_later_row_is_not_followed_beyond_reason():
+    truth = daily(np.zeros_like)
+    truth["x"][299] = 12
+    result = filled(hidden(truth, slice(270, None)), model="linear", check=False)
+    assert 104 < result.new["y_predicted"][-1] < 110
+
+
 def test_each_kind_of_row_has_its_own_score_and_ranges():
     truth = stores(count=150)
     is_new = np.arange(900) >= 540

@@ -7,7 +7,7 @@ from foldwise.jobs.evaluate.verdict import figure
 from foldwise.jobs.planning import prepare
 from foldwise.jobs.question import Question
 from foldwise.table import ReadOptions, read_table
-from tests.jobs.fill_tables import as_csv
+from tests.jobs.fill_tables import Filled, as_csv
 from tests.jobs.untidy import covered, filled, finding, hidden, listed, normals, planned, scored
 
 ROW = np.arange(400)
@@ -37,7 +37,7 @@ def test_a_row_with_a_sentinel_target_is_named_and_neither_learned_from_scored_n
     assert (result.lines[3]["y"], result.lines[3]["y_predicted"]) == ("-999.0", "")
 
 
-@pytest.mark.parametrize("marks", [[-999], [9999], [-1], [-999, -99, 9999], [-9999.9]])
+@pytest.mark.parametrize("marks", [[-999], [9999], [-1], [-999, -99, 9999], [-9999.9], [-888], [-1000]])
 def test_a_sentinel_in_an_input_is_as_good_as_a_blank_in_either_table(marks):
     age = (45 + 8 * X).round()
     cells = {row: marks[row % len(marks)] for row in range(0, 400, 10)}
@@ -92,6 +92,31 @@ def test_the_score_is_given_with_and_without_the_wild_row():
     assert (report["verdict"]["signal"], figure(tame) in sentence, figure(whole) in sentence) == (True,) * 3
 
 
+def test_wild_values_can_be_used_as_they_are():
+    table = listed(x=X, y=with_cells(AMOUNT, {10: 20_000}))
+    result = Filled(hidden(table, LAST), {"target": "y", "limit_wild": False}, model="constant", check=False)
+    assert result.new["y_predicted"][0] == pytest.approx(np.mean(table["y"][:300]), abs=0.01)
+    assert "wild_value" not in codes(result.job.problem)
+
+
+def test_a_sentinel_and_a_slip_beyond_it_do_not_hide_each_other():
+    problem = planned(listed(x=X, y=with_cells(AMOUNT, dict.fromkeys(range(16), 999) | {20: 21_000})))
+    assert (problem.target.void.tolist(), problem.wild_rows.tolist()) == (list(range(16)), [20])
+
+
+def test_the_dearest_of_a_few_prices_is_no_sentinel():
+    prices = np.array([10, 12, 15, 18, 20, 24, 25, 30, 35, 40, 45, 99])[ROW % 12]
+    assert len(planned(listed(x=X, y=prices), task="regression").target.void) == 0
+
+
+@pytest.mark.parametrize("name", ["share price", "growth_pct"])
+def test_what_may_pass_100_has_no_ceiling(name):
+    table = listed(
+        x=[*ROW[:100], 130], **{name: [*(np.minimum(ROW[:100] + 3 * np.abs(NOISE[:100]), 99.5)), ""]}
+    )
+    assert Filled(table, {"target": name}, model="linear", check=False).new[f"{name}_predicted"][0] > 120
+
+
 def test_a_wild_input_is_named_too():
     problem = planned(listed(x=with_cells(X, {5: 800}), z=Z, y=AMOUNT))
     assert [(each.column, each.rows) for each in problem.findings] == [("x", (5,))]
@@ -104,6 +129,8 @@ def test_a_wild_input_is_named_too():
         listed(x=X, y=np.where(ROW % 10, 0, np.exp(6 + NOISE).round())),
         listed(tier=np.where(ROW % 50, "small", "firm"), x=X, y=AMOUNT * np.where(ROW % 50, 1, 100)),
         listed(area=with_cells(100 + 20 * X, {3: 9_000}), z=Z, y=with_cells(AMOUNT, {3: 20_000})),
+        listed(far=ROW % 7 == 0, fast=ROW % 8 == 0, y=AMOUNT * np.where(ROW % 56, 1, 20)),
+        listed(kind=ROW % 50, x=X, y=AMOUNT * np.where(ROW % 50 == 4, 20, 1)),
     ],
 )
 def test_a_long_tail_and_values_that_their_rows_explain_stay(table):
@@ -138,10 +165,12 @@ SHUFFLED = np.random.RandomState(3).permutation(12)
     ("name", "y", "task"),
     [
         ("dept_code", 100 + 37 * BAND, "multiclass"),
-        ("unit", (101 + 61 * SHUFFLED)[BAND], "multiclass"),
-        ("unit", (1 + SHUFFLED)[BAND], "multiclass"),
+        ("desk", (101 + 61 * SHUFFLED)[BAND], "multiclass"),
+        ("desk", (1 + SHUFFLED)[BAND], "multiclass"),
+        ("desk", (11 + 7 * SHUFFLED)[BAND], "multiclass"),
+        ("lines_of_code", 100 + 37 * BAND, "regression"),
         ("stars", BAND % 5, "multiclass"),
-        ("unit", 101 + 61 * BAND, "regression"),
+        ("desk", 101 + 61 * BAND, "regression"),
         ("age", (20 + SHUFFLED)[BAND], "regression"),
         ("when", (2001 + SHUFFLED)[BAND], "regression"),
         ("visits", np.random.RandomState(0).poisson(np.exp(1.5 + X / 2)), "regression"),

@@ -35,10 +35,23 @@ def holds_codes(table: Table, column: Column, labelled: Ints) -> bool:
     codes = number_by_value(column.values[rows])
     if (distinct[0] >= FIRST_YEAR and distinct[-1] <= LAST_YEAR) or _tails_off(distinct, tally(codes)):
         return False
-    others = [other for other in table.columns if other is not column][:_MOST_COLUMNS]
+    if not _look_like_codes(distinct, tally(codes)):
+        return False
+    # Each plan has its own round fee, in no order, so categories prove nothing of round numbers.
+    is_round = 4 * np.count_nonzero(distinct % 5 == 0) > 3 * len(distinct)
+    others = [other for other in table.columns if other is not column and not (is_round and other.is_coded)][
+        :_MOST_COLUMNS
+    ]
     found = [_roughness(codes, each) for other in others for each in _readings(other, rows)]
     telling = [each for each in found if each is not None]
     return bool(telling) and min(telling) > _SMOOTH and mean(telling) > _ROUGH
+
+
+def _look_like_codes(distinct: Floats, counts: Ints) -> bool:
+    """Numbered from the start, spread over two digits, or longer. Counts crowd at their low end."""
+    is_numbered = distinct[0] <= 1 and distinct[-1] <= 1.5 * len(distinct)
+    is_long = distinct[0] >= 100 or 10 <= distinct[0] <= distinct[-1] / 2
+    return bool((is_numbered or is_long) and 3 * counts[:2].sum() <= counts.sum())
 
 
 def _tails_off(distinct: Floats, counts: Ints) -> bool:

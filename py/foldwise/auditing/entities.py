@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 
 from foldwise.aliases import Ints
-from foldwise.auditing.hints import suggests_amount, suggests_entity, suggests_identifier
+from foldwise.auditing.hints import holds_periods, suggests_amount, suggests_entity, suggests_identifier
 from foldwise.auditing.leaks import is_recoding
 from foldwise.auditing.profile import Profile
 from foldwise.auditing.sample import Sample
@@ -49,11 +49,18 @@ class Entity:
     def key(self) -> tuple[str, ...]:
         return (self.profile.name, *self.partners)
 
+    @property
+    def is_plain(self) -> bool:
+        """False of a few values that only come in blocks, as any category does in a sheet sorted by it."""
+        return bool(self.attributes) or self.profile.size >= MANY or suggests_entity(self.profile.name)
+
     def is_thing(self, sample: Sample) -> bool:
         """False of measurements or settings that merely repeat."""
         profile = self.profile
         if self.partners:
             return True
+        if holds_periods(profile.column):
+            return False
         if profile.column.is_coded or suggests_entity(profile.name) or suggests_identifier(profile.name):
             return True
         if profile.is_integer and not suggests_amount(profile.name):
@@ -133,7 +140,7 @@ def _by_joint_key(finest_first: Sequence[Profile], sample: Sample) -> Entity | N
         if (pairs := _pairs(profile, sample)) is None:
             continue
         earlier, later = pairs
-        is_same, partners = np.ones(len(earlier), bool), []
+        is_same, partners = np.ones(len(earlier), bool), list[str]()
         for other in varied:
             agrees = other.codes[earlier] == other.codes[later]
             is_partner = other is not profile and agrees.mean() >= PARTNER_AGREEMENT

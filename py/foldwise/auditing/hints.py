@@ -2,6 +2,8 @@
 
 import re
 
+from foldwise.table import Column
+
 KEYS = {"id", "uuid", "guid", "key"}
 SERIALS = {"no", "nr", "num", "number", "code", "ref", "reference", "serial", "index", "row"}
 ENTITIES = {
@@ -17,13 +19,15 @@ MOMENTS = {"date", "datetime", "timestamp", "year", "yr", "quarter", "month", "w
 LOOSE_MOMENTS = {"time", "day", "step", "t"}
 # A year of these describes a thing, and does not say when its row arose.
 ORIGINS = {"built", "build", "construction", "founded", "established", "made", "model", "vintage", "remodel"}
-CODES = {"code", "id", "key", "zip", "zipcode", "postcode", "sku", "class", "category", "type", "label"}
+CODES = {"code", "id", "key", "zip", "zipcode", "postcode", "sku", "dept", "department", "region", "ward"}
 AMOUNTS = {
     *("age", "count", "quantity", "qty", "total", "amount", "price", "cost", "fee", "salary", "sales"),
-    *("score", "size", "year", "years", "days", "hours", "minutes", "units", "of"),
+    *("score", "size", "year", "years", "days", "hours", "minutes", "units", "rate", "weight"),
 }
+GROWTHS = {"growth", "change", "increase", "return", "index", "price", "yoy", "markup"}
 SHARES = {"percent", "percentage", "pct", "perc", "share", "proportion", "fraction", "probability"}
 CYCLES_AND_RATES = {"of", "per", "birth", "born", "dob"}
+_PERIOD = re.compile(r"(FY)? ?(19|20)\d\d\W?[QWHM]\d\d?|[QWH]\d\d?\W?(FY)?(19|20)\d\d", re.IGNORECASE)
 
 
 def words(name: str) -> list[str]:
@@ -62,15 +66,27 @@ def suggests_key(name: str) -> bool:
 
 def suggests_code(name: str) -> bool:
     found = words(name)
-    return bool(found) and found[-1] in CODES
+    return bool(found) and (found[-1] in CODES or suggests_entity(name)) and not PREPOSITIONS & set(found)
 
 
 def suggests_amount(name: str) -> bool:
-    return not suggests_code(name) and bool(AMOUNTS & set(words(name)))
+    return not suggests_code(name) and bool((AMOUNTS | PREPOSITIONS) & set(words(name)))
 
 
-def suggests_share(name: str) -> bool:
-    return "%" in name or bool(SHARES & set(words(name)))
+def suggests_share(name: str, most: float) -> bool:
+    """`most` is its largest value. A rate may be of beats or of pay, unless it is a fraction."""
+    return "%" in name or bool(SHARES & set(words(name))) or (most <= 1 and "rate" in words(name))
+
+
+def suggests_growth(name: str) -> bool:
+    """Such an amount may pass 100%, whatever else its name says."""
+    return bool(GROWTHS & set(words(name)))
+
+
+def holds_periods(column: Column) -> bool:
+    """Whether a column of words names months, quarters or weeks, which are no entities."""
+    labels = column.levels[:50]
+    return column.is_coded and (suggests_time(column.name) or all(map(_PERIOD.fullmatch, labels)))
 
 
 def suggests_origin(name: str) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 
 from foldwise.aliases import Ints
 from foldwise.auditing.wording import listed, rows_named
-from foldwise.findings import Finding
+from foldwise.findings import Action, Finding
 from foldwise.learners.learner import Fold
 from foldwise.learners.wild import wild_inputs, wild_labels
 from foldwise.table import Table
@@ -31,6 +31,7 @@ def _finding(table: Table, name: str, rows: Ints) -> Finding:
         f'"{name}" is far beyond all its other values in {rows_named(table, rows)}, as a slip of the hand '
         "would be. The models learn from an ordinary value in its place.",
         name,
-        "Check it, and correct or empty the cell if it is wrong.",
+        "Correct or empty such a cell if it is wrong. If not, it can be used as it is (--no-limit-wild).",
         listed(rows),
+        (Action("Use such values as they are", "limit_wild", False),),
     )

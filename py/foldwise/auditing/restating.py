@@ -15,6 +15,7 @@ from foldwise.table.marks import is_boolean
 
 _AGREEMENT = 0.99
 _MOST_SPELLINGS = 1_000
+_SPELLINGS_OF_EACH = 1.5
 _LAST_DIGITS = 1e-4
 
 
@@ -24,6 +25,9 @@ def restates(column: Column, target: Column, rows: Ints) -> bool:
         return _is_rescaled(column.values[rows], target.values[rows])
     _, firsts, counts = np.unique(column.stored[rows], return_index=True, return_counts=True)
     if len(firsts) > _MOST_SPELLINGS:
+        return False
+    # A product's name may hold its brand's, and still be much more than a spelling of it.
+    if len(firsts) > _SPELLINGS_OF_EACH * len(np.unique(target.stored[rows])):
         return False
     pairs = [(_plain(column.label(row)), _plain(target.label(row))) for row in rows[firsts].tolist()]
     if len(pairs) == 2 and all(_is_yes_or_no(set(side)) for side in zip(*pairs, strict=True)):

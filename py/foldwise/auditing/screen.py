@@ -40,6 +40,8 @@ class Structure:
     entities: tuple[tuple[str, ...], ...] = ()
     """Each as the columns that identify it."""
     clocks: tuple[str, ...] = ()
+    keys: tuple[str, ...] = ()
+    """Columns that may name entities, which only new values in the rows to predict would show."""
     copies: Ints | None = None
     """A number for every table row, which it shares only with its copies."""
 
@@ -61,7 +63,8 @@ def screen_columns(
     findings, structure = [], Structure()
     if layout.origin.regime == "iid":
         findings = screen.hidden_structure(leaked)
-        structure = Structure(whole.entity_keys(), whole.clock_names(), screen.copies)
+        keys = tuple(each.profile.name for each in screen.things)
+        structure = Structure(whole.entity_keys(), whole.clock_names(), keys, screen.copies)
     findings += screen.duplicates(leaked)
     for column in (screen.target, *inputs):
         findings += sentinel_findings(table, column, layout.rows)
@@ -106,7 +109,7 @@ class _Screen:
 
     def hidden_structure(self, leaked: set[str | None]) -> list[Finding]:
         """The entities and time orders that a random split ignores."""
-        findings = [entity.finding() for entity in self._things]
+        findings = [entity.finding() for entity in self.things]
         for profile in self.useful:
             evidence = self.times.get(profile.name)
             if evidence is None and profile.name not in leaked and (order := orders_rows(profile)):
@@ -120,7 +123,9 @@ class _Screen:
 
     def entity_keys(self) -> tuple[tuple[str, ...], ...]:
         """A store's number and its name are one key."""
-        usable = [each for each in self._things if (~each.profile.filled).mean() <= MOST_BLANK_KEYS]
+        usable = [
+            each for each in self.things if each.is_plain and (~each.profile.filled).mean() <= MOST_BLANK_KEYS
+        ]
         by_rows = {number_by_appearance(each.profile.codes).tobytes(): each.key for each in reversed(usable)}
         return tuple(each.key for each in usable if each.key in by_rows.values())
 
@@ -170,7 +175,7 @@ class _Screen:
         return is_timeline and self.layout.target.codes is None
 
     @cached_property
-    def _things(self) -> list[Entity]:
+    def things(self) -> list[Entity]:
         return [entity for entity in self.entities if entity.is_thing(self.sample)]
 
     @cached_property

@@ -16,6 +16,7 @@ from foldwise.table.labels import counted, number_label
 from foldwise.table.target import MOST_NUMBERED_CLASSES
 
 ALL_NINES = re.compile(r"-?99+(\.9+)?|-9|-99+[78]")
+_OTHER_MARKS = re.compile(r"-?(777+|888+)|-(666+|1000+)")
 FEWEST_OTHER_VALUES = 10
 """Among fewer, -1 and 0 are likely to be codes in their own right."""
 _MOST_AT_AN_END = 4
@@ -39,7 +40,7 @@ def without_sentinels(column: Column, table: Table, *, is_target: bool = False) 
     if column.type != "number":
         return column
     found = {*column.reading.sentinels, *_unmistakable(column.values, is_target=is_target)}
-    if not (sentinels := tuple(sorted(found - _kept_numbers(table)))):
+    if not (sentinels := tuple(sorted(found - kept_numbers(table)))):
         return column
     values = np.where(np.isin(column.values, sentinels), np.nan, column.values)
     return replace(column, values=values, reading=replace(column.reading, sentinels=sentinels))
@@ -54,11 +55,12 @@ def sentinel_findings(table: Table, column: Column, rows: Ints) -> list[Finding]
     return [
         _doubtful(column, extreme, rows[values == extreme])
         for extreme in extremes
-        if _looks_like_one(extreme, values) and extreme not in _kept_numbers(table)
+        if _looks_like_one(extreme, values) and extreme not in kept_numbers(table)
     ]
 
 
-def _kept_numbers(table: Table) -> set[float]:
+def kept_numbers(table: Table) -> set[float]:
+    """Those that the user has said are real."""
     kept = set()
     for mark in table.origin.options.not_missing if table.origin else ():
         with suppress(ValueError):
@@ -70,32 +72,52 @@ def _is_nines(value: float) -> bool:
     return ALL_NINES.fullmatch(number_label(value)) is not None
 
 
+def _is_mark(value: float) -> bool:
+    return value == -1 or _is_nines(value) or _OTHER_MARKS.fullmatch(number_label(value)) is not None
+
+
 def _unmistakable(values: Floats, *, is_target: bool) -> list[float]:
-    ends = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
-    if not (any(map(_is_nines, ends)) or ends[0] == -1):
+    values = values[~np.isnan(values)]
+    if not any(map(_is_mark, _outermost(values))):
         return []
-    distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
-    # A column may have several, such as -999 and -99, so each is compared with what lies within them all.
-    low = next((at for at, each in enumerate(distinct.tolist()) if not (_is_nines(each) or each == -1)), 0)
-    high = next((at for at, each in enumerate(distinct[::-1].tolist()) if not _is_nines(each)), 0)
+    distinct, counts = np.unique(values, return_counts=True)
+    low, high = _marks_at_the_start(distinct, counts), _marks_at_the_start(distinct[::-1], counts[::-1])
     others = distinct[low : len(distinct) - high]
-    if len(others) < 2 or max(low, high) > _MOST_AT_AN_END:
+    if len(others) < 2:
         return []
-    are_classes = is_target and len(distinct) <= MOST_NUMBERED_CLASSES
+    # Among a few prices or classes, 99 may be one more.
+    is_a_list = is_target and len(others) < 2 * MOST_NUMBERED_CLASSES
     return [
         value
         for at in (*range(low), *range(len(distinct) - high, len(distinct)))
-        if _is_beyond_doubt(value := float(distinct[at]), int(counts[at]), others)
-        and (value <= -99 or not are_classes)
+        if _is_mark(value := float(distinct[at]))
+        and _is_beyond_doubt(value, int(counts[at]), others)
+        and (value <= -99 or not is_a_list)
     ]
+
+
+def _outermost(values: Floats) -> list[float]:
+    """The two least and the two greatest, found without sorting."""
+    least, most = values.min(initial=np.inf), values.max(initial=-np.inf)
+    inner = values[(values > least) & (values < most)]
+    return [float(each) for each in (least, most, inner.min(initial=np.inf), inner.max(initial=-np.inf))]
+
+
+def _marks_at_the_start(distinct: Floats, counts: Ints) -> int:
+    """A column may have several, such as -999 and -99, and one mistyped cell beyond them."""
+    is_mark = [_is_mark(each) for each in distinct[: _MOST_AT_AN_END + 1].tolist()]
+    is_mark[0] |= bool(len(distinct) > 1 and counts[0] == 1 and is_mark[1] and counts[1] >= 3)
+    return is_mark.index(False) if False in is_mark else 0
 
 
 def _is_beyond_doubt(value: float, count: int, others: Floats) -> bool:
     """`others` are the different ordinary values, in order."""
     span = float(others[-1] / 2 - others[0] / 2) * 2
     distance = max(float(others[0]) - value, value - float(others[-1]))
-    if count < 3 and abs(value) < 999:
+    if count < 3 and -999 < value < 9999:
         return False
+    if not (_is_nines(value) or value == -1):
+        return count >= 3 and distance > 3 * span
     if value < 0 <= others[0]:
         is_apart = len(others) >= FEWEST_OTHER_VALUES and others[0] > span / 10
         return value <= -99 or distance > span or bool(is_apart)

@@ -1,5 +1,6 @@
 """The rows to predict, as far as they are at hand. What they hold says which columns and which test fit."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
@@ -19,6 +20,7 @@ from foldwise.table.names import fold
 _BY_CHANCE = 0.01
 _FEWEST_STRAYS = 5
 """No unsuspected column is given up for fewer rows, which may just be incomplete."""
+_NEARLY_ALWAYS = 0.95
 _EARLY_SHARE = 0.99
 """A row is later than the labelled ones if it is later than this share, as a few may be misdated."""
 
@@ -90,6 +92,22 @@ class Upcoming:
             and _is_too_few(filled, len(self), usual)
         )
 
+    def shortfall(self, column: Column) -> Mask:
+        """Which of them lack it, if it is nearly always known and many lack it while many others have it."""
+        usual = int(np.count_nonzero(~column.missing[self.labelled])) / len(self.labelled)
+        with suppress(InputError):
+            missing = self.cells(column).missing
+            lacking = int(np.count_nonzero(missing))
+            is_mixed = min(lacking, len(self) - lacking) >= _FEWEST_STRAYS and 10 * lacking >= len(self)
+            if is_mixed and usual >= _NEARLY_ALWAYS and _is_too_few(len(self) - lacking, len(self), usual):
+                return missing
+        return np.zeros(len(self), bool)
+
+    def new_by_chance(self, column: Column) -> float:
+        """How many new values rows like the labelled ones could well bring, going by those seen only once."""
+        counts = np.unique(column.stored[self.labelled], return_counts=True)[1]
+        return _FEWEST_STRAYS - 1 + 2 * len(self) * int(np.count_nonzero(counts == 1)) / len(self.labelled)
+
     def are_new(self, *columns: Column) -> Mask:
         """Which of them have a value, or a combination of values, that no labelled row has."""
         theirs = hash_rows([self.cells(column) for column in columns], len(self))
@@ -121,14 +139,9 @@ class Upcoming:
         return bool(get_close_matches(fold(column.name), theirs - own, n=1, cutoff=0.8))
 
     def _holds_a_placeholder(self, column: Column, cells: Column) -> bool:
-        """Such as "pending", or a count that is still 0 in all of them."""
-        filled = cells.stored[positions(~cells.missing)]
-        if (filled != filled[0]).any():
-            return False
-        if column.is_coded:
-            return bool(self.are_new(column).all())
-        usual = int(np.count_nonzero(column.values[self.labelled] != 0)) / len(self.labelled)
-        return bool(filled[0] == 0) and _is_too_few(0, len(filled), usual)
+        """One word in all of them that no labelled row has, such as "pending"."""
+        is_uniform = column.is_coded and len(self) >= _FEWEST_STRAYS and (cells.codes == cells.codes[0]).all()
+        return bool(is_uniform and self.are_new(column).all())
 
 
 def _is_too_few(found: int, trials: int, usual: float) -> bool:

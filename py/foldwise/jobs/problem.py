@@ -8,16 +8,18 @@ import numpy as np
 
 from foldwise.aliases import Floats, Ints, Json
 from foldwise.auditing.features import Exclusion, changing_columns
-from foldwise.auditing.hints import suggests_share
+from foldwise.auditing.hints import suggests_growth, suggests_share
+from foldwise.auditing.sentinels import kept_numbers
 from foldwise.auditing.upcoming import Upcoming
 from foldwise.findings import Finding
 from foldwise.jobs.question import Question
 from foldwise.learners.forecasting import Reach
 from foldwise.learners.learner import Fold
 from foldwise.splits import Design, Layout, Splits, make_splits
-from foldwise.splits.meaning import assumptions, question_answered
+from foldwise.splits.meaning import assumptions, kind_of_rows, question_answered
 from foldwise.splits.spans import Span
 from foldwise.table import Column, Table
+from foldwise.table.names import quoted
 from foldwise.table.target import Target
 
 
@@ -72,6 +74,27 @@ class Problem:
         return self.splits.without(self.target.void)
 
     @property
+    def needs_its_split_file(self) -> bool:
+        """Whether the question alone would give other splits."""
+        splits, void = self.splits, self.target.void
+        if any(np.isin(rows, void).any() for split in splits.items[:1] for rows in split.parts.values()):
+            return True
+        return len(splits) > 0 and splits.design != self.question.design
+
+    @property
+    def kind_of_upcoming(self) -> str:
+        """What follows "rows" in a sentence on those to predict."""
+        kind = kind_of_rows(self.layout.origin)
+        lacked = quoted([each.column for each in self.excluded if each.code == "not_known_yet"], " and ")
+        return (
+            kind
+            if not lacked
+            else f"{kind} and without {lacked}"
+            if self.splits.regime != "iid"
+            else f"without {lacked}"
+        )
+
+    @property
     def reach(self) -> Reach | None:
         """Of a forecast."""
         asked, dated = self.question, self.layout.dated
@@ -100,6 +123,8 @@ class Problem:
             dated=layout.dated,
             copies=layout.copies,
             whole=_whole(self.table.column(self.target.name), labels),
+            limits_wild=self.question.limit_wild,
+            vouched=tuple(sorted(kept_numbers(self.table))),
         )
 
     def inputs_json(self) -> Json:
@@ -158,6 +183,9 @@ def without_free_text(problem: Problem) -> Problem:
 
 
 def _whole(target: Column, labels: Floats | Ints) -> float | None:
+    if suggests_growth(target.name) or target.reading.unit not in ("", "%"):
+        return np.inf
     if target.reading.unit == "%":
         return 1.0
-    return (1.0 if labels.max(initial=0) <= 1 else 100.0) if suggests_share(target.name) else None
+    most = float(labels.max(initial=0))
+    return (1.0 if most <= 1 else 100.0) if suggests_share(target.name, most) else None

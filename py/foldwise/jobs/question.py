@@ -42,6 +42,7 @@ class Question:
     """Whether the time column's weekday, month and so on are inputs."""
     forecast: bool = False
     """Whether models get only what is known a horizon ahead, and with it each series' past."""
+    limit_wild: bool = True
     regime: str = "auto"
     """Whether Foldwise may choose a stricter test where no group, time or split file is given."""
 

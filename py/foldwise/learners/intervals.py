@@ -54,7 +54,8 @@ def _nearness(guesses: Floats, knot: float, tail: float) -> Floats:
     wanted = max(int(1.5 * _MISSES_IN_EACH_TAIL / tail), len(guesses) // 4)
     if wanted >= len(guesses):
         return np.ones(len(guesses))
-    reach = float(np.partition(distances, wanted)[wanted])
+    # Where many guesses tie, the nearest may be as far as any.
+    reach = max(float(np.partition(distances, wanted)[wanted]), 2 * float(distances.min()))
     weights: Floats = np.clip(2 - 2 * distances / reach, 0, 1) if reach > 0 else 1.0 * (distances == 0)
     return weights
 

@@ -30,7 +30,10 @@ class Fold:
     copies: Ints | None = None
     """A number for every table row, which it shares only with its copies."""
     whole: float | None = None
-    """What stands for 100%, if the target is said to be a share: 1 or 100."""
+    """What stands for 100% if the target is said to be a share, or infinity if it is said to be none."""
+    limits_wild: bool = True
+    vouched: tuple[float, ...] = ()
+    """Numbers that are real, however far they lie from the rest."""
 
     def trained_on(self, positions: Ints) -> "Fold":
         return replace(self, train=self.train[positions], labels=self.labels[positions])

@@ -84,11 +84,14 @@ def _log_sizes(sizes: Floats) -> Floats:
 
 def _echo(fold: Fold, rows: Ints, left: Floats) -> float:
     """How many rows give the evidence of one, where those of a period, a group or a copy miss alike."""
-    units = next((each for each in (fold.times, fold.groups, fold.copies) if each is not None), None)
-    if units is None or not left.any():
+    if fold.times is not None:
+        units = stretches(fold.times[rows])
+    elif (keys := fold.copies if fold.groups is None else fold.groups) is not None:
+        units = number_by_value(keys[rows])
+    else:
         return 1.0
-    sums = totals_by(stretches(units[rows]) if units is fold.times else number_by_value(units[rows]), left)
-    return max(dot(sums, sums) / dot(left, left), 1.0)
+    sums = totals_by(units, left)
+    return max(dot(sums, sums) / (dot(left, left) or 1.0), 1.0)
 
 
 def _level(guesses: Floats, fold: Fold) -> Callable[[Floats], Floats]:

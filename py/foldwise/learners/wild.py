@@ -19,13 +19,16 @@ from foldwise.splits.counting import number_by_value, positions, tally
 from foldwise.table import Column
 
 _FEWEST_ROWS = 20
-_MOST_SHARE = 0.04
+_MOST_SHARE = 0.025
 _TAIL_STEPS = 20
 _NARROWEST_GAP = 2.5
 """As the ratio of two values' distances from the median."""
 _TAIL_STEPS_IN_A_GAP = 4.0
 """Under a tail as heavy as Pareto's, so wide a gap comes about once in 50 columns."""
 _STAND_IN_SHARE = 0.75
+_MOST_LEVELS, _RANGES = 20, 6
+_BY_CHANCE = 0.05
+_ROOM_IN_TIME = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,17 +40,19 @@ class Wild:
 
 
 def tamed(fold: Fold) -> Fold:
-    """With the wild values of its training rows limited. Test rows keep theirs."""
+    """With the wild values of its training rows limited."""
     features, labels = list(fold.features), fold.labels
     for at, wild in wild_inputs(fold):
         features[at] = replace(features[at], values=_limited(features[at].values, fold.train[wild.at], wild))
     for wild in wild_labels(fold):
         labels = _limited(labels.astype(np.float64), wild.at, wild)
+    if fold.times is not None:
+        features = [_fenced(each, fold, fold.times) if each.type == "number" else each for each in features]
     return replace(fold, features=features, labels=labels)
 
 
 def wild_labels(fold: Fold) -> list[Wild]:
-    found = () if fold.classes else _beyond_gaps(fold.labels.astype(np.float64))
+    found = () if fold.classes or not fold.limits_wild else _beyond_gaps(fold.labels.astype(np.float64))
     return [wild for wild in found if not _is_explained(wild, fold, None)]
 
 
@@ -56,10 +61,24 @@ def wild_inputs(fold: Fold) -> list[tuple[int, Wild]]:
     return [
         (at, wild)
         for at, column in enumerate(fold.features)
-        if column.type == "number"
+        if column.type == "number" and fold.limits_wild
         for wild in _beyond_gaps(column.values[fold.train])
         if not _is_explained(wild, fold, column)
     ]
+
+
+def _fenced(column: Column, fold: Fold, times: Floats) -> Column:
+    """Only what follows time has cause to leave its range later, and a line would follow any far value."""
+    known = fold.train[~column.missing[fold.train]]
+    values = column.values[known]
+    if len(known) < _FEWEST_ROWS:
+        return column
+    is_late = times[known] > np.median(times[known])
+    is_high = values > np.median(values)
+    if abs(2 * mean(is_late == is_high) - 1) > 0.5:
+        return column
+    room = _ROOM_IN_TIME * values.max() - _ROOM_IN_TIME * values.min()
+    return replace(column, values=np.clip(column.values, values.min() - room, values.max() + room))
 
 
 def _limited(values: Floats, at: Ints, wild: Wild) -> Floats:
@@ -77,7 +96,9 @@ def _beyond_gaps(values: Floats) -> Iterator[Wild]:
         distances = rising[: len(rising) // 2 : -1] / 2 - rising[len(rising) // 2] / 2
         # The spread of the other side counts too, or a short tail would make every step look wide.
         least = rising[len(rising) // 2] / 2 - rising[len(rising) // 10] / 2
-        if count := _count_beyond_gap(distances, least, math.ceil(_MOST_SHARE * len(rising))):
+        count = _count_beyond_gap(distances, least, math.ceil(_MOST_SHARE * len(rising)))
+        # A few zeros are no slip: they stand for nothing, or for unknown.
+        if count and (count < 3 or rising[-count:].any()):
             limit = rising[int(_STAND_IN_SHARE * (len(rising) - count - 1))]
             yield Wild(positions(sign * values >= rising[-count]), sign * float(limit))
 
@@ -87,8 +108,7 @@ def _count_beyond_gap(distances: Floats, least: float, most: int) -> int:
     distances = distances[distances > 0][: most + _TAIL_STEPS + 1] + least
     for count in positions(distances[:-1][:most] / _NARROWEST_GAP > distances[1:][:most])[::-1] + 1:
         tail = distances[count : count + _TAIL_STEPS + 1]
-        # The same slip is seldom made three times.
-        if len(np.unique(tail)) >= _TAIL_STEPS // 4 and (count < 3 or distances[0] > distances[count - 1]):
+        if len(np.unique(tail)) >= _TAIL_STEPS // 4:
             # Hill's estimate of the first step beyond a tail, from the steps within it.
             step = mean(log(tail[:-1]) - log(tail[-1:]))
             gap = log(distances[count - 1 : count + 1])
@@ -101,14 +121,34 @@ def _is_explained(wild: Wild, fold: Fold, own: Column | None) -> bool:
     """Whether anything else sets these rows apart. `own` is their column, unless that is the target."""
     is_far, train = np.zeros(len(fold.train), bool), fold.train
     is_far[wild.at] = True
-    if own is not None and (_by_levels if fold.classes else _by_ends)(is_far, fold.labels):
+    if np.isin((fold.labels if own is None else own.values[train])[is_far], fold.vouched).any():
         return True
-    if fold.groups is not None and _by_levels(is_far, fold.groups[train]):
-        return True
-    if fold.times is not None and _by_ends(is_far, fold.times[train]):
-        return True
-    others = (column for column in fold.features if column is not own)
-    return any((_by_levels if each.is_coded else _by_ends)(is_far, each.stored[train]) for each in others)
+    others: list[tuple[NDArray[Any], bool]]
+    others = [(each.stored[train], each.is_coded) for each in fold.features if each is not own]
+    others += [] if own is None else [(fold.labels, fold.classes > 0)]
+    others += [] if fold.groups is None else [(fold.groups[train], True)]
+    others += [] if fold.times is None else [(fold.times[train], False)]
+    return any(
+        (_by_levels if is_coded else _by_ends)(is_far, cells)
+        or _chance_of_crowding(is_far, cells, is_coded=is_coded) * len(others) < _BY_CHANCE
+        for cells, is_coded in others
+    )
+
+
+def _chance_of_crowding(is_far: Mask, cells: NDArray[Any], *, is_coded: bool) -> float:
+    """At most the chance that slips, which fall anywhere, would crowd so into one category or range."""
+    count, bins = int(np.count_nonzero(is_far)), number_by_value(cells)
+    if count < 3:
+        return 1.0
+    if not is_coded and bins.max() >= _MOST_LEVELS:
+        bins = (np.cumsum(tally(bins)) - tally(bins))[bins] * _RANGES // len(bins)
+    far, sizes = tally(bins[is_far], int(bins.max()) + 1), tally(bins)
+    fullest = int(far.argmax())
+    found, share = int(far[fullest]), int(sizes[fullest]) / len(bins)
+    if 2 * found < count:
+        return 1.0
+    ways = math.prod((count - at) / (at + 1) * share for at in range(min(found, _MOST_LEVELS)))
+    return ways / share
 
 
 def _by_levels(is_far: Mask, codes: NDArray[Any]) -> bool:

@@ -70,6 +70,9 @@ export function Features({ names, question, problem, change }: Props) {
         >
           Leave out identifiers, constants and columns that give the answer away
         </Checkbox>
+        <Checkbox checked={question.limit_wild !== false} onChange={(limit_wild) => change({ limit_wild })}>
+          Keep values that look mistyped from steering the models
+        </Checkbox>
       </div>
     </Disclosure>
   );

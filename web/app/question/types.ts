@@ -2,6 +2,7 @@ import type { Finding, Problem, Question, ReadOptions } from "../../engine/types
 
 export interface Asked extends Question {
   auto_exclude?: boolean;
+  limit_wild?: boolean;
   stratify?: boolean;
   holdout?: boolean;
   calendar?: boolean;

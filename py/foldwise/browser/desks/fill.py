@@ -20,7 +20,6 @@ from foldwise.jobs.saved import SavedSettings
 from foldwise.network.backend import WASM
 from foldwise.network.inference import Network
 from foldwise.splits import Splits, format_splits, parse_splits
-from foldwise.splits.meaning import kind_of_rows
 from foldwise.table import OutputFormat
 from foldwise.table.labels import counted
 
@@ -54,7 +53,7 @@ class Desk:
             {
                 **problem.to_json(),
                 "findings": question_remedies(problem),
-                "upcoming": f"{counted(len(problem.upcoming), 'row')} {kind_of_rows(problem.layout.origin)}",
+                "upcoming": f"{counted(len(problem.upcoming), 'row')} {problem.kind_of_upcoming}",
             }
             for problem in self._problems(question, rows_slot, splits)
         ]

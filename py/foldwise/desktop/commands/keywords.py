@@ -28,6 +28,7 @@ class QuestionChoices(TypedDict, total=False):
     gap: str | float | None
     calendar: bool
     forecast: bool
+    limit_wild: bool
     regime: str | None
 
 

@@ -53,6 +53,14 @@ def _question_options(
             "Leave out identifiers, constants and leaks. Default: on.",
         ),
     ] = None,
+    limit_wild: Annotated[
+        bool | None,
+        _asking(
+            "--limit-wild/--no-limit-wild",
+            None,
+            "Keep mistyped values from steering the models. Default: on.",
+        ),
+    ] = None,
     regime: Annotated[
         str | None,
         _splitting(

@@ -23,6 +23,8 @@ from foldwise.numerics import mean
 
 FORMAT = 1
 BASELINE = "constant"
+_BY_UPCOMING = ("chosen_regime", "lookup", "not_known_yet")
+"""A fill's check with such a finding follows the rows to predict, so only the fill's command repeats it."""
 
 
 def running_report(evaluation: Evaluation) -> Json:
@@ -114,6 +116,8 @@ def _without_wild_rows(outcomes: list[Outcome]) -> Json:
 def _command(evaluation: Evaluation) -> str | None:
     """With any sampling spelled out, since another device would choose its own."""
     problem, defaults = evaluation.problem, Settings().suited_to(evaluation.problem).to_json()
+    if problem.upcoming.are_asked_for and any(each.code in _BY_UPCOMING for each in problem.findings):
+        return None
     options = {
         name: value for name, value in evaluation.settings.to_json().items() if value != defaults[name]
     }
@@ -122,7 +126,7 @@ def _command(evaluation: Evaluation) -> str | None:
             options["context_rows"] = each.prediction.context_rows
         if each.prediction.context_columns:
             options["context_columns"] = len(each.prediction.context_columns)
-    if problem.splits.design != problem.question.design:
+    if problem.needs_its_split_file:
         options["splits"] = "splits.json"
     options["weights"] = evaluation.network and evaluation.network.weights.name
     return command_line("evaluate", problem.table, problem.question, options)

@@ -17,6 +17,8 @@ from foldwise.jobs.problem import Problem, Variant, without_free_text
 from foldwise.jobs.question import Question
 from foldwise.learners.dates import calendar_parts
 from foldwise.splits import Layout, Origin, Splits, check_splits, make_splits
+from foldwise.splits.checks import check_table
+from foldwise.splits.protocol import FOLDS
 from foldwise.table import Column, Table
 from foldwise.table.names import quoted
 
@@ -55,9 +57,19 @@ class Setting:
             return self.layout.with_copies(self.selection.structure.copies)
         return Layout.of(self.table, self.layout.target, origin.group, origin.time)
 
+    def as_given(self, splits: Splits | None) -> Problem:
+        """Under the user's regime. Stored splits that Foldwise chose give the problem that they gave then."""
+        if not (splits and splits.origin and self.question.is_open):
+            return self.problem(splits=splits)
+        check_table(splits, self.layout.origin)
+        return self.problem(self.layout_for(splits.origin), splits)
+
     def problem(self, chosen: Layout | None = None, splits: Splits | None = None) -> Problem:
         """Under a layout that Foldwise has `chosen`, or else the question's. Given splits are checked."""
         layout, design = chosen or self.layout, self.question.design
+        if chosen and chosen.groups is not None and design.shares is None:
+            count = len(np.unique(chosen.groups[chosen.rows]))
+            design = replace(design, folds=count) if count < (design.folds or FOLDS) else design
         splits = make_splits(layout, design) if splits is None else check_splits(splits, layout, design)
         is_same = layout.origin == self.layout.origin
         selection = self.selection if is_same else self._select(layout, is_chosen=True)
@@ -87,6 +99,10 @@ class Setting:
         asked = self.question
         choices = Choices(asked.exclude, asked.keep, asked.auto_exclude, asked.forecast)
         selection = select_features(self.table, layout, choices, self.upcoming, is_chosen=is_chosen)
+        if is_chosen and layout.origin.group and all(each.type == "text" for each in selection.features):
+            # With the key as the only input, the test shows that it says nothing of new ones.
+            choices = replace(choices, keep=(*asked.keep, *layout.origin.group))
+            selection = select_features(self.table, layout, choices, self.upcoming, is_chosen=True)
         if asked.forecast:
             # Rows with the same inputs still differ in their past.
             standing = tuple(each for each in selection.findings if each.code != "conflicting_duplicates")

@@ -15,7 +15,6 @@ from foldwise.jobs.predict.part import Part
 from foldwise.jobs.provenance import reading_of, table_json
 from foldwise.jobs.what_ran import sampling_findings, what_ran
 from foldwise.learners.lineup import BASELINES
-from foldwise.splits.meaning import kind_of_rows
 from foldwise.table.labels import ROWS_KEPT, counted
 
 _PLAIN_NUMBERS = {"%": "fractions: 0.25 is 25%", "seconds": "in seconds: 5400 is 1:30:00"}
@@ -75,7 +74,7 @@ def _findings(part: Part) -> Iterator[Finding]:
 def _kind(filling: Filling, part: Part) -> Json:
     origin, checked = part.problem.layout.origin, part.evaluation
     return {
-        "kind": kind_of_rows(origin),
+        "kind": part.problem.kind_of_upcoming,
         "regime": origin.regime,
         "group": list(origin.group),
         "time": origin.time,
@@ -112,9 +111,7 @@ def _command(filling: Filling) -> str | None:
     options = {
         "rows": None if written is problem.table else written.name,
         "rows_sheet": None if written is problem.table else reading_of(written).get("sheet"),
-        "splits": "splits.json"
-        if len(problem.splits) and problem.splits.design != problem.question.design
-        else None,
+        "splits": "splits.json" if problem.needs_its_split_file else None,
         "out": f"{written.name.rpartition('.')[0] or 'table'}.predicted.csv",
         **{name: value for name, value in ran.items() if value != defaults[name]},
         "weights": main.tabicl and main.tabicl.network.weights.name,
@@ -156,7 +153,7 @@ def _sentences(filling: Filling, part: Part) -> Iterator[str]:
     shares = f" ({', '.join(f'{weight:.0%} {name}' for name, weight in weights)})" if weights else ""
     rows, by = counted(len(part.blanks.rows), "row"), "by" if title.startswith("repeating") else "with"
     if len(filling.parts) > 1 or (problem.splits.chosen and problem.splits.regime != "iid"):
-        rows += f" {kind_of_rows(problem.layout.origin)}"
+        rows += f" {problem.kind_of_upcoming}"
     yield f'Predicted "{problem.target.name}" for {rows} {by} {title}{shares}.'
     if part.model != filling.asked.chosen or not len(problem.splits):
         yield _reason(filling, part)

@@ -1,0 +1,91 @@
+"""The tests that are stricter than random splits, and which rows to predict each of them is like."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from foldwise.aliases import Mask
+from foldwise.auditing.hints import holds_periods
+from foldwise.errors import InputError
+from foldwise.findings import Action, Finding
+from foldwise.jobs.planning.setting import Setting
+from foldwise.jobs.problem import Problem
+from foldwise.splits import Origin
+from foldwise.splits.meaning import kind_of_rows
+from foldwise.table.names import quoted
+
+_MOST_KEYS = 2
+
+
+def stricter_problems(setting: Setting) -> Iterator[Problem]:
+    """Those that the table has enough groups or times for."""
+    structure, origin = setting.selection.structure, setting.layout.origin
+    origins = [replace(origin, group=key) for key in structure.entities[:_MOST_KEYS]]
+    origins += _by_new_values(setting, origins)[:_MOST_KEYS]
+    for each in (*origins, *(replace(origin, time=name) for name in structure.clocks[:1])):
+        with suppress(InputError):
+            yield setting.problem(setting.layout_for(each))
+
+
+def rows_needing(setting: Setting, origin: Origin) -> Mask | None:
+    """Which rows to predict a test is like. None if there are none, or they do not say."""
+    columns, upcoming = list(map(setting.table.column, columns_of(origin))), setting.upcoming
+    with suppress(InputError):
+        if not upcoming.cells(columns[0]).missing.all():
+            return upcoming.are_later(*columns) if origin.time else upcoming.are_new(*columns)
+    return None
+
+
+def columns_of(origin: Origin) -> tuple[str, ...]:
+    return (origin.time,) if origin.time else origin.group
+
+
+def explained(problem: Problem, setting: Setting) -> Problem:
+    """With a finding on what was chosen, wherever there was a choice."""
+    origin, structure, is_fill = (
+        problem.layout.origin,
+        setting.selection.structure,
+        setting.upcoming.are_asked_for,
+    )
+    passed_over = [*(key[0] for key in structure.entities[:_MOST_KEYS]), *structure.clocks[:1]]
+    if origin.regime != "iid":
+        kind = kind_of_rows(origin)
+        message = (
+            f"Rows to predict are {kind}, so the models are tested on such rows."
+            if is_fill
+            else f"Random splits would flatter the score, so the models are tested on rows {kind}."
+        )
+        remedy = "The rows can be dealt at random all the same (--regime iid)."
+        actions = (Action("Test at random", "regime", "iid"),)
+        finding = Finding("chosen_regime", message, columns_of(origin)[0], remedy, actions=actions)
+    elif passed_over:
+        why = "would not be like the rows to predict" if is_fill else "was not called for"
+        finding = Finding("chosen_regime", f"A stricter test by {quoted(passed_over, ' or ')} {why}.")
+    else:
+        return problem
+    return replace(problem, findings=(finding, *problem.findings))
+
+
+def _by_new_values(setting: Setting, taken: list[Origin]) -> list[Origin]:
+    """Whatever a column is, what the models learn from it says nothing of a value that it has never had."""
+    selection, upcoming, found = setting.selection, setting.upcoming, []
+    if not len(upcoming):
+        return []
+    covered = np.zeros(len(upcoming), bool)
+    for wanted in (rows_needing(setting, origin) for origin in taken):
+        covered |= wanted is not None and wanted
+    keys = [
+        each
+        for each in selection.features
+        if each.type == "category" or each.name in selection.structure.keys
+    ]
+    for column in (each for each in keys if not holds_periods(each)):
+        origin = replace(setting.layout.origin, group=(column.name,))
+        if (wanted := rows_needing(setting, origin)) is not None:
+            count = int(np.count_nonzero(wanted & ~covered & ~upcoming.cells(column).missing))
+            if count > (0 if column in selection.suspects else upcoming.new_by_chance(column)):
+                found.append(origin)
+                covered |= wanted
+    return found
