@@ -259,6 +259,11 @@ def test_a_model_that_the_user_names_is_used_and_the_better_baseline_is_named():
     assert "did clearly better than the linear model" in finding(result.report, "better_model")["message"]
 
 
+def test_a_saved_winner_in_time_gives_way_where_the_rows_are_not_later():
+    result = filled(hidden(daily(wandering), slice(4, None, 5)), winner="last_value", check=False)
+    assert result.report["model"]["name"] == "blend"
+
+
 def test_three_positives_in_noise_seldom_pass_for_signal():
     def claims(seed):
         x, z, order = normals(3, 200, seed)

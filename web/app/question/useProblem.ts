@@ -83,7 +83,8 @@ export function useProblem(engine: Engine, opened: OpenTable) {
   async function settle(): Promise<Answer | undefined> {
     const shown = latest.current;
     // Another tab may have stored or imported splits since, which must not be written over.
-    if (shown?.key && !shown.storage && (await loadSplits(shown.key)))
+    const keys = shown?.storage ? [] : Object.values(shown?.keys ?? {});
+    if (shown && (await Promise.all(keys.map(loadSplits))).some(Boolean))
       setAnswer(await prepare(engine, ...shown.to));
     const settled = latest.current;
     if (settled?.keys && settled.problem && !settled.storage) {

@@ -84,7 +84,7 @@ async function identify(engine: Engine, file: string, content: Blob, stop: Abort
 async function keep(checkpoint: Checkpoint): Promise<void> {
   const { name, kind, digest, content } = checkpoint;
   await checkpoints.put(digest, checkpoint, name === "official" ? `Official ${kind}` : name, content.size);
-  await unfinished.unset(digest);
+  await unfinished.remove(digest);
   // Without this a browser that is short of space may drop the download unasked.
   void navigator.storage?.persist?.();
 }

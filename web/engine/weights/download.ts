@@ -38,7 +38,7 @@ export async function download(pinned: PinnedFile, show: Show, stop: AbortSignal
     );
   }
   const content = new Blob(parts);
-  if (kept) await unfinished.unset(pinned.sha256);
+  if (kept) await unfinished.remove(pinned.sha256);
   if (await hasDigest(content, pinned.sha256)) return content;
   // The fault may lie in the part that was kept.
   if (start && !(await unfinished.get(pinned.sha256))) return download(pinned, show, stop);

@@ -13,6 +13,7 @@ from foldwise.jobs.predict.answer import Answer
 from foldwise.jobs.predict.options import FillOptions
 from foldwise.jobs.predict.part import Part
 from foldwise.jobs.problem import Problem
+from foldwise.learners.lineup import IN_TIME
 from foldwise.network.backend import Device
 from foldwise.network.inference import Network
 
@@ -43,6 +44,9 @@ class Filling:
 
         The network is loaded only when its turn comes, so no download delays the first answer.
         """
+        if options.winner in IN_TIME and any(each.times is None for each in problems):
+            # It won a test in time that Foldwise chose, and these rows call for another.
+            options = replace(options, winner=None)
         self.problem, self.asked = problems[0], options
         self._require_two_classes(options)
         may_threshold = may_rethreshold or bool(options.rule)
