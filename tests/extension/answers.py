@@ -16,9 +16,7 @@ def tab_of(sheet):
 def answer_for(source, target="churn", options=None, **question):
     """`source` is a sheet, or the text of pasted cells."""
     data = source.encode() if isinstance(source, str) else tab_of(source).alone()
-    problem = prepare_to_fill(read_table(data, "Book"), Question.from_json({"target": target, **question}))
-    job = Filling(
-        problem, None, FillOptions(model="linear", budget=0, repeats=1, **options or {}), DESKTOP, None
-    )
+    problems = prepare_to_fill(read_table(data, "Book"), Question.from_json({"target": target, **question}))
+    job = Filling(problems, FillOptions(model="linear", budget=0, repeats=1, **options or {}), DESKTOP, None)
     list(pulled(job.run()))
     return job.answer

@@ -112,7 +112,7 @@ def test_the_dearest_of_a_few_prices_is_no_sentinel():
 @pytest.mark.parametrize("name", ["share price", "growth_pct"])
 def test_what_may_pass_100_has_no_ceiling(name):
     table = listed(
-        x=[*ROW[:100], 130], **{name: [*(np.minimum(ROW[:100] + 3 * np.abs(NOISE[:100]), 99.5)), ""]}
+        x=[*(ROW[:100] + 0.5), 130], **{name: [*(np.minimum(ROW[:100] + 3 * np.abs(NOISE[:100]), 99.5)), ""]}
     )
     assert Filled(table, {"target": name}, model="linear", check=False).new[f"{name}_predicted"][0] > 120
 

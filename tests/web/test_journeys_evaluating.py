@@ -95,6 +95,7 @@ def test_a_grouped_table_with_a_leak_is_mended_by_buttons_and_scored_as_on_the_d
 def test_one_click_gives_results_as_splits_finish_and_stop_keeps_them(page):
     drop(page, "sales.csv", shop_sales(weeks=40))
     region(page, "Cells").get_by_role("button", name="units").click()
+    click(page, "Test at random")
     click(page, "Evaluate")
     expect(page.get_by_text("So far:")).to_be_visible()
     expect(region(page, "The answer").get_by_role("status").first).to_contain_text("of 60 splits")

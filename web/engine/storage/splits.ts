@@ -53,8 +53,9 @@ async function listSplits(): Promise<Stored[]> {
 }
 
 function described(key: string, text: string): Stored {
-  const [, target] = JSON.parse(key);
-  const regime = text.match(/"regime":\s*"(\w+)"/)?.[1] ?? "iid";
+  const [, target, asked] = JSON.parse(key);
+  // Where the choice was left to Foldwise, only the file says what it was.
+  const regime = text.match(/"regime":\s*"(\w+)"/)?.[1] ?? asked;
   const rows = Number(text.match(/"rows":\s*(\d+)/)?.[1] ?? 0).toLocaleString("en");
   const title = `${target}: ${regime === "iid" ? "random" : regime} splits of ${rows} rows`;
   return { kind: "splits", key, title, bytes: text.length };
