@@ -4,8 +4,8 @@ import json
 
 import numpy as np
 
-from foldwise.auditing.evalset.rubric import parse_rubric
 from foldwise.jobs.audit import AuditInputs, AuditRequest, audit_table
+from foldwise.jobs.audit.evalset.rubric import parse_rubric
 from foldwise.numerics import exp, row_totals
 from foldwise.table import Column, Table, read_table
 

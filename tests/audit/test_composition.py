@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from foldwise import InputError
-from foldwise.auditing.evalset.composition import quotas
 from foldwise.jobs.audit import draw_set
+from foldwise.jobs.audit.evalset.composition import quotas
 from foldwise.jobs.audit.workload import read_workload
 from foldwise.table import read_table
 from tests.audit.sheets import audit, graded, table

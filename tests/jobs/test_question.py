@@ -7,7 +7,7 @@ from foldwise.errors import InputError
 from foldwise.jobs.planning import prepare
 from foldwise.jobs.problem import with_random_splits
 from foldwise.jobs.question import Question
-from tests.auditing.planted import Draws, excluded, found, message
+from tests.screening.planted import Draws, excluded, found, message
 from tests.splits.tables import table_of
 
 D, ROW = Draws(0), np.arange(600)

@@ -14,7 +14,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 CACHE = ROOT / ".cache" / "pyodide-tests"
-WHEELS = ["numpy", "python_calamine", "charset_normalizer", "xlsxwriter"]
+WHEELS = ["numpy", "python_calamine", "charset_normalizer", "xlsxwriter", "msgspec"]
 PYTEST_MODULES = ["pytest", "_pytest", "pluggy", "iniconfig", "packaging", "pygments", "py.py"]
 SECONDS_PER_REQUEST = 600
 

@@ -7,14 +7,14 @@ from typing import Literal
 import numpy as np
 
 from foldwise.aliases import Floats, Ints, Json
-from foldwise.auditing.features import Exclusion, changing_columns
-from foldwise.auditing.hints import suggests_growth, suggests_share
-from foldwise.auditing.sentinels import kept_numbers
-from foldwise.auditing.upcoming import Upcoming
 from foldwise.findings import Finding
 from foldwise.jobs.question import Question
 from foldwise.learners.forecasting import Reach
 from foldwise.learners.learner import Fold
+from foldwise.screening.features import Exclusion, changing_columns
+from foldwise.screening.hints import suggests_growth, suggests_share
+from foldwise.screening.sentinels import kept_numbers
+from foldwise.screening.upcoming import Upcoming
 from foldwise.splits import Design, Layout, Splits, make_splits
 from foldwise.splits.meaning import assumptions, kind_of_rows, question_answered
 from foldwise.splits.spans import Span

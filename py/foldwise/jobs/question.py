@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any, get_type_hints
 
 from foldwise.aliases import Json
-from foldwise.auditing.codes import holds_codes
-from foldwise.auditing.sentinels import without_sentinels
 from foldwise.errors import InputError
 from foldwise.jobs.choices import choices_json, given_choices, option_names
+from foldwise.screening.codes import holds_codes
+from foldwise.screening.sentinels import without_sentinels
 from foldwise.splits import Design, Layout, Origin, Splits
 from foldwise.splits.checks import check_table
 from foldwise.splits.counting import positions

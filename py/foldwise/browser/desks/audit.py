@@ -4,13 +4,13 @@ import json
 from dataclasses import replace
 
 from foldwise.aliases import Json
-from foldwise.auditing.evalset.rubric import format_rubric, parse_rubric, rubric_from_json
 from foldwise.browser.desks.stepped import SteppedDesk
 from foldwise.browser.downloads import for_download
 from foldwise.browser.forms.checking import likeliest_other
 from foldwise.browser.workspace import MAIN, Workspace, present
 from foldwise.jobs.audit import AuditInputs, AuditRequest, Drawn, audit_steps, draw_set, own
 from foldwise.jobs.audit.corrections import RelabelSource, parse_log
+from foldwise.jobs.audit.evalset.rubric import format_rubric, parse_rubric, rubric_from_json
 from foldwise.jobs.audit.queue import Queue
 from foldwise.jobs.audit.workload import read_workload
 from foldwise.jobs.command import command_of

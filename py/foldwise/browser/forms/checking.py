@@ -3,10 +3,10 @@
 from dataclasses import dataclass, fields
 
 from foldwise.aliases import Json
-from foldwise.auditing.evalset.composition import MIN_CASES
 from foldwise.errors import InputError
 from foldwise.jobs.audit import own
 from foldwise.jobs.audit.columns import find_column
+from foldwise.jobs.audit.evalset.composition import MIN_CASES
 from foldwise.jobs.audit.planning import PASSED_NAMES
 from foldwise.jobs.score import ScoreRequest
 from foldwise.jobs.score.cells import all_cells

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from foldwise.aliases import Json
-from foldwise.auditing.evalset.rubric import Rubric, parse_rubric, rubric_from_json
 from foldwise.desktop.drafts import Drafts, require_absent
 from foldwise.desktop.files import (
     FilePath,
@@ -24,6 +23,7 @@ from foldwise.errors import InputError
 from foldwise.jobs.audit import Audit
 from foldwise.jobs.audit.columns import find_column
 from foldwise.jobs.audit.corrections import RelabelSource, parse_log
+from foldwise.jobs.audit.evalset.rubric import Rubric, parse_rubric, rubric_from_json
 from foldwise.jobs.audit.own import is_own
 from foldwise.jobs.audit.workload import WorkloadSource
 from foldwise.jobs.evaluate.report import FORMAT

@@ -5,7 +5,6 @@ from typing import Annotated
 import typer
 
 from foldwise.aliases import Json
-from foldwise.auditing.evalset.phrases import percent
 from foldwise.desktop.commands.audit_files import WorkloadGiven, load_workload, require_no_input
 from foldwise.desktop.commands.option_sets import Text, option
 from foldwise.desktop.commands.reading import with_reading_options
@@ -21,6 +20,7 @@ from foldwise.desktop.files import (
 from foldwise.desktop.progress import spinner
 from foldwise.desktop.terminal import JsonFlag, print_json, print_table, say, warn_of
 from foldwise.jobs.audit import draw_set
+from foldwise.jobs.audit.evalset.phrases import percent
 from foldwise.metrics.resampling import SEED
 from foldwise.table import ReadOptions
 from foldwise.table.labels import counted

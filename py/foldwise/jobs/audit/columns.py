@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from foldwise.auditing.hints import words
+from foldwise.screening.hints import words
 from foldwise.table import Column, Table
 from foldwise.table.names import fold
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldwise.aliases import Json, Mask
-from foldwise.auditing.evalset.cases import Trials
-from foldwise.auditing.evalset.composition import MIN_CASES, draw_stratified, quotas
-from foldwise.auditing.evalset.phrases import named
 from foldwise.errors import InputError
 from foldwise.findings import Finding
+from foldwise.jobs.audit.evalset.cases import Trials
+from foldwise.jobs.audit.evalset.composition import MIN_CASES, draw_stratified, quotas
+from foldwise.jobs.audit.evalset.phrases import named
 from foldwise.jobs.audit.trials import case_column
 from foldwise.jobs.audit.workload import WorkloadSource, read_workload
 from foldwise.jobs.provenance import table_json

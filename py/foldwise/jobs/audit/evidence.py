@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldwise.aliases import Ints
-from foldwise.auditing.duplicates import count_repeats, hash_rows
-from foldwise.auditing.evalset.labels import Confidence, Conflicts, Doubts
-from foldwise.auditing.hints import suggests_identifier
 from foldwise.findings import Finding
+from foldwise.jobs.audit.evalset.labels import Confidence, Conflicts, Doubts
 from foldwise.jobs.audit.results import Results
 from foldwise.jobs.audit.trials import trial_column
+from foldwise.screening.duplicates import count_repeats, hash_rows
+from foldwise.screening.hints import suggests_identifier
 from foldwise.table import Column
 from foldwise.table.labels import counted
 from foldwise.table.names import quoted

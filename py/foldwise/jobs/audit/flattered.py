@@ -1,9 +1,9 @@
 """Why an evaluation's predictions may look better than those of real use would, going by its report."""
 
 from foldwise.aliases import Json
-from foldwise.auditing.availability import SUSPICIONS
-from foldwise.auditing.duplicates import COPIES_THAT_MATTER
-from foldwise.auditing.wording import option
+from foldwise.screening.availability import SUSPICIONS
+from foldwise.screening.duplicates import COPIES_THAT_MATTER
+from foldwise.screening.wording import option
 from foldwise.table.labels import ROWS_KEPT
 from foldwise.table.names import fold
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldwise.aliases import Floats, Json, Mask
-from foldwise.auditing.evalset.cases import Cases, Trials
-from foldwise.auditing.evalset.rubric import Criterion, Rubric
 from foldwise.errors import InputError
+from foldwise.jobs.audit.evalset.cases import Cases, Trials
+from foldwise.jobs.audit.evalset.rubric import Criterion, Rubric
 from foldwise.jobs.score.cells import Cells
 from foldwise.jobs.score.sheet import Sheet
 from foldwise.numerics import mean

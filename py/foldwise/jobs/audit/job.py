@@ -5,15 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldwise.aliases import Json
-from foldwise.auditing.evalset.cases import Cases
-from foldwise.auditing.evalset.composition import MIN_CASES, Mix, compare_mix
-from foldwise.auditing.evalset.diagnosis import diagnose
-from foldwise.auditing.evalset.label_check import check_labels
-from foldwise.auditing.evalset.labels import Doubts
-from foldwise.auditing.evalset.rates import Rates, estimate_rates
-from foldwise.auditing.evalset.readiness import Gate
 from foldwise.errors import InputError
 from foldwise.findings import Finding
+from foldwise.jobs.audit.evalset.cases import Cases
+from foldwise.jobs.audit.evalset.composition import MIN_CASES, Mix, compare_mix
+from foldwise.jobs.audit.evalset.diagnosis import diagnose
+from foldwise.jobs.audit.evalset.label_check import check_labels
+from foldwise.jobs.audit.evalset.labels import Doubts
+from foldwise.jobs.audit.evalset.rates import Rates, estimate_rates
+from foldwise.jobs.audit.evalset.readiness import Gate
 from foldwise.jobs.audit.evidence import Descriptions, find_doubts
 from foldwise.jobs.audit.expected import check_expected
 from foldwise.jobs.audit.grading import criterion_json

@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from foldwise.aliases import Ints, Json, Mask
-from foldwise.auditing.evalset.rates import Rates
-from foldwise.auditing.evalset.rubric import Criterion, Rubric
+from foldwise.jobs.audit.evalset.rates import Rates
+from foldwise.jobs.audit.evalset.rubric import Criterion, Rubric
 from foldwise.jobs.audit.grading import read_grades
 from foldwise.jobs.audit.results import Results
 from foldwise.jobs.score import ScoreRequest

@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from foldwise.aliases import Json
-from foldwise.auditing.evalset.label_check import Review, check_labels
-from foldwise.auditing.evalset.labels import Doubts
 from foldwise.errors import InputError
+from foldwise.jobs.audit.evalset.label_check import Review, check_labels
+from foldwise.jobs.audit.evalset.labels import Doubts
 from foldwise.jobs.audit.evidence import Descriptions
 from foldwise.jobs.audit.relabel import Relabelling
 from foldwise.jobs.audit.results import Results

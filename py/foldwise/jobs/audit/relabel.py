@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from foldwise.aliases import Json, Mask
-from foldwise.auditing.evalset.label_check import Review
-from foldwise.auditing.evalset.rates import Rates
 from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.jobs.audit.columns import with_columns, with_labels
 from foldwise.jobs.audit.corrections import LOG_FORMAT, Correction, read_corrections
+from foldwise.jobs.audit.evalset.label_check import Review
+from foldwise.jobs.audit.evalset.rates import Rates
 from foldwise.jobs.audit.grading import CLEARED, MISSED
 from foldwise.jobs.audit.results import FAIL, PASS, Results
 from foldwise.jobs.provenance import table_json

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from foldwise.aliases import Json
-from foldwise.auditing.evalset.cases import TRIAL_RULES
-from foldwise.auditing.evalset.rubric import Rubric, as_rate
 from foldwise.errors import InputError
 from foldwise.jobs.audit.corrections import RelabelSource
+from foldwise.jobs.audit.evalset.cases import TRIAL_RULES
+from foldwise.jobs.audit.evalset.rubric import Rubric, as_rate
 from foldwise.jobs.audit.workload import WorkloadSource
 from foldwise.jobs.choices import given_choices, option_names
 from foldwise.jobs.score import ScoreRequest

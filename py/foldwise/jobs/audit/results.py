@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from foldwise.aliases import Floats, Ints, Json, Mask
-from foldwise.auditing.evalset.cases import Cases, Trials
-from foldwise.auditing.evalset.rubric import Criterion
 from foldwise.errors import InputError
 from foldwise.jobs.audit.columns import find_column
+from foldwise.jobs.audit.evalset.cases import Cases, Trials
+from foldwise.jobs.audit.evalset.rubric import Criterion
 from foldwise.jobs.audit.grading import Grades, missed_cases, read_criterion, read_grades
 from foldwise.jobs.audit.plan import Plan
 from foldwise.jobs.score.cells import Cells

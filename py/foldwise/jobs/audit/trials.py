@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from foldwise.aliases import Ints
-from foldwise.auditing.duplicates import count_repeats, hash_rows
-from foldwise.auditing.hints import KEYS, SERIALS, words
-from foldwise.auditing.wording import option
 from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.jobs.audit.columns import find_column
 from foldwise.jobs.audit.plan import Plan
 from foldwise.jobs.score.cells import all_cells
 from foldwise.jobs.score.sheet import has_column
+from foldwise.screening.duplicates import count_repeats, hash_rows
+from foldwise.screening.hints import KEYS, SERIALS, words
+from foldwise.screening.wording import option
 from foldwise.table import Column, Table
 from foldwise.table.names import fold
 

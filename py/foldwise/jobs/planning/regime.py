@@ -6,14 +6,14 @@ from itertools import islice
 
 import numpy as np
 
-from foldwise.auditing.coverage import FEW_GROUPS
-from foldwise.auditing.duplicates import COPIES_THAT_MATTER
 from foldwise.errors import InputError
 from foldwise.jobs.planning.flattery import Gauge
 from foldwise.jobs.planning.setting import Setting, for_a_variant
 from foldwise.jobs.planning.stricter import columns_of, explained, rows_needing, stricter_problems
 from foldwise.jobs.problem import Problem, Variant, with_random_splits
 from foldwise.jobs.question import Question
+from foldwise.screening.coverage import FEW_GROUPS
+from foldwise.screening.duplicates import COPIES_THAT_MATTER
 from foldwise.splits import Splits
 from foldwise.table import Table
 

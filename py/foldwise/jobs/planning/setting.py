@@ -6,16 +6,16 @@ from functools import cached_property
 import numpy as np
 
 from foldwise.aliases import Json
-from foldwise.auditing.coverage import split_findings
-from foldwise.auditing.features import Choices, Selection, select_features
-from foldwise.auditing.mistakes import find_mistakes
-from foldwise.auditing.sentinels import read_sentinels
-from foldwise.auditing.upcoming import Upcoming
 from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.jobs.problem import Problem, Variant, without_free_text
 from foldwise.jobs.question import Question
 from foldwise.learners.dates import calendar_parts
+from foldwise.screening.coverage import split_findings
+from foldwise.screening.features import Choices, Selection, select_features
+from foldwise.screening.mistakes import find_mistakes
+from foldwise.screening.sentinels import read_sentinels
+from foldwise.screening.upcoming import Upcoming
 from foldwise.splits import Layout, Origin, Splits, check_splits, make_splits
 from foldwise.splits.checks import check_table
 from foldwise.splits.protocol import FOLDS

@@ -7,11 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from foldwise.aliases import Mask
-from foldwise.auditing.hints import holds_periods
 from foldwise.errors import InputError
 from foldwise.findings import Action, Finding
 from foldwise.jobs.planning.setting import Setting
 from foldwise.jobs.problem import Problem
+from foldwise.screening.hints import holds_periods
 from foldwise.splits import Origin
 from foldwise.splits.meaning import kind_of_rows
 from foldwise.table.names import quoted

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foldwise.aliases import Floats, Json, Mask
-from foldwise.auditing.written import CONFIDENCE, HIGH, LOW, PREDICTED, PROBABILITY, UNUSUAL
 from foldwise.jobs.predict.blanks import Blanks
 from foldwise.jobs.predict.options import FillOptions
 from foldwise.jobs.predict.threshold import Rule
@@ -18,6 +17,7 @@ from foldwise.jobs.problem import Problem
 from foldwise.learners.blend import is_held
 from foldwise.learners.intervals import prediction_intervals
 from foldwise.learners.learner import Prediction
+from foldwise.screening.written import CONFIDENCE, HIGH, LOW, PREDICTED, PROBABILITY, UNUSUAL
 from foldwise.splits.layout import Cell
 from foldwise.table import OutputFormat, Written, write_table
 from foldwise.table.labels import date_label, number_label

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from foldwise.aliases import Ints
-from foldwise.auditing.sentinels import without_sentinels
 from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.jobs.planning.setting import calendar_features
 from foldwise.jobs.predict.future import created_rows, future_times
 from foldwise.jobs.problem import Problem
 from foldwise.learners.learner import Fold
+from foldwise.screening.sentinels import without_sentinels
 from foldwise.splits.layout import combined_codes
 from foldwise.table import Column, Table
 from foldwise.table.created import CreatedRows

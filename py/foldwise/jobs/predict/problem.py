@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from foldwise.auditing.upcoming import Upcoming
 from foldwise.findings import Finding
 from foldwise.jobs.planning import problems_for_upcoming
 from foldwise.jobs.problem import Problem, without_free_text
 from foldwise.jobs.question import Question
+from foldwise.screening.upcoming import Upcoming
 from foldwise.splits import Layout, Splits
 from foldwise.table import Column, Table
 from foldwise.table.target import Target

@@ -7,13 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from foldwise.aliases import Ints
-from foldwise.auditing.flag import Flag
-from foldwise.auditing.profile import Profile
-from foldwise.auditing.restating import restates
-from foldwise.auditing.sample import FOLDS, Sample, in_unit_range
-from foldwise.auditing.skill import Trial
-from foldwise.auditing.wording import option, whole_percent
 from foldwise.findings import Action, Finding
+from foldwise.screening.flag import Flag
+from foldwise.screening.profile import Profile
+from foldwise.screening.restating import restates
+from foldwise.screening.sample import FOLDS, Sample, in_unit_range
+from foldwise.screening.skill import Trial
+from foldwise.screening.wording import option, whole_percent
 from foldwise.splits import Layout
 from foldwise.splits.counting import is_constant_within, tally
 from foldwise.table import Column

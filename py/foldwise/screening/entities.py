@@ -8,13 +8,13 @@ from itertools import islice
 import numpy as np
 
 from foldwise.aliases import Ints
-from foldwise.auditing.hints import holds_periods, suggests_amount, suggests_entity, suggests_identifier
-from foldwise.auditing.leaks import is_recoding
-from foldwise.auditing.profile import Profile
-from foldwise.auditing.sample import Sample
-from foldwise.auditing.skill import Trial
-from foldwise.auditing.wording import option
 from foldwise.findings import Action, Finding
+from foldwise.screening.hints import holds_periods, suggests_amount, suggests_entity, suggests_identifier
+from foldwise.screening.leaks import is_recoding
+from foldwise.screening.profile import Profile
+from foldwise.screening.sample import Sample
+from foldwise.screening.skill import Trial
+from foldwise.screening.wording import option
 from foldwise.splits.counting import is_constant_within, positions, stable_order
 from foldwise.table.names import quoted
 

@@ -11,9 +11,9 @@ from typing import cast
 import numpy as np
 
 from foldwise.aliases import Floats, Ints, Mask
-from foldwise.auditing.profile import Profile
-from foldwise.auditing.sample import FOLDS, Sample, in_unit_range
 from foldwise.numerics import totals_by
+from foldwise.screening.profile import Profile
+from foldwise.screening.sample import FOLDS, Sample, in_unit_range
 from foldwise.splits.counting import number_by_value
 
 RANGE_COUNTS = (8, 32, 128)

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from foldwise.aliases import Json
-from foldwise.auditing.evalset.cases import Cases, members_of
-from foldwise.auditing.evalset.rates import rounded_up
+from foldwise.jobs.audit.evalset.cases import Cases, members_of
+from foldwise.jobs.audit.evalset.rates import rounded_up
 from foldwise.metrics.inputs import Positions
 from foldwise.metrics.intervals import wilson_interval
 from foldwise.numerics import total

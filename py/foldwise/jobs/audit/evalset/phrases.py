@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from foldwise.auditing.evalset.rates import Rate
+from foldwise.jobs.audit.evalset.rates import Rate
 from foldwise.table.names import quoted
 
 _MOST_NAMED = 5

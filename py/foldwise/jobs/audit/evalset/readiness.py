@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from foldwise.aliases import Json, Mask
-from foldwise.auditing.evalset.cases import Cases
-from foldwise.auditing.evalset.composition import Mix
-from foldwise.auditing.evalset.phrases import between, named, percent
-from foldwise.auditing.evalset.rates import Rates, rounded_up
+from foldwise.jobs.audit.evalset.cases import Cases
+from foldwise.jobs.audit.evalset.composition import Mix
+from foldwise.jobs.audit.evalset.phrases import between, named, percent
+from foldwise.jobs.audit.evalset.rates import Rates, rounded_up
 from foldwise.table.labels import counted
 
 _ROUNDING = 1e-12

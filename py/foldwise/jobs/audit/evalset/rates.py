@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldwise.aliases import Floats, Json, Mask
-from foldwise.auditing.evalset.cases import Cases
+from foldwise.jobs.audit.evalset.cases import Cases
 from foldwise.metrics.inputs import Positions
 from foldwise.metrics.intervals import Interval, wilson_interval
 from foldwise.metrics.resampling import resample_count

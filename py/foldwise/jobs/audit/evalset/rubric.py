@@ -8,9 +8,9 @@ from difflib import get_close_matches
 from typing import Any
 
 from foldwise.aliases import Json
-from foldwise.auditing.evalset.cases import TRIAL_RULES
 from foldwise.errors import InputError
 from foldwise.formats import require_format
+from foldwise.jobs.audit.evalset.cases import TRIAL_RULES
 from foldwise.table.labels import number_label
 from foldwise.table.names import fold, quoted
 

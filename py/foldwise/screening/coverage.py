@@ -3,8 +3,8 @@
 import numpy as np
 
 from foldwise.aliases import Ints
-from foldwise.auditing.wording import listed, option, whole_percent
 from foldwise.findings import Action, Finding
+from foldwise.screening.wording import listed, option, whole_percent
 from foldwise.splits import Layout, Splits
 from foldwise.splits.counting import number_by_value, positions, tally
 from foldwise.splits.layout import combined_codes

@@ -8,7 +8,8 @@ from math import prod
 import numpy as np
 
 from foldwise.aliases import Ints
-from foldwise.auditing.duplicates import (
+from foldwise.findings import Finding
+from foldwise.screening.duplicates import (
     BEYOND_CHANCE,
     FEWEST_DISTINCT_ROWS,
     are_copied,
@@ -16,16 +17,15 @@ from foldwise.auditing.duplicates import (
     duplicate_findings,
     hash_rows,
 )
-from foldwise.auditing.entities import Entity, find_entities
-from foldwise.auditing.flag import Flag
-from foldwise.auditing.identifiers import constant, identifier
-from foldwise.auditing.leaks import LeakCheck
-from foldwise.auditing.profile import Profile
-from foldwise.auditing.sample import FOLDS, Sample
-from foldwise.auditing.sentinels import sentinel_findings
-from foldwise.auditing.skill import Trial
-from foldwise.auditing.time_order import holds_times, is_clock, orders_rows, time_order_finding
-from foldwise.findings import Finding
+from foldwise.screening.entities import Entity, find_entities
+from foldwise.screening.flag import Flag
+from foldwise.screening.identifiers import constant, identifier
+from foldwise.screening.leaks import LeakCheck
+from foldwise.screening.profile import Profile
+from foldwise.screening.sample import FOLDS, Sample
+from foldwise.screening.sentinels import sentinel_findings
+from foldwise.screening.skill import Trial
+from foldwise.screening.time_order import holds_times, is_clock, orders_rows, time_order_finding
 from foldwise.splits import Layout
 from foldwise.splits.counting import is_constant_within, number_by_appearance, number_by_value, tally
 from foldwise.table import Column, Table

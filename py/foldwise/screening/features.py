@@ -6,14 +6,14 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from foldwise.aliases import Json
-from foldwise.auditing.availability import SUSPICIONS, in_view_of
-from foldwise.auditing.coverage import layout_findings
-from foldwise.auditing.screen import Structure, screen_columns
-from foldwise.auditing.upcoming import Upcoming
-from foldwise.auditing.wording import option
-from foldwise.auditing.written import written_columns
 from foldwise.errors import InputError
 from foldwise.findings import Finding
+from foldwise.screening.availability import SUSPICIONS, in_view_of
+from foldwise.screening.coverage import layout_findings
+from foldwise.screening.screen import Structure, screen_columns
+from foldwise.screening.upcoming import Upcoming
+from foldwise.screening.wording import option
+from foldwise.screening.written import written_columns
 from foldwise.splits import Layout, Origin
 from foldwise.splits.counting import is_constant_within
 from foldwise.splits.layout import combined_codes

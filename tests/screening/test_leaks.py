@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.auditing.planted import (
+from tests.screening.planted import (
     Draws,
     excluded,
     found,

@@ -8,8 +8,8 @@ from dataclasses import replace
 import numpy as np
 
 from foldwise.aliases import Floats, Ints
-from foldwise.auditing.wording import listed, rows_named
 from foldwise.findings import Action, Finding
+from foldwise.screening.wording import listed, rows_named
 from foldwise.splits.counting import positions
 from foldwise.table import Column, Table
 from foldwise.table.labels import counted, number_label

@@ -10,13 +10,13 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.tree import DecisionTreeClassifier
 
-from foldwise.auditing.profile import Profile
-from foldwise.auditing.sample import Sample
-from foldwise.auditing.skill import Trial
 from foldwise.desktop.files import load_table
 from foldwise.jobs.planning import review
 from foldwise.jobs.question import Question
-from tests.auditing.planted import Draws, excluded, found, message
+from foldwise.screening.profile import Profile
+from foldwise.screening.sample import Sample
+from foldwise.screening.skill import Trial
+from tests.screening.planted import Draws, excluded, found, message
 from tests.splits.tables import table_of
 
 

@@ -8,8 +8,8 @@ import re
 import numpy as np
 
 from foldwise.aliases import Floats, Ints
-from foldwise.auditing.sample import in_unit_range
 from foldwise.numerics import dot, mean
+from foldwise.screening.sample import in_unit_range
 from foldwise.table import Column
 from foldwise.table.marks import is_boolean
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from foldwise.aliases import Floats, Ints
-from foldwise.auditing.hints import suggests_amount, suggests_code
-from foldwise.auditing.time_order import FIRST_YEAR, LAST_YEAR
 from foldwise.learners.sampling import evenly_spaced
 from foldwise.numerics import dot, mean, total, totals_by
+from foldwise.screening.hints import suggests_amount, suggests_code
+from foldwise.screening.time_order import FIRST_YEAR, LAST_YEAR
 from foldwise.splits.counting import number_by_value, tally
 from foldwise.table import Column, Table
 from foldwise.table.target import MOST_CLASSES, MOST_NUMBERED_CLASSES

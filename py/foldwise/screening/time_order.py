@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from foldwise.auditing.hints import suggests_birth, suggests_identifier, suggests_origin, suggests_time
-from foldwise.auditing.profile import Profile
-from foldwise.auditing.wording import option
 from foldwise.findings import Action, Finding
+from foldwise.screening.hints import suggests_birth, suggests_identifier, suggests_origin, suggests_time
+from foldwise.screening.profile import Profile
+from foldwise.screening.wording import option
 
 FEWEST_TIMES = 3
 CLOCK_SHARE = 0.95

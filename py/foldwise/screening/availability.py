@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from foldwise.auditing.flag import Flag
-from foldwise.auditing.upcoming import Upcoming
-from foldwise.auditing.wording import option
 from foldwise.findings import Action, Finding
+from foldwise.screening.flag import Flag
+from foldwise.screening.upcoming import Upcoming
+from foldwise.screening.wording import option
 from foldwise.table import Column
 
 SUSPICIONS = ("leakage", "lookup")

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from foldwise.auditing.profile import Profile
-from foldwise.auditing.sample import Sample
-from foldwise.auditing.skill import Trial
 from foldwise.jobs.planning import review
 from foldwise.jobs.question import Question
+from foldwise.screening.profile import Profile
+from foldwise.screening.sample import Sample
+from foldwise.screening.skill import Trial
 from tests.splits.tables import days, table_of
 
 ROWS = 600

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from foldwise.aliases import Ints
-from foldwise.auditing.wording import listed, rows_named
 from foldwise.findings import Action, Finding
 from foldwise.learners.learner import Fold
 from foldwise.learners.wild import wild_inputs, wild_labels
+from foldwise.screening.wording import listed, rows_named
 from foldwise.table import Table
 
 

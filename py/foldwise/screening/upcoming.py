@@ -7,10 +7,10 @@ from difflib import get_close_matches
 import numpy as np
 
 from foldwise.aliases import Ints, Mask
-from foldwise.auditing.duplicates import hash_rows
-from foldwise.auditing.sentinels import without_sentinels
 from foldwise.errors import InputError
 from foldwise.numerics import log
+from foldwise.screening.duplicates import hash_rows
+from foldwise.screening.sentinels import without_sentinels
 from foldwise.splits import Layout
 from foldwise.splits.counting import positions
 from foldwise.table import Column, Table

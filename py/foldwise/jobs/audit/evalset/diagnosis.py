@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from foldwise.aliases import Json
-from foldwise.auditing.evalset.cases import Cases
-from foldwise.auditing.evalset.composition import Mix, is_short
-from foldwise.auditing.evalset.label_check import LabelCheck
-from foldwise.auditing.evalset.phrases import between, percent
-from foldwise.auditing.evalset.rates import Rate, Rates
+from foldwise.jobs.audit.evalset.cases import Cases
+from foldwise.jobs.audit.evalset.composition import Mix, is_short
+from foldwise.jobs.audit.evalset.label_check import LabelCheck
+from foldwise.jobs.audit.evalset.phrases import between, percent
+from foldwise.jobs.audit.evalset.rates import Rate, Rates
 from foldwise.numerics import total
 from foldwise.table.labels import counted
 

@@ -11,8 +11,8 @@ from typing import Literal
 import numpy as np
 
 from foldwise.aliases import Mask
-from foldwise.auditing.evalset.cases import Cases
-from foldwise.auditing.evalset.labels import Confidence, Doubts
+from foldwise.jobs.audit.evalset.cases import Cases
+from foldwise.jobs.audit.evalset.labels import Confidence, Doubts
 from foldwise.metrics.inputs import Positions
 from foldwise.numerics import mean
 from foldwise.table.labels import counted

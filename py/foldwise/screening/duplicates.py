@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foldwise.aliases import Floats, Ints
-from foldwise.auditing.wording import listed, whole_percent
 from foldwise.findings import Finding
 from foldwise.numerics import total
+from foldwise.screening.wording import listed, whole_percent
 from foldwise.splits import Layout, Origin
 from foldwise.splits.counting import is_constant_within, number_by_value, positions, tally
 from foldwise.splits.layout import combined_codes

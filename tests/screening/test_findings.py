@@ -3,7 +3,7 @@ import pytest
 
 from foldwise.jobs.planning import prepare
 from foldwise.jobs.question import Question
-from tests.auditing.planted import Draws, found, message, patients, screened
+from tests.screening.planted import Draws, found, message, patients, screened
 from tests.splits.tables import days, table_of
 
 ROW = np.arange(600)

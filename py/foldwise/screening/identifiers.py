@@ -3,9 +3,9 @@
 import numpy as np
 
 from foldwise.aliases import Floats, Ints
-from foldwise.auditing.flag import Flag
-from foldwise.auditing.hints import suggests_identifier, suggests_key
-from foldwise.auditing.profile import Profile
+from foldwise.screening.flag import Flag
+from foldwise.screening.hints import suggests_identifier, suggests_key
+from foldwise.screening.profile import Profile
 
 FEWEST_ROWS = 8
 UNIQUE_SHARE = 0.95
