@@ -15,7 +15,7 @@ from foldwise.network.backend import Backend
 from foldwise.network.chunks import Chunks
 from foldwise.network.config import Config
 from foldwise.network.costs import context_flops
-from foldwise.network.schedule import Executor, Output, Schedule
+from foldwise.network.program import Executor, Output, Program
 
 SECONDS_A_CALL = 0.25
 FIRST_FLOPS = 2**29
@@ -64,17 +64,17 @@ class Gauge:
 
 async def _upload_memory(executor: Executor, config: Config) -> Output:
     """Once, so that a slow bus does not pass for a slow GPU."""
-    schedule, half = Schedule(), np.zeros((_KEYS // 2, config.row_dim), np.float32)
-    memory = schedule.call("join", 0, first=half, second=half)["joined"]
-    async for _ in executor.run(schedule, {memory}):
+    program, half = Program(), np.zeros((_KEYS // 2, config.row_dim), np.float32)
+    memory = program.call("join", 0, first=half, second=half)["joined"]
+    async for _ in executor.run(program, {memory}):
         pass
     return memory
 
 
 async def _time_call(executor: Executor, config: Config, memory: Output, queries: int) -> float:
     """Of the last block, which every network has. Reading its outputs waits for any kind of GPU."""
-    schedule, last = Schedule(), config.icl_num_blocks - 1
-    outputs = schedule.call(
+    program, last = Program(), config.icl_num_blocks - 1
+    outputs = program.call(
         f"context_{last}",
         0,
         rows=np.zeros((queries, config.row_dim), np.float32),
@@ -82,7 +82,7 @@ async def _time_call(executor: Executor, config: Config, memory: Output, queries
         **{f"keys_{last}": memory, f"values_{last}": memory},
     )["outputs"]
     started = perf_counter()
-    async for _ in executor.run(schedule, {memory, outputs}):
+    async for _ in executor.run(program, {memory, outputs}):
         pass
     await executor.take(outputs)
     return perf_counter() - started

@@ -15,7 +15,7 @@ from foldwise.network.gauge import Gauge
 from foldwise.network.layout import MAX_ROW_TOKENS
 from foldwise.network.many_classes import Labelling, levels_of
 from foldwise.network.passes import Pass
-from foldwise.network.schedule import Executor
+from foldwise.network.program import Executor
 
 
 class Rows(Protocol):
@@ -96,11 +96,11 @@ class Network:
                 if context is None:
                     context = current.context
                     one_more_row = Pass(chunks, labelling, features[-1:], context)
-                    total = current.schedule.flops + (len(test) - rows.stop) * one_more_row.schedule.flops
+                    total = current.program.flops + (len(test) - rows.stop) * one_more_row.program.flops
                 kept = {*context.tensors(), *current.outputs}
-                async with aclosing(executor.run(current.schedule, kept)) as steps:
+                async with aclosing(executor.run(current.program, kept)) as steps:
                     async for flops in steps:
                         yield (done + flops) / total
                 yield Answer(rows, labelling.combine([await executor.take(node) for node in current.outputs]))
-                done += current.schedule.flops
+                done += current.program.flops
                 yield done / total

@@ -16,7 +16,7 @@ from foldwise.network import costs
 from foldwise.network.chunks import Chunks
 from foldwise.network.config import Config
 from foldwise.network.many_classes import Labelling, Node
-from foldwise.network.schedule import Call, Output, Schedule
+from foldwise.network.program import Call, Output, Program
 
 Memory = Mapping[str, Output]
 """Keys and values, under their names as inputs."""
@@ -45,13 +45,13 @@ class _Queries:
 
 
 class Pass:
-    """Its `schedule` makes the `outputs` of each node of the labelling, and in a first pass the `context`."""
+    """Its `program` makes the `outputs` of each node of the labelling, and in a first pass the `context`."""
 
     def __init__(
         self, chunks: Chunks, labelling: Labelling, features: Floats, context: Context | None = None
     ) -> None:
         """Without a context, `features` begin with the training rows."""
-        self.schedule = Schedule()
+        self.program = Program()
         self._chunks, self._config = chunks, chunks.config
         self._features = group_features(features, self._config)
         self._rows, self._known = len(features), 0 if context else chunks.context_rows
@@ -62,7 +62,7 @@ class Pass:
             summaries = self._mix_rows(cells, self._rows)
         else:
             bands = chunks.bands(self._rows)
-            summaries = self.schedule.join(
+            summaries = self.program.join(
                 [self._mix_rows(self._query_columns(band, of_digits), len(band)) for band in bands]
             )
         of_nodes = [list(node) for node in context.of_nodes] if context else [[] for _ in labelling.nodes]
@@ -83,7 +83,7 @@ class Pass:
             memories, every_call = [], []
             for panel in self._chunks.panels():
                 calls = [
-                    self.schedule.call(
+                    self.program.call(
                         graph, flops * len(columns), **self._tile(columns, range(rows), labels), **context
                     )
                     for columns in self._chunks.of_columns(panel, rows)
@@ -100,7 +100,7 @@ class Pass:
         flops, cells = costs.spreading_flops(self._config, len(band), 1), None
         for number, (labels, memories) in enumerate(zip(self._digits, of_digits, strict=True)):
             calls = [
-                self.schedule.call(
+                self.program.call(
                     "query_columns", flops * len(panel), **self._tile(panel, band, labels), **memory
                 )
                 for panel, memory in zip(self._chunks.panels(), memories, strict=True)
@@ -113,10 +113,10 @@ class Pass:
         """Stage 2, a few rows at a time."""
         flops = costs.mixing_flops(self._config, 1, self._chunks.columns)
         calls = [
-            self.schedule.call("mix_rows", flops * len(run), cells=cells, span=_span(run.start, run.stop))
+            self.program.call("mix_rows", flops * len(run), cells=cells, span=_span(run.start, run.stop))
             for run in self._chunks.of_rows(rows)
         ]
-        return self.schedule.join([call["summaries"] for call in calls])
+        return self.program.join([call["summaries"] for call in calls])
 
     def _attend_to_context(self, summaries: Output, node: Node, memories: list[Memory]) -> Output:
         """Stage 3, block by block and a few queries at a time. A first pass adds to `memories`."""
@@ -139,9 +139,9 @@ class Pass:
                 else:
                     continue
                 calls.append(
-                    self.schedule.call(graph, flops, rows=call["next_rows"], **inputs, **memories[index])
+                    self.program.call(graph, flops, rows=call["next_rows"], **inputs, **memories[index])
                 )
-        return self.schedule.join([call["outputs"] for call in calls])
+        return self.program.join([call["outputs"] for call in calls])
 
     def _queries(self, node: Node) -> list[_Queries]:
         """A node's training rows and the test rows, which share a chunk where they are neighbours."""
@@ -156,7 +156,7 @@ class Pass:
         return [_Queries(rows, len(range(rows.start, min(rows.stop, self._known)))) for rows in chunks]
 
     def _enter_context(self, summaries: Output, node: Node, chunk: _Queries) -> Call:
-        return self.schedule.call(
+        return self.program.call(
             "enter_context",
             costs.context_flops(self._config, 0, 0, chunk.known),
             summaries=summaries,
@@ -168,7 +168,7 @@ class Pass:
 
     def _memory(self, calls: Sequence[Call], blocks: Sequence[int]) -> Memory:
         names = [f"{part}_{index}" for index in blocks for part in ("keys", "values")]
-        return {name: self.schedule.join([call[name] for call in calls]) for name in names}
+        return {name: self.program.join([call[name] for call in calls]) for name in names}
 
     def _tile(self, columns: range, rows: range, labels: Floats32) -> dict[str, Floats32]:
         run = slice(rows.start, rows.stop)
@@ -176,11 +176,11 @@ class Pass:
 
     def _averaged(self, mean: Output | None, calls: Sequence[Call], earlier: int) -> Output:
         """The mean of these calls' cells and of the `earlier` digits'."""
-        cells = self.schedule.join([call["cells"] for call in calls])
+        cells = self.program.join([call["cells"] for call in calls])
         if mean is None:
             return cells
         share = np.array([1 / (earlier + 1)], np.float32)
-        return self.schedule.call("blend", 0, mean=mean, next=cells, share=share)["blended"]
+        return self.program.call("blend", 0, mean=mean, next=cells, share=share)["blended"]
 
 
 def group_features(features: Floats, config: Config) -> Floats32:

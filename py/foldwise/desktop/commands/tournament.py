@@ -18,10 +18,10 @@ from foldwise.desktop.onnx_backend import available_cores
 from foldwise.desktop.terminal import JsonFlag, print_json, say
 from foldwise.desktop.tournament.cluster import dask_pool, require_dask
 from foldwise.desktop.tournament.folder import FILES, Folder
+from foldwise.desktop.tournament.ledger import Ledger
 from foldwise.desktop.tournament.playing import judge, open_tables, play
 from foldwise.desktop.tournament.pools import local_pool
 from foldwise.desktop.tournament.roster import Roster
-from foldwise.desktop.tournament.schedule import Schedule
 from foldwise.desktop.tournament.tables import Index, IndexSource
 from foldwise.desktop.weights.choice import WeightsChoice
 from foldwise.errors import InputError, UnavailableError
@@ -79,12 +79,12 @@ def tournament(
     contests, unread = open_tables(tables, folder, settings.repeats)
     submissions = {name: tables.submission(name, path, contests) for name, path in predictions.items()}
     roster.load_weights(weights, contests, settings, threads, device)
-    schedule = Schedule(contests, roster, submissions, folder.store)
-    units = schedule.units if fresh else schedule.pending()
+    ledger = Ledger(contests, roster, submissions, folder.store)
+    units = ledger.units if fresh else ledger.pending()
     pool = local_pool(workers, threads) if workers else dask_pool(scheduler, threads)
-    play(schedule, units, pool, fresh=fresh)
+    play(ledger, units, pool, fresh=fresh)
 
-    report = tournament_report(judge(schedule, contests), unread, roster.entrants, anchor)
+    report = tournament_report(judge(ledger, contests), unread, roster.entrants, anchor)
     report["index"] = tables.path and tables.path.name
     report["settings"] = {name: getattr(settings, name) for name in ("repeats", *sizes)}
     report["run"] = {
@@ -94,7 +94,7 @@ def tournament(
         "device": device,
         "weights": roster.weights,
         "computed": len(units),
-        "reused": len(schedule.units) - len(units),
+        "reused": len(ledger.units) - len(units),
         "versions": {"foldwise": __version__, "python": platform.python_version(), **roster.versions},
     }
     folder.save(report)

@@ -6,8 +6,8 @@ from contextlib import AbstractContextManager
 from foldwise.desktop.progress import counting_bar
 from foldwise.desktop.terminal import warn
 from foldwise.desktop.tournament.folder import Folder
+from foldwise.desktop.tournament.ledger import Ledger, Unit, jobs_of
 from foldwise.desktop.tournament.pools import Pool, run_jobs
-from foldwise.desktop.tournament.schedule import Schedule, Unit, jobs_of
 from foldwise.desktop.tournament.tables import Index
 from foldwise.desktop.tournament.worker import reason_of
 from foldwise.errors import InputError, UnavailableError
@@ -41,10 +41,10 @@ def open_tables(index: Index, folder: Folder, repeats: int | None) -> tuple[list
 
 
 def play(
-    schedule: Schedule, units: Sequence[Unit], workers: AbstractContextManager[Pool], *, fresh: bool
+    ledger: Ledger, units: Sequence[Unit], workers: AbstractContextManager[Pool], *, fresh: bool
 ) -> None:
-    if kept := len(schedule.units) - len(units):
-        warn(f"Reusing {kept:,} of {counted(len(schedule.units), 'result')} from earlier runs.")
+    if kept := len(ledger.units) - len(units):
+        warn(f"Reusing {kept:,} of {counted(len(ledger.units), 'result')} from earlier runs.")
     if not units:
         return
     by_key = {unit.key: unit for unit in units}
@@ -52,7 +52,7 @@ def play(
 
     def finished(key: str, answer: Prediction | Lack) -> None:
         nonlocal kept
-        schedule.record(key, answer)
+        ledger.record(key, answer)
         unit = by_key[key]
         bar.advance(task)
         if not isinstance(answer, Lack):
@@ -63,15 +63,15 @@ def play(
 
     try:
         with workers as pool, counting_bar("Playing") as bar:
-            schedule.forget(units)
+            ledger.forget(units)
             task = bar.add_task("", total=len(units))
             run_jobs(pool, jobs_of(units, shares_disk=pool.shares_disk), finished)
     except KeyboardInterrupt:
         again = "Run it again without --fresh" if fresh else "Run it again"
-        warn(f"Stopped, with {kept:,} of {counted(len(schedule.units), 'result')} kept. {again} to go on.")
+        warn(f"Stopped, with {kept:,} of {counted(len(ledger.units), 'result')} kept. {again} to go on.")
         raise
 
 
-def judge(schedule: Schedule, contests: Sequence[Contest]) -> list[Played]:
+def judge(ledger: Ledger, contests: Sequence[Contest]) -> list[Played]:
     with counting_bar("Scoring") as bar:
-        return [schedule.played(contest) for contest in bar.track(contests)]
+        return [ledger.played(contest) for contest in bar.track(contests)]

@@ -8,7 +8,7 @@ from itertools import chain
 
 from foldwise.aliases import Json
 from foldwise.jobs.evaluate.evaluation import Evaluation
-from foldwise.jobs.evaluate.schedule import Schedule, total
+from foldwise.jobs.evaluate.workload import Workload, total
 from foldwise.jobs.what_ran import what_ran
 from foldwise.learners.pace import Pace
 
@@ -23,11 +23,11 @@ async def time_device(evaluation: Evaluation) -> AsyncGenerator[float]:
     """Measure the evaluation's pace, which also makes its progress truer."""
     pace, problem = evaluation.pace, evaluation.problem
     pace.time_numpy()
-    schedule = evaluation.schedule(quick=evaluation.settings.quick)
-    if tabicl := schedule.lineup.tabicl:
+    workload = evaluation.workload(quick=evaluation.settings.quick)
+    if tabicl := workload.lineup.tabicl:
 
         def is_worth(seconds: float) -> bool:
-            return seconds < min(_PROBE_SHARE * total(schedule.seconds(pace)), _LONGEST_PROBE)
+            return seconds < min(_PROBE_SHARE * total(workload.seconds(pace)), _LONGEST_PROBE)
 
         split = max(problem.usable_splits, key=lambda each: len(each.train))
         async with aclosing(
@@ -40,8 +40,8 @@ async def time_device(evaluation: Evaluation) -> AsyncGenerator[float]:
 
 def estimate(evaluation: Evaluation, saved: Collection[str] = ()) -> Json:
     """`saved` names the records of earlier work. docs/runs.md lists the fields."""
-    whole, shorter = evaluation.schedule(quick=False), evaluation.schedule(quick=True)
-    full, quick = (_estimate(schedule, evaluation.pace, saved) for schedule in (whole, shorter))
+    whole, shorter = evaluation.workload(quick=False), evaluation.workload(quick=True)
+    full, quick = (_estimate(workload, evaluation.pace, saved) for workload in (whole, shorter))
     quick["advised"] = full["seconds"] > max(_LONG_SECONDS, 2 * quick["seconds"])
     return {
         "format": FORMAT,
@@ -54,27 +54,27 @@ def estimate(evaluation: Evaluation, saved: Collection[str] = ()) -> Json:
     }
 
 
-def _estimate(schedule: Schedule, pace: Pace, saved: Collection[str]) -> Json:
-    settings, to_do = schedule.settings, schedule.seconds(pace, saved)
+def _estimate(workload: Workload, pace: Pace, saved: Collection[str]) -> Json:
+    settings, to_do = workload.settings, workload.seconds(pace, saved)
     return {
         "seconds": total(to_do),
         "seconds_of": {
             name: sum(task.get(name, 0.0) for task in to_do.values())
-            for name in dict.fromkeys([*schedule.lineup.learned, *chain(*to_do.values())])
+            for name in dict.fromkeys([*workload.lineup.learned, *chain(*to_do.values())])
         },
-        "saved_share": 1 - total(to_do) / total(schedule.seconds(pace)),
-        "splits": len(schedule.problems[0].splits),
+        "saved_share": 1 - total(to_do) / total(workload.seconds(pace)),
+        "splits": len(workload.problems[0].splits),
         "ensemble": (settings.averaged or settings.ensemble) if settings.needs_network else None,
     }
 
 
-def _hint(schedule: Schedule, pace: Pace) -> str | None:
+def _hint(workload: Workload, pace: Pace) -> str | None:
     """On a large table the context is what takes the time, and a quick run has all of it."""
-    if (tabicl := schedule.lineup.tabicl) is None:
+    if (tabicl := workload.lineup.tabicl) is None:
         return None
-    lineup = replace(schedule.lineup, tabicl=replace(tabicl, context_rows=_MODEST_CONTEXT))
-    seconds = total(replace(schedule, lineup=lineup).seconds(pace))
-    if 2 * seconds > total(schedule.seconds(pace)):
+    lineup = replace(workload.lineup, tabicl=replace(tabicl, context_rows=_MODEST_CONTEXT))
+    seconds = total(replace(workload, lineup=lineup).seconds(pace))
+    if 2 * seconds > total(workload.seconds(pace)):
         return None
     return (
         f"With --context-rows at {_MODEST_CONTEXT}, TabICL learns from fewer rows, "

@@ -9,21 +9,21 @@ import numpy as np
 from foldwise.aliases import Json
 from foldwise.errors import InputError
 from foldwise.jobs.evaluate.journal import Entry, Journal
-from foldwise.jobs.evaluate.schedule import (
+from foldwise.jobs.evaluate.scoring import interval_design
+from foldwise.jobs.evaluate.settings import Settings, baselines_for
+from foldwise.jobs.evaluate.trial import Outcome, Trial
+from foldwise.jobs.evaluate.verdict import Standings
+from foldwise.jobs.evaluate.workload import (
     IMPORTANCE,
     INTERVALS,
-    Schedule,
     Seconds,
     Tracker,
+    Workload,
     importance_task,
     task_name,
     total,
     variant_task,
 )
-from foldwise.jobs.evaluate.scoring import interval_design
-from foldwise.jobs.evaluate.settings import Settings, baselines_for
-from foldwise.jobs.evaluate.trial import Outcome, Trial
-from foldwise.jobs.evaluate.verdict import Standings
 from foldwise.jobs.problem import Problem, with_random_splits, without_free_text
 from foldwise.learners.blend import mix
 from foldwise.learners.encoding import LARGEST_NUMBER
@@ -66,10 +66,10 @@ class Evaluation:
             [self.problem, with_random_splits(self.problem)] if settings.compare_random else [self.problem]
         )
         self._resamples_wanted = resamples
-        self._schedule = self.schedule(quick=settings.quick)
-        self._lineup = self._schedule.lineup
-        self.trials = [Trial(each) for each in self._schedule.problems]
-        self.variants = [(each, Trial(each.problem)) for each in self._schedule.variants]
+        self._workload = self.workload(quick=settings.quick)
+        self._lineup = self._workload.lineup
+        self.trials = [Trial(each) for each in self._workload.problems]
+        self.variants = [(each, Trial(each.problem)) for each in self._workload.variants]
         self.design = replace(interval_design(self.trials[0].problem), resamples=resamples)
         self.resamples: dict[str, SplitResamples] = {}
         self.importance: Json | None = None
@@ -88,11 +88,11 @@ class Evaluation:
         """Whether nothing is left to go on with."""
         return self.is_complete and not self.settings.quick
 
-    def schedule(self, *, quick: bool) -> Schedule:
+    def workload(self, *, quick: bool) -> Workload:
         settings = replace(self.settings, quick=quick).suited_to(self.problem)
         sizes = settings.ensemble, settings.context_rows, settings.context_columns
         tabicl = TabICL(self.network, *sizes, averaged=settings.averaged) if self.network else None
-        return Schedule(
+        return Workload(
             [
                 replace(each, splits=each.usable_splits.first_repeats(settings.repeats_run))
                 for each in self._problems
@@ -108,8 +108,8 @@ class Evaluation:
             for at, trial in enumerate(self.trials)
             for split in trial.problem.splits
         ]
-        whole = self._schedule.seconds(self.pace)
-        to_do = self._schedule.seconds(self.pace, self.journal.records) if self.journal else whole
+        whole = self._workload.seconds(self.pace)
+        to_do = self._workload.seconds(self.pace, self.journal.records) if self.journal else whole
         tracker = Tracker(to_do, total(whole), self._lineup.clock)
         self._lineup.costs.update(whole[work[0][0]])
         for finished, (task, trial, split) in enumerate(work):
@@ -121,7 +121,7 @@ class Evaluation:
             for split in trial.problem.splits:
                 task = variant_task(variant, split)
                 async with aclosing(
-                    self._vary(task, self._schedule.lineup_for(variant), trial, split)
+                    self._vary(task, self._workload.lineup_for(variant), trial, split)
                 ) as steps:
                     async for share in steps:
                         yield Progress(len(work), len(work), *tracker.at(task, share))

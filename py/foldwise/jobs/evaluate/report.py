@@ -11,11 +11,11 @@ from foldwise.jobs.command import command_line
 from foldwise.jobs.evaluate.charts import chart_data
 from foldwise.jobs.evaluate.evaluation import Evaluation
 from foldwise.jobs.evaluate.other_scores import other_scores, with_other_scores
-from foldwise.jobs.evaluate.schedule import task_name
 from foldwise.jobs.evaluate.scoring import headline
 from foldwise.jobs.evaluate.settings import Settings
 from foldwise.jobs.evaluate.trial import Outcome, Trial
 from foldwise.jobs.evaluate.verdict import Compare, Standings
+from foldwise.jobs.evaluate.workload import task_name
 from foldwise.jobs.provenance import reading_of, table_json
 from foldwise.jobs.what_ran import sampling_findings, what_ran
 from foldwise.metrics import IntervalDesign, compare_models, describe, report_model, summarize_splits

@@ -42,7 +42,7 @@ class Unit:
         return fingerprint(self.table_digest, self.recipe_digest, self.split.train, self.split.test)[:32]
 
 
-class Schedule:
+class Ledger:
     def __init__(
         self, contests: Sequence[Contest], roster: Roster, submissions: Mapping[str, Submission], store: Store
     ) -> None:

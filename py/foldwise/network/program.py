@@ -30,7 +30,7 @@ class Call:
 
 
 @dataclass
-class Schedule:
+class Program:
     calls: list[Call] = field(default_factory=list)
 
     @property
@@ -51,7 +51,7 @@ class Schedule:
 
 
 class Executor:
-    """Runs schedules on a backend. Whatever it still holds is released when its `with` block ends."""
+    """Runs programs on a backend. Whatever it still holds is released when its `with` block ends."""
 
     def __init__(self, backend: Backend, flops_a_step: int) -> None:
         self._backend, self._flops_a_step = backend, flops_a_step
@@ -63,11 +63,11 @@ class Executor:
     def __exit__(self, *_: object) -> None:
         self._release(list(self._tensors))
 
-    async def run(self, schedule: Schedule, keep: Collection[Output]) -> AsyncGenerator[int]:
+    async def run(self, program: Program, keep: Collection[Output]) -> AsyncGenerator[int]:
         """Yields the FLOPs done so far after each step, and leaves only the tensors to `keep`."""
-        last_use = {x: call for call in schedule.calls for x in call.inputs.values() if isinstance(x, Output)}
+        last_use = {x: call for call in program.calls for x in call.inputs.values() if isinstance(x, Output)}
         done = reported = 0
-        for call in schedule.calls:
+        for call in program.calls:
             if done - reported >= self._flops_a_step:
                 await self._backend.wait()
                 yield (reported := done)
