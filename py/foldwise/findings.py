@@ -11,7 +11,7 @@ class Action:
 
     label: str
     option: str
-    """A field of ReadOptions, of Question or of FillOptions."""
+    """A field of ReadOptions, of Question or of PredictOptions."""
     value: object = None
     """What to set it to, or to add to it if it holds several. None leaves the value to the user."""
 

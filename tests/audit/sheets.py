@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 
-from foldwise.jobs.audit import AuditInputs, AuditRequest, audit_table
+from foldwise.jobs.audit import AuditInputs, AuditOptions, audit_table
 from foldwise.jobs.audit.evalset.rubric import parse_rubric
 from foldwise.numerics import exp, row_totals
 from foldwise.table import Column, Table, read_table
@@ -33,7 +33,7 @@ def audited(lines, *, rubric=None, relabel=None, workload=None, expected=None, *
         evaluation=options.pop("evaluation", None),
         **tables,
     )
-    return audit_table(inputs, AuditRequest.from_json(options))
+    return audit_table(inputs, AuditOptions.from_json(options))
 
 
 def audit(lines, **options):

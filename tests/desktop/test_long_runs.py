@@ -21,7 +21,7 @@ from foldwise.desktop.commands import evaluate as command
 from foldwise.desktop.files import load_table
 from foldwise.desktop.saved_work import KEPT_DAYS, runs_folder
 from foldwise.desktop.weights.choice import compact_checkpoint
-from foldwise.jobs.evaluate import Evaluation, Settings, journal
+from foldwise.jobs.evaluate import EvaluateOptions, Evaluation, journal
 from foldwise.jobs.evaluate.identity import work_key
 from foldwise.jobs.planning import prepare
 from foldwise.jobs.question import Question
@@ -182,7 +182,7 @@ def test_whatever_changes_a_prediction_changes_the_key_of_its_work(table):
     def key(text=None, reading=None, asked=None, settings=None, network=None, device=DESKTOP, code="a"):
         table.write_text(text or csv_text())
         problem = prepare(load_table(table, reading), Question("y", **asked or {}))
-        return work_key(Evaluation(problem, Settings(**settings or {}), device, network), code)
+        return work_key(Evaluation(problem, EvaluateOptions(**settings or {}), device, network), code)
 
     others = [
         key(text=csv_text().replace("0.0,0,", "0.5,0,")),

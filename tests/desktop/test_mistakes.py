@@ -6,9 +6,9 @@ import pytest
 
 import foldwise
 from foldwise.desktop.commands.keywords import keywords_of
-from foldwise.jobs.audit import AuditRequest
+from foldwise.jobs.audit import AuditOptions
 from foldwise.jobs.question import Question
-from foldwise.jobs.score import ScoreRequest
+from foldwise.jobs.score import ScoreOptions
 from tests.support.long_runs import csv_text
 
 
@@ -55,7 +55,7 @@ def test_a_mistyped_keyword(typed, meant):
 
 @pytest.mark.parametrize(
     ("function", "requests"),
-    [("inspect", [Question]), ("score", [ScoreRequest]), ("audit", [ScoreRequest, AuditRequest])],
+    [("inspect", [Question]), ("score", [ScoreOptions]), ("audit", [ScoreOptions, AuditOptions])],
 )
 def test_every_choice_of_the_core_is_a_typed_keyword(function, requests):
     choices = {each.name for request in requests for each in fields(request)} - {"score"}

@@ -1,6 +1,6 @@
 """Predictions for a spreadsheet in memory, from the real job with its quickest model."""
 
-from foldwise.jobs.predict import Filling, FillOptions, prepare_to_fill
+from foldwise.jobs.predict import Filling, PredictOptions, prepare_to_fill
 from foldwise.jobs.question import Question
 from foldwise.jobs.sheets.export import find_tab
 from foldwise.network.backend import DESKTOP
@@ -17,6 +17,8 @@ def answer_for(source, target="churn", options=None, **question):
     """`source` is a sheet, or the text of pasted cells."""
     data = source.encode() if isinstance(source, str) else tab_of(source).alone()
     problems = prepare_to_fill(read_table(data, "Book"), Question.from_json({"target": target, **question}))
-    job = Filling(problems, FillOptions(model="linear", budget=0, repeats=1, **options or {}), DESKTOP, None)
+    job = Filling(
+        problems, PredictOptions(model="linear", budget=0, repeats=1, **options or {}), DESKTOP, None
+    )
     list(pulled(job.run()))
     return job.answer

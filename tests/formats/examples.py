@@ -5,7 +5,7 @@ from dataclasses import replace
 import foldwise
 from foldwise.desktop.files import load_table
 from foldwise.jobs.benchmark import Benchmark, Subject, benchmark_report, cases_for
-from foldwise.jobs.evaluate import Evaluation, Settings
+from foldwise.jobs.evaluate import EvaluateOptions, Evaluation
 from foldwise.jobs.parity import compare, observe
 from foldwise.jobs.planning import prepare
 from foldwise.jobs.question import Question
@@ -22,7 +22,7 @@ SHEET = {"actual": "actual", "predicted": "predicted", "resamples": 20}
 
 def parity():
     problem = prepare(load_table(TABLE, READING), Question(**QUESTION))
-    evaluation = Evaluation(problem, Settings(("constant",), repeats=1), DESKTOP, None)
+    evaluation = Evaluation(problem, EvaluateOptions(("constant",), repeats=1), DESKTOP, None)
     list(pulled(evaluation.run()))
     observed = observe(problem, evaluation)
     ran = replace(problem, splits=problem.splits.first_repeats(1))

@@ -7,9 +7,9 @@ from itertools import takewhile
 
 import numpy as np
 
-from foldwise.jobs.evaluate import Evaluation, Settings, full_report
+from foldwise.jobs.evaluate import EvaluateOptions, Evaluation, full_report
 from foldwise.jobs.planning import prepare
-from foldwise.jobs.predict import Filling, FillOptions, fill_report, prepare_to_fill
+from foldwise.jobs.predict import Filling, PredictOptions, fill_report, prepare_to_fill
 from foldwise.jobs.question import Question
 from foldwise.network.backend import DESKTOP
 from foldwise.table import read_table
@@ -71,7 +71,7 @@ class Filled:
         """Without `check`, the job is stopped as soon as it has predictions."""
         second = None if rows is None else table_of(rows, "new.csv")
         problems = prepare_to_fill(table_of(columns), Question.from_json(question), second=second)
-        self.job = Filling(problems, FillOptions(**{"budget": 0, "repeats": 1, **options}), DESKTOP, None)
+        self.job = Filling(problems, PredictOptions(**{"budget": 0, "repeats": 1, **options}), DESKTOP, None)
         run = self.job.run()
         self.steps = list(takewhile(lambda step: check or step.stage == "quick", pulled(run)))
         with suppress(StopIteration):
@@ -86,7 +86,7 @@ class Filled:
 def evaluation_of(columns, question, **settings):
     evaluation = Evaluation(
         prepare(table_of(columns), Question.from_json(question)),
-        Settings(**settings),
+        EvaluateOptions(**settings),
         DESKTOP,
         None,
         resamples=200,

@@ -2,7 +2,7 @@
 
 import json
 
-from foldwise.jobs.score import ScoreRequest, score_table
+from foldwise.jobs.score import ScoreOptions, score_table
 from foldwise.table import read_table
 
 
@@ -12,7 +12,7 @@ def table(rows, name="sheet.csv"):
 
 def score(rows, *, predictions=None, history=None, **options):
     """The columns y and p are the actual and the predicted unless the options say otherwise."""
-    request = ScoreRequest.from_json({"actual": "y", "predicted": "p", "resamples": 10, **options})
+    request = ScoreOptions.from_json({"actual": "y", "predicted": "p", "resamples": 10, **options})
     report = score_table(
         table(rows),
         request,

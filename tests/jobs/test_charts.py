@@ -6,7 +6,7 @@ import pytest
 from sklearn import metrics
 
 from foldwise.desktop.files import load_table
-from foldwise.jobs.evaluate import Evaluation, Settings
+from foldwise.jobs.evaluate import EvaluateOptions, Evaluation
 from foldwise.jobs.evaluate.charts import chart_data
 from foldwise.jobs.evaluate.trial import Outcome
 from foldwise.jobs.planning import prepare
@@ -19,7 +19,7 @@ def evaluated(columns, predict, **question):
     """`predict(split)` gives the predictions for its test rows. The target is the column "y"."""
     frame = pd.DataFrame({"x": np.arange(len(columns["y"])) % 7, **columns})
     problem = prepare(load_table(frame, None), Question("y", **question))
-    evaluation = Evaluation(problem, Settings(models=("constant",)), DESKTOP, None)
+    evaluation = Evaluation(problem, EvaluateOptions(models=("constant",)), DESKTOP, None)
     evaluation.trials[0].outcomes["constant"] = [
         Outcome.of(problem, split, problem.fold(split.train, split.test), Prediction(predict(split)), 0.8)
         for split in problem.splits

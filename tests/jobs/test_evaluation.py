@@ -8,7 +8,7 @@ import pytest
 
 import foldwise
 from foldwise.desktop.files import load_table
-from foldwise.jobs.evaluate import Evaluation, Settings, full_report
+from foldwise.jobs.evaluate import EvaluateOptions, Evaluation, full_report
 from foldwise.jobs.planning import prepare
 from foldwise.jobs.question import Question
 from foldwise.network.backend import DESKTOP
@@ -115,7 +115,7 @@ def test_drawing_intervals_shows_progress_and_can_be_stopped():
     problem = prepare(load_table(SAMPLES / "concrete.csv"), Question("strength", holdout=True))
 
     async def run(until):
-        evaluation = Evaluation(problem, Settings(("constant",)), DESKTOP, None)
+        evaluation = Evaluation(problem, EvaluateOptions(("constant",)), DESKTOP, None)
         async with aclosing(evaluation.run()) as steps:
             async for progress in steps:
                 if progress.finished and until < progress.share < 1:

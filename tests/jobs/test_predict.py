@@ -7,7 +7,7 @@ import pytest
 
 from foldwise.errors import InputError
 from foldwise.jobs.planning import prepare
-from foldwise.jobs.predict import FillOptions
+from foldwise.jobs.predict import PredictOptions
 from foldwise.jobs.predict.options import saved_options
 from foldwise.jobs.question import Question
 from foldwise.jobs.saved import SavedSettings
@@ -174,7 +174,7 @@ def test_saved_settings_keep_the_positive_class_and_forget_columns_that_are_gone
     later["churn"] = [{"yes": "no", "no": "yes", "": ""}[each] for each in later["churn"]]
     filled = Filled(later, saved.question(table_of(later)), **LINEAR)
     assert filled.report["target"]["positive"] == churn.report["target"]["positive"] == "yes"
-    assert FillOptions.from_json(saved_options(saved, table_of(later))) == churn.job.asked
+    assert PredictOptions.from_json(saved_options(saved, table_of(later))) == churn.job.asked
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from foldwise import InputError
 from foldwise.browser.desks.report import Desk
 from foldwise.browser.forms.checking import CheckForm, likeliest_other
 from foldwise.browser.forms.models import offer, settings_for
-from foldwise.jobs.evaluate import Settings
+from foldwise.jobs.evaluate import EvaluateOptions
 from foldwise.jobs.planning import prepare
 from foldwise.jobs.question import Question
 from foldwise.table import ReadOptions, TableReader
@@ -30,7 +30,7 @@ def table():
 
 
 def settings(table, question, **choices):
-    return Settings.from_json(settings_for(prepare(table, question), STORED_CHOICES | choices))
+    return EvaluateOptions.from_json(settings_for(prepare(table, question), STORED_CHOICES | choices))
 
 
 def test_choices_that_hold_for_every_table_are_fitted_to_this_one(table):
@@ -42,7 +42,7 @@ def test_choices_that_hold_for_every_table_are_fitted_to_this_one(table):
     assert timed.models[3:] == ("constant", "last_value", "seasonal")
     assert (timed.interval, timed.compare_random) == (0.9, True)
     assert settings(table, Question("said"), left_out=["tabicl", "trees", "linear"]).models == ("constant",)
-    assert settings(table, Question("said"), left_out=[]) == Settings(ensemble=3, repeats=2)
+    assert settings(table, Question("said"), left_out=[]) == EvaluateOptions(ensemble=3, repeats=2)
 
 
 def test_only_a_target_that_never_varies_is_filled_untested(table):

@@ -15,7 +15,7 @@ import foldwise
 from foldwise.desktop.blocking import run_blocking
 from foldwise.desktop.files import load_table
 from foldwise.desktop.report_page import report_html
-from foldwise.jobs.evaluate import Evaluation, Settings, full_report, running_report
+from foldwise.jobs.evaluate import EvaluateOptions, Evaluation, full_report, running_report
 from foldwise.jobs.planning import prepare
 from foldwise.jobs.question import Question
 from foldwise.network.backend import DESKTOP
@@ -153,7 +153,7 @@ def test_a_forecast_shows_its_misses_its_ranges_and_its_windows_in_a_dark_side_p
 
 def test_an_unfinished_run_is_marked_and_shows_what_it_has(show):
     problem = prepare(load_table(SAMPLES / "concrete.csv", None), Question("strength"))
-    evaluation = Evaluation(problem, Settings(models=("linear", "constant")), DESKTOP, None)
+    evaluation = Evaluation(problem, EvaluateOptions(models=("linear", "constant")), DESKTOP, None)
     page = show(running_report(evaluation))
     expect(page.locator(".what-ran")).to_contain_text("without TabICL")
     expect(page.locator(".verdict, .headline")).to_have_count(0)

@@ -123,12 +123,12 @@ class Workspace:
         runner: Runner,
         subset: Json | None = None,
     ) -> Evaluation:
-        from foldwise.jobs.evaluate import Evaluation, Settings, check_runnable, network_kind
+        from foldwise.jobs.evaluate import EvaluateOptions, Evaluation, check_runnable, network_kind
         from foldwise.jobs.evaluate.journal import arithmetic
         from foldwise.jobs.parity import Subset
         from foldwise.network.backend import WASM
 
-        problem, asked = self.problem, Settings.from_json(settings)
+        problem, asked = self.problem, EvaluateOptions.from_json(settings)
         check_runnable(problem, asked)
         network = (
             await self.network.load(catalog, weights, network_kind(problem), runner, asked.precision)

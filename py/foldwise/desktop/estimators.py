@@ -18,7 +18,7 @@ from foldwise.desktop.matrices import as_column, cells_of, names_of
 from foldwise.desktop.terminal import warn
 from foldwise.desktop.weights.choice import WeightsChoice, choose_models
 from foldwise.errors import InputError
-from foldwise.jobs.evaluate.settings import Settings, as_level, as_models
+from foldwise.jobs.evaluate.options import EvaluateOptions, as_level, as_models
 from foldwise.learners.blend import mix
 from foldwise.learners.intervals import DEFAULT_LEVEL, prediction_intervals
 from foldwise.learners.learner import Fold, Prediction
@@ -90,7 +90,7 @@ class _Estimator:
             name: getattr(self, name)
             for name in ("blend", "ensemble", "context_rows", "context_columns", "precision")
         }
-        self._settings = Settings(model, **sizes)
+        self._settings = EvaluateOptions(model, **sizes)
         check_device(self.device, self._settings.precision)
         cells, names = cells_of(features), names_of(features)
         if len(cells[0]) != len(labels):

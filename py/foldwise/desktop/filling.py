@@ -11,7 +11,7 @@ from foldwise.desktop.devices import open_network
 from foldwise.desktop.place import Place
 from foldwise.desktop.runners import drive
 from foldwise.desktop.weights.store import StoredModel
-from foldwise.jobs.predict import Filling, FillOptions, Step, fill_report
+from foldwise.jobs.predict import Filling, PredictOptions, Step, fill_report
 from foldwise.jobs.predict.answer import Answer
 from foldwise.jobs.problem import Problem
 from foldwise.network.backend import DESKTOP
@@ -35,7 +35,7 @@ class FillPlan:
     problems: list[Problem]
     splits: Splits | None
     """Those that the user gave."""
-    options: FillOptions
+    options: PredictOptions
     first: Source
     second: Source | None
     find_model: Callable[[], StoredModel]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from foldwise.desktop.devices import check_device
 from foldwise.errors import InputError
-from foldwise.jobs.evaluate.settings import as_count
+from foldwise.jobs.evaluate.options import as_count
 from foldwise.network.backend import Precision
 
 RUNNERS = ("desktop", "wasm", "webgpu")

@@ -16,7 +16,7 @@ from foldwise.desktop.split_files import find_splits
 from foldwise.desktop.terminal import warn
 from foldwise.desktop.weights.choice import choose_models
 from foldwise.desktop.weights.store import StoredModel
-from foldwise.jobs.evaluate import Evaluation, Progress, Settings, check_runnable, network_kind
+from foldwise.jobs.evaluate import EvaluateOptions, Evaluation, Progress, check_runnable, network_kind
 from foldwise.jobs.parity import Subset
 from foldwise.jobs.planning import prepare
 from foldwise.jobs.problem import Problem
@@ -33,13 +33,13 @@ class Plan:
     """Everything that a runner needs, checked and fetched."""
 
     problem: Problem
-    settings: Settings
+    settings: EvaluateOptions
     model: StoredModel | None
     path: Path | None
     reading: ReadOptions
 
 
-def plan_run(source: TableSource, request: Request, settings: Settings) -> Plan:
+def plan_run(source: TableSource, request: Request, settings: EvaluateOptions) -> Plan:
     table, question = request.table, request.question
     with spinner("Checking the columns"):
         problem = prepare(table, question, find_splits(source, table, question, request.splits))

@@ -133,7 +133,7 @@ def _by_fingerprint(profile: Profile, attributes: "_Attributes", sample: Sample)
 def _by_joint_key(finest_first: Sequence[Profile], sample: Sample) -> Entity | None:
     """Measurements that repeat together, and with them the target: one case seen several times.
 
-    Settings repeat together too, but each of their rows measures the target anew.
+    EvaluateOptions repeat together too, but each of their rows measures the target anew.
     """
     varied = [each for each in finest_first if each.agreement <= MOST_PARTNER_AGREEMENT_BY_CHANCE]
     for profile in islice((p for p in varied if _is_spread(p) and p.filled_rows >= 2 * p.size), 3):

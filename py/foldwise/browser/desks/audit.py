@@ -8,7 +8,7 @@ from foldwise.browser.desks.stepped import SteppedDesk
 from foldwise.browser.downloads import for_download
 from foldwise.browser.forms.checking import likeliest_other
 from foldwise.browser.workspace import MAIN, Workspace, present
-from foldwise.jobs.audit import AuditInputs, AuditRequest, Drawn, audit_steps, draw_set, own
+from foldwise.jobs.audit import AuditInputs, AuditOptions, Drawn, audit_steps, draw_set, own
 from foldwise.jobs.audit.corrections import RelabelSource, parse_log
 from foldwise.jobs.audit.evalset.rubric import format_rubric, parse_rubric, rubric_from_json
 from foldwise.jobs.audit.queue import Queue
@@ -37,7 +37,7 @@ class Desk(SteppedDesk):
         review_file: tuple[str, str] | None = None,
     ) -> None:
         """`review` is a relabel log. `review_file`, a name and a text, or a table in a slot overrules it."""
-        tables, request = self._tables(slots), AuditRequest.from_json(options)
+        tables, request = self._tables(slots), AuditOptions.from_json(options)
         relabel: list[RelabelSource] = [review] if review else []
         relabel += [parse_log(review_file[1], review_file[0])] if review_file else []
         relabel += [tables["relabel"]] if "relabel" in tables else []
@@ -93,7 +93,7 @@ class Desk(SteppedDesk):
         return for_download(present(self._drawn, "drawn set").export(format))
 
     def _of_evaluation(
-        self, inputs: AuditInputs, request: AuditRequest, files: Json
+        self, inputs: AuditInputs, request: AuditOptions, files: Json
     ) -> tuple[AuditInputs, Json]:
         evaluation = self._workspace.evaluation
         problem = evaluation.problem
@@ -107,7 +107,7 @@ class Desk(SteppedDesk):
             "time": problem.question.time,
         }
 
-    def _audit(self, inputs: AuditInputs, request: AuditRequest, options: Json) -> Steps[Json]:
+    def _audit(self, inputs: AuditInputs, request: AuditOptions, options: Json) -> Steps[Json]:
         audit = yield from audit_steps(inputs, request)
         self._queue, self._report = audit.queue, audit.report
         table = inputs.table if inputs.evaluation is None else replace(inputs.table, name="predictions.csv")

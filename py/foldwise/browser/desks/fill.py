@@ -10,7 +10,7 @@ from foldwise.browser.turns import Turns
 from foldwise.browser.workspace import Workspace, present
 from foldwise.errors import InputError
 from foldwise.jobs.evaluate import network_kind
-from foldwise.jobs.predict import Filling, FillOptions, Step, fill_report, prepare_to_fill
+from foldwise.jobs.predict import Filling, PredictOptions, Step, fill_report, prepare_to_fill
 from foldwise.jobs.predict.answer import Answer
 from foldwise.jobs.predict.options import saved_options
 from foldwise.jobs.problem import Problem
@@ -36,7 +36,7 @@ class Desk:
             table = self._workspace.table()
         except InputError:
             table = None
-        options = FillOptions.from_json(saved_options(saved, table)).to_json()
+        options = PredictOptions.from_json(saved_options(saved, table)).to_json()
         question = saved.question(table, predicting=True)
         splits = table and saved.splits(table, Question.from_json(question))
         return {
@@ -69,7 +69,7 @@ class Desk:
         splits: str | None = None,
     ) -> Json:
         await self._give_up()
-        workspace, asked = self._workspace, FillOptions.from_json(options)
+        workspace, asked = self._workspace, PredictOptions.from_json(options)
         given = None if splits is None else parse_splits(splits, "The split file")
         problems = self._problems(question, rows_slot, given)
 

@@ -4,7 +4,7 @@ from foldwise.aliases import Json
 from foldwise.browser.desks.stepped import SteppedDesk
 from foldwise.browser.forms.checking import CheckForm, first_guess
 from foldwise.jobs.command import command_of
-from foldwise.jobs.score import ScoreRequest, score_steps
+from foldwise.jobs.score import ScoreOptions, score_steps
 from foldwise.steps import Steps
 from foldwise.table import Table
 
@@ -20,9 +20,9 @@ class Desk(SteppedDesk):
 
     def start(self, options: Json, slots: dict[str, str]) -> None:
         """`slots` has the slot of the table of `predictions` and of `history`, if there are any."""
-        self._begin(self._score(ScoreRequest.from_json(options), options, self._tables(slots)))
+        self._begin(self._score(ScoreOptions.from_json(options), options, self._tables(slots)))
 
-    def _score(self, request: ScoreRequest, options: Json, beside: dict[str, Table]) -> Steps[Json]:
+    def _score(self, request: ScoreOptions, options: Json, beside: dict[str, Table]) -> Steps[Json]:
         table = self._workspace.table()
         report = yield from score_steps(table, request, **beside)
         files = {role: each.name for role, each in beside.items()}

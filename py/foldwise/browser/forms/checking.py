@@ -8,11 +8,11 @@ from foldwise.jobs.audit import own
 from foldwise.jobs.audit.columns import find_column
 from foldwise.jobs.audit.evalset.composition import MIN_CASES
 from foldwise.jobs.audit.planning import PASSED_NAMES
-from foldwise.jobs.score import ScoreRequest
+from foldwise.jobs.score import ScoreOptions
 from foldwise.jobs.score.cells import all_cells
 from foldwise.jobs.score.guess import guess_pair, guess_probabilities
 from foldwise.jobs.score.multilabel import listed_labels, lists_labels
-from foldwise.jobs.score.request import ONLY_FOR
+from foldwise.jobs.score.options import ONLY_FOR
 from foldwise.jobs.score.vocabulary import in_order
 from foldwise.metrics.intervals import LEVEL
 from foldwise.metrics.rankings import DEFAULT_K
@@ -34,7 +34,7 @@ _OF_A_SHEET = {"case", "trials", "passed", "expected", "sample_weight", "predict
 _OF_LABELS = {"actual", "predicted", "task", "skip_blank", "input", "resamples"}
 _OF_ROWS = {"group", "time"}
 _OF_TASKS = {**ONLY_FOR, "tolerance": ("regression", "forecast"), "history": ("forecast",)}
-_OF_SCORING = {field.name for field in fields(ScoreRequest)} | {"predictions", "history"}
+_OF_SCORING = {field.name for field in fields(ScoreOptions)} | {"predictions", "history"}
 
 
 def first_guess(table: Table) -> Json:

@@ -1,8 +1,8 @@
 """The choice of models, under "Models and speed" and when filling."""
 
 from foldwise.aliases import Json
-from foldwise.jobs.evaluate import Settings
-from foldwise.jobs.predict import FillOptions
+from foldwise.jobs.evaluate import EvaluateOptions
+from foldwise.jobs.predict import PredictOptions
 from foldwise.jobs.predict.problem import is_unvarying
 from foldwise.jobs.problem import Problem
 from foldwise.learners.lineup import BASELINES, IN_TIME, LEARNED
@@ -14,14 +14,14 @@ _AS_GIVEN = ("ensemble", "repeats", "context_rows", "context_columns", "precisio
 
 def offer(target: Column, *, in_time: bool) -> Json:
     """The models to choose among, and what stands wherever the user chooses nothing."""
-    filling = FillOptions()
+    filling = PredictOptions()
     return {
         "contenders": _CONTENDERS,
         "baselines": _baselines(in_time=in_time),
         "model": filling.chosen,
         "budget": filling.budget,
         "interval": filling.interval,
-        "ensemble": Settings().ensemble,
+        "ensemble": EvaluateOptions().ensemble,
         "fills_untested": is_unvarying(target),
     }
 

@@ -26,7 +26,7 @@ from foldwise.desktop.files import (
 )
 from foldwise.desktop.progress import spinner
 from foldwise.desktop.terminal import JsonFlag, print_json, warn, warn_of
-from foldwise.jobs.audit import AuditInputs, AuditRequest, audit_table
+from foldwise.jobs.audit import AuditInputs, AuditOptions, audit_table
 from foldwise.table import ReadOptions
 
 
@@ -59,7 +59,7 @@ def audit(
     An audit.json in `out` that is no audit of the same table is replaced only with `force`.
     """
     require_known(options, audit)
-    request, reading = AuditRequest.from_json({"threshold": threshold, **options}), reading or ReadOptions()
+    request, reading = AuditOptions.from_json({"threshold": threshold, **options}), reading or ReadOptions()
     if queue is not None:
         output_format(queue)
     if out is not None:

@@ -29,7 +29,7 @@ from foldwise.desktop.saved_work import SavedWork, remove_expired
 from foldwise.desktop.terminal import JsonFlag, print_json, say, warn
 from foldwise.desktop.weights.choice import WeightsChoice
 from foldwise.errors import FoldwiseError
-from foldwise.jobs.evaluate import Settings
+from foldwise.jobs.evaluate import EvaluateOptions
 from foldwise.jobs.evaluate.identity import work_title
 from foldwise.splits import Splits
 from foldwise.table import ReadOptions
@@ -100,7 +100,7 @@ def evaluate(
     with spinner("Reading the table"):
         request = Request.of(table, reading, {"target": target, **choices}, weights, settings, splits)
     saved = request.saved.options if request.saved and not request.saved.is_prediction else {}
-    asked = Settings.from_json(overlaid(saved, given))
+    asked = EvaluateOptions.from_json(overlaid(saved, given))
     place.require(asked.precision)
     plan = plan_run(table, request, asked)
     remove_expired()

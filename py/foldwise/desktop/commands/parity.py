@@ -33,7 +33,7 @@ from foldwise.desktop.runners import Plan, plan_run, run_here, run_in_chrome
 from foldwise.desktop.saved_settings import Request
 from foldwise.desktop.terminal import JsonFlag, print_json, print_table, say
 from foldwise.desktop.weights.choice import WeightsChoice
-from foldwise.jobs.evaluate import Settings
+from foldwise.jobs.evaluate import EvaluateOptions
 from foldwise.jobs.parity import Subset, compare, observe
 from foldwise.jobs.question import Question
 from foldwise.learners.lineup import most_inputs
@@ -83,7 +83,7 @@ def parity(
     `precision` applies to WebGPU, or with WASM to the desktop's GPU. The other side keeps 32 bits.
     """
     require_known(choices, parity)
-    settings = Settings.from_json(
+    settings = EvaluateOptions.from_json(
         {
             "models": models,
             "ensemble": ensemble,

@@ -36,7 +36,7 @@ from foldwise.desktop.weights.store import StoredModel
 from foldwise.errors import InputError
 from foldwise.jobs.evaluate import network_kind
 from foldwise.jobs.evaluate.evaluation import has_inputs
-from foldwise.jobs.predict import FillOptions, prepare_to_fill
+from foldwise.jobs.predict import PredictOptions, prepare_to_fill
 from foldwise.jobs.predict.options import saved_options
 from foldwise.jobs.problem import Problem
 from foldwise.splits import Splits
@@ -138,13 +138,13 @@ def predict(
     return result
 
 
-def _options(request: Request, given: Json) -> FillOptions:
+def _options(request: Request, given: Json) -> PredictOptions:
     saved = saved_options(request.saved, request.table) if request.saved else {}
     if any(given[rule] is not None for rule in _RULES):
         saved |= dict.fromkeys(_RULES)
     if given["blend"] is not None:
         saved |= {"model": None, "winner": None}
-    return FillOptions.from_json(overlaid(saved, given))
+    return PredictOptions.from_json(overlaid(saved, given))
 
 
 def _second(rows: TableSource, own: ReadOptions | None, first: ReadOptions) -> Source:
@@ -154,7 +154,7 @@ def _second(rows: TableSource, own: ReadOptions | None, first: ReadOptions) -> S
 
 
 def _model_finder(
-    problem: Problem, options: FillOptions, weights: WeightsChoice
+    problem: Problem, options: PredictOptions, weights: WeightsChoice
 ) -> Callable[[], StoredModel]:
     """Weights that were named are checked at once. The default may need a download, which can wait."""
     find = cache(lambda: choose_models(weights, [network_kind(problem)], warn)[0])

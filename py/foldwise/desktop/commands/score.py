@@ -12,7 +12,7 @@ from foldwise.desktop.commands.score_view import show_scores
 from foldwise.desktop.files import TableSource, conventions_of, load_table
 from foldwise.desktop.progress import spinner
 from foldwise.desktop.terminal import JsonFlag, print_json, warn_of
-from foldwise.jobs.score import ScoreRequest, score_table
+from foldwise.jobs.score import ScoreOptions, score_table
 from foldwise.table import ColumnType, ReadOptions, Table
 
 
@@ -39,7 +39,7 @@ def score(
     """
     require_known(options, score)
     named = {"actual": actual, "predicted": predicted, "probability": probability, "positive": positive}
-    request = ScoreRequest.from_json({**named, "task": task, **options})
+    request = ScoreOptions.from_json({**named, "task": task, **options})
     request.require_columns()
     main, separate, past = load_tables(table, predictions, history, request, reading or ReadOptions())
     return score_table(main, request, predictions=separate, history=past)
@@ -49,7 +49,7 @@ def load_tables(
     table: TableSource,
     predictions: TableSource | None,
     history: TableSource | None,
-    request: ScoreRequest,
+    request: ScoreOptions,
     reading: ReadOptions,
 ) -> tuple[Table, Table | None, Table | None]:
     beside = conventions_of(reading)
@@ -61,7 +61,7 @@ def load_tables(
 
 
 def _load(
-    source: TableSource, reading: ReadOptions, request: ScoreRequest, labels: list[str | None]
+    source: TableSource, reading: ReadOptions, request: ScoreOptions, labels: list[str | None]
 ) -> Table:
     if request.lists_labels:
         as_text: dict[str, ColumnType] = dict.fromkeys(filter(None, labels), "text")

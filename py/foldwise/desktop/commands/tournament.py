@@ -25,8 +25,8 @@ from foldwise.desktop.tournament.roster import Roster
 from foldwise.desktop.tournament.tables import Index, IndexSource
 from foldwise.desktop.weights.choice import WeightsChoice
 from foldwise.errors import InputError, UnavailableError
-from foldwise.jobs.evaluate import Settings
-from foldwise.jobs.evaluate.settings import as_count
+from foldwise.jobs.evaluate import EvaluateOptions
+from foldwise.jobs.evaluate.options import as_count
 from foldwise.jobs.tournament.report import tournament_report
 from foldwise.table.names import find_name
 from foldwise.version import __version__
@@ -65,7 +65,7 @@ def tournament(
     an earlier run on these tables.
     """
     sizes = {"ensemble": ensemble, "context_rows": context_rows, "context_columns": context_columns}
-    settings, threads = Settings.from_json({**sizes, "repeats": repeats}), as_count(threads, "threads")
+    settings, threads = EvaluateOptions.from_json({**sizes, "repeats": repeats}), as_count(threads, "threads")
     if device == "auto":
         raise InputError("A tournament's times must all be of one device. Give --device cpu or gpu.")
     workers = _local_workers(workers, threads, device, scheduler)

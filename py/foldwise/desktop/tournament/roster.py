@@ -15,7 +15,7 @@ from foldwise.desktop.tournament.estimators import estimators_by_kind
 from foldwise.desktop.tournament.recipes import NetworkModel, OwnModel, Recipe
 from foldwise.desktop.weights.choice import KINDS, WeightsChoice, choose_models
 from foldwise.errors import InputError
-from foldwise.jobs.evaluate import Settings, network_kind
+from foldwise.jobs.evaluate import EvaluateOptions, network_kind
 from foldwise.jobs.tournament.contest import Contest, Lack
 from foldwise.jobs.tournament.entrants import Entrant, check_names, own_entrants
 from foldwise.learners.lineup import IN_TIME
@@ -82,7 +82,7 @@ class Roster:
         self,
         choice: WeightsChoice | Sequence[WeightsChoice],
         contests: Sequence[Contest],
-        settings: Settings,
+        settings: EvaluateOptions,
         threads: int,
         device: str,
     ) -> None:

@@ -12,7 +12,7 @@ from foldwise.desktop.split_files import find_splits, load_splits, save_splits
 from foldwise.desktop.terminal import warn
 from foldwise.desktop.tournament.folder import Folder
 from foldwise.errors import InputError
-from foldwise.jobs.evaluate import Settings, check_runnable
+from foldwise.jobs.evaluate import EvaluateOptions, check_runnable
 from foldwise.jobs.planning import prepare
 from foldwise.jobs.problem import without_free_text
 from foldwise.jobs.tournament.contest import Contest
@@ -48,7 +48,7 @@ class Index:
         if splits is None and saved and saved.exists():
             splits = _still_fitting(load_splits(saved), table, entry)
         problem = prepare(table, entry.question, splits)
-        check_runnable(problem, Settings())
+        check_runnable(problem, EvaluateOptions())
         if saved:
             _persist(problem.splits, saved)
         return Contest(entry, without_free_text(problem), repeats)

@@ -2,6 +2,6 @@
 
 from foldwise.jobs.audit.drawing import Drawn, draw_set
 from foldwise.jobs.audit.job import Audit, audit_steps, audit_table
-from foldwise.jobs.audit.request import AuditInputs, AuditRequest
+from foldwise.jobs.audit.options import AuditInputs, AuditOptions
 
-__all__ = ["Audit", "AuditInputs", "AuditRequest", "Drawn", "audit_steps", "audit_table", "draw_set"]
+__all__ = ["Audit", "AuditInputs", "AuditOptions", "Drawn", "audit_steps", "audit_table", "draw_set"]

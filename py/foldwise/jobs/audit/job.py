@@ -18,11 +18,11 @@ from foldwise.jobs.audit.evidence import Descriptions, find_doubts
 from foldwise.jobs.audit.expected import check_expected
 from foldwise.jobs.audit.grading import criterion_json
 from foldwise.jobs.audit.omissions import Omissions
+from foldwise.jobs.audit.options import AuditInputs, AuditOptions
 from foldwise.jobs.audit.plan import Plan
 from foldwise.jobs.audit.planning import make_plan
 from foldwise.jobs.audit.queue import Queue, suspects_json
 from foldwise.jobs.audit.relabel import ONE_SIDED, Relabelling
-from foldwise.jobs.audit.request import AuditInputs, AuditRequest
 from foldwise.jobs.audit.results import Results
 from foldwise.jobs.audit.workload import Workload, read_workload
 from foldwise.jobs.provenance import table_json
@@ -46,11 +46,11 @@ class Audit:
     """None if nothing says when a case passes."""
 
 
-def audit_table(inputs: AuditInputs, request: AuditRequest) -> Audit:
+def audit_table(inputs: AuditInputs, request: AuditOptions) -> Audit:
     return finished(audit_steps(inputs, request))
 
 
-def audit_steps(inputs: AuditInputs, request: AuditRequest) -> Steps[Audit]:
+def audit_steps(inputs: AuditInputs, request: AuditOptions) -> Steps[Audit]:
     plan = make_plan(inputs, request)
     results, findings = Results(plan, plan.table), list(plan.findings)
     yield 0.05
@@ -175,7 +175,7 @@ def _workload(results: Results) -> Workload | None:
     return read_workload(plan.inputs.workload, results.cases.classes, filter(None, columns))
 
 
-def _rates(cases: Cases, workload: Workload | None, request: AuditRequest) -> Steps[Rates]:
+def _rates(cases: Cases, workload: Workload | None, request: AuditOptions) -> Steps[Rates]:
     shares = (
         None if workload is None else np.array([workload.shares.get(name, 0.0) for name in cases.classes])
     )

@@ -12,7 +12,7 @@ from foldwise.jobs.audit.evalset.rates import Rates
 from foldwise.jobs.audit.evalset.rubric import Criterion, Rubric
 from foldwise.jobs.audit.grading import read_grades
 from foldwise.jobs.audit.results import Results
-from foldwise.jobs.score import ScoreRequest
+from foldwise.jobs.score import ScoreOptions
 from foldwise.jobs.score.sheet import Sheet, has_column
 from foldwise.numerics import dot, total
 
@@ -75,7 +75,7 @@ class Omissions:
         unpaired[paired.rows] = False
         yield paired, replace(rubric, criteria=lenient)
         yield (
-            Sheet(table, None, ScoreRequest(), unpaired),
+            Sheet(table, None, ScoreOptions(), unpaired),
             replace(rubric, criteria=tuple(filter(self._is_in_table, lenient))),
         )
 

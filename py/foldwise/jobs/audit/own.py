@@ -8,7 +8,7 @@ import numpy as np
 from foldwise.aliases import Ints, Json, Mask
 from foldwise.errors import InputError
 from foldwise.jobs.audit.columns import with_columns
-from foldwise.jobs.score import ScoreRequest
+from foldwise.jobs.score import ScoreOptions
 from foldwise.jobs.score.cells import all_cells
 from foldwise.jobs.score.multilabel import lists_labels
 from foldwise.jobs.score.sheet import has_column
@@ -64,7 +64,7 @@ def with_classes_as_written(table: Table) -> Table:
     return replace(with_columns(table, columns), findings=standing)
 
 
-def own_request(table: Table, request: ScoreRequest, evaluation: Json | None) -> ScoreRequest:
+def own_request(table: Table, request: ScoreOptions, evaluation: Json | None) -> ScoreOptions:
     columns = request.probability or probability_columns(table)
     positive = (evaluation or {}).get("target", {}).get("positive")
     actual, task = table.column("actual"), None

@@ -4,15 +4,15 @@ from dataclasses import dataclass, field
 
 from foldwise.aliases import Floats, Ints, Mask
 from foldwise.findings import Finding
-from foldwise.jobs.audit.request import AuditInputs, AuditRequest
-from foldwise.jobs.score import ScoreRequest
+from foldwise.jobs.audit.options import AuditInputs, AuditOptions
+from foldwise.jobs.score import ScoreOptions
 from foldwise.table import Column, Table
 
 
 @dataclass(eq=False)
 class Plan:
     inputs: AuditInputs
-    request: AuditRequest
+    request: AuditOptions
     table: Table
     within: Mask | None = None
     """The lines of the chosen model."""
@@ -48,5 +48,5 @@ class Plan:
         return self.inputs.source.row_number(row) if self.inputs.source else row + 2
 
 
-def names_labels(score: ScoreRequest) -> bool:
+def names_labels(score: ScoreOptions) -> bool:
     return bool(score.actual or score.predicted or score.probability or score.feature)

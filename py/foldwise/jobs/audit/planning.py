@@ -7,10 +7,10 @@ from foldwise.findings import Finding
 from foldwise.jobs.audit import own
 from foldwise.jobs.audit.columns import find_column
 from foldwise.jobs.audit.flattered import flattery_doubts
+from foldwise.jobs.audit.options import AuditInputs, AuditOptions
 from foldwise.jobs.audit.plan import Plan, names_labels
-from foldwise.jobs.audit.request import AuditInputs, AuditRequest
 from foldwise.jobs.audit.trials import settle_case
-from foldwise.jobs.score import ScoreRequest
+from foldwise.jobs.score import ScoreOptions
 from foldwise.jobs.score.cells import all_cells
 from foldwise.jobs.score.sheet import has_column
 from foldwise.table.names import fold, quoted
@@ -20,7 +20,7 @@ PASSED_NAMES = ("passed", "pass", "pass fail")
 _FOR_GRADES = ("id", "group", "time", "sample_weight", "level", "resamples", "seed")
 
 
-def make_plan(inputs: AuditInputs, asked: AuditRequest) -> Plan:
+def make_plan(inputs: AuditInputs, asked: AuditOptions) -> Plan:
     plan = Plan(inputs, asked.under(inputs.rubric), inputs.table)
     if inputs.rubric and asked.threshold not in (None, inputs.rubric.threshold):
         message = f"--threshold {asked.threshold:g} overrules the rubric's {inputs.rubric.threshold:g}."
@@ -126,7 +126,7 @@ def _settle_outcome(plan: Plan) -> None:
             "Say what passes: name --actual and --predicted, a column of pass and fail with --passed, "
             "or criteria in --rubric."
         )
-    unset = ScoreRequest().to_json()
+    unset = ScoreOptions().to_json()
     given = [name for name, value in request.score.to_json().items() if value != unset[name]]
     if ignored := [name for name in given if name not in _FOR_GRADES]:
         raise InputError(f"{flag(ignored[0])} does not apply to graded cases. Leave it out.")

@@ -9,8 +9,8 @@ import numpy as np
 from foldwise.aliases import Json
 from foldwise.errors import InputError
 from foldwise.jobs.evaluate.journal import Entry, Journal
+from foldwise.jobs.evaluate.options import EvaluateOptions, baselines_for
 from foldwise.jobs.evaluate.scoring import interval_design
-from foldwise.jobs.evaluate.settings import Settings, baselines_for
 from foldwise.jobs.evaluate.trial import Outcome, Trial
 from foldwise.jobs.evaluate.verdict import Standings
 from foldwise.jobs.evaluate.workload import (
@@ -51,7 +51,7 @@ class Evaluation:
     def __init__(
         self,
         problem: Problem,
-        settings: Settings,
+        settings: EvaluateOptions,
         device: Device,
         network: Network | None,
         memory: dict[Split, Predictions] | None = None,
@@ -205,7 +205,7 @@ class Evaluation:
                 yield from ((done + share) / len(scored) for share in self.resamples[name].steps)
 
 
-def check_runnable(problem: Problem, settings: Settings) -> None:
+def check_runnable(problem: Problem, settings: EvaluateOptions) -> None:
     """Refuse what cannot work, before any weights are fetched or a browser is started."""
     settings = settings.suited_to(problem)
     if settings.compare_random and problem.splits.regime == "iid" and not problem.layout.origin.copies:

@@ -10,9 +10,9 @@ from foldwise.findings import Finding
 from foldwise.jobs.command import command_line
 from foldwise.jobs.evaluate.charts import chart_data
 from foldwise.jobs.evaluate.evaluation import Evaluation
+from foldwise.jobs.evaluate.options import EvaluateOptions
 from foldwise.jobs.evaluate.other_scores import other_scores, with_other_scores
 from foldwise.jobs.evaluate.scoring import headline
-from foldwise.jobs.evaluate.settings import Settings
 from foldwise.jobs.evaluate.trial import Outcome, Trial
 from foldwise.jobs.evaluate.verdict import Compare, Standings
 from foldwise.jobs.evaluate.workload import task_name
@@ -115,7 +115,7 @@ def _without_wild_rows(outcomes: list[Outcome]) -> Json:
 
 def _command(evaluation: Evaluation) -> str | None:
     """With any sampling spelled out, since another device would choose its own."""
-    problem, defaults = evaluation.problem, Settings().suited_to(evaluation.problem).to_json()
+    problem, defaults = evaluation.problem, EvaluateOptions().suited_to(evaluation.problem).to_json()
     if problem.upcoming.are_asked_for and any(each.code in _BY_UPCOMING for each in problem.findings):
         return None
     options = {

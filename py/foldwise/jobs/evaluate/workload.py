@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from foldwise.jobs.evaluate.journal import Inventory
-from foldwise.jobs.evaluate.settings import Settings, baselines_for
+from foldwise.jobs.evaluate.options import EvaluateOptions, baselines_for
 from foldwise.jobs.problem import Problem, Variant
 from foldwise.learners.effort import Effort, Shape, linear_effort, network_passes, trees_effort
 from foldwise.learners.importance import MOST_COPIES, MOST_TRAINING_ROWS
@@ -39,7 +39,7 @@ def importance_task(split: Split) -> str:
 class Workload:
     problems: Sequence[Problem]
     """With only the splits that run."""
-    settings: Settings
+    settings: EvaluateOptions
     lineup: Lineup
     resamples: int | None
 

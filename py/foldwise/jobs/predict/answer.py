@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from foldwise.aliases import Floats, Json, Mask
 from foldwise.jobs.predict.blanks import Blanks
-from foldwise.jobs.predict.options import FillOptions
+from foldwise.jobs.predict.options import PredictOptions
 from foldwise.jobs.predict.threshold import Rule
 from foldwise.jobs.predict.unusual import unusual_reasons
 from foldwise.jobs.problem import Problem
@@ -57,7 +57,7 @@ class Piece:
 @dataclass(frozen=True, eq=False)
 class Answer:
     pieces: tuple[Piece, ...]
-    options: FillOptions
+    options: PredictOptions
 
     @property
     def problem(self) -> Problem:

@@ -10,7 +10,7 @@ from typing import Literal
 
 from foldwise.errors import InputError
 from foldwise.jobs.predict.answer import Answer
-from foldwise.jobs.predict.options import FillOptions
+from foldwise.jobs.predict.options import PredictOptions
 from foldwise.jobs.predict.part import Part
 from foldwise.jobs.problem import Problem
 from foldwise.learners.lineup import IN_TIME
@@ -34,7 +34,7 @@ class Filling:
     def __init__(
         self,
         problems: Sequence[Problem],
-        options: FillOptions,
+        options: PredictOptions,
         device: Device,
         load_network: Callable[[], Awaitable[Network]],
         *,
@@ -89,7 +89,7 @@ class Filling:
 
     def rethreshold(self, threshold: object = None, costs: object = None, top: object = None) -> None:
         rule = {"threshold": threshold, "costs": costs, "top": top}
-        options = FillOptions.from_json(self.asked.to_json() | rule)
+        options = PredictOptions.from_json(self.asked.to_json() | rule)
         self._require_two_classes(options)
         answer = self.answer and replace(self.answer, options=options)
         if answer:
@@ -112,7 +112,7 @@ class Filling:
             async for share in shares:
                 yield share
 
-    def _require_two_classes(self, options: FillOptions) -> None:
+    def _require_two_classes(self, options: PredictOptions) -> None:
         target = self.problem.target
         if options.rule and target.task != "binary" and len(self.problem.splits):
             raise InputError(

@@ -7,7 +7,7 @@ from numbers import Real
 from foldwise.aliases import Json
 from foldwise.errors import InputError
 from foldwise.jobs.choices import choices_json, given_choices, option_names
-from foldwise.jobs.evaluate.settings import as_count, as_level, as_models
+from foldwise.jobs.evaluate.options import as_count, as_level, as_models
 from foldwise.jobs.predict.threshold import Rule
 from foldwise.jobs.saved import SavedSettings
 from foldwise.learners.intervals import DEFAULT_LEVEL
@@ -21,7 +21,7 @@ _COUNTS = ("ensemble", "context_rows", "context_columns", "repeats")
 
 
 @dataclass(frozen=True)
-class FillOptions:
+class PredictOptions:
     """Each but `winner` has the name of its command-line option."""
 
     model: str | None = None
@@ -62,7 +62,7 @@ class FillOptions:
             )
 
     @classmethod
-    def from_json(cls, choices: Json) -> "FillOptions":
+    def from_json(cls, choices: Json) -> "PredictOptions":
         return cls(**given_choices(choices, option_names(cls)))
 
     @property

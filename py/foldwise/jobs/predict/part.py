@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from foldwise.aliases import Json
 from foldwise.findings import Finding
-from foldwise.jobs.evaluate import Evaluation, Settings, check_runnable, full_report
+from foldwise.jobs.evaluate import EvaluateOptions, Evaluation, check_runnable, full_report
 from foldwise.jobs.evaluate.evaluation import has_inputs
-from foldwise.jobs.evaluate.settings import baselines_for
+from foldwise.jobs.evaluate.options import baselines_for
 from foldwise.jobs.evaluate.verdict import is_far_better, judged_score
 from foldwise.jobs.predict.answer import Piece
 from foldwise.jobs.predict.blanks import find_blanks
 from foldwise.jobs.predict.budget import Budget
-from foldwise.jobs.predict.options import FillOptions
+from foldwise.jobs.predict.options import PredictOptions
 from foldwise.jobs.problem import Problem
 from foldwise.learners.lineup import BASELINES, Lineup, Predictions
 from foldwise.learners.tabicl import DEFAULT_MEMBERS, TabICL
@@ -29,13 +29,13 @@ _REPEATS_TO_SETTLE = 4
 
 class Part:
     def __init__(
-        self, problem: Problem, options: FillOptions, device: Device, *, may_threshold: bool
+        self, problem: Problem, options: PredictOptions, device: Device, *, may_threshold: bool
     ) -> None:
         self.problem = problem
         is_possible = len(problem.splits) > 0 and (has_inputs(problem) or options.chosen in BASELINES)
         self.options = options if is_possible else replace(options, model="constant")
         if len(problem.splits):
-            check_runnable(problem, Settings((self.options.chosen,)))
+            check_runnable(problem, EvaluateOptions((self.options.chosen,)))
         self.blanks = find_blanks(problem)
         has_threshold = problem.target.task == "binary" and may_threshold
         if self.options.chosen == "tabicl" and problem.target.task != "regression" and not has_threshold:
@@ -148,7 +148,7 @@ class Part:
         parts = self.options.blend if tabicl else self.options.quick_models
         return Lineup([self.options.chosen], parts, tabicl, self.problem.reach)
 
-    def _settings(self, tabicl: TabICL | None) -> Settings:
+    def _settings(self, tabicl: TabICL | None) -> EvaluateOptions:
         """The chosen model, beside its parts and the baselines."""
         chosen, lineup = self.options.chosen, self._lineup(tabicl)
         parts = lineup.parts if chosen == "blend" else ()
@@ -157,7 +157,7 @@ class Part:
             "context_rows": tabicl.context_rows,
             "context_columns": tabicl.context_columns,
         }
-        return Settings.from_json(
+        return EvaluateOptions.from_json(
             {
                 "models": [*parts, chosen, *baselines_for(self.problem)],
                 "blend": parts or None,

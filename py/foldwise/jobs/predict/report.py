@@ -10,7 +10,7 @@ from foldwise.jobs.evaluate.report import FORMAT
 from foldwise.jobs.evaluate.verdict import TITLES, figure, judged_score, score_in_words
 from foldwise.jobs.predict.answer import Answer
 from foldwise.jobs.predict.filling import Filling
-from foldwise.jobs.predict.options import FillOptions
+from foldwise.jobs.predict.options import PredictOptions
 from foldwise.jobs.predict.part import Part
 from foldwise.jobs.provenance import reading_of, table_json
 from foldwise.jobs.what_ran import sampling_findings, what_ran
@@ -106,7 +106,7 @@ def _as_it_ran(filling: Filling) -> Json:
 
 def _command(filling: Filling) -> str | None:
     main, ran = filling.parts[0], filling.asked.to_json() | _as_it_ran(filling)
-    problem, defaults, written = main.problem, FillOptions().to_json(), main.blanks.table
+    problem, defaults, written = main.problem, PredictOptions().to_json(), main.blanks.table
     ran |= {"model": ran["model"] or ran["winner"], "winner": None}
     options = {
         "rows": None if written is problem.table else written.name,

@@ -9,7 +9,7 @@ import numpy as np
 
 from foldwise.aliases import Floats, Json, Mask
 from foldwise.errors import InputError
-from foldwise.jobs.evaluate.settings import as_count
+from foldwise.jobs.evaluate.options import as_count
 from foldwise.metrics import describe
 from foldwise.metrics.confusion import Counts
 from foldwise.metrics.thresholds import Ranked

@@ -8,9 +8,9 @@ from foldwise.jobs.score.classes import score_class_sheet
 from foldwise.jobs.score.clusters import score_cluster_sheet
 from foldwise.jobs.score.multilabel import score_label_sheet
 from foldwise.jobs.score.numbers import score_forecast_sheet, score_number_sheet
+from foldwise.jobs.score.options import ScoreOptions
 from foldwise.jobs.score.outcome import Outcome
 from foldwise.jobs.score.rankings import score_ranking_sheet
-from foldwise.jobs.score.request import ScoreRequest
 from foldwise.jobs.score.sheet import Sheet
 from foldwise.jobs.score.task import CLASSES, task_from_options, task_from_values
 from foldwise.metrics import Uncertainty
@@ -38,14 +38,14 @@ class Scored:
 
 
 def score_table(
-    table: Table, request: ScoreRequest, *, predictions: Table | None = None, history: Table | None = None
+    table: Table, request: ScoreOptions, *, predictions: Table | None = None, history: Table | None = None
 ) -> Json:
     """The predictions are in `table` unless they have their own. `history` has a forecast's training rows."""
     return finished(score_steps(table, request, predictions=predictions, history=history))
 
 
 def score_steps(
-    table: Table, request: ScoreRequest, *, predictions: Table | None = None, history: Table | None = None
+    table: Table, request: ScoreOptions, *, predictions: Table | None = None, history: Table | None = None
 ) -> Steps[Json]:
     sheet = Sheet(table, predictions, request)
     scores = yield from scores_json(score_sheet(sheet, history))

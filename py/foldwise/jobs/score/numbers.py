@@ -7,8 +7,8 @@ import numpy as np
 from foldwise.aliases import Floats, Mask
 from foldwise.errors import InputError
 from foldwise.jobs.score.cells import Cells, all_cells, keys
+from foldwise.jobs.score.options import ScoreOptions
 from foldwise.jobs.score.outcome import Outcome, score_rows
-from foldwise.jobs.score.request import ScoreRequest
 from foldwise.jobs.score.sheet import Sheet
 from foldwise.metrics import History, NumberPredictions, headline_for_numbers
 from foldwise.metrics.inputs import Labels
@@ -48,7 +48,7 @@ def score_forecast_sheet(sheet: Sheet, history: Table | None) -> Outcome:
 class Timeline:
     """A table's rows in order of series, then time."""
 
-    def __init__(self, table: Table, request: ScoreRequest) -> None:
+    def __init__(self, table: Table, request: ScoreOptions) -> None:
         def cells(name: str) -> Cells:
             return all_cells(table, table.column(name))
 

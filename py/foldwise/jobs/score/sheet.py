@@ -9,7 +9,7 @@ from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.jobs.score.cells import Cells, where
 from foldwise.jobs.score.join import NO_PARTNER, Join
-from foldwise.jobs.score.request import ScoreRequest
+from foldwise.jobs.score.options import ScoreOptions
 from foldwise.table import Table
 from foldwise.table.labels import ROWS_KEPT, counted
 from foldwise.table.names import fold
@@ -22,7 +22,7 @@ class Sheet:
     """
 
     def __init__(
-        self, table: Table, predictions: Table | None, request: ScoreRequest, within: Mask | None = None
+        self, table: Table, predictions: Table | None, request: ScoreOptions, within: Mask | None = None
     ) -> None:
         self._within = np.ones(table.rows, dtype=bool) if within is None else within
         self.table, self.predictions, self.request = table, predictions or table, request

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from foldwise.errors import InputError
-from foldwise.jobs.evaluate.settings import as_models
+from foldwise.jobs.evaluate.options import as_models
 from foldwise.learners.lineup import IN_TIME, LEARNED, MODELS
 
 DEFAULT_MODELS = tuple(name for name in MODELS if name not in IN_TIME)

@@ -10,9 +10,9 @@ from foldwise.jobs.audit.evalset.cases import TRIAL_RULES
 from foldwise.jobs.audit.evalset.rubric import Rubric, as_rate
 from foldwise.jobs.audit.workload import WorkloadSource
 from foldwise.jobs.choices import given_choices, option_names
-from foldwise.jobs.score import ScoreRequest
+from foldwise.jobs.score import ScoreOptions
 from foldwise.jobs.score.cells import as_number
-from foldwise.jobs.score.request import several
+from foldwise.jobs.score.options import several
 from foldwise.metrics.intervals import LEVEL
 from foldwise.table import Table
 from foldwise.table.names import quoted
@@ -39,10 +39,10 @@ class AuditInputs:
 
 
 @dataclass(frozen=True)
-class AuditRequest:
+class AuditOptions:
     """Each choice has the name of its command-line option."""
 
-    score: ScoreRequest = field(default_factory=ScoreRequest)
+    score: ScoreOptions = field(default_factory=ScoreOptions)
     threshold: float | None = None
     kind: str | None = None
     case: str | None = None
@@ -72,11 +72,11 @@ class AuditRequest:
             raise InputError(f'--trials takes one of {quoted([*TRIAL_RULES, "none"])}, not "{self.trials}".')
 
     @classmethod
-    def from_json(cls, choices: Json) -> "AuditRequest":
+    def from_json(cls, choices: Json) -> "AuditOptions":
         """The options of the audit and of `score`, side by side."""
-        own, shared = option_names(cls)[1:], option_names(ScoreRequest)
+        own, shared = option_names(cls)[1:], option_names(ScoreOptions)
         given = given_choices(choices, [*own, *shared])
-        score = ScoreRequest(**{name: value for name, value in given.items() if name in shared})
+        score = ScoreOptions(**{name: value for name, value in given.items() if name in shared})
         return cls(score, **{name: value for name, value in given.items() if name in own})
 
     def to_json(self) -> Json:
@@ -88,7 +88,7 @@ class AuditRequest:
         """A lower level would narrow the interval, and let a weaker result through the gate."""
         return max(self.score.level, LEVEL)
 
-    def under(self, rubric: Rubric | None) -> "AuditRequest":
+    def under(self, rubric: Rubric | None) -> "AuditOptions":
         """With the rubric's settings where no option overrules them."""
         if rubric is None:
             return self

@@ -20,7 +20,7 @@ QUICK_MEMBERS = 2
 
 
 @dataclass(frozen=True)
-class Settings:
+class EvaluateOptions:
     """Each has the name of its command-line option."""
 
     models: tuple[str, ...] = MODELS
@@ -47,7 +47,7 @@ class Settings:
                 object.__setattr__(self, option, as_count(value, option))
 
     @classmethod
-    def from_json(cls, choices: Json) -> "Settings":
+    def from_json(cls, choices: Json) -> "EvaluateOptions":
         return cls(**given_choices(choices, option_names(cls)))
 
     @property
@@ -76,7 +76,7 @@ class Settings:
         """How many of the ensemble a quick run takes, if that is not all."""
         return QUICK_MEMBERS if self.quick and self.needs_network and self.ensemble > QUICK_MEMBERS else None
 
-    def suited_to(self, problem: Problem) -> "Settings":
+    def suited_to(self, problem: Problem) -> "EvaluateOptions":
         """All models means those that apply, and a quick run that would leave nothing out is the full one."""
         has_repeats = self.repeats != 1 and (problem.splits.repeats > 1 or self.compare_random)
         if self.quick and not (has_repeats or self.averaged):

@@ -37,7 +37,7 @@ _SEEDS = 1 << 32
 
 
 @dataclass(frozen=True)
-class ScoreRequest:
+class ScoreOptions:
     """Each choice has the name of its command-line option. Text names a column, except where noted."""
 
     actual: str | None = None
@@ -99,7 +99,7 @@ class ScoreRequest:
         return self.task == "multilabel" or bool(self.label_separator)
 
     @classmethod
-    def from_json(cls, choices: Json) -> "ScoreRequest":
+    def from_json(cls, choices: Json) -> "ScoreOptions":
         return cls(**given_choices(choices, option_names(cls)))
 
     def to_json(self) -> Json:
