@@ -5,7 +5,7 @@ import json
 import numpy as np
 
 from foldwise.jobs.audit import AuditInputs, AuditOptions, audit_table
-from foldwise.jobs.audit.evalset.rubric import parse_rubric
+from foldwise.jobs.audit.rubric import parse_rubric
 from foldwise.numerics import exp, row_totals
 from foldwise.table import Column, Table, read_table
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from foldwise import InputError
-from foldwise.jobs.audit import draw_set
-from foldwise.jobs.audit.evalset.composition import quotas
 from foldwise.jobs.audit.workload import read_workload
+from foldwise.jobs.draw import draw_set
+from foldwise.jobs.draw.job import quotas
 from foldwise.table import read_table
 from tests.audit.sheets import audit, graded, table
 

@@ -3,8 +3,8 @@
 import pytest
 
 from foldwise import InputError
-from foldwise.jobs.audit import draw_set
 from foldwise.jobs.audit.workload import read_workload
+from foldwise.jobs.draw import draw_set
 from tests.audit.sheets import audit, audited, table
 
 SAFE = 'threshold = 0.85\nblank = "skip"\n[[criteria]]\nname = "safe"\nmaterial = true\n'

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from foldwise import InputError
-from foldwise.jobs.audit.evalset.rubric import format_rubric, parse_rubric, rubric_from_json
+from foldwise.jobs.audit.rubric import format_rubric, parse_rubric, rubric_from_json
 from tests.audit.sheets import audit
 
 SAVED = (Path(__file__).parent / "saved" / "rubric.toml").read_text(encoding="utf-8")

@@ -9,7 +9,7 @@ from html.parser import HTMLParser
 import pytest
 from openpyxl.utils import column_index_from_string
 
-from foldwise.jobs.sheets.block import Block, with_check
+from foldwise.jobs.sheets.block import CellBlock, with_check
 from foldwise.jobs.sheets.clipboard import as_html, as_text
 from foldwise.jobs.sheets.copying import copied
 from foldwise.jobs.sheets.export import Displayed, find_tab
@@ -117,7 +117,7 @@ def test_text_stays_text():
         "<img src=x>",
         "plain",
     )
-    block = Block(0, {0: texts}, None, len(texts), ())
+    block = CellBlock(0, {0: texts}, None, len(texts), ())
     assert lines_of(as_text(block)) == [[f"'{text}" for text in texts[:8]] + list(texts[8:])]
     cells = Cells(html := as_html(block))
     assert cells.rows == [list(texts)]
@@ -129,7 +129,7 @@ def test_text_stays_text():
 def test_the_check_is_a_formula_on_a_cell_that_only_its_row_has():
     rows = [["x", "y"], ['say "hi"', 1], ["twin", -2.5], ["Twin", 7], ["twin", 1], ["=1", 1]]
     grid = tab_of(Sheet(0, "A", rows)).grid
-    block = Block(2, dict.fromkeys(range(6), ("new",)), 0, 1, ())
+    block = CellBlock(2, dict.fromkeys(range(6), ("new",)), 0, 1, ())
     assert [
         line.split("\t")[1] for line in as_text(with_check(block, grid, as_formulas=True)).split("\n")
     ] == [

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from foldwise.errors import InputError
-from foldwise.jobs.sheets.predictions import Predictions
+from foldwise.jobs.sheets.predictions import SheetPredictions
 from foldwise.jobs.sheets.realigning import changed_rows, realigned
 from foldwise.table import read_rows
 from foldwise.table.grid import GridBuilder
@@ -23,7 +23,7 @@ def model(row):
 
 def predictions_of(data, predict=lambda _, row: model(row)):
     by_row = {at: cells for at, row in enumerate(data, 1) if (cells := predict(at, row))}
-    return Predictions(read_rows(HEADER, data, "table").origin, ("y_predicted",), by_row, (), DECIDING)
+    return SheetPredictions(read_rows(HEADER, data, "table").origin, ("y_predicted",), by_row, (), DECIDING)
 
 
 def grid_of(lines):

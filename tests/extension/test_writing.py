@@ -6,8 +6,8 @@ import pytest
 
 from foldwise.errors import InputError
 from foldwise.jobs.sheets import writing
-from foldwise.jobs.sheets.api import PER_MINUTE, Quota, Request
-from foldwise.jobs.sheets.predictions import Predictions
+from foldwise.jobs.sheets.api import PER_MINUTE, ApiRequest, Quota
+from foldwise.jobs.sheets.predictions import SheetPredictions
 from tests.extension.answers import answer_for, tab_of
 from tests.extension.spreadsheets import Formula, Sheet, Spreadsheet, customer_rows, sales_sheet
 
@@ -27,7 +27,7 @@ class Session:
     def __init__(self, answer):
         self.sheet = Sheet(7, "Ann's list", new_rows())
         self.book = Spreadsheet("Book", [Sheet(0, "Other", [["a"]]), self.sheet])
-        self.writing = writing.Writing(Predictions.of(answer), 7, lambda: tab_of(self.sheet))
+        self.writing = writing.Writing(SheetPredictions.of(answer), 7, lambda: tab_of(self.sheet))
         self.writes = []
 
     def run(self, undo=False, after=lambda request: None):
@@ -181,9 +181,9 @@ def test_a_deleted_tab_is_not_swapped_for_another(session):
 def test_no_minute_has_more_reads_than_the_quota():
     quota, now, times = Quota(), 0.0, []
     for _ in range(200):
-        now += quota.seconds_before(Request("read"), now)
+        now += quota.seconds_before(ApiRequest("read"), now)
         times.append(now)
-        assert quota.seconds_before(Request("write"), now) == 0
+        assert quota.seconds_before(ApiRequest("write"), now) == 0
         now += 0.25
     assert min(late - early for early, late in zip(times, times[PER_MINUTE:], strict=False)) == 60
     assert times[PER_MINUTE - 1] < 15

@@ -8,12 +8,13 @@ from foldwise.browser.desks.stepped import SteppedDesk
 from foldwise.browser.downloads import for_download
 from foldwise.browser.forms.checking import likeliest_other
 from foldwise.browser.workspace import MAIN, Workspace, present
-from foldwise.jobs.audit import AuditInputs, AuditOptions, Drawn, audit_steps, draw_set, own
+from foldwise.jobs.audit import AuditInputs, AuditOptions, audit_steps, own
 from foldwise.jobs.audit.corrections import RelabelSource, parse_log
-from foldwise.jobs.audit.evalset.rubric import format_rubric, parse_rubric, rubric_from_json
 from foldwise.jobs.audit.queue import Queue
+from foldwise.jobs.audit.rubric import format_rubric, parse_rubric, rubric_from_json
 from foldwise.jobs.audit.workload import read_workload
 from foldwise.jobs.command import command_of
+from foldwise.jobs.draw import Drawn, draw_set
 from foldwise.steps import Steps
 from foldwise.table import OutputFormat
 from foldwise.table.labels import number_label

@@ -10,7 +10,7 @@ from foldwise.browser.devices import Runner, describe_adapter, open_backend
 from foldwise.browser.models import Model
 from foldwise.browser.turns import Turns
 from foldwise.browser.workspace import Workspace, present
-from foldwise.jobs.benchmark import Benchmark, Step, Subject, as_text, benchmark_report, cases_for
+from foldwise.jobs.benchmark import Benchmark, BenchmarkStep, Subject, as_text, benchmark_report, cases_for
 from foldwise.network.backend import Precision
 from foldwise.network.config import Config
 from foldwise.network.inference import Network, Weights
@@ -28,7 +28,7 @@ class Desk:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._benchmark: Benchmark | None = None
-        self._turns: Turns[Step] | None = None
+        self._turns: Turns[BenchmarkStep] | None = None
         self._adapter: Json = {}
         self._precision: Precision = "fp32"
 

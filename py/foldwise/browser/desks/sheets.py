@@ -14,10 +14,10 @@ from foldwise.browser.models import fetch_bytes
 from foldwise.browser.workspace import Workspace, present
 from foldwise.findings import Finding
 from foldwise.jobs.predict.answer import Answer
-from foldwise.jobs.sheets.api import Quota, Steps
+from foldwise.jobs.sheets.api import Exchange, Quota
 from foldwise.jobs.sheets.copying import copied
 from foldwise.jobs.sheets.export import Displayed, find_tab
-from foldwise.jobs.sheets.predictions import PROVISIONAL, Predictions
+from foldwise.jobs.sheets.predictions import PROVISIONAL, SheetPredictions
 from foldwise.jobs.sheets.tab import Tab
 from foldwise.jobs.sheets.writing import Writing
 
@@ -29,7 +29,7 @@ class Desk:
         self._writing: Writing | None = None
         self._caveats: list[Finding] = []
         self._undoable: dict[str, Writing] = {}
-        self._steps: Steps[tuple[str, Sequence[Finding]]] | None = None
+        self._steps: Exchange[tuple[str, Sequence[Finding]]] | None = None
         self._is_undoing = False
         self._quota = Quota()
 
@@ -59,7 +59,10 @@ class Desk:
         return self._copied is not None and self._copied() is self._fill.answer
 
     def start_writing(self, gid: int | None) -> Json:
-        self._writing, self._is_undoing = Writing(Predictions.of(self._fill.answer), gid, self._taken), False
+        self._writing, self._is_undoing = (
+            Writing(SheetPredictions.of(self._fill.answer), gid, self._taken),
+            False,
+        )
         self._caveats = [PROVISIONAL] if self._fill.is_provisional else []
         return self.resume()
 

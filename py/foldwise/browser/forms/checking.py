@@ -6,8 +6,8 @@ from foldwise.aliases import Json
 from foldwise.errors import InputError
 from foldwise.jobs.audit import own
 from foldwise.jobs.audit.columns import find_column
-from foldwise.jobs.audit.evalset.composition import MIN_CASES
-from foldwise.jobs.audit.planning import PASSED_NAMES
+from foldwise.jobs.audit.composition import MIN_CASES
+from foldwise.jobs.audit.plan import PASSED_NAMES
 from foldwise.jobs.score import ScoreOptions
 from foldwise.jobs.score.cells import all_cells
 from foldwise.jobs.score.guess import guess_pair, guess_probabilities

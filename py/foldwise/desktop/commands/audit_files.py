@@ -23,8 +23,8 @@ from foldwise.errors import InputError
 from foldwise.jobs.audit import Audit
 from foldwise.jobs.audit.columns import find_column
 from foldwise.jobs.audit.corrections import RelabelSource, parse_log
-from foldwise.jobs.audit.evalset.rubric import Rubric, parse_rubric, rubric_from_json
 from foldwise.jobs.audit.own import is_own
+from foldwise.jobs.audit.rubric import Rubric, parse_rubric, rubric_from_json
 from foldwise.jobs.audit.workload import WorkloadSource
 from foldwise.jobs.evaluate.report import FORMAT
 from foldwise.table import ReadOptions, Table

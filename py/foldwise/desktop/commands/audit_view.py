@@ -3,7 +3,7 @@
 from foldwise.aliases import Json
 from foldwise.desktop.commands.score_view import MOST_CLASSES_LISTED, show_scores
 from foldwise.desktop.terminal import print_table, say
-from foldwise.jobs.audit.evalset.phrases import percent
+from foldwise.jobs.audit.wording import percent
 from foldwise.table.labels import counted
 
 MOST_LISTED = 10

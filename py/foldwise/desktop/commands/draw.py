@@ -19,8 +19,8 @@ from foldwise.desktop.files import (
 )
 from foldwise.desktop.progress import spinner
 from foldwise.desktop.terminal import JsonFlag, print_json, print_table, say, warn_of
-from foldwise.jobs.audit import draw_set
-from foldwise.jobs.audit.evalset.phrases import percent
+from foldwise.jobs.audit.wording import percent
+from foldwise.jobs.draw import draw_set
 from foldwise.metrics.resampling import SEED
 from foldwise.table import ReadOptions
 from foldwise.table.labels import counted

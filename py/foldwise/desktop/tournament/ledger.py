@@ -17,7 +17,7 @@ from foldwise.desktop.tournament.store import Store
 from foldwise.desktop.tournament.tables import Submission
 from foldwise.errors import FoldwiseError
 from foldwise.jobs.evaluate import network_kind
-from foldwise.jobs.tournament.contest import Contest, Lack, Played, Result
+from foldwise.jobs.tournament.contest import Contest, Lack, Played, SplitResult
 from foldwise.jobs.tournament.entrants import Entrant
 from foldwise.learners.blend import blend
 from foldwise.learners.learner import Prediction
@@ -69,7 +69,7 @@ class Ledger:
 
     def played(self, contest: Contest) -> Played:
         """Errors and blends are worked out afresh from the kept predictions."""
-        results: dict[str, list[Result | Lack]] = {entrant.name: [] for entrant in self._roster.entrants}
+        results: dict[str, list[SplitResult | Lack]] = {entrant.name: [] for entrant in self._roster.entrants}
         for split in contest.splits:
             made = {player: self._made(contest, split, player) for player in self._roster.players}
             for entrant in self._roster.entrants:
@@ -134,7 +134,7 @@ def _table_digest(contest: Contest) -> str:
     return fingerprint(columns, problem.target.values, len(problem.target.classes), layout)
 
 
-def _judged(contest: Contest, split: Split, prediction: Prediction | Lack) -> Result | Lack:
+def _judged(contest: Contest, split: Split, prediction: Prediction | Lack) -> SplitResult | Lack:
     if isinstance(prediction, Lack):
         return prediction
     try:

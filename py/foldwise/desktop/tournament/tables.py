@@ -16,8 +16,8 @@ from foldwise.jobs.evaluate import EvaluateOptions, check_runnable
 from foldwise.jobs.planning import prepare
 from foldwise.jobs.problem import without_free_text
 from foldwise.jobs.tournament.contest import Contest
-from foldwise.jobs.tournament.index import Entry, parse_index, read_entries
-from foldwise.jobs.tournament.submissions import Line, predictions_of, read_lines
+from foldwise.jobs.tournament.index import IndexEntry, parse_index, read_entries
+from foldwise.jobs.tournament.submissions import SubmittedLine, predictions_of, read_lines
 from foldwise.learners.learner import Prediction
 from foldwise.splits import Split, Splits
 from foldwise.splits.checks import DIGEST_SHOWN, question_differences, table_differences
@@ -31,7 +31,7 @@ Submission = dict[Split, Prediction]
 @dataclass(frozen=True)
 class Index:
     path: Path | None
-    entries: Sequence[Entry]
+    entries: Sequence[IndexEntry]
 
     @classmethod
     def load(cls, source: IndexSource) -> "Index":
@@ -40,7 +40,7 @@ class Index:
         path = Path(source).expanduser()
         return cls(path, parse_index(read_file(path, "the index"), str(path)))
 
-    def contest(self, entry: Entry, folder: Folder, repeats: int | None) -> Contest:
+    def contest(self, entry: IndexEntry, folder: Folder, repeats: int | None) -> Contest:
         """On the splits that the entry names, else those beside the table, in the folder, or new ones."""
         source = self._located(entry.file) if isinstance(entry.file, str) else entry.file
         table, saved = load_table(source, entry.reading), folder.split_file(entry.stem)
@@ -67,7 +67,7 @@ class Index:
     def _located(self, file: str) -> Path:
         return (self.path.parent if self.path else Path()) / Path(file).expanduser()
 
-    def _in_folder(self, name: str, folder: Path) -> Mapping[str, list[Line]]:
+    def _in_folder(self, name: str, folder: Path) -> Mapping[str, list[SubmittedLine]]:
         files = {
             entry.name: path
             for entry in self.entries
@@ -84,7 +84,7 @@ class Index:
             for table, path in files.items()
         }
 
-    def _in_file(self, name: str, path: Path) -> Mapping[str, list[Line]]:
+    def _in_file(self, name: str, path: Path) -> Mapping[str, list[SubmittedLine]]:
         lines, tables = read_lines(read_file(path, "the predictions"), str(path), name), defaultdict(list)
         names = [entry.name for entry in self.entries]
         if "table" not in lines[0].cells and len(names) > 1:
@@ -99,7 +99,7 @@ class Index:
         return tables
 
 
-def _still_fitting(splits: Splits, table: Table, entry: Entry) -> Splits | None:
+def _still_fitting(splits: Splits, table: Table, entry: IndexEntry) -> Splits | None:
     wanted, design = entry.question.layout(table).origin, entry.question.design
     differs = table_differences(splits, wanted) or question_differences(splits, wanted, design)
     return None if differs or splits.design not in (None, design) else splits

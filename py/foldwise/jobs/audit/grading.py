@@ -7,9 +7,10 @@ import numpy as np
 
 from foldwise.aliases import Floats, Json, Mask
 from foldwise.errors import InputError
-from foldwise.jobs.audit.evalset.cases import Cases, Trials
-from foldwise.jobs.audit.evalset.rubric import Criterion, Rubric
-from foldwise.jobs.score.cells import Cells
+from foldwise.jobs.audit.cases import Cases
+from foldwise.jobs.audit.rubric import Criterion, Rubric
+from foldwise.jobs.audit.trials import Trials
+from foldwise.jobs.score.cells import SheetCells
 from foldwise.jobs.score.sheet import Sheet
 from foldwise.numerics import mean
 from foldwise.table.labels import ROWS_KEPT
@@ -101,7 +102,7 @@ def missed_cases(grades: Grades, trials: Trials, rule: str) -> Mask:
     return np.asarray((trials.count(grades.graded) > 0) & ~cleared)
 
 
-def _require_read_as_written(cells: Cells, criterion: Criterion) -> None:
+def _require_read_as_written(cells: SheetCells, criterion: Criterion) -> None:
     lists = (criterion.cleared, criterion.missed, criterion.material)
     listed = _folded(mark for each in lists if isinstance(each, tuple) for mark in each)
     if lost := [mark for mark in cells.column.reading.missing_marks if fold(mark) in listed]:
@@ -113,7 +114,7 @@ def _require_read_as_written(cells: Cells, criterion: Criterion) -> None:
         raise InputError(f'"{cells.name}" mixes units, such as 90% and 9. Write every grade the same way.')
 
 
-def _numbers(cells: Cells, criterion: Criterion) -> Floats:
+def _numbers(cells: SheetCells, criterion: Criterion) -> Floats:
     values = np.full(len(cells.rows), np.nan)
     if not cells.missing.all():
         values[~cells.missing] = cells.only(~cells.missing).numbers()
@@ -126,7 +127,7 @@ def _numbers(cells: Cells, criterion: Criterion) -> Floats:
     return values
 
 
-def _marks(cells: Cells, criterion: Criterion) -> tuple[Mask, Mask]:
+def _marks(cells: SheetCells, criterion: Criterion) -> tuple[Mask, Mask]:
     """A mark that the rubric does not know is refused: it could be a misspelt material one."""
     material = _folded(criterion.material if isinstance(criterion.material, tuple) else ())
     listed = material | _folded(criterion.missed or ())
@@ -137,7 +138,7 @@ def _marks(cells: Cells, criterion: Criterion) -> tuple[Mask, Mask]:
     return _among(cells, missed), _among(cells, material)
 
 
-def _flags(cells: Cells) -> Mask:
+def _flags(cells: SheetCells) -> Mask:
     material = YES | {"material", "x"}
     _require_known(
         cells, material | NO | {"minor"}, "Write yes for a material miss, and no or nothing otherwise."
@@ -145,12 +146,12 @@ def _flags(cells: Cells) -> Mask:
     return _among(cells, material)
 
 
-def _require_known(cells: Cells, known: set[str], remedy: str) -> None:
+def _require_known(cells: SheetCells, known: set[str], remedy: str) -> None:
     unknown = [label for label in cells.labels()[0] if label and fold(label) not in known]
     cells.refuse(_among(cells, _folded(unknown)), f'"{cells.name}" holds {quoted(unknown[:3])}', remedy)
 
 
-def _among(cells: Cells, marks: set[str]) -> Mask:
+def _among(cells: SheetCells, marks: set[str]) -> Mask:
     labels, codes = cells.labels()
     return np.array([fold(label) in marks for label in labels], dtype=bool)[codes]
 

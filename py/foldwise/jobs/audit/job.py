@@ -7,23 +7,23 @@ import numpy as np
 from foldwise.aliases import Json
 from foldwise.errors import InputError
 from foldwise.findings import Finding
-from foldwise.jobs.audit.evalset.cases import Cases
-from foldwise.jobs.audit.evalset.composition import MIN_CASES, Mix, compare_mix
-from foldwise.jobs.audit.evalset.diagnosis import diagnose
-from foldwise.jobs.audit.evalset.label_check import check_labels
-from foldwise.jobs.audit.evalset.labels import Doubts
-from foldwise.jobs.audit.evalset.rates import Rates, estimate_rates
-from foldwise.jobs.audit.evalset.readiness import Gate
-from foldwise.jobs.audit.evidence import Descriptions, find_doubts
+from foldwise.jobs.audit.cases import Cases
+from foldwise.jobs.audit.composition import MIN_CASES, Mix, compare_mix
+from foldwise.jobs.audit.descriptions import Descriptions, find_doubts
+from foldwise.jobs.audit.diagnosis import diagnose
+from foldwise.jobs.audit.doubts import Doubts
 from foldwise.jobs.audit.expected import check_expected
 from foldwise.jobs.audit.grading import criterion_json
+from foldwise.jobs.audit.label_check import check_labels
 from foldwise.jobs.audit.omissions import Omissions
 from foldwise.jobs.audit.options import AuditInputs, AuditOptions
-from foldwise.jobs.audit.plan import Plan
-from foldwise.jobs.audit.planning import make_plan
+from foldwise.jobs.audit.pass_rates import PassRates, estimate_rates
+from foldwise.jobs.audit.plan import AuditPlan, make_plan
 from foldwise.jobs.audit.queue import Queue, suspects_json
-from foldwise.jobs.audit.relabel import ONE_SIDED, Relabelling
+from foldwise.jobs.audit.readiness import Gate
+from foldwise.jobs.audit.relabelling import ONE_SIDED, Relabelling
 from foldwise.jobs.audit.results import Results
+from foldwise.jobs.audit.trials import settle_case
 from foldwise.jobs.audit.workload import Workload, read_workload
 from foldwise.jobs.provenance import table_json
 from foldwise.jobs.score.job import scores_json, sheet_json
@@ -52,6 +52,8 @@ def audit_table(inputs: AuditInputs, request: AuditOptions) -> Audit:
 
 def audit_steps(inputs: AuditInputs, request: AuditOptions) -> Steps[Audit]:
     plan = make_plan(inputs, request)
+    if plan.form != "predictions":
+        settle_case(plan)
     results, findings = Results(plan, plan.table), list(plan.findings)
     yield 0.05
     if results.can_pass:
@@ -147,7 +149,7 @@ def _never_graded(results: Results) -> list[str]:
     ]
 
 
-def _without_passes(plan: Plan, findings: list[Finding]) -> Json:
+def _without_passes(plan: AuditPlan, findings: list[Finding]) -> Json:
     """Numbers without a tolerance, rankings and clusters are only scored."""
     inputs, request = plan.inputs, plan.request
     reason = "Nothing says when a case passes."
@@ -175,7 +177,7 @@ def _workload(results: Results) -> Workload | None:
     return read_workload(plan.inputs.workload, results.cases.classes, filter(None, columns))
 
 
-def _rates(cases: Cases, workload: Workload | None, request: AuditOptions) -> Steps[Rates]:
+def _rates(cases: Cases, workload: Workload | None, request: AuditOptions) -> Steps[PassRates]:
     shares = (
         None if workload is None else np.array([workload.shares.get(name, 0.0) for name in cases.classes])
     )
@@ -197,7 +199,7 @@ def _cases_json(results: Results, omissions: Omissions) -> Json:
     }
 
 
-def _classes_json(cases: Cases, rates: Rates, mixes: list[Mix]) -> list[Json]:
+def _classes_json(cases: Cases, rates: PassRates, mixes: list[Mix]) -> list[Json]:
     present = [
         {"passed": passed, **rate.to_json()}
         for passed, rate in zip(cases.count(cases.passed), rates.by_class, strict=True)

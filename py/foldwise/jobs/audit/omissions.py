@@ -8,10 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from foldwise.aliases import Ints, Json, Mask
-from foldwise.jobs.audit.evalset.rates import Rates
-from foldwise.jobs.audit.evalset.rubric import Criterion, Rubric
 from foldwise.jobs.audit.grading import read_grades
+from foldwise.jobs.audit.pass_rates import PassRates
 from foldwise.jobs.audit.results import Results
+from foldwise.jobs.audit.rubric import Criterion, Rubric
 from foldwise.jobs.score import ScoreOptions
 from foldwise.jobs.score.sheet import Sheet, has_column
 from foldwise.numerics import dot, total
@@ -53,7 +53,7 @@ class Omissions:
             if repeated and each.can_hard_fail and not self._is_in_table(each)
         ]
 
-    def worst_rate(self, rates: Rates) -> float:
+    def worst_rate(self, rates: PassRates) -> float:
         """The aggregate if all of them had failed. A case of unknown class fails where that costs most."""
         cases, (lost, shaken) = self._results.cases, self._lost
         counts = np.array(cases.count(), dtype=np.float64)

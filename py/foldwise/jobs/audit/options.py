@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from foldwise.aliases import Json
 from foldwise.errors import InputError
+from foldwise.jobs.audit.cases import TRIAL_RULES
 from foldwise.jobs.audit.corrections import RelabelSource
-from foldwise.jobs.audit.evalset.cases import TRIAL_RULES
-from foldwise.jobs.audit.evalset.rubric import Rubric, as_rate
+from foldwise.jobs.audit.rubric import Rubric, as_rate
 from foldwise.jobs.audit.workload import WorkloadSource
 from foldwise.jobs.choices import given_choices, option_names
 from foldwise.jobs.score import ScoreOptions

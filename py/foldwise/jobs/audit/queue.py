@@ -7,10 +7,10 @@ import numpy as np
 
 from foldwise.aliases import Json
 from foldwise.errors import InputError
-from foldwise.jobs.audit.evalset.label_check import Review, check_labels
-from foldwise.jobs.audit.evalset.labels import Doubts
-from foldwise.jobs.audit.evidence import Descriptions
-from foldwise.jobs.audit.relabel import Relabelling
+from foldwise.jobs.audit.descriptions import Descriptions
+from foldwise.jobs.audit.doubts import Doubts
+from foldwise.jobs.audit.label_check import Review, check_labels
+from foldwise.jobs.audit.relabelling import Relabelling
 from foldwise.jobs.audit.results import Results
 from foldwise.table import Column, OutputFormat, Written, write_columns
 from foldwise.table.names import unique_names

@@ -7,13 +7,14 @@ import numpy as np
 
 from foldwise.aliases import Floats, Ints, Json, Mask
 from foldwise.errors import InputError
+from foldwise.jobs.audit.cases import Cases
 from foldwise.jobs.audit.columns import find_column
-from foldwise.jobs.audit.evalset.cases import Cases, Trials
-from foldwise.jobs.audit.evalset.rubric import Criterion
 from foldwise.jobs.audit.grading import Grades, missed_cases, read_criterion, read_grades
-from foldwise.jobs.audit.plan import Plan
-from foldwise.jobs.score.cells import Cells
-from foldwise.jobs.score.job import Scored, score_sheet
+from foldwise.jobs.audit.plan import AuditPlan
+from foldwise.jobs.audit.rubric import Criterion
+from foldwise.jobs.audit.trials import Trials
+from foldwise.jobs.score.cells import SheetCells
+from foldwise.jobs.score.job import ScoredSheet, score_sheet
 from foldwise.jobs.score.sheet import Sheet
 from foldwise.jobs.score.vocabulary import in_order
 from foldwise.metrics import ClassPredictions, LabelPredictions, NumberPredictions
@@ -28,16 +29,16 @@ PASS, FAIL = "pass", "fail"
 class Results:
     """`regraded` overrules whether cases pass, by their position among the cases."""
 
-    def __init__(self, plan: Plan, table: Table, regraded: Mapping[int, bool] | None = None) -> None:
+    def __init__(self, plan: AuditPlan, table: Table, regraded: Mapping[int, bool] | None = None) -> None:
         self.plan, self._regraded = plan, regraded or {}
         self.sheet = Sheet(table, plan.inputs.predictions, plan.request.score, plan.within)
-        self.scored: Scored | None = None
+        self.scored: ScoredSheet | None = None
         if plan.form == "grades":
             self.sheet.select()
             self._leave_out_ungraded()
         else:
             self.scored = score_sheet(self.sheet, plan.inputs.history)
-        self.predictions = self.scored.outcome.predictions if self.scored else None
+        self.predictions = self.scored.card.predictions if self.scored else None
         self.trials = self._trials()
         self.grades, self._overall = self._read_grades()
         self._right = self._right_lines()
@@ -116,7 +117,7 @@ class Results:
             if count[case]
         ]
 
-    def scored_once(self) -> Scored | None:
+    def scored_once(self) -> ScoredSheet | None:
         """The metrics with one line for each case."""
         if self.scored is None or self.trials.cases == len(self.sheet.rows):
             return self.scored
@@ -127,7 +128,7 @@ class Results:
             Sheet(self.sheet.table, inputs.predictions, self.sheet.request, within), inputs.history
         )
 
-    def texts(self, cells: Cells) -> list[str]:
+    def texts(self, cells: SheetCells) -> list[str]:
         return cells.only(self.trials.first).texts()
 
     @property
@@ -221,6 +222,6 @@ class Results:
         )
         return self.trials.mean(weights)
 
-    def _require_steady(self, cells: Cells, codes: Positions) -> None:
+    def _require_steady(self, cells: SheetCells, codes: Positions) -> None:
         remedy = "The trials of a case must agree on it. Correct those cells, or check --case."
         cells.refuse(self.trials.differs(codes), f'"{cells.name}" changes within a case', remedy)

@@ -1,16 +1,18 @@
-"""Which rows of a sheet are trials of one case, where no option says so."""
+"""Which rows of a sheet are trials of one case, and how that is told where no option says so."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from foldwise.aliases import Ints
+from foldwise.aliases import Floats, Ints, Mask
 from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.jobs.audit.columns import find_column
-from foldwise.jobs.audit.plan import Plan
+from foldwise.jobs.audit.plan import AuditPlan
 from foldwise.jobs.score.cells import all_cells
 from foldwise.jobs.score.sheet import has_column
+from foldwise.metrics.inputs import Positions
 from foldwise.screening.duplicates import count_repeats, hash_rows
 from foldwise.screening.hints import KEYS, SERIALS, words
 from foldwise.screening.wording import option
@@ -29,7 +31,66 @@ _ROWS_PER_QUESTION = 1.25
 _SEPARATE = "If every row is a case of its own, give --trials none."
 
 
-def settle_case(plan: Plan) -> None:
+@dataclass(frozen=True, eq=False)
+class Trials:
+    """Which case each line of a sheet is a trial of."""
+
+    case_of: Positions
+    order: Positions
+    """The lines, earliest trial first."""
+
+    @classmethod
+    def of(cls, keys: Ints, repeats: Floats | None = None, *, by_key: bool = False) -> "Trials":
+        """Lines with one key are one case, whose trials `repeats` numbers. Cases come as they appear."""
+        _, first, case_of = np.unique(keys, return_index=True, return_inverse=True)
+        if not by_key:
+            case_of = np.argsort(np.argsort(first, kind="stable"), kind="stable")[case_of]
+        return cls(case_of, np.arange(len(keys)) if repeats is None else np.argsort(repeats, kind="stable"))
+
+    @cached_property
+    def first(self) -> Positions:
+        return self.earliest(np.ones(len(self.case_of), dtype=bool))
+
+    @property
+    def cases(self) -> int:
+        return len(self.first)
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """How many trials each case had."""
+        return np.bincount(self.case_of).astype(np.int64)
+
+    def differs(self, codes: Positions) -> Mask:
+        """The lines whose code is not that of their case's first trial."""
+        return np.asarray(codes != codes[self.first][self.case_of])
+
+    def earliest(self, marked: Mask) -> Positions:
+        """The earliest marked line of each case that has one."""
+        lines = self.order[marked[self.order]]
+        return lines[np.unique(self.case_of[lines], return_index=True)[1]]
+
+    def count(self, marked: Mask) -> Ints:
+        return np.bincount(self.case_of[marked], minlength=self.cases).astype(np.int64)
+
+    def combine(self, good: Mask, graded: Mask, rule: str) -> Mask:
+        """Whether each case is good, going by its graded trials. A tie is no majority."""
+        hits, tries = self.count(good & graded), self.count(graded)
+        if rule == "first":
+            lines, outcome = self.earliest(graded), np.zeros(self.cases, dtype=bool)
+            outcome[self.case_of[lines]] = good[lines]
+            return outcome
+        needed = {"all": tries, "majority": tries // 2 + 1, "any": np.ones_like(tries)}[rule]
+        return np.asarray((hits >= needed) & (tries > 0))
+
+    def mean(self, values: Floats) -> Floats:
+        """NaN for a case whose trials are all NaN."""
+        known = ~np.isnan(values)
+        sums = np.bincount(self.case_of[known], values[known], self.cases)
+        counts = self.count(known)
+        return np.asarray(np.where(counts > 0, sums / np.maximum(counts, 1), np.nan))
+
+
+def settle_case(plan: AuditPlan) -> None:
     """Trials counted as cases would narrow every interval, so a sheet that has any must name its cases."""
     request, table, score = plan.request, plan.table, plan.request.score
     if (trial := trial_column(table)) and not trial.is_coded:
@@ -87,7 +148,7 @@ def _are_cases(table: Table, groups: tuple[str, ...], trial: Column) -> bool:
     return bool(columns) and count_repeats(hash_rows([*columns, trial], table.rows)) == 0
 
 
-def _names_cases(plan: Plan, column: Column) -> bool:
+def _names_cases(plan: AuditPlan, column: Column) -> bool:
     """An ID whose rows have different true values names a group, such as a customer, and is taken as one."""
     table, request, score = plan.table, plan.request, plan.request.score
     ids, codes = all_cells(table, column).labels()
@@ -113,7 +174,7 @@ def _names_cases(plan: Plan, column: Column) -> bool:
     return True
 
 
-def _allow_for_unnamed_trials(plan: Plan) -> None:
+def _allow_for_unnamed_trials(plan: AuditPlan) -> None:
     """With no ID and no trial number, trials show only as a column that repeats.
 
     A question becomes a group, whose interval holds whether or not its rows are trials. Any other column
@@ -148,7 +209,7 @@ def _allow_for_unnamed_trials(plan: Plan) -> None:
         return
 
 
-def _unexplained_columns(plan: Plan) -> list[Column]:
+def _unexplained_columns(plan: AuditPlan) -> list[Column]:
     """Those that no option and no criterion of the rubric gives a meaning."""
     request, score, rubric = plan.request, plan.request.score, plan.inputs.rubric
     names = [score.actual, score.predicted, score.time, request.kind, request.passed]

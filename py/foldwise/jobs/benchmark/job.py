@@ -21,7 +21,7 @@ _OVERHEAD_SECONDS = 3.0
 
 
 @dataclass(frozen=True)
-class Step:
+class BenchmarkStep:
     doing: str
     share: float
     is_new: bool = False
@@ -29,7 +29,7 @@ class Step:
 
 
 @dataclass
-class Result:
+class CaseRun:
     case: Case
     status: Literal["waiting", "done", "software", "too_slow", "failed"] = "waiting"
     error: str | None = None
@@ -42,9 +42,9 @@ class Result:
 
 
 @dataclass
-class Outcome:
+class SubjectRun:
     subject: Subject
-    results: list[Result]
+    results: list[CaseRun]
     device: Device | None = None
     usage: Usage | None = None
 
@@ -57,16 +57,16 @@ class Benchmark:
 
         A software adapter runs only the first case, which is to be one of parity.
         """
-        self.outcomes = [Outcome(each, [Result(case) for case in each.cases]) for each in subjects]
+        self.runs = [SubjectRun(each, [CaseRun(case) for case in each.cases]) for each in subjects]
         self.is_software, self.limit, self.is_complete = is_software, limit, False
         self._largest_run: tuple[float, float] | None = None
         """Its operations and its seconds."""
 
-    async def run(self) -> AsyncGenerator[Step]:
-        reached, results = 0.0, [result for outcome in self.outcomes for result in outcome.results]
-        for outcome in self.outcomes:
-            on_the_gpu = self._on_the_gpu(outcome)
-            for stage in (on_the_gpu, self._on_the_reference(outcome)):
+    async def run(self) -> AsyncGenerator[BenchmarkStep]:
+        reached, results = 0.0, [result for tested in self.runs for result in tested.results]
+        for tested in self.runs:
+            on_the_gpu = self._on_the_gpu(tested)
+            for stage in (on_the_gpu, self._on_the_reference(tested)):
                 try:
                     async with aclosing(stage) as steps:
                         async for step in steps:
@@ -76,27 +76,27 @@ class Benchmark:
                 except (UnavailableError, MemoryError) as error:
                     cause = str(error) if isinstance(error, UnavailableError) else "Memory ran out."
                     # Answers that the GPU gave before it failed can still be compared.
-                    _fail(outcome, cause, spare_answered=stage is on_the_gpu)
+                    _fail(tested, cause, spare_answered=stage is on_the_gpu)
         self.is_complete = True
 
-    async def _on_the_gpu(self, outcome: Outcome) -> AsyncGenerator[Step]:
-        name = outcome.subject.weights.name
-        if not self._worth_running(outcome, outcome.results[0]):
-            for result in outcome.results:
-                result.status = outcome.results[0].status
+    async def _on_the_gpu(self, tested: SubjectRun) -> AsyncGenerator[BenchmarkStep]:
+        name = tested.subject.weights.name
+        if not self._worth_running(tested, tested.results[0]):
+            for result in tested.results:
+                result.status = tested.results[0].status
             return
-        yield Step(f"Loading the {name} weights, and checking a known answer", 0.0, is_new=True)
-        async with outcome.subject.open_gpu() as network:
-            for result in outcome.results:
-                if self._worth_running(outcome, result):
+        yield BenchmarkStep(f"Loading the {name} weights, and checking a known answer", 0.0, is_new=True)
+        async with tested.subject.open_gpu() as network:
+            for result in tested.results:
+                if self._worth_running(tested, result):
                     doing = f"The {name} weights on {result.case.title}"
-                    yield Step(doing, 0.0, is_new=True)
+                    yield BenchmarkStep(doing, 0.0, is_new=True)
                     async with aclosing(self._measure(network, result)) as shares:
                         async for share in shares:
-                            yield Step(doing, share)
-                outcome.device, outcome.usage = network.backend.device, network.backend.usage()
+                            yield BenchmarkStep(doing, share)
+                tested.device, tested.usage = network.backend.device, network.backend.usage()
 
-    async def _measure(self, network: Network, result: Result) -> AsyncGenerator[float]:
+    async def _measure(self, network: Network, result: CaseRun) -> AsyncGenerator[float]:
         case = result.case
         folds = case.folds()[: 1 if case.purpose == "parity" else None]
 
@@ -124,13 +124,13 @@ class Benchmark:
         if case.purpose == "speed":
             result.status = "done"
 
-    async def _on_the_reference(self, outcome: Outcome) -> AsyncGenerator[Step]:
-        pending = [(each, each.prediction) for each in outcome.results if each.status == "waiting"]
+    async def _on_the_reference(self, tested: SubjectRun) -> AsyncGenerator[BenchmarkStep]:
+        pending = [(each, each.prediction) for each in tested.results if each.status == "waiting"]
         if not pending:
             return
-        doing = f"The same splits with the {outcome.subject.weights.name} weights on the CPU"
-        yield Step(doing, 0.0, is_new=True)
-        async with outcome.subject.open_reference() as network:
+        doing = f"The same splits with the {tested.subject.weights.name} weights on the CPU"
+        yield BenchmarkStep(doing, 0.0, is_new=True)
+        async with tested.subject.open_reference() as network:
             for result, theirs in pending:
                 assert theirs is not None
                 async with aclosing(_repeat(network, result.case.folds()[0], theirs)) as steps:
@@ -138,21 +138,21 @@ class Benchmark:
                         if isinstance(step, Prediction):
                             result.difference, result.status = _difference(step, theirs), "done"
                         else:
-                            yield Step(doing, step)
+                            yield BenchmarkStep(doing, step)
 
-    def _worth_running(self, outcome: Outcome, result: Result) -> bool:
-        if self.is_software and result is not self.outcomes[0].results[0]:
+    def _worth_running(self, tested: SubjectRun, result: CaseRun) -> bool:
+        if self.is_software and result is not self.runs[0].results[0]:
             result.status = "software"
         elif self._largest_run:
             operations, seconds = self._largest_run
-            growth = result.case.operations(outcome.subject.weights.config) / operations
+            growth = result.case.operations(tested.subject.weights.config) / operations
             if (seconds - _OVERHEAD_SECONDS) * growth > self.limit:
                 result.status = "too_slow"
         return result.status == "waiting"
 
 
-def _fail(outcome: Outcome, error: str, *, spare_answered: bool) -> None:
-    for result in outcome.results:
+def _fail(tested: SubjectRun, error: str, *, spare_answered: bool) -> None:
+    for result in tested.results:
         is_answered = result.case.purpose == "parity" and result.prediction is not None
         if result.status == "waiting" and not (spare_answered and is_answered):
             result.status, result.error = "failed", error

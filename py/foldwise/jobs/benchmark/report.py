@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from statistics import median
 
 from foldwise.aliases import Json
-from foldwise.jobs.benchmark.job import Benchmark, Outcome, Result
+from foldwise.jobs.benchmark.job import Benchmark, CaseRun, SubjectRun
 from foldwise.network.backend import Precision
 from foldwise.network.precision import TOLERANCES
 from foldwise.version import __version__
@@ -14,8 +14,8 @@ _TITLES = {"compact": "Compact weights", "seeded": "Official size, seeded weight
 
 
 def benchmark_report(benchmark: Benchmark, adapter: Json, precision: Precision) -> Json:
-    models = [_model(benchmark, outcome, TOLERANCES[precision]) for outcome in benchmark.outcomes]
-    runtimes = [outcome.device.runtime for outcome in benchmark.outcomes if outcome.device]
+    models = [_model(benchmark, tested, TOLERANCES[precision]) for tested in benchmark.runs]
+    runtimes = [tested.device.runtime for tested in benchmark.runs if tested.device]
     return {
         "format": FORMAT,
         "job": "benchmark",
@@ -48,10 +48,10 @@ def as_text(report: Json) -> str:
     return "\n".join(lines()) + "\n"
 
 
-def _model(benchmark: Benchmark, outcome: Outcome, tolerance: float) -> Json:
-    name, usage = outcome.subject.weights.name, None if benchmark.is_software else outcome.usage
+def _model(benchmark: Benchmark, tested: SubjectRun, tolerance: float) -> Json:
+    name, usage = tested.subject.weights.name, None if benchmark.is_software else tested.usage
     rows: dict[str, list[Json]] = {"parity": [], "speed": []}
-    for result in outcome.results:
+    for result in tested.results:
         case = result.case
         sizes = {"title": case.title, "rows": case.rows, "columns": case.columns, "members": case.members}
         figures = _parity(result, tolerance) if case.purpose == "parity" else _speed(result)
@@ -67,7 +67,7 @@ def _model(benchmark: Benchmark, outcome: Outcome, tolerance: float) -> Json:
     }
 
 
-def _parity(result: Result, tolerance: float) -> Json:
+def _parity(result: CaseRun, tolerance: float) -> Json:
     difference = result.difference
     passed = difference is not None and difference <= tolerance
     summary = "Differs: its outputs cannot be compared."
@@ -81,7 +81,7 @@ def _parity(result: Result, tolerance: float) -> Json:
     }
 
 
-def _speed(result: Result) -> Json:
+def _speed(result: CaseRun) -> Json:
     aim, made = result.case.aim_seconds, result.prediction
     figures: Json = {"split_seconds": [], "seconds": None, "aim_seconds": aim, "meets_aim": None}
     if result.status != "done" or made is None:
@@ -99,7 +99,7 @@ def _speed(result: Result) -> Json:
     return figures | {"meets_aim": seconds <= aim, "summary": summary}
 
 
-def _why_not(result: Result, limit: float) -> str:
+def _why_not(result: CaseRun, limit: float) -> str:
     return {
         "waiting": "Not run.",
         "software": "Left out on a software adapter.",
@@ -109,7 +109,7 @@ def _why_not(result: Result, limit: float) -> str:
 
 
 def _verdict(benchmark: Benchmark, checks: list[Json]) -> Json:
-    errors = (result.error for outcome in benchmark.outcomes for result in outcome.results)
+    errors = (result.error for tested in benchmark.runs for result in tested.results)
     failure, passes = next(filter(None, errors), None), [row["passed"] for row in checks]
     who = "This software adapter" if benchmark.is_software else "This GPU"
     passed: bool | None

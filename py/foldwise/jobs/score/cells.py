@@ -15,7 +15,7 @@ from foldwise.table.options import type_option
 
 
 @dataclass(frozen=True, eq=False)
-class Cells:
+class SheetCells:
     table: Table
     column: Column
     rows: Ints
@@ -28,8 +28,8 @@ class Cells:
     def missing(self) -> Mask:
         return self.column.missing[self.rows]
 
-    def only(self, chosen: Mask | Positions) -> "Cells":
-        return Cells(self.table, self.column, self.rows[chosen])
+    def only(self, chosen: Mask | Positions) -> "SheetCells":
+        return SheetCells(self.table, self.column, self.rows[chosen])
 
     def numbers(self) -> Floats:
         self.require_filled()
@@ -70,8 +70,8 @@ class Cells:
             raise InputError(f"{problem} in {where(self.table, self.rows[wrong])}. {remedy}")
 
 
-def all_cells(table: Table, column: Column) -> Cells:
-    return Cells(table, column, np.arange(table.rows, dtype=np.int64))
+def all_cells(table: Table, column: Column) -> SheetCells:
+    return SheetCells(table, column, np.arange(table.rows, dtype=np.int64))
 
 
 def where(table: Table, rows: Ints) -> str:
@@ -79,7 +79,7 @@ def where(table: Table, rows: Ints) -> str:
     return f"{listed_rows(numbers, len(rows))} of {table.name}"
 
 
-def keys(columns: Sequence[Cells]) -> list[str]:
+def keys(columns: Sequence[SheetCells]) -> list[str]:
     """For each row, its cells in these columns as one text."""
     return [" / ".join(parts) for parts in zip(*(cells.texts() for cells in columns), strict=True)]
 

@@ -7,8 +7,8 @@ import numpy as np
 from foldwise.aliases import Floats
 from foldwise.errors import InputError
 from foldwise.findings import Finding
-from foldwise.jobs.score.cells import Cells
-from foldwise.jobs.score.outcome import Outcome, score_rows
+from foldwise.jobs.score.cells import SheetCells
+from foldwise.jobs.score.scorecard import Scorecard, score_rows
 from foldwise.jobs.score.sheet import Sheet
 from foldwise.jobs.score.vocabulary import Vocabulary
 from foldwise.metrics import ClassPredictions, headline_for_classes
@@ -21,7 +21,7 @@ NEED_PROBABILITIES = ["roc_auc", "pr_auc", "log_loss", "brier"]
 NO_PROBABILITIES = "no probabilities were given (--probability CLASS=COL)"
 
 
-def score_class_sheet(sheet: Sheet) -> Outcome:
+def score_class_sheet(sheet: Sheet) -> Scorecard:
     request, columns = sheet.request, dict(sheet.probability_columns)
     labelled = request.predicted is not None
     if holds_chances_of_one(sheet):
@@ -46,9 +46,9 @@ def score_class_sheet(sheet: Sheet) -> Outcome:
         betas=request.beta,
     )
     headline = headline_for_classes(actual, probabilities=bool(columns), weights=sheet.weights())
-    outcome = score_rows(sheet, predictions, headline)
-    outcome.mark_lacking(NEED_PROBABILITIES, NO_PROBABILITIES)
-    return outcome
+    card = score_rows(sheet, predictions, headline)
+    card.mark_lacking(NEED_PROBABILITIES, NO_PROBABILITIES)
+    return card
 
 
 def holds_chances_of_one(sheet: Sheet) -> bool:
@@ -70,7 +70,7 @@ def columns_by_class(vocabulary: Vocabulary, columns: Mapping[str, str]) -> dict
     return by_class
 
 
-def checked_probabilities(cells: Cells) -> Floats:
+def checked_probabilities(cells: SheetCells) -> Floats:
     values = cells.numbers()
     remedy = "Write percentages with a % sign or as fractions, and turn raw scores into probabilities."
     cells.refuse((values < 0) | (values > 1), f'The probability "{cells.name}" lies outside 0 to 1', remedy)

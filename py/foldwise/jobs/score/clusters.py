@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from foldwise.jobs.score.outcome import Outcome
+from foldwise.jobs.score.scorecard import Scorecard
 from foldwise.jobs.score.sheet import Sheet
 from foldwise.metrics import Uncertainty, score_clusters
 from foldwise.metrics.headline import as_headline
@@ -10,7 +10,7 @@ from foldwise.metrics.headline import as_headline
 NO_INTERVALS = "resampling repeats rows, and a repeated row makes any clustering look better"
 
 
-def score_cluster_sheet(sheet: Sheet) -> Outcome:
+def score_cluster_sheet(sheet: Sheet) -> Scorecard:
     request, weights = sheet.request, sheet.weights()
     if weights is not None and request.sample_weight is not None:
         cells = sheet.either(request.sample_weight)
@@ -35,8 +35,8 @@ def score_cluster_sheet(sheet: Sheet) -> Outcome:
         "clusters": dict(zip(names, np.bincount(clusters, weights).astype(np.int64).tolist(), strict=True))
     }
     uncertainty = Uncertainty({}, {}, {"level": request.level, "method": None, "reason": NO_INTERVALS})
-    outcome = Outcome(scores, uncertainty, as_headline(reasons), details)
-    outcome.mark_lacking(["ari", "mi", "nmi", "ami"], "no true classes were given (--actual)")
+    card = Scorecard(scores, uncertainty, as_headline(reasons), details)
+    card.mark_lacking(["ari", "mi", "nmi", "ami"], "no true classes were given (--actual)")
     by_shape = ["silhouette", "davies_bouldin", "calinski_harabasz", "inertia"]
-    outcome.mark_lacking(by_shape, "the clustered columns were not given (--feature)")
-    return outcome
+    card.mark_lacking(by_shape, "the clustered columns were not given (--feature)")
+    return card

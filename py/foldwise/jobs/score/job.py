@@ -7,10 +7,10 @@ from foldwise.jobs.provenance import table_json
 from foldwise.jobs.score.classes import score_class_sheet
 from foldwise.jobs.score.clusters import score_cluster_sheet
 from foldwise.jobs.score.multilabel import score_label_sheet
-from foldwise.jobs.score.numbers import score_forecast_sheet, score_number_sheet
 from foldwise.jobs.score.options import ScoreOptions
-from foldwise.jobs.score.outcome import Outcome
 from foldwise.jobs.score.rankings import score_ranking_sheet
+from foldwise.jobs.score.regression import score_forecast_sheet, score_number_sheet
+from foldwise.jobs.score.scorecard import Scorecard
 from foldwise.jobs.score.sheet import Sheet
 from foldwise.jobs.score.task import CLASSES, task_from_options, task_from_values
 from foldwise.metrics import Uncertainty
@@ -31,10 +31,10 @@ _SCORERS = {
 
 
 @dataclass(frozen=True)
-class Scored:
+class ScoredSheet:
     task: str
     reason: str
-    outcome: Outcome
+    card: Scorecard
 
 
 def score_table(
@@ -73,35 +73,35 @@ def sheet_json(sheet: Sheet, history: Table | None) -> Json:
     }
 
 
-def scores_json(scored: Scored) -> Steps[Json]:
-    outcome, pending = scored.outcome, scored.outcome.uncertainty
+def scores_json(scored: ScoredSheet) -> Steps[Json]:
+    card, pending = scored.card, scored.card.uncertainty
     uncertainty = pending if isinstance(pending, Uncertainty) else (yield from pending)
     return {
         "task": scored.task,
         "task_reason": scored.reason,
-        "headline": outcome.headline,
-        "metrics": outcome.scores.values,
-        "undefined": outcome.scores.undefined,
-        "notes": outcome.scores.notes,
+        "headline": card.headline,
+        "metrics": card.scores.values,
+        "undefined": card.scores.undefined,
+        "notes": card.scores.notes,
         "intervals": {name: list(interval) for name, interval in uncertainty.intervals.items()},
         "uncertainty": {**uncertainty.settings, "methods": uncertainty.methods},
-        **outcome.details,
+        **card.details,
     }
 
 
-def score_sheet(sheet: Sheet, history: Table | None) -> Scored:
+def score_sheet(sheet: Sheet, history: Table | None) -> ScoredSheet:
     """Settles the task, and narrows the sheet down to the rows that can be scored."""
     sheet.request.require_columns()
     choice = task_from_options(sheet, has_history=history is not None)
     if choice is not None:
         sheet.request.require_suited_to(choice[0])
         if choice[0] == "forecast":
-            return Scored(*choice, score_forecast_sheet(sheet, history))
+            return ScoredSheet(*choice, score_forecast_sheet(sheet, history))
     sheet.select(blank_is_empty=choice is not None and choice[0] == "multilabel")
     task, reason = choice or task_from_values(sheet)
     if task != CLASSES:
         sheet.request.require_suited_to(task)
-        return Scored(task, reason, _SCORERS[task](sheet))
+        return ScoredSheet(task, reason, _SCORERS[task](sheet))
     sheet.request.require_suited_to("multiclass")
-    outcome = score_class_sheet(sheet)
-    return Scored("multiclass" if len(outcome.details["classes"]) > 2 else "binary", reason, outcome)
+    card = score_class_sheet(sheet)
+    return ScoredSheet("multiclass" if len(card.details["classes"]) > 2 else "binary", reason, card)

@@ -5,8 +5,8 @@ import numpy as np
 from foldwise.aliases import Mask
 from foldwise.errors import InputError
 from foldwise.jobs.score import classes as one_class
-from foldwise.jobs.score.cells import Cells
-from foldwise.jobs.score.outcome import Outcome, score_rows
+from foldwise.jobs.score.cells import SheetCells
+from foldwise.jobs.score.scorecard import Scorecard, score_rows
 from foldwise.jobs.score.sheet import Sheet
 from foldwise.jobs.score.vocabulary import Vocabulary, in_order
 from foldwise.metrics import LabelPredictions
@@ -18,7 +18,7 @@ SEPARATORS = ";|,"
 MOST_CELLS = 100_000_000
 
 
-def score_label_sheet(sheet: Sheet) -> Outcome:
+def score_label_sheet(sheet: Sheet) -> Scorecard:
     request = sheet.request
     sides = [sheet.actual(), *([sheet.predicted()] if request.predicted else [])]
     separator = request.label_separator or _separator(sides)
@@ -45,10 +45,10 @@ def score_label_sheet(sheet: Sheet) -> Outcome:
         "f1_macro": "It counts rare labels as much as common ones.",
         "hamming_loss": "It is the share of all yes-or-no answers that are wrong.",
     }
-    outcome = score_rows(sheet, predictions, as_headline(reasons))
-    outcome.mark_lacking(one_class.NEED_PROBABILITIES, one_class.NO_PROBABILITIES)
-    outcome.details["label_separator"] = separator
-    return outcome
+    card = score_rows(sheet, predictions, as_headline(reasons))
+    card.mark_lacking(one_class.NEED_PROBABILITIES, one_class.NO_PROBABILITIES)
+    card.details["label_separator"] = separator
+    return card
 
 
 def lists_labels(column: Column) -> bool:
@@ -62,11 +62,11 @@ def lists_labels(column: Column) -> bool:
     )
 
 
-def listed_labels(cells: Cells, separator: str | None) -> list[str]:
+def listed_labels(cells: SheetCells, separator: str | None) -> list[str]:
     return in_order(_labels(cells, separator or _separator([cells])))
 
 
-def _separator(sides: list[Cells]) -> str:
+def _separator(sides: list[SheetCells]) -> str:
     text = "".join(label for cells in sides for label in cells.labels()[0])
     return next((separator for separator in SEPARATORS if separator in text), SEPARATORS[0])
 
@@ -75,11 +75,11 @@ def _split(cell: str, separator: str) -> list[str]:
     return [label for part in cell.split(separator) if (label := part.strip())]
 
 
-def _labels(cells: Cells, separator: str) -> list[str]:
+def _labels(cells: SheetCells, separator: str) -> list[str]:
     return list(dict.fromkeys(label for cell in cells.labels()[0] for label in _split(cell, separator)))
 
 
-def _indicators(cells: Cells, separator: str, vocabulary: Vocabulary) -> Mask:
+def _indicators(cells: SheetCells, separator: str, vocabulary: Vocabulary) -> Mask:
     position_of = {label: position for position, label in enumerate(vocabulary.classes())}
     distinct, codes = cells.labels()
     marks = np.zeros((len(distinct), len(position_of)), dtype=bool)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from foldwise.jobs.score.outcome import Outcome
+from foldwise.jobs.score.scorecard import Scorecard
 from foldwise.jobs.score.sheet import Sheet
 from foldwise.metrics import RankingPredictions
 from foldwise.metrics.headline import as_headline
@@ -10,7 +10,7 @@ from foldwise.metrics.rankings import DEFAULT_K
 from foldwise.metrics.resampling import bootstrap_steps
 
 
-def score_ranking_sheet(sheet: Sheet) -> Outcome:
+def score_ranking_sheet(sheet: Sheet) -> Scorecard:
     request, actual = sheet.request, sheet.actual()
     relevance, scores, queries = actual.numbers(), sheet.predicted().numbers(), sheet.groups()
     actual.refuse(relevance < 0, f'The relevance "{actual.name}" is negative', "Use 0 for not relevant.")
@@ -29,4 +29,4 @@ def score_ranking_sheet(sheet: Sheet) -> Outcome:
     }
     if len(np.unique(relevance[relevance > 0])) > 1:
         reasons = {"ndcg": "Relevance has grades, and only NDCG tells them apart.", **reasons}
-    return Outcome(ranked.scores(weights), uncertainty, as_headline(reasons), ranked.details(weights))
+    return Scorecard(ranked.scores(weights), uncertainty, as_headline(reasons), ranked.details(weights))

@@ -7,7 +7,7 @@ import numpy as np
 from foldwise.aliases import Floats, Ints, Json, Mask
 from foldwise.errors import InputError
 from foldwise.findings import Finding
-from foldwise.jobs.score.cells import Cells, where
+from foldwise.jobs.score.cells import SheetCells, where
 from foldwise.jobs.score.join import NO_PARTNER, Join
 from foldwise.jobs.score.options import ScoreOptions
 from foldwise.table import Table
@@ -42,16 +42,16 @@ class Sheet:
         self.rows: Ints = np.flatnonzero((self._partners != NO_PARTNER) & self._within).astype(np.int64)
         self.probability_columns = self._probability_columns()
 
-    def actual(self) -> Cells:
+    def actual(self) -> SheetCells:
         assert self.request.actual is not None
         return self._cells(self.table, self.request.actual, self.rows)
 
-    def predicted(self, name: str | None = None) -> Cells:
+    def predicted(self, name: str | None = None) -> SheetCells:
         name = name or self.request.predicted
         assert name is not None
         return self._cells(self.predictions, name, self._partners[self.rows])
 
-    def either(self, name: str) -> Cells:
+    def either(self, name: str) -> SheetCells:
         """A column that describes the rows, from whichever table has it."""
         if has_column(self.predictions, name) and not has_column(self.table, name):
             return self.predicted(name)
@@ -111,7 +111,7 @@ class Sheet:
             self.findings.append(Finding(code, message, rows=tuple(rows[:ROWS_KEPT].tolist())))
             self.rows = self.rows[~marked]
 
-    def _drop_blank_predictions(self, cells: Cells) -> None:
+    def _drop_blank_predictions(self, cells: SheetCells) -> None:
         if not self.request.skip_blank:
             cells.require_filled("Fill in those predictions, or score the other rows with --skip-blank.")
         self._report_blanks("blank_prediction", cells.name, cells.table, cells.rows[cells.missing])
@@ -122,10 +122,10 @@ class Sheet:
             message = f'Left out {counted(len(rows), "row")} where "{name}" is blank: {where(table, rows)}.'
             self.findings.append(Finding(code, message, name, rows=tuple(rows[:ROWS_KEPT].tolist())))
 
-    def _cells(self, table: Table, name: str, rows: Ints) -> Cells:
+    def _cells(self, table: Table, name: str, rows: Ints) -> SheetCells:
         column = table.column(name)
         self.columns_read.add(column.name)
-        return Cells(table, column, rows)
+        return SheetCells(table, column, rows)
 
     def _pair_by_position(self) -> None:
         ours, theirs = self.table, self.predictions

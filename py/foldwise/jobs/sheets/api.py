@@ -16,7 +16,7 @@ Values = list[list[Any]]
 
 
 @dataclass(frozen=True)
-class Request:
+class ApiRequest:
     kind: Literal["read", "write", "export"]
     """An export is not of the API: the panel downloads the tab again."""
     path: str = ""
@@ -26,11 +26,11 @@ class Request:
 
 
 Result = TypeVar("Result")
-Steps = Generator[Request, Json, Result]
+Exchange = Generator[ApiRequest, Json, Result]
 
 
 @dataclass(frozen=True)
-class Sheet:
+class TabProperties:
     id: int
     title: str
     rows: int
@@ -40,34 +40,34 @@ class Sheet:
         return "'{}'!{}".format(self.title.replace("'", "''"), cells)
 
 
-def find_sheet(gid: int | None) -> Steps[Sheet]:
+def find_sheet(gid: int | None) -> Exchange[TabProperties]:
     """An address without a gid shows the first tab that is not hidden."""
-    reply = yield Request("read", query=(("fields", "sheets.properties"),))
+    reply = yield ApiRequest("read", query=(("fields", "sheets.properties"),))
     for each in (sheet["properties"] for sheet in reply["sheets"]):
         if each.get("sheetId", 0) == gid or (gid is None and not each.get("hidden")):
             size = each["gridProperties"]
-            return Sheet(each.get("sheetId", 0), each["title"], size["rowCount"], size["columnCount"])
+            return TabProperties(each.get("sheetId", 0), each["title"], size["rowCount"], size["columnCount"])
     raise InputError("The tab has been deleted.")
 
 
-def read(sheet: Sheet, *spans: str) -> Steps[list[Values]]:
+def read(sheet: TabProperties, *spans: str) -> Exchange[list[Values]]:
     """Formulas rather than their results, since one that shows nothing still fills its cell."""
     query = (*(("ranges", sheet.range(span)) for span in spans), ("valueRenderOption", "FORMULA"))
-    reply = yield Request("read", "/values:batchGet", query)
+    reply = yield ApiRequest("read", "/values:batchGet", query)
     return [each.get("values", []) for each in reply["valueRanges"]]
 
 
-def write(sheet: Sheet, span: str, values: Values) -> Steps[None]:
+def write(sheet: TabProperties, span: str, values: Values) -> Exchange[None]:
     """RAW keeps text from being run or parsed. A cell whose value is null is not touched."""
     body = {"valueInputOption": "RAW", "data": [{"range": sheet.range(span), "values": values}]}
-    yield Request("write", "/values:batchUpdate", body=body)
+    yield ApiRequest("write", "/values:batchUpdate", body=body)
 
 
-def clear(sheet: Sheet, spans: list[str]) -> Steps[None]:
-    yield Request("write", "/values:batchClear", body={"ranges": [sheet.range(span) for span in spans]})
+def clear(sheet: TabProperties, spans: list[str]) -> Exchange[None]:
+    yield ApiRequest("write", "/values:batchClear", body={"ranges": [sheet.range(span) for span in spans]})
 
 
-def make_room(sheet: Sheet, rows: int, columns: int) -> Steps[None]:
+def make_room(sheet: TabProperties, rows: int, columns: int) -> Exchange[None]:
     lacking = {"ROWS": rows - sheet.rows, "COLUMNS": columns - sheet.columns}
     requests = [
         {"appendDimension": {"sheetId": sheet.id, "dimension": dimension, "length": length}}
@@ -75,7 +75,7 @@ def make_room(sheet: Sheet, rows: int, columns: int) -> Steps[None]:
         if length > 0
     ]
     if requests:
-        yield Request("write", ":batchUpdate", body={"requests": requests})
+        yield ApiRequest("write", ":batchUpdate", body={"requests": requests})
 
 
 class Quota:
@@ -84,7 +84,7 @@ class Quota:
     def __init__(self) -> None:
         self._sent: deque[float] = deque(maxlen=PER_MINUTE)
 
-    def seconds_before(self, request: Request, now: float) -> float:
+    def seconds_before(self, request: ApiRequest, now: float) -> float:
         if request.kind != "read":
             return 0
         wait = max(0, self._sent[0] + 60 - now) if len(self._sent) == PER_MINUTE else 0

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from foldwise.findings import Finding
-from foldwise.jobs.sheets.predictions import Cell, Predictions, is_native
+from foldwise.jobs.sheets.predictions import Cell, SheetPredictions, is_native
 from foldwise.jobs.sheets.realigning import Placement
 from foldwise.table.grid import Grid
 from foldwise.table.labels import counted
@@ -26,7 +26,7 @@ class Formula:
 
 
 @dataclass(frozen=True)
-class Block:
+class CellBlock:
     column: int
     rows: dict[int, tuple[Cell | Formula, ...]]
     """By position in the sheet. Those between them are blank."""
@@ -47,7 +47,7 @@ class Block:
         return f"{first}{first_row + 1}:{last}{last_row + 1}"
 
 
-def block_of(predictions: Predictions, placement: Placement, grid: Grid, column: int) -> Block:
+def block_of(predictions: SheetPredictions, placement: Placement, grid: Grid, column: int) -> CellBlock:
     rows: dict[int, tuple[Cell | Formula, ...]] = dict(placement.by_row)
     rows |= dict(enumerate(predictions.future, len(grid)))
     findings, header_row = list(placement.findings), placement.header_row
@@ -62,10 +62,10 @@ def block_of(predictions: Predictions, placement: Placement, grid: Grid, column:
     if predictions.future:
         message = f"The forecast’s {counted(len(predictions.future), 'row')} start in row {len(grid) + 1}."
         findings.append(Finding("future_rows", message))
-    return Block(column, dict(sorted(rows.items())), header_row, len(predictions.names), tuple(findings))
+    return CellBlock(column, dict(sorted(rows.items())), header_row, len(predictions.names), tuple(findings))
 
 
-def with_check(block: Block, grid: Grid, *, as_formulas: bool) -> Block:
+def with_check(block: CellBlock, grid: Grid, *, as_formulas: bool) -> CellBlock:
     """Adds a column that repeats a cell which only its row has, or a formula that looks for it there."""
     checked = [row for row in block.rows if row != block.header_row and row < len(grid)]
     marks = _marks(grid, checked)

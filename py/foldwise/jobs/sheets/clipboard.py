@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from html import escape
 
-from foldwise.jobs.sheets.block import Block, Formula
+from foldwise.jobs.sheets.block import CellBlock, Formula
 from foldwise.jobs.sheets.predictions import Cell
 from foldwise.table.grid import spell
 
@@ -15,11 +15,11 @@ _KEEP_SPACES = "white-space:pre-wrap"
 _EXCEL_TEXT = f"mso-number-format:'\\@';{_KEEP_SPACES}"
 
 
-def as_text(block: Block, decimal: str = ".") -> str:
+def as_text(block: CellBlock, decimal: str = ".") -> str:
     return "\n".join("\t".join(_text(cell, decimal) for cell in row) for row in _rows(block))
 
 
-def as_html(block: Block, decimal: str = ".", *, for_google: bool = False) -> str:
+def as_html(block: CellBlock, decimal: str = ".", *, for_google: bool = False) -> str:
     """Excel reads `x:num` and the style. Google Sheets may no longer read its `data-sheets` attributes,
     so for it each cell also shows what one would type."""
     rows = "".join(
@@ -29,7 +29,7 @@ def as_html(block: Block, decimal: str = ".", *, for_google: bool = False) -> st
     return f'<meta charset="utf-8"><google-sheets-html-origin>{table}</google-sheets-html-origin>'
 
 
-def _rows(block: Block) -> Iterator[tuple[Cell | Formula, ...]]:
+def _rows(block: CellBlock) -> Iterator[tuple[Cell | Formula, ...]]:
     return (block.rows.get(row, (None,) * block.width) for row in range(block.height))
 
 

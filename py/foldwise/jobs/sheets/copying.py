@@ -3,9 +3,9 @@
 from foldwise.aliases import Json
 from foldwise.findings import Finding
 from foldwise.jobs.predict.answer import Answer
-from foldwise.jobs.sheets.block import Block, block_of, with_check
+from foldwise.jobs.sheets.block import CellBlock, block_of, with_check
 from foldwise.jobs.sheets.clipboard import as_html, as_text
-from foldwise.jobs.sheets.predictions import PROVISIONAL, Predictions
+from foldwise.jobs.sheets.predictions import PROVISIONAL, SheetPredictions
 from foldwise.jobs.sheets.realigning import as_read, realigned
 from foldwise.jobs.sheets.tab import Tab
 from foldwise.table.names import column_letters
@@ -33,7 +33,7 @@ def copied(
 
     `usual_decimal` is that of the user's language, for a tab that does not show its own.
     """
-    predictions, output = Predictions.of(answer), Output.of(answer.blanks.table, {})
+    predictions, output = SheetPredictions.of(answer), Output.of(answer.blanks.table, {})
     if tab is None:
         grid, warnings = predictions.grid, [_NOT_READ_AGAIN]
         block = block_of(predictions, as_read(predictions), grid, output.width)
@@ -56,7 +56,7 @@ def copied(
     }
 
 
-def _how_to_paste(block: Block, tab: Tab | None, sheet: str | None) -> tuple[str, str]:
+def _how_to_paste(block: CellBlock, tab: Tab | None, sheet: str | None) -> tuple[str, str]:
     """A paste makes a Google Sheet grow, but must start in a cell that exists. No export tells which do."""
     last = column_letters(block.column - 1)
     inserting = f"right-click the letter {last} above the cells, and choose “Insert 1 column right”."

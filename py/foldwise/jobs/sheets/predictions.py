@@ -27,7 +27,7 @@ _TRUTHS = {"true": True, "false": False}
 
 
 @dataclass(frozen=True, eq=False)
-class Predictions:
+class SheetPredictions:
     origin: Origin
     names: tuple[str, ...]
     by_row: dict[int, Cells]
@@ -38,7 +38,7 @@ class Predictions:
     """The positions of the target and of the columns that the models read."""
 
     @classmethod
-    def of(cls, answer: Answer) -> "Predictions":
+    def of(cls, answer: Answer) -> "SheetPredictions":
         table, target = answer.blanks.table, answer.problem.target.name
         origin = Output.of(table, {}).origin
         columns: dict[str, list[Cell]] = {

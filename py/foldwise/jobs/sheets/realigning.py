@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from foldwise.errors import InputError
 from foldwise.findings import Finding
-from foldwise.jobs.sheets.predictions import Cell, Cells, Predictions, cells_at
+from foldwise.jobs.sheets.predictions import Cell, Cells, SheetPredictions, cells_at
 from foldwise.table.grid import Grid
 from foldwise.table.labels import counted, listed_rows
 from foldwise.table.names import quoted
@@ -25,11 +25,11 @@ class Placement:
     findings: tuple[Finding, ...] = ()
 
 
-def as_read(predictions: Predictions) -> Placement:
+def as_read(predictions: SheetPredictions) -> Placement:
     return Placement(predictions.header_row, predictions.by_row)
 
 
-def changed_rows(predictions: Predictions, now: Grid) -> list[int]:
+def changed_rows(predictions: SheetPredictions, now: Grid) -> list[int]:
     """Their numbers. Notes around the table do not count, as they often tell the time."""
     then, notes = predictions.grid, set(predictions.rows_that_are(Role.ABOVE, Role.BELOW))
     positions = range(max(int(then.widths.max()), int(now.widths.max())))
@@ -40,7 +40,7 @@ def changed_rows(predictions: Predictions, now: Grid) -> list[int]:
     ]
 
 
-def realigned(predictions: Predictions, now: Grid) -> Placement:
+def realigned(predictions: SheetPredictions, now: Grid) -> Placement:
     """Rows are known by all their cells, or failing that by those that decide a prediction."""
     header_row, moved_to = _find_columns(predictions, now)
     sought = predictions.rows_that_are(Role.DATA)
@@ -63,7 +63,7 @@ def realigned(predictions: Predictions, now: Grid) -> Placement:
     return Placement(header_row, by_row, tuple(_findings(has_moved, lost)))
 
 
-def _find_columns(predictions: Predictions, now: Grid) -> tuple[int | None, dict[int, int]]:
+def _find_columns(predictions: SheetPredictions, now: Grid) -> tuple[int | None, dict[int, int]]:
     """The header's row, and where each of the table's columns that is left has gone."""
     positions, old_row = list(predictions.origin.layout.headings), predictions.header_row
     if old_row is None:
@@ -102,7 +102,7 @@ def _by_content(
     return groups
 
 
-def _shared_out(predictions: Predictions, old_rows: list[int], new_rows: list[int]) -> dict[int, Cells]:
+def _shared_out(predictions: SheetPredictions, old_rows: list[int], new_rows: list[int]) -> dict[int, Cells]:
     """Among rows that look alike."""
     given = [predictions.by_row.get(row) for row in old_rows]
     if old_rows != new_rows:

@@ -14,9 +14,9 @@ from typing import Any
 from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.jobs.sheets import api
-from foldwise.jobs.sheets.api import Request, Sheet, Steps, Values
-from foldwise.jobs.sheets.block import Block, block_of
-from foldwise.jobs.sheets.predictions import Predictions
+from foldwise.jobs.sheets.api import ApiRequest, Exchange, TabProperties, Values
+from foldwise.jobs.sheets.block import CellBlock, block_of
+from foldwise.jobs.sheets.predictions import SheetPredictions
 from foldwise.jobs.sheets.realigning import as_read, changed_rows
 from foldwise.jobs.sheets.tab import Tab
 from foldwise.table.labels import listed_rows
@@ -34,7 +34,7 @@ _INSTEAD = (
 
 
 class Writing:
-    def __init__(self, predictions: Predictions, gid: int | None, exported: Callable[[], Tab]) -> None:
+    def __init__(self, predictions: SheetPredictions, gid: int | None, exported: Callable[[], Tab]) -> None:
         self._predictions, self._gid, self._exported = predictions, gid, exported
         self._block = self._block_at(int(predictions.grid.widths.max()))
         self._batches = list(_batches(self._block))
@@ -53,7 +53,7 @@ class Writing:
         """A batch whose reply was lost may have been written."""
         return self._sent > 0
 
-    def steps(self) -> Steps[tuple[str, Sequence[Finding]]]:
+    def steps(self) -> Exchange[tuple[str, Sequence[Finding]]]:
         sheet = yield from api.find_sheet(self._gid)
         if not self._is_checked:
             yield from self._check_unchanged(sheet)
@@ -65,7 +65,7 @@ class Writing:
         span = block.span(min(block.rows), max(block.rows))
         return f'Written to {span} of the tab "{sheet.title}".', block.findings
 
-    def undo_steps(self) -> Steps[tuple[str, Sequence[Finding]]]:
+    def undo_steps(self) -> Exchange[tuple[str, Sequence[Finding]]]:
         """Clears the rows of the new columns that still hold what was written, wherever a sort put them."""
         block, sheet = self._block, (yield from api.find_sheet(self._gid))
         rows: Values = []
@@ -83,13 +83,13 @@ class Writing:
         message = f"Left as they are, since someone has edited them: {listed_rows(self._edited)}."
         return "Undone: the predictions were cleared.", [Finding("edited", message)]
 
-    def _check_unchanged(self, sheet: Sheet) -> Steps[None]:
+    def _check_unchanged(self, sheet: TabProperties) -> Exchange[None]:
         """The digests come first, so that the export vouches for the cells that they are of."""
         self._digests = []
         for rows in self._batches:
             span = self._own_span(sheet, rows)
             self._digests.append(_digest((yield from api.read(sheet, span)) if span else []))
-        yield Request("export")
+        yield ApiRequest("export")
         tab = self._exported()
         if changed := changed_rows(self._predictions, tab.grid):
             raise InputError(
@@ -98,7 +98,7 @@ class Writing:
             )
         self._block, self._is_checked = self._block_at(tab.width), True
 
-    def _write_batch(self, sheet: Sheet, index: int) -> Steps[None]:
+    def _write_batch(self, sheet: TabProperties, index: int) -> Exchange[None]:
         block, rows = self._block, self._batches[index]
         span, own_span = block.span(rows[0], rows[-1]), self._own_span(sheet, rows)
         there, *own = yield from api.read(sheet, *filter(None, (span, own_span)))
@@ -136,17 +136,17 @@ class Writing:
         self._edited = [row + 1 for row, filled in enumerate(is_filled) if filled and row not in cleared]
         return ours
 
-    def _block_at(self, column: int) -> Block:
+    def _block_at(self, column: int) -> CellBlock:
         return block_of(self._predictions, as_read(self._predictions), self._predictions.grid, column)
 
-    def _own_span(self, sheet: Sheet, rows: range) -> str | None:
+    def _own_span(self, sheet: TabProperties, rows: range) -> str | None:
         """None for the rows of a forecast, which lie below the table."""
         last_row = min(rows[-1] + 1, len(self._predictions.grid))
         last_column = column_letters(min(self._own_columns, sheet.columns) - 1)
         return f"A{rows[0] + 1}:{last_column}{last_row}" if rows[0] < last_row else None
 
 
-def _batches(block: Block) -> Iterator[range]:
+def _batches(block: CellBlock) -> Iterator[range]:
     first = last = min(block.rows)
     size = 0
     for row, cells in block.rows.items():

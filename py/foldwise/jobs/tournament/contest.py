@@ -9,7 +9,7 @@ import numpy as np
 from foldwise.aliases import Floats
 from foldwise.jobs.evaluate.scoring import RANKED_BY, score_split
 from foldwise.jobs.problem import Problem
-from foldwise.jobs.tournament.index import Entry
+from foldwise.jobs.tournament.index import IndexEntry
 from foldwise.jobs.tournament.standings import Scoresheet
 from foldwise.learners.learner import Prediction
 from foldwise.splits import Split, Splits
@@ -25,7 +25,7 @@ class Lack:
 
 
 @dataclass(frozen=True)
-class Result:
+class SplitResult:
     error: float | None
     undefined: str | None
     """Why a prediction has no error."""
@@ -35,7 +35,7 @@ class Result:
 
 @dataclass(frozen=True, eq=False)
 class Contest:
-    entry: Entry
+    entry: IndexEntry
     problem: Problem
     repeats: int | None
 
@@ -52,19 +52,19 @@ class Contest:
     def metric(self) -> str:
         return RANKED_BY[self.problem.target.task]
 
-    def judge(self, split: Split, prediction: Prediction) -> Result:
+    def judge(self, split: Split, prediction: Prediction) -> SplitResult:
         scores = score_split(self.problem, split, prediction.values).scores
         error = scores.values[self.metric]
         if error is not None and self.metric == "roc_auc":
             error = max(1 - error, 0.0)
         emptied = replace(prediction, values=np.empty(0), held_out=None)
-        return Result(error, scores.undefined.get(self.metric), emptied)
+        return SplitResult(error, scores.undefined.get(self.metric), emptied)
 
 
 @dataclass(frozen=True, eq=False)
 class Played:
     contest: Contest
-    results: Mapping[str, Sequence[Result | Lack]]
+    results: Mapping[str, Sequence[SplitResult | Lack]]
     """By entrant, for each split."""
 
     @cached_property
@@ -73,6 +73,6 @@ class Played:
         return Scoresheet(self.contest.name, errors, seconds)
 
 
-def _numbers(result: Result | Lack) -> Floats:
+def _numbers(result: SplitResult | Lack) -> Floats:
     found = (None, None) if isinstance(result, Lack) else (result.error, result.prediction.seconds)
     return np.array(found, np.float64)

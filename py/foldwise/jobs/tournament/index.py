@@ -34,7 +34,7 @@ _LONGEST_STEM = 60
 
 
 @dataclass(frozen=True)
-class Entry:
+class IndexEntry:
     name: str
     file: Any
     """A path, or in the Python API a frame."""
@@ -58,7 +58,7 @@ class Entry:
         return re.sub(r'[<>:"/\\|?*\x00-\x1f]|^\.', "_", self.name)[:_LONGEST_STEM]
 
 
-def parse_index(text: bytes, source: str) -> list[Entry]:
+def parse_index(text: bytes, source: str) -> list[IndexEntry]:
     try:
         return read_entries(json.loads(text), source)
     except json.JSONDecodeError as error:
@@ -68,10 +68,10 @@ def parse_index(text: bytes, source: str) -> list[Entry]:
     raise InputError(f"{source} is not JSON: {fault}. An index is a list of tables, such as {_EXAMPLE}.")
 
 
-def read_entries(listed: object, source: str) -> list[Entry]:
+def read_entries(listed: object, source: str) -> list[IndexEntry]:
     if not isinstance(listed, Sequence) or isinstance(listed, str) or not listed:
         raise InputError(f"{source} must be a list of one table or more, such as {_EXAMPLE}.")
-    entries: dict[str, Entry] = {}
+    entries: dict[str, IndexEntry] = {}
     for number, given in enumerate(listed, 1):
         try:
             entry = _entry(given)
@@ -82,7 +82,7 @@ def read_entries(listed: object, source: str) -> list[Entry]:
     return list(entries.values())
 
 
-def _entry(given: object) -> Entry:
+def _entry(given: object) -> IndexEntry:
     if not isinstance(given, Mapping):
         raise InputError(f"It must be an object, as in {_EXAMPLE}, not {given!r}.")
     _refuse_slips(given)
@@ -107,7 +107,7 @@ def _entry(given: object) -> Entry:
     ignored = tuple(
         str(field) for field in given if field not in expected and not (field == "groups" and counts_groups)
     )
-    return Entry(name.strip(), file, question, _reading(given), splits, credit, ignored)
+    return IndexEntry(name.strip(), file, question, _reading(given), splits, credit, ignored)
 
 
 def _as_text(path: Any) -> Any:

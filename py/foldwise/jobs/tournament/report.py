@@ -7,7 +7,7 @@ from dataclasses import asdict
 from foldwise.aliases import Json
 from foldwise.findings import Finding
 from foldwise.jobs.provenance import table_json
-from foldwise.jobs.tournament.contest import Contest, Lack, Played, Result
+from foldwise.jobs.tournament.contest import Contest, Lack, Played, SplitResult
 from foldwise.jobs.tournament.entrants import Entrant
 from foldwise.jobs.tournament.redaction import without_categories
 from foldwise.jobs.tournament.standings import leaderboard, mean_of_known
@@ -101,7 +101,7 @@ def _sampling(played: Played) -> list[Finding]:
         (len(split.train), result.prediction)
         for results in played.results.values()
         for split, result in zip(contest.splits, results, strict=True)
-        if isinstance(result, Result) and result.prediction.members
+        if isinstance(result, SplitResult) and result.prediction.members
     ]
     if not runs:
         return []

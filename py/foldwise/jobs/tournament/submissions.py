@@ -25,7 +25,7 @@ _SAME_SPLITS = "Make the predictions from the tournament's split file, counting 
 
 
 @dataclass(frozen=True)
-class Line:
+class SubmittedLine:
     source: str
     number: int
     cells: Mapping[str, str]
@@ -45,7 +45,7 @@ class Line:
         return int(value)
 
 
-def read_lines(data: bytes, source: str, entrant: str) -> list[Line]:
+def read_lines(data: bytes, source: str, entrant: str) -> list[SubmittedLine]:
     """Of a file with several models, only the lines of the entrant's: "trees" for one called "old:trees"."""
     try:
         lines = list(_lines(data.decode("utf-8-sig"), source))
@@ -63,7 +63,7 @@ def read_lines(data: bytes, source: str, entrant: str) -> list[Line]:
     return [line for line in lines if len(models) == 1 or line.cells["model"] == chosen]
 
 
-def predictions_of(lines: Sequence[Line], contest: Contest) -> dict[Split, Prediction]:
+def predictions_of(lines: Sequence[SubmittedLine], contest: Contest) -> dict[Split, Prediction]:
     """Every test row of every split that is played must be there once, in any order."""
     columns = _value_columns(lines[0], contest)
     by_split = _by_split(lines, contest)
@@ -77,7 +77,7 @@ def predictions_of(lines: Sequence[Line], contest: Contest) -> dict[Split, Predi
     return predictions
 
 
-def _lines(text: str, source: str) -> Iterator[Line]:
+def _lines(text: str, source: str) -> Iterator[SubmittedLine]:
     reader = csv.reader(io.StringIO(text, newline=""))
     header = [name.strip() for name in next(reader, [])]
     if lacking := [name for name in _PLACE if name not in header]:
@@ -86,7 +86,7 @@ def _lines(text: str, source: str) -> Iterator[Line]:
             "row, repeat, fold, and predicted or p_<class> for each class."
         )
     for cells in filter(None, reader):
-        line = Line(source, reader.line_num, dict(zip(header, cells, strict=False)))
+        line = SubmittedLine(source, reader.line_num, dict(zip(header, cells, strict=False)))
         if len(cells) != len(header):
             raise line.fault(f"it has {len(cells)} cells, and the first line has {len(header)}.")
         yield line
@@ -96,7 +96,7 @@ def _classes(contest: Contest) -> tuple[str, ...]:
     return contest.problem.target.classes
 
 
-def _value_columns(line: Line, contest: Contest) -> list[str]:
+def _value_columns(line: SubmittedLine, contest: Contest) -> list[str]:
     wanted = [f"p_{name}" for name in _classes(contest)] or ["predicted"]
     lacking = [name for name in wanted if name not in line.cells]
     if len(lacking) > (len(wanted) == 2):
@@ -105,10 +105,10 @@ def _value_columns(line: Line, contest: Contest) -> list[str]:
     return [name for name in wanted if name in line.cells]
 
 
-def _by_split(lines: Sequence[Line], contest: Contest) -> dict[Split, dict[int, Line]]:
+def _by_split(lines: Sequence[SubmittedLine], contest: Contest) -> dict[Split, dict[int, SubmittedLine]]:
     splits = {(split.repeat, split.fold): split for split in contest.problem.usable_splits}
     tested = {split: set(split.test.tolist()) for split in splits.values()}
-    found: dict[Split, dict[int, Line]] = defaultdict(dict)
+    found: dict[Split, dict[int, SubmittedLine]] = defaultdict(dict)
     for line in lines:
         row, repeat, part = map(line.position, _PLACE)
         place = f'repeat {repeat}, fold {part} of "{contest.name}"'
@@ -125,7 +125,7 @@ def _by_split(lines: Sequence[Line], contest: Contest) -> dict[Split, dict[int, 
     return found
 
 
-def _check_actual(line: Line, row: int, contest: Contest) -> None:
+def _check_actual(line: SubmittedLine, row: int, contest: Contest) -> None:
     """It shows a table that was sorted or changed after it was split, which the indices cannot."""
     if not (given := line.cells.get("actual")):
         return
@@ -145,7 +145,9 @@ def _check_actual(line: Line, row: int, contest: Contest) -> None:
         )
 
 
-def _require_every_row(found: Mapping[int, Line], split: Split, contest: Contest, source: str) -> None:
+def _require_every_row(
+    found: Mapping[int, SubmittedLine], split: Split, contest: Contest, source: str
+) -> None:
     if lacking := [row for row in split.test.tolist() if row not in found]:
         is_fewer = not found and split.repeat != contest.splits[0].repeat
         raise InputError(
@@ -155,7 +157,9 @@ def _require_every_row(found: Mapping[int, Line], split: Split, contest: Contest
         )
 
 
-def _probabilities(values: Floats, columns: Sequence[str], lines: Sequence[Line], contest: Contest) -> Floats:
+def _probabilities(
+    values: Floats, columns: Sequence[str], lines: Sequence[SubmittedLine], contest: Contest
+) -> Floats:
     if len(columns) < len(_classes(contest)):
         is_first = columns[0] == f"p_{_classes(contest)[0]}"
         values = np.hstack([values, 1 - values] if is_first else [1 - values, values])
@@ -165,7 +169,7 @@ def _probabilities(values: Floats, columns: Sequence[str], lines: Sequence[Line]
     return values
 
 
-def _seconds(line: Line) -> float:
+def _seconds(line: SubmittedLine) -> float:
     if not line.cells.get("seconds"):
         return math.nan
     if (seconds := line.value("seconds")) < 0:

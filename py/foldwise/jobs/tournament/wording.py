@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from foldwise.aliases import Json
-from foldwise.jobs.tournament.contest import Lack, Played, Result
+from foldwise.jobs.tournament.contest import Lack, Played, SplitResult
 from foldwise.table.labels import counted
 from foldwise.table.names import quoted
 
@@ -63,7 +63,9 @@ def notes_on_table(played: Played) -> list[str]:
         for name, (first, *_) in played.results.items()
         if isinstance(first, Lack) and not first.is_failure
     ]
-    reasons = [each.undefined for of in played.results.values() for each in of if isinstance(each, Result)]
+    reasons = [
+        each.undefined for of in played.results.values() for each in of if isinstance(each, SplitResult)
+    ]
     if (void := len(played.contest.splits) - len(played.sheet.contested)) and any(reasons):
         why = next(filter(None, reasons))
         notes.append(

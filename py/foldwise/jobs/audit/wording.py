@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from foldwise.jobs.audit.evalset.rates import Rate
+from foldwise.jobs.audit.pass_rates import PassRate
 from foldwise.table.names import quoted
 
 _MOST_NAMED = 5
@@ -18,7 +18,7 @@ def percent(share: float, *, beside: float | None = None) -> str:
     return f"{100 * share:.{digits}f}".removesuffix(".0") + "%"
 
 
-def between(rate: Rate, *, beside: float | None = None) -> str:
+def between(rate: PassRate, *, beside: float | None = None) -> str:
     low, high = rate.interval
     return f"{percent(low, beside=beside)} to {percent(high, beside=beside)}"
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldwise.aliases import Floats, Json, Mask
-from foldwise.jobs.audit.evalset.cases import Cases
+from foldwise.jobs.audit.cases import Cases
 from foldwise.metrics.inputs import Positions
 from foldwise.metrics.intervals import Interval, wilson_interval
 from foldwise.metrics.resampling import resample_count
@@ -19,7 +19,7 @@ from foldwise.steps import Steps
 
 
 @dataclass(frozen=True)
-class Rate:
+class PassRate:
     value: float
     effective_cases: float
     level: float
@@ -58,15 +58,15 @@ class Rate:
 
 
 @dataclass(frozen=True, eq=False)
-class Rates:
-    by_class: list[Rate]
-    measured: Rate
-    weighted: Rate | None
+class PassRates:
+    by_class: list[PassRate]
+    measured: PassRate
+    weighted: PassRate | None
     case_shares: Floats
     """Each case's part in the aggregate."""
 
     @property
-    def aggregate(self) -> Rate:
+    def aggregate(self) -> PassRate:
         return self.weighted or self.measured
 
     def share_of(self, marked: Mask) -> float:
@@ -76,11 +76,11 @@ class Rates:
         return {"measured": self.measured.to_json(), "weighted": self.weighted and self.weighted.to_json()}
 
 
-def estimate_rates(cases: Cases, shares: Floats | None, level: float, seed: int) -> Steps[Rates]:
+def estimate_rates(cases: Cases, shares: Floats | None, level: float, seed: int) -> Steps[PassRates]:
     """`shares` are the workload's, for the classes that have cases."""
     sizes, hits = yield from _resampled(cases, seed)
 
-    def rate(members: Positions, weights: Floats, variance: float | None) -> Rate:
+    def rate(members: Positions, weights: Floats, variance: float | None) -> PassRate:
         return _rate(cases, members, weights, variance, level)
 
     by_class = [
@@ -90,7 +90,7 @@ def estimate_rates(cases: Cases, shares: Floats | None, level: float, seed: int)
     everyone = np.arange(len(cases))
     measured = rate(everyone, cases.weights, _variance(row_totals(hits), row_totals(sizes)))
     if shares is None:
-        return Rates(by_class, measured, None, cases.weights / total(cases.weights))
+        return PassRates(by_class, measured, None, cases.weights / total(cases.weights))
 
     shares = shares / total(shares)
     case_shares = cases.weights * (shares / cases.by_class(cases.weights))[cases.class_of]
@@ -102,7 +102,7 @@ def estimate_rates(cases: Cases, shares: Floats | None, level: float, seed: int)
         variance = dot(shares * shares, spreads)
     else:
         variance = None
-    return Rates(by_class, measured, rate(everyone, case_shares, variance), case_shares)
+    return PassRates(by_class, measured, rate(everyone, case_shares, variance), case_shares)
 
 
 def _resampled(cases: Cases, seed: int) -> Steps[tuple[Floats, Floats]]:
@@ -123,19 +123,21 @@ def _variance(hits: Floats, sizes: Floats) -> float | None:
     return sample_variance(hits[drawn] / sizes[drawn]) if np.count_nonzero(drawn) > 1 else None
 
 
-def _rate(cases: Cases, members: Positions, weights: Floats, variance: float | None, level: float) -> Rate:
+def _rate(
+    cases: Cases, members: Positions, weights: Floats, variance: float | None, level: float
+) -> PassRate:
     passed = cases.passed[members]
     value = min(1.0, total(weights * passed) / total(weights))
     effective, groups = _kish(weights), None
     if cases.units.kind != "rows":
         groups = _kish(np.asarray(np.bincount(cases.units.of_row[members] // cases.units.block, weights)))
         if variance is None or groups < 2:
-            return Rate(value, groups, level, groups)
+            return PassRate(value, groups, level, groups)
         # Resampling few groups understates their spread by this factor.
         variance *= groups / (groups - 1)
     if variance and 0 < value < 1:
         effective = min(effective, max(value * (1 - value) / variance, groups or 1.0))
-    return Rate(value, effective, level, groups)
+    return PassRate(value, effective, level, groups)
 
 
 def _kish(weights: Floats) -> float:

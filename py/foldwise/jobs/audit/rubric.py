@@ -10,7 +10,7 @@ from typing import Any
 from foldwise.aliases import Json
 from foldwise.errors import InputError
 from foldwise.formats import require_format
-from foldwise.jobs.audit.evalset.cases import TRIAL_RULES
+from foldwise.jobs.audit.cases import TRIAL_RULES
 from foldwise.table.labels import number_label
 from foldwise.table.names import fold, quoted
 

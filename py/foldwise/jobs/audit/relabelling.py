@@ -10,9 +10,9 @@ from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.jobs.audit.columns import with_columns, with_labels
 from foldwise.jobs.audit.corrections import LOG_FORMAT, Correction, read_corrections
-from foldwise.jobs.audit.evalset.label_check import Review
-from foldwise.jobs.audit.evalset.rates import Rates
 from foldwise.jobs.audit.grading import CLEARED, MISSED
+from foldwise.jobs.audit.label_check import Review
+from foldwise.jobs.audit.pass_rates import PassRates
 from foldwise.jobs.audit.results import FAIL, PASS, Results
 from foldwise.jobs.provenance import table_json
 from foldwise.jobs.score.cells import as_number
@@ -68,10 +68,10 @@ class Relabelling:
             ],
         }
 
-    def to_json(self, rates_before: Rates, rates_after: Rates) -> Json:
+    def to_json(self, rates_before: PassRates, rates_after: PassRates) -> Json:
         review, was = self.review, self.before.cases.passed
 
-        def side(results: Results, rates: Rates) -> Json:
+        def side(results: Results, rates: PassRates) -> Json:
             passed = results.cases.passed
             return {
                 "passed": _count(passed),

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from foldwise.aliases import Json
-from foldwise.jobs.audit.evalset.cases import Cases
-from foldwise.jobs.audit.evalset.composition import Mix, is_short
-from foldwise.jobs.audit.evalset.label_check import LabelCheck
-from foldwise.jobs.audit.evalset.phrases import between, percent
-from foldwise.jobs.audit.evalset.rates import Rate, Rates
+from foldwise.jobs.audit.cases import Cases
+from foldwise.jobs.audit.composition import Mix, is_short
+from foldwise.jobs.audit.label_check import LabelCheck
+from foldwise.jobs.audit.pass_rates import PassRate, PassRates
+from foldwise.jobs.audit.wording import between, percent
 from foldwise.numerics import total
 from foldwise.table.labels import counted
 
@@ -18,10 +18,10 @@ LEAST_LAG = 0.05
 
 
 @dataclass(frozen=True)
-class Standing:
+class Lag:
     """A class's pass rate against the threshold, or without one against the other classes'."""
 
-    rate: Rate
+    rate: PassRate
     bar: float | None
     has_threshold: bool
 
@@ -46,7 +46,11 @@ class Standing:
 
 
 def diagnose(
-    cases: Cases, rates: Rates, mixes: Sequence[Mix], checks: Sequence[LabelCheck], threshold: float | None
+    cases: Cases,
+    rates: PassRates,
+    mixes: Sequence[Mix],
+    checks: Sequence[LabelCheck],
+    threshold: float | None,
 ) -> list[Json]:
     """Classes that are sound and do well get no entry."""
     sizes, hits = cases.by_class(cases.weights), cases.by_class(cases.weights * cases.passed)
@@ -54,14 +58,14 @@ def diagnose(
     entries = []
     for at, (rate, mix, check) in enumerate(zip(rates.by_class, mixes, checks, strict=False)):
         others = float((passes - hits[at]) / (size - sizes[at])) if len(sizes) > 1 else None
-        standing = Standing(rate, others if threshold is None else threshold, threshold is not None)
-        if standing.is_weak or mix.faults or check.result == "fail":
-            entries.append(_entry(mix, check, standing, len(cases)))
+        lag = Lag(rate, others if threshold is None else threshold, threshold is not None)
+        if lag.is_weak or mix.faults or check.result == "fail":
+            entries.append(_entry(mix, check, lag, len(cases)))
     entries += [_absent(mix) for mix in mixes[len(cases.classes) :]]
     return sorted(entries, key=lambda entry: CAUSES.index(entry["cause"]))
 
 
-def _entry(mix: Mix, check: LabelCheck, standing: Standing, cases: int) -> Json:
+def _entry(mix: Mix, check: LabelCheck, lag: Lag, cases: int) -> Json:
     # A class that is short only because its cases bear other labels needs no new cases.
     is_only_mislaid = check.strays > 0 and not is_short(mix.cases + check.strays, cases, mix.workload_share)
     if mix.faults and not is_only_mislaid:
@@ -69,14 +73,14 @@ def _entry(mix: Mix, check: LabelCheck, standing: Standing, cases: int) -> Json:
             "composition",
             f'Add {counted(mix.more_cases, "case")} of "{mix.name}", then audit again.',
         )
-        if standing.is_clearly_below:
+        if lag.is_clearly_below:
             step += " Its whole interval is too low already, so review its failures as well."
     elif check.result == "fail":
         cause, step = "labels", "Work through the review queue, apply the corrections, then audit again."
     elif check.result == "unknown":
         cause = "unclear"
         step = f'Review the failures of "{mix.name}" and some passes, to tell wrong labels from a weak model.'
-    elif not standing.is_clearly_below:
+    elif not lag.is_clearly_below:
         cause, step = "unclear", f'Add cases of "{mix.name}": with these, the shortfall could be chance.'
     else:
         cause, step = (
@@ -87,7 +91,7 @@ def _entry(mix: Mix, check: LabelCheck, standing: Standing, cases: int) -> Json:
         "class": mix.name,
         "cause": cause,
         "checks": {"composition": "fail" if mix.faults else "pass", "labels": check.result},
-        "evidence": [standing.describe(), _composition_evidence(mix), check.evidence],
+        "evidence": [lag.describe(), _composition_evidence(mix), check.evidence],
         "next_step": step,
     }
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from foldwise.aliases import Floats, Ints, Mask
-from foldwise.jobs.audit.evalset.cases import members_of
+from foldwise.jobs.audit.cases import members_of
 from foldwise.metrics.inputs import Positions
 from foldwise.numerics import log, mean, quantile
 

@@ -11,13 +11,13 @@ from typing import Literal
 import numpy as np
 
 from foldwise.aliases import Mask
-from foldwise.jobs.audit.evalset.cases import Cases
-from foldwise.jobs.audit.evalset.labels import Confidence, Doubts
+from foldwise.jobs.audit.cases import Cases
+from foldwise.jobs.audit.doubts import Confidence, Doubts
 from foldwise.metrics.inputs import Positions
 from foldwise.numerics import mean
 from foldwise.table.labels import counted
 
-Result = Literal["pass", "fail", "unknown"]
+CheckResult = Literal["pass", "fail", "unknown"]
 
 FEWEST_WRONG = 5
 LEAST_SHARE_WRONG = 0.05
@@ -30,7 +30,7 @@ LEAST_SPAN = 0.7
 
 @dataclass(frozen=True)
 class LabelCheck:
-    result: Result
+    result: CheckResult
     evidence: str
     strays: int = 0
     """About how many cases of this class bear another's label."""
@@ -136,7 +136,7 @@ def _strays(
     return LabelCheck("fail", evidence, strays=len(far))
 
 
-def _pattern(members: Positions, size: int, confidence: Confidence) -> tuple[Result, Positions]:
+def _pattern(members: Positions, size: int, confidence: Confidence) -> tuple[CheckResult, Positions]:
     """Whether the labels of these cases pass, and which cases lie well within their rival class."""
     disputed, far = members[confidence.disputed[members]], members[confidence.within_rival[members]]
     if len(far) < LEAST_SHARE_WRONG * size:

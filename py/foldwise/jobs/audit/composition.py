@@ -1,15 +1,12 @@
-"""The set's class mix against the workload's, and drawing a set that matches it."""
+"""The set's class mix against the workload's."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from foldwise.aliases import Json
-from foldwise.jobs.audit.evalset.cases import Cases, members_of
-from foldwise.jobs.audit.evalset.rates import rounded_up
-from foldwise.metrics.inputs import Positions
+from foldwise.jobs.audit.cases import Cases
+from foldwise.jobs.audit.pass_rates import rounded_up
 from foldwise.metrics.intervals import wilson_interval
 from foldwise.numerics import total
 
@@ -83,27 +80,3 @@ def _with_needs(mixes: list[Mix], min_cases: int) -> list[Mix]:
         else mix
         for mix in mixes
     ]
-
-
-def quotas(shares: Sequence[float], size: int, least: int = 0) -> list[int]:
-    """Whole numbers that add up to `size`, in proportion by largest remainder, and each at least `least`."""
-    raised: set[int] = set()
-    while True:
-        free = [at for at, share in enumerate(shares) if share and at not in raised]
-        room, weight = size - least * len(raised), math.fsum(shares[at] for at in free)
-        exact = {at: room * shares[at] / weight for at in free}
-        if not (short := {at for at in free if exact[at] < least - 1e-9}):
-            break
-        raised |= short
-    whole = {at: math.floor(value) for at, value in exact.items()}
-    for at in sorted(free, key=lambda at: whole[at] - exact[at])[: room - sum(whole.values())]:
-        whole[at] += 1
-    return [least if at in raised else whole.get(at, 0) for at in range(len(shares))]
-
-
-def draw_stratified(class_of: Positions, wanted: Sequence[int], seed: int) -> Positions:
-    """Up to `wanted` cases of each class, at random and in their own order."""
-    random = np.random.RandomState(seed)
-    members = members_of(class_of, len(wanted))
-    drawn = [random.permutation(each)[:count] for each, count in zip(members, wanted, strict=True)]
-    return np.sort(np.concatenate(drawn))

@@ -1,5 +1,7 @@
-"""Drawing an eval set from a pool of cases, so that its classes match the workload."""
+"""From a pool of cases and a workload to the rows that are drawn."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,13 +9,14 @@ import numpy as np
 from foldwise.aliases import Json, Mask
 from foldwise.errors import InputError
 from foldwise.findings import Finding
-from foldwise.jobs.audit.evalset.cases import Trials
-from foldwise.jobs.audit.evalset.composition import MIN_CASES, draw_stratified, quotas
-from foldwise.jobs.audit.evalset.phrases import named
-from foldwise.jobs.audit.trials import case_column
+from foldwise.jobs.audit.cases import members_of
+from foldwise.jobs.audit.composition import MIN_CASES
+from foldwise.jobs.audit.trials import Trials, case_column
+from foldwise.jobs.audit.wording import named
 from foldwise.jobs.audit.workload import WorkloadSource, read_workload
 from foldwise.jobs.provenance import table_json
 from foldwise.jobs.score.cells import all_cells
+from foldwise.metrics.inputs import Positions
 from foldwise.metrics.resampling import SEED
 from foldwise.table import OutputFormat, Table, Written
 from foldwise.table.labels import counted
@@ -66,7 +69,7 @@ def draw_set(
     class_of = codes[trials.first]
     available = dict(zip(labels, np.bincount(class_of).tolist(), strict=True))
     chosen = np.isin(
-        trials.case_of, draw_stratified(class_of, [wanted.get(label, 0) for label in labels], seed)
+        trials.case_of, _draw_stratified(class_of, [wanted.get(label, 0) for label in labels], seed)
     )
     classes = [
         {
@@ -120,3 +123,27 @@ def _findings(classes: list[Json], blanks: int, kind: str) -> list[Finding]:
             Finding("blank_kind", f'Passed over {counted(blanks, "case")} where "{kind}" is blank.', kind)
         )
     return findings
+
+
+def quotas(shares: Sequence[float], size: int, least: int = 0) -> list[int]:
+    """Whole numbers that add up to `size`, in proportion by largest remainder, and each at least `least`."""
+    raised: set[int] = set()
+    while True:
+        free = [at for at, share in enumerate(shares) if share and at not in raised]
+        room, weight = size - least * len(raised), math.fsum(shares[at] for at in free)
+        exact = {at: room * shares[at] / weight for at in free}
+        if not (short := {at for at in free if exact[at] < least - 1e-9}):
+            break
+        raised |= short
+    whole = {at: math.floor(value) for at, value in exact.items()}
+    for at in sorted(free, key=lambda at: whole[at] - exact[at])[: room - sum(whole.values())]:
+        whole[at] += 1
+    return [least if at in raised else whole.get(at, 0) for at in range(len(shares))]
+
+
+def _draw_stratified(class_of: Positions, wanted: Sequence[int], seed: int) -> Positions:
+    """Up to `wanted` cases of each class, at random and in their own order."""
+    random = np.random.RandomState(seed)
+    members = members_of(class_of, len(wanted))
+    drawn = [random.permutation(each)[:count] for each, count in zip(members, wanted, strict=True)]
+    return np.sort(np.concatenate(drawn))

@@ -6,7 +6,7 @@ import numpy as np
 
 from foldwise.aliases import Ints
 from foldwise.findings import Finding
-from foldwise.jobs.audit.evalset.labels import Confidence, Conflicts, Doubts
+from foldwise.jobs.audit.doubts import Confidence, Conflicts, Doubts
 from foldwise.jobs.audit.results import Results
 from foldwise.jobs.audit.trials import trial_column
 from foldwise.screening.duplicates import count_repeats, hash_rows

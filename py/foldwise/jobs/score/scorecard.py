@@ -12,7 +12,7 @@ from foldwise.steps import Steps
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Scorecard:
     scores: Scores
     uncertainty: Steps[Uncertainty] | Uncertainty
     """The bootstrap is most of the work, so it waits until a report is wanted."""
@@ -27,7 +27,7 @@ class Outcome:
                 self.scores.add_undefined(name, reason)
 
 
-def score_rows(sheet: Sheet, predictions: Predictions, headline: list[Json]) -> Outcome:
+def score_rows(sheet: Sheet, predictions: Predictions, headline: list[Json]) -> Scorecard:
     request, given = sheet.request, sheet.weights()
     uncertainty = bootstrap_steps(
         predictions,
@@ -39,6 +39,6 @@ def score_rows(sheet: Sheet, predictions: Predictions, headline: list[Json]) -> 
         seed=request.seed,
     )
     weights = as_weights(given, predictions.rows)
-    return Outcome(
+    return Scorecard(
         predictions.scores(weights), uncertainty, headline, predictions.details(weights), predictions
     )

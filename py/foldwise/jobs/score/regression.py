@@ -6,16 +6,16 @@ import numpy as np
 
 from foldwise.aliases import Floats, Mask
 from foldwise.errors import InputError
-from foldwise.jobs.score.cells import Cells, all_cells, keys
+from foldwise.jobs.score.cells import SheetCells, all_cells, keys
 from foldwise.jobs.score.options import ScoreOptions
-from foldwise.jobs.score.outcome import Outcome, score_rows
+from foldwise.jobs.score.scorecard import Scorecard, score_rows
 from foldwise.jobs.score.sheet import Sheet
 from foldwise.metrics import History, NumberPredictions, headline_for_numbers
 from foldwise.metrics.inputs import Labels
 from foldwise.table import Table
 
 
-def score_number_sheet(sheet: Sheet, history: History | None = None) -> Outcome:
+def score_number_sheet(sheet: Sheet, history: History | None = None) -> Scorecard:
     request, actual = sheet.request, sheet.actual().numbers()
     low, high = _bounds(sheet)
     predictions = NumberPredictions(
@@ -27,29 +27,29 @@ def score_number_sheet(sheet: Sheet, history: History | None = None) -> Outcome:
         low=low,
         high=high,
     )
-    outcome = score_rows(sheet, predictions, headline_for_numbers(actual, forecast=history is not None))
-    outcome.mark_lacking(["adjusted_r2"], "the number of features was not given (--feature-count)")
-    return outcome
+    card = score_rows(sheet, predictions, headline_for_numbers(actual, forecast=history is not None))
+    card.mark_lacking(["adjusted_r2"], "the number of features was not given (--feature-count)")
+    return card
 
 
-def score_forecast_sheet(sheet: Sheet, history: Table | None) -> Outcome:
+def score_forecast_sheet(sheet: Sheet, history: Table | None) -> Scorecard:
     """Without a table of `history`, the training rows are those before each series' first prediction."""
-    timeline = Timeline(history or sheet.table, sheet.request)
+    timeline = SeriesOrder(history or sheet.table, sheet.request)
     training = np.ones(history.rows, dtype=bool) if history else timeline.before_first(sheet.has_prediction())
     sheet.select(training=None if history else training)
-    outcome = score_number_sheet(sheet, timeline.history(training) if training.any() else None)
-    outcome.mark_lacking(
+    card = score_number_sheet(sheet, timeline.history(training) if training.any() else None)
+    card.mark_lacking(
         ["mase"], "there are no training rows: none before the first prediction, and no --history"
     )
-    outcome.details.update(season=sheet.request.season or 1, training_rows=int(np.count_nonzero(training)))
-    return outcome
+    card.details.update(season=sheet.request.season or 1, training_rows=int(np.count_nonzero(training)))
+    return card
 
 
-class Timeline:
+class SeriesOrder:
     """A table's rows in order of series, then time."""
 
     def __init__(self, table: Table, request: ScoreOptions) -> None:
-        def cells(name: str) -> Cells:
+        def cells(name: str) -> SheetCells:
             return all_cells(table, table.column(name))
 
         assert request.actual is not None
@@ -90,7 +90,7 @@ def _same_as_previous(values: Labels) -> Mask:
     return np.append(False, values[1:] == values[:-1])
 
 
-def _series(columns: Sequence[Cells]) -> Labels | None:
+def _series(columns: Sequence[SheetCells]) -> Labels | None:
     for cells in columns:
         cells.require_filled()
     return np.array(keys(columns)) if columns else None

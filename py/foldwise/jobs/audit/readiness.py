@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from foldwise.aliases import Json, Mask
-from foldwise.jobs.audit.evalset.cases import Cases
-from foldwise.jobs.audit.evalset.composition import Mix
-from foldwise.jobs.audit.evalset.phrases import between, named, percent
-from foldwise.jobs.audit.evalset.rates import Rates, rounded_up
+from foldwise.jobs.audit.cases import Cases
+from foldwise.jobs.audit.composition import Mix
+from foldwise.jobs.audit.pass_rates import PassRates, rounded_up
+from foldwise.jobs.audit.wording import between, named, percent
 from foldwise.table.labels import counted
 
 _ROUNDING = 1e-12
@@ -19,7 +19,7 @@ _OPENINGS = {"ready": "Ready.", "not_ready": "Not ready.", "inconclusive": "Inco
 @dataclass(frozen=True, eq=False)
 class Gate:
     cases: Cases
-    rates: Rates
+    rates: PassRates
     mixes: Sequence[Mix]
     threshold: float | None
     hard_fails: Sequence[Json] = ()
