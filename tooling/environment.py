@@ -1,5 +1,6 @@
 """Pinned dependencies: Python's in .venv, npm's in node_modules, and Pyodide's wheels in .cache."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -8,11 +9,13 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from tooling import pythons
+from tooling.files import files_under
 from tooling.shell import CACHE, ROOT, VENV, BuildError, find_node, npm, run, step, venv_tool
 
 PYTHON = venv_tool("python")
 WHEELS = CACHE / "wheels"
 _REQUIREMENTS = ROOT / "requirements"
+_GENERATED = ROOT / "web" / "engine" / "generated.ts"
 _PYODIDE_PLATFORM = ("--python-version", "3.14", "--platform", "pyemscripten_2026_0_wasm32")
 # The wheels of requirements/test.txt, as measured for Linux on x64.
 _WITHOUT_TORCH = "This downloads up to 160 MB. torch is already installed."
@@ -45,11 +48,15 @@ def install_app() -> None:
 
 
 def install_runtimes(python: Path) -> None:
-    """What the page is built with and from. `python` has pip."""
+    """What the page is built with and from. `python` has pip and Foldwise's dependencies."""
     install = ("ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund")
     lock, pins = ROOT / "package-lock.json", _REQUIREMENTS / "pyodide.txt"
     step("Installing npm packages", [lock], ROOT / "node_modules" / ".stamp", npm, *install)
     step("Fetching Pyodide's wheels", [pins], WHEELS / ".stamp", _fetch_wheels, python, pins)
+    sources, stamp = [ROOT / "tooling" / "typescript.py", *files_under(ROOT / "py")], CACHE / ".types-stamp"
+    if not _GENERATED.exists():
+        stamp.unlink(missing_ok=True)
+    step("Writing TypeScript's types", sources, stamp, _write_types, python)
 
 
 def install_test_tools() -> None:
@@ -129,6 +136,12 @@ def _fetch_wheels(python: Path, pins: Path) -> None:
     shutil.rmtree(WHEELS, ignore_errors=True)
     only_these = ("--require-hashes", "--no-deps", "--only-binary=:all:", "-r", pins)
     _pip(python, "download", *only_these, *_PYODIDE_PLATFORM, "--dest", WHEELS)
+
+
+def _write_types(python: Path) -> None:
+    # A source install has not installed this checkout's package yet, and finds its tools by PYTHONPATH.
+    path = os.pathsep.join(filter(None, [str(ROOT / "py"), os.environ.get("PYTHONPATH")]))
+    run(python, "-m", "tooling.typescript", _GENERATED, PYTHONPATH=path)
 
 
 def _ask_pip(*arguments: str) -> str:

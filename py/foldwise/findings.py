@@ -1,8 +1,15 @@
 """Something about a table or an evaluation that its owner should know."""
 
 from dataclasses import dataclass
+from typing import TypedDict
 
-from foldwise.aliases import Json
+
+class FindingJson(TypedDict):
+    code: str
+    column: str | None
+    message: str
+    remedy: str | None
+    rows: list[int]
 
 
 @dataclass(frozen=True)
@@ -29,7 +36,7 @@ class Finding:
     quoting: str | None = None
     """The message with the cells that it is about, for whoever has the table open."""
 
-    def to_json(self) -> Json:
+    def to_json(self) -> FindingJson:
         return {
             "code": self.code,
             "column": self.column,
@@ -38,5 +45,5 @@ class Finding:
             "rows": list(self.rows),
         }
 
-    def to_json_with_cells(self) -> Json:
+    def to_json_with_cells(self) -> FindingJson:
         return self.to_json() | {"message": self.quoting or self.message}

@@ -11,6 +11,7 @@ from foldwise.desktop.devices import open_network
 from foldwise.desktop.place import Place
 from foldwise.desktop.runners import drive
 from foldwise.desktop.weights.store import StoredModel
+from foldwise.findings import FindingJson
 from foldwise.jobs.predict import Filling, PredictOptions, Step, fill_report
 from foldwise.jobs.predict.answer import Answer
 from foldwise.jobs.problem import Problem
@@ -57,7 +58,7 @@ async def fill(plan: FillPlan, place: Place, watch: Callable[[Step], None], save
 
 async def _fill_here(plan: FillPlan, filling: Filling, watch: Callable[[Step], None], save: Saver) -> Json:
     saved: Answer | None = None
-    findings: list[Json] = []
+    findings: list[FindingJson] = []
 
     def save_news(step: Step) -> None:
         nonlocal saved, findings

@@ -1,10 +1,18 @@
 """What a report says of the table that it is about."""
 
+from typing import TypedDict
+
 from foldwise.aliases import Json
 from foldwise.table import Table
 
 
-def table_json(table: Table) -> Json:
+class TableJson(TypedDict):
+    name: str
+    rows: int
+    digest: str
+
+
+def table_json(table: Table) -> TableJson:
     return {"name": table.name, "rows": table.rows, "digest": table.digest}
 
 

@@ -1,19 +1,45 @@
 """What every result of a model says of its device, its weights and any sampling."""
 
 import platform
-from dataclasses import asdict
+from typing import Literal, TypedDict
 
 import numpy as np
 
-from foldwise.aliases import Json
 from foldwise.findings import Finding
 from foldwise.learners.learner import Prediction
-from foldwise.network.backend import Device
+from foldwise.network.backend import Device, Precision, Processor
 from foldwise.network.inference import Network
 from foldwise.version import __version__
 
 
-def what_ran(device: Device, network: Network | None, members: int | None) -> Json:
+class UsageJson(TypedDict, total=False):
+    """Only a run with a network has these."""
+
+    load_seconds: float
+    compile_seconds: float
+    dispatches: int
+
+
+class WhatRan(UsageJson):
+    runner: Literal["desktop", "wasm", "webgpu"]
+    backend: Processor
+    adapter: str | None
+    why_not_webgpu: str | None
+    provider: str | None
+    why_not_gpu: str | None
+    lost_gpu: Processor | None
+    cpu_operators: list[str] | None
+    precision: Precision | None
+    why_not_fp16: str | None
+    threads: int | None
+    workers: int | None
+    weights: str | None
+    weights_digest: str | None
+    ensemble: int | None
+    versions: dict[str, str | None]
+
+
+def what_ran(device: Device, network: Network | None, members: int | None) -> WhatRan:
     return {
         "runner": device.runner,
         "backend": device.backend,
@@ -21,7 +47,7 @@ def what_ran(device: Device, network: Network | None, members: int | None) -> Js
         "why_not_webgpu": device.why_not_webgpu,
         "provider": device.provider,
         "why_not_gpu": device.why_not_gpu,
-        "lost_gpu": device.stands_in_for and device.stands_in_for.backend,
+        "lost_gpu": device.stands_in_for.backend if device.stands_in_for else None,
         "cpu_operators": None if device.cpu_operators is None else list(device.cpu_operators),
         "precision": device.precision if network else None,
         "why_not_fp16": device.why_not_fp16,
@@ -30,13 +56,24 @@ def what_ran(device: Device, network: Network | None, members: int | None) -> Js
         "weights": network.weights.name if network else None,
         "weights_digest": network.weights.digest if network else None,
         "ensemble": members if network else None,
-        **(asdict(network.backend.usage()) if network else {}),
+        **_usage(network),
         "versions": {
             "foldwise": __version__,
             "python": platform.python_version(),
             "numpy": np.__version__,
             "runtime": device.runtime,
         },
+    }
+
+
+def _usage(network: Network | None) -> UsageJson:
+    if network is None:
+        return {}
+    used = network.backend.usage()
+    return {
+        "load_seconds": used.load_seconds,
+        "compile_seconds": used.compile_seconds,
+        "dispatches": used.dispatches,
     }
 
 

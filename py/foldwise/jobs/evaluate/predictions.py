@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import TypedDict
 
 import numpy as np
 
-from foldwise.aliases import Floats, Json
+from foldwise.aliases import Floats
+from foldwise.findings import FindingJson
 from foldwise.jobs.evaluate.evaluation import Evaluation
 from foldwise.jobs.evaluate.trial import Outcome
 from foldwise.learners.fitting import chunks
@@ -17,11 +19,14 @@ _NUMBERS_A_PIECE = 60_000
 _GUARDED = "got a leading apostrophe, as does any that a spreadsheet could run as a formula."
 
 
-def predictions_piece(evaluation: Evaluation, piece: int) -> Json:
-    """Its `text`, and the number of the `next` piece or None.
+class PredictionsPiece(TypedDict):
+    text: str
+    next: int | None
+    findings: list[FindingJson]
+    """The first piece's, on any class whose name had to be kept from running as a formula."""
 
-    The first also has `findings` on any class whose name had to be kept from running as a formula.
-    """
+
+def predictions_piece(evaluation: Evaluation, piece: int) -> PredictionsPiece:
     target = evaluation.problem.target
     parts = [
         (name, outcome, rows)
@@ -47,7 +52,7 @@ def predictions_piece(evaluation: Evaluation, piece: int) -> Json:
     }
 
 
-def _guarded(classes: Sequence[str]) -> list[Json]:
+def _guarded(classes: Sequence[str]) -> list[FindingJson]:
     return [
         replace(finding, message=f'The class "{name[:40]}" {_GUARDED}').to_json()
         for name in classes

@@ -1,0 +1,93 @@
+"""Writes TypeScript's types from Python's: every public TypedDict of the jobs and of the worker.
+
+TypeScript only ever sees JSON, so there `FindingJson` is `Finding`. This reads `typing` itself, since
+msgspec.inspect refuses a union of two TypedDicts.
+"""
+
+import json
+import pkgutil
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from importlib import import_module
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import (
+    Any,
+    Literal,
+    Union,
+    get_args,
+    get_origin,
+    get_type_hints,
+    is_typeddict,
+)
+from unittest.mock import MagicMock
+
+_PACKAGES = ("foldwise.jobs", "foldwise.browser")
+_ONLY_IN_PYODIDE = ("pyodide_js", "pyodide.ffi", "polyscript.js_modules")
+_PLAIN = {
+    NoneType: "null",
+    bool: "boolean",
+    int: "number",
+    float: "number",
+    str: "string",
+    object: "unknown",
+    Any: "unknown",
+}
+
+
+def declared() -> Iterator[type]:
+    for package in _PACKAGES:
+        for found in pkgutil.walk_packages(import_module(package).__path__, f"{package}."):
+            members = vars(import_module(found.name)).items()
+            yield from (each for name, each in members if is_typeddict(each) and name[0] != "_")
+
+
+class Interfaces:
+    """The declarations of some types and of all that they refer to."""
+
+    def __init__(self, roots: Iterable[type]) -> None:
+        self._kinds: dict[str, type] = {}
+        self._written: dict[str, str] = {}
+        for root in roots:
+            self._declare(root)
+
+    def __str__(self) -> str:
+        return "\n".join(self._written[name] for name in sorted(self._written))
+
+    def _declare(self, kind: Any) -> str:
+        name: str = kind.__name__.lstrip("_").removesuffix("Json")
+        if name not in self._kinds:
+            self._kinds[name] = kind
+            fields = (
+                f"  {json.dumps(key)}{'?' * (key in kind.__optional_keys__)}: {self._spell(hint)};\n"
+                for key, hint in get_type_hints(kind).items()
+            )
+            self._written[name] = f"export interface {name} {{\n{''.join(fields)}}}\n"
+        elif (other := self._kinds[name]) is not kind:
+            raise TypeError(f"{other} and {kind} would both be {name} in TypeScript. Rename one.")
+        return name
+
+    def _spell(self, hint: Any) -> str:
+        origin, parts = get_origin(hint), get_args(hint)
+        if is_typeddict(hint):
+            return self._declare(hint)
+        if origin is Literal:
+            return " | ".join(map(json.dumps, parts))
+        if origin in (Union, UnionType):
+            return " | ".join(dict.fromkeys(map(self._spell, parts)))
+        if origin is tuple and ... not in parts:
+            return f"[{', '.join(map(self._spell, parts))}]"
+        if origin in (list, tuple, Sequence):
+            return f"Array<{self._spell(parts[0])}>"
+        if origin in (dict, Mapping):
+            record = f"Record<{self._spell(parts[0])}, {self._spell(parts[1])}>"
+            return f"Partial<{record}>" if get_origin(parts[0]) is Literal else record
+        if hint not in _PLAIN:
+            raise TypeError(f"{hint} is not a type of JSON, so TypeScript has none for it.")
+        return _PLAIN[hint]
+
+
+if __name__ == "__main__":
+    sys.modules.update(dict.fromkeys(_ONLY_IN_PYODIDE, MagicMock()))
+    notice = "// tooling/typescript.py writes this file from Python's types.\n\n"
+    Path(sys.argv[1]).write_text(notice + str(Interfaces(declared())), "utf-8")
