@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from foldwise.aliases import Floats, Json, Mask
+from foldwise.aliases import Floats, Mask
 from foldwise.errors import InputError
 from foldwise.metrics import confusion
 from foldwise.metrics.curves import curves_json
@@ -21,6 +21,7 @@ from foldwise.metrics.inputs import (
     require_same_length,
 )
 from foldwise.metrics.per_class import RATES, RECALL, SHARES, OneVersusRest, PerClass, Rate
+from foldwise.metrics.report import Confusion, Details
 from foldwise.metrics.scores import CALL_COST, Scores, json_count
 from foldwise.numerics import log, mean, row_totals, total
 
@@ -108,7 +109,7 @@ class ClassPredictions(OneVersusRest):
         per_class.add_averages(scores, averaged)
         return scores
 
-    def details(self, weights: Floats) -> Json:
+    def details(self, weights: Floats) -> Details:
         """The confusion matrix, the table of classes and the curves."""
         per_class = PerClass(self, weights)
         return {
@@ -130,18 +131,20 @@ class ClassPredictions(OneVersusRest):
             if name in SHARES:
                 scores.trials[name] = float(RATES[name].fraction(per_class.counts)[1][self.positive])
 
-    def _confusion_json(self, per_class: PerClass) -> Json | None:
+    def _confusion_json(self, per_class: PerClass) -> Confusion | None:
         if len(self.classes) > MOST_CLASSES_IN_MATRIX:
             return None
         matrix = confusion.count_pairs(self.actual, self.predicted, len(self.classes), per_class.weights)
-        cells = ("tp", "fp", "fn", "tn") if self.positive is not None else ()
-        return {
+        reported: Confusion = {
             "rows": "actual",
             "columns": "predicted",
             "labels": self.classes,
             "matrix": [list(map(json_count, row)) for row in matrix.tolist()],
-            **{cell: json_count(getattr(per_class.counts, cell)[self.positive]) for cell in cells},
         }
+        if self.positive is not None:
+            for cell in ("tp", "fp", "fn", "tn"):
+                reported[cell] = json_count(getattr(per_class.counts, cell)[self.positive])
+        return reported
 
     def _curved(self, per_class: PerClass) -> list[int]:
         if self.probabilities is None:

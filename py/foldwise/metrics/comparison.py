@@ -1,14 +1,15 @@
 """Whether one model really beats another on the same splits."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
 
-from foldwise.aliases import Json
 from foldwise.errors import InputError
 from foldwise.metrics.evaluation import IntervalDesign, ScoredSplit, SplitResamples, corrected_settings
 from foldwise.metrics.intervals import Estimate, corrected_estimate
 from foldwise.metrics.registry import describe
+from foldwise.metrics.report import MetricDifference, ModelComparison
 from foldwise.metrics.resampling import Values, defined_replicates, percentile_intervals
 from foldwise.numerics import mean
 
@@ -18,7 +19,7 @@ def compare_models(
     second: Sequence[ScoredSplit],
     design: IntervalDesign,
     resamples: Sequence[SplitResamples] = (),
-) -> Json:
+) -> ModelComparison:
     """For each metric, `first` less `second`, paired split by split, with an interval and a p-value.
 
     `better` is "first" or "second" only where the interval excludes 0. The p-values are each metric's own,
@@ -73,14 +74,15 @@ def _from_replicates(
     return Estimate(centre, percentile_intervals({name: centre}, replicates, level)[name], p_value)
 
 
-def _verdict(name: str, differences: Sequence[float], estimate: Estimate | None) -> Json:
-    better, direction = None, describe(name).direction
+def _verdict(name: str, differences: Sequence[float], estimate: Estimate | None) -> MetricDifference:
+    better: Literal["first", "second"] | None = None
+    direction = describe(name).direction
     if estimate and direction != "target" and not estimate.interval[0] <= 0 <= estimate.interval[1]:
         better = "first" if (estimate.interval[0] > 0) == (direction == "higher") else "second"
     return {
         "difference": mean(differences) if differences else None,
-        "interval": estimate and list(estimate.interval),
-        "p_value": estimate and estimate.p_value,
+        "interval": list(estimate.interval) if estimate else None,
+        "p_value": estimate.p_value if estimate else None,
         "better": better,
         "splits": len(differences),
     }

@@ -2,9 +2,16 @@
 
 import numpy as np
 
-from foldwise.aliases import Floats, Json, Mask
+from foldwise.aliases import Floats, Mask
 from foldwise.metrics.confusion import Counts
 from foldwise.metrics.per_class import RATES, PerClass
+from foldwise.metrics.report import (
+    CalibrationCurve,
+    ClassCurves,
+    PrecisionRecallCurve,
+    RocCurve,
+    ThresholdCurve,
+)
 from foldwise.metrics.scores import json_columns, ratios
 from foldwise.metrics.thresholds import Sweep
 from foldwise.numerics import totals_by
@@ -66,16 +73,16 @@ def threshold_points(sweep: Sweep, thresholds: Floats) -> Curve:
     }
 
 
-def curves_json(per_class: PerClass, position: int) -> Json:
+def curves_json(per_class: PerClass, position: int) -> ClassCurves:
     """All four curves of a class, at a size that a report can hold."""
     sweep = per_class.sweep(position)
     members, probabilities = per_class.predictions.members(position), per_class.predictions.column(position)
     calibration = calibration_points(members, probabilities, per_class.weights, CALIBRATION_BINS)
     return {
-        "roc": json_columns(roc_points(_thinned(sweep))),
-        "precision_recall": json_columns(precision_recall_points(_thinned(sweep))),
-        "calibration": json_columns(calibration),
-        "thresholds": json_columns(threshold_points(sweep, REPORTED_THRESHOLDS)),
+        "roc": json_columns(RocCurve, roc_points(_thinned(sweep))),
+        "precision_recall": json_columns(PrecisionRecallCurve, precision_recall_points(_thinned(sweep))),
+        "calibration": json_columns(CalibrationCurve, calibration),
+        "thresholds": json_columns(ThresholdCurve, threshold_points(sweep, REPORTED_THRESHOLDS)),
     }
 
 

@@ -10,18 +10,18 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from foldwise.aliases import Ints, Json
+from foldwise.aliases import Ints
 from foldwise.errors import InputError
 from foldwise.metrics.classes import ClassPredictions
 from foldwise.metrics.intervals import LEVEL, corrected_estimate
 from foldwise.metrics.numbers import NumberPredictions
 from foldwise.metrics.registry import describe
+from foldwise.metrics.report import IntervalSettings, MetricSummary, ModelScores
 from foldwise.metrics.resampling import (
     SEED,
     Uncertainty,
     Units,
     Values,
-    bootstrap_settings,
     percentile_intervals,
     resample_count,
     wilson_intervals,
@@ -92,14 +92,12 @@ class SplitResamples:
         self._units = design.units_of(tested)
         self.steps = self._draw()
 
-    def finish(self) -> tuple[list[Values], Json]:
+    def finish(self) -> tuple[list[Values], IntervalSettings]:
         """The replicates, and how they were drawn."""
         for _ in self.steps:
             pass
         design = self._design
-        return self._replicates, bootstrap_settings(
-            self._units, len(self._replicates), design.level, design.seed
-        )
+        return self._replicates, self._units.settings(len(self._replicates), design.level, design.seed)
 
     def _draw(self) -> Iterator[float]:
         places = [np.searchsorted(self._tested, split.rows) for split in self._splits]
@@ -113,7 +111,7 @@ class SplitResamples:
             yield len(self._replicates) / count
 
 
-def summarize_splits(splits: Sequence[ScoredSplit]) -> Json:
+def summarize_splits(splits: Sequence[ScoredSplit]) -> dict[str, MetricSummary]:
     """Each metric's mean, standard deviation and value per split. Cheap enough to call after every split.
 
     A split where a metric is undefined is left out of its mean, and counted.
@@ -124,7 +122,7 @@ def summarize_splits(splits: Sequence[ScoredSplit]) -> Json:
 
 def report_model(
     splits: Sequence[ScoredSplit], design: IntervalDesign, resamples: SplitResamples | None = None
-) -> Json:
+) -> ModelScores:
     """The summary with intervals, and the confusion matrix, classes and curves with each row counted once."""
     if not splits:
         raise InputError("There is no finished split to report on.")
@@ -135,7 +133,7 @@ def report_model(
         uncertainty = _by_bootstrap(splits, metrics, design, resamples or SplitResamples(splits, design))
     for name, summary in metrics.items():
         interval = uncertainty.intervals.get(name)
-        summary["interval"] = interval and list(interval)
+        summary["interval"] = list(interval) if interval else None
         summary["interval_method"] = uncertainty.methods.get(name)
     once = _each_row_once(splits)
     return {
@@ -151,7 +149,7 @@ def size_ratio(splits: Sequence[ScoredSplit]) -> float:
     return sum(len(split.rows) for split in splits) / sum(split.training_size for split in splits)
 
 
-def corrected_settings(splits: Sequence[ScoredSplit], design: IntervalDesign) -> Json:
+def corrected_settings(splits: Sequence[ScoredSplit], design: IntervalDesign) -> IntervalSettings:
     ratio = size_ratio(splits)
     return {
         "level": design.level,
@@ -172,7 +170,7 @@ def _weighted_means(values: Sequence[Values], shares: Sequence[float]) -> Values
     return means
 
 
-def _summarize(name: str, scores: Sequence[Scores]) -> Json:
+def _summarize(name: str, scores: Sequence[Scores]) -> MetricSummary:
     per_split = [each.values.get(name) for each in scores]
     values = [value for value in per_split if value is not None]
     with np.errstate(over="ignore"):
@@ -192,7 +190,9 @@ def _commonest(texts: Sequence[str]) -> str | None:
     return Counter(texts).most_common(1)[0][0] if texts else None
 
 
-def _across_folds(splits: Sequence[ScoredSplit], metrics: Json, design: IntervalDesign) -> Uncertainty:
+def _across_folds(
+    splits: Sequence[ScoredSplit], metrics: dict[str, MetricSummary], design: IntervalDesign
+) -> Uncertainty:
     settings = corrected_settings(splits, design)
     intervals = {}
     for name, summary in metrics.items():
@@ -205,7 +205,10 @@ def _across_folds(splits: Sequence[ScoredSplit], metrics: Json, design: Interval
 
 
 def _by_bootstrap(
-    splits: Sequence[ScoredSplit], metrics: Json, design: IntervalDesign, resamples: SplitResamples
+    splits: Sequence[ScoredSplit],
+    metrics: dict[str, MetricSummary],
+    design: IntervalDesign,
+    resamples: SplitResamples,
 ) -> Uncertainty:
     replicates, settings = resamples.finish()
     means = {name: summary["mean"] for name, summary in metrics.items()}

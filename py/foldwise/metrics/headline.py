@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from foldwise.aliases import Json
 from foldwise.metrics.inputs import as_codes, as_numbers, as_weights
+from foldwise.metrics.report import HeadlineMetric
 from foldwise.numerics import quantile, total, totals_by
 
 # Classes are balanced while the commonest is at most this many times the rarest: 60 to 40.
@@ -15,7 +15,7 @@ OUTLIER_FENCE = 3.0
 
 def headline_for_classes(
     actual: ArrayLike, *, probabilities: bool = True, weights: ArrayLike | None = None
-) -> list[Json]:
+) -> list[HeadlineMetric]:
     """`actual` holds labels or codes. `probabilities` says whether the predictions come with them."""
     codes = as_codes(actual, "actual")
     sizes = totals_by(codes, as_weights(weights, len(codes)))
@@ -45,7 +45,7 @@ def headline_for_classes(
     return as_headline(picks)
 
 
-def headline_for_numbers(actual: ArrayLike, *, forecast: bool = False) -> list[Json]:
+def headline_for_numbers(actual: ArrayLike, *, forecast: bool = False) -> list[HeadlineMetric]:
     """`forecast` says that there is a history, and so a MASE."""
     values = as_numbers(actual, "actual")
     lower, upper = quantile(values, 0.25), quantile(values, 0.75)
@@ -64,7 +64,7 @@ def headline_for_numbers(actual: ArrayLike, *, forecast: bool = False) -> list[J
     return as_headline(picks)
 
 
-def as_headline(reasons: dict[str, str]) -> list[Json]:
+def as_headline(reasons: dict[str, str]) -> list[HeadlineMetric]:
     return [{"metric": name, "reason": reason} for name, reason in reasons.items()]
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from foldwise.aliases import Floats, Json, Mask
+from foldwise.aliases import Floats, Mask
 from foldwise.errors import InputError
 from foldwise.metrics.classes import commonest, log_losses
 from foldwise.metrics.confusion import Counts
@@ -20,6 +20,7 @@ from foldwise.metrics.inputs import (
     require_probabilities,
 )
 from foldwise.metrics.per_class import OneVersusRest, PerClass
+from foldwise.metrics.report import Details
 from foldwise.metrics.scores import CALL_COST, Scores
 from foldwise.numerics import mean, row_totals, total
 
@@ -87,7 +88,7 @@ class LabelPredictions(OneVersusRest):
         per_class.add_averages(scores, self.measures)
         return scores
 
-    def details(self, weights: Floats) -> Json:
+    def details(self, weights: Floats) -> Details:
         per_class = PerClass(self, weights)
         curved = [] if self.probabilities is None else commonest(per_class.counts.support)
         return {

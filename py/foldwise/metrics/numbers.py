@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from foldwise.aliases import Floats, Json
+from foldwise.aliases import Floats
 from foldwise.errors import InputError
 from foldwise.metrics.forecast import History, NaiveScale
 from foldwise.metrics.inputs import (
@@ -17,6 +17,7 @@ from foldwise.metrics.inputs import (
     require_same_length,
     require_whole,
 )
+from foldwise.metrics.report import CalibrationCurve, Details, ErrorHistogram, NumberCurves
 from foldwise.metrics.scores import CALL_COST, Scores, UndefinedError, json_columns, ratios
 from foldwise.numerics import log1p, mean, total, totals_by
 
@@ -63,11 +64,12 @@ class NumberPredictions:
             scores.trials["interval_coverage"] = total(weights)
         return scores
 
-    def details(self, weights: Floats) -> Json:
+    def details(self, weights: Floats) -> Details:
         """Binned, so that a report can draw the fit without holding any row."""
         with np.errstate(all="ignore"):
-            curves = {"calibration": self._calibration(weights), "errors": self._histogram(weights)}
-        return {"curves": {name: json_columns(curve) for name, curve in curves.items()}}
+            calibration = json_columns(CalibrationCurve, self._calibration(weights))
+            errors = json_columns(ErrorHistogram, self._histogram(weights))
+        return {"curves": NumberCurves(calibration=calibration, errors=errors)}
 
     def mse(self, weights: Floats | None) -> float:
         return mean(self._squared_errors, weights)

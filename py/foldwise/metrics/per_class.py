@@ -10,14 +10,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, get_args
+from typing import Literal, cast, get_args
 
 import numpy as np
 
-from foldwise.aliases import Floats, Json, Mask
+from foldwise.aliases import Floats, Mask
 from foldwise.errors import InputError
 from foldwise.metrics.confusion import Counts
 from foldwise.metrics.inputs import listed
+from foldwise.metrics.report import ClassScores
 from foldwise.metrics.scores import Scores, UndefinedError, json_count, json_numbers, ratios
 from foldwise.metrics.thresholds import Ranked, Sweep, area_under_roc, average_precision
 from foldwise.numerics import mean, total
@@ -165,11 +166,11 @@ class PerClass:
             for average in AVERAGES:
                 self.add_average(scores, f"{name}_{average}", measure, average)
 
-    def to_json(self) -> Json:
+    def to_json(self) -> dict[str, ClassScores]:
         measures = self.predictions.measures
         counts = {name: getattr(self.counts, name) for name in ("support", "tp", "fp", "fn", "tn")}
         values = {name: json_numbers(self.of_classes(measure)) for name, measure in measures.items()}
-        return {
+        table = {
             label: {
                 **{name: json_count(column[position]) for name, column in counts.items()},
                 **{name: column[position] for name, column in values.items()},
@@ -181,6 +182,7 @@ class PerClass:
             }
             for position, label in enumerate(self.predictions.classes)
         }
+        return cast(dict[str, ClassScores], table)
 
     def _areas(self, area: Area) -> Floats:
         values = np.full(len(self.predictions.classes), np.nan)

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from foldwise.aliases import Floats, Json
+from foldwise.aliases import Floats
 from foldwise.metrics.inputs import (
     Positions,
     as_codes,
@@ -19,6 +19,7 @@ from foldwise.metrics.inputs import (
     require_same_length,
     require_whole,
 )
+from foldwise.metrics.report import Details
 from foldwise.metrics.scores import CALL_COST, Scores, UndefinedError, ratios
 from foldwise.numerics import dot, log2, mean, totals_by
 
@@ -74,7 +75,7 @@ class RankingPredictions:
             scores.note(name, note)
         return scores
 
-    def details(self, weights: Floats) -> Json:
+    def details(self, weights: Floats) -> Details:
         empty = int(np.count_nonzero(self._relevant_per_query == 0))
         return {"k": self.k, "queries": self.rows, "queries_without_relevant": empty}
 

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from foldwise.aliases import Floats, Json
+from foldwise.aliases import Floats
 from foldwise.metrics.inputs import Positions, as_codes, as_weights, require_same_length, require_whole
 from foldwise.metrics.intervals import LEVEL, Interval, require_level, wilson_interval
 from foldwise.metrics.rankings import RankingPredictions
+from foldwise.metrics.report import IntervalSettings
 from foldwise.metrics.scores import Predictions, Scores
 from foldwise.numerics import quantile
 from foldwise.steps import Steps, finished
@@ -73,8 +74,17 @@ class Units:
             times = np.bincount(drawn, minlength=self.count).astype(np.float64)
             yield times if self.kind == "rows" else times[self.of_row]
 
-    def to_json(self) -> Json:
-        return {"method": self.method, "unit": self.kind, "units": self.count, "block": self.block}
+    def settings(self, resamples: int, level: float, seed: int) -> IntervalSettings:
+        return {
+            "level": level,
+            "method": self.method,
+            "unit": self.kind,
+            "units": self.count,
+            "block": self.block,
+            "resamples": resamples,
+            "seed": seed,
+            "reason": self.shortage,
+        }
 
 
 @dataclass(frozen=True)
@@ -83,7 +93,7 @@ class Uncertainty:
 
     intervals: dict[str, Interval]
     methods: dict[str, str]
-    settings: Json
+    settings: IntervalSettings
 
 
 def bootstrap(
@@ -138,7 +148,7 @@ def bootstrap_steps(
     found = percentile_intervals(scores.values, replicates, level)
     exact = wilson_intervals(scores, level) if weights is None and units.kind == "rows" else {}
     methods = dict.fromkeys(found, units.method) | dict.fromkeys(exact, "wilson")
-    return Uncertainty(found | exact, methods, bootstrap_settings(units, len(replicates), level, seed))
+    return Uncertainty(found | exact, methods, units.settings(len(replicates), level, seed))
 
 
 def resample_count(cost: int, wanted: int | None) -> int:
@@ -146,10 +156,6 @@ def resample_count(cost: int, wanted: int | None) -> int:
         return max(FEWEST_RESAMPLES, min(MOST_RESAMPLES, _WORK_BUDGET // cost // 100 * 100))
     require_whole(wanted, "resamples", least=0)
     return wanted
-
-
-def bootstrap_settings(units: Units, resamples: int, level: float, seed: int) -> Json:
-    return {"level": level, **units.to_json(), "resamples": resamples, "seed": seed, "reason": units.shortage}
 
 
 def defined_replicates(name: str, replicates: Sequence[Values]) -> list[float]:

@@ -5,13 +5,15 @@ import inspect
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, ParamSpec, Protocol
+from typing import Any, ParamSpec, Protocol, TypeVar
 
 import numpy as np
 
-from foldwise.aliases import Floats, Json
+from foldwise.aliases import Floats
+from foldwise.metrics.report import Details, Series
 
 Arguments = ParamSpec("Arguments")
+Columns = TypeVar("Columns")
 
 # The fixed work of scoring, however few the rows, as the number of rows that would take as long.
 CALL_COST = 5_000
@@ -60,7 +62,7 @@ class Predictions(Protocol):
 
     def scores(self, weights: Floats) -> Scores: ...
 
-    def details(self, weights: Floats) -> Json:
+    def details(self, weights: Floats) -> Details:
         """What a report shows beside the scores, such as the confusion matrix and the curves."""
 
 
@@ -97,7 +99,7 @@ def ratios(numerators: Floats, denominators: Floats) -> Floats:
     return quotients
 
 
-def json_numbers(values: Floats) -> list[float | None]:
+def json_numbers(values: Floats) -> Series:
     return [value if math.isfinite(value) else None for value in values.tolist()]
 
 
@@ -106,8 +108,9 @@ def json_count(count: float) -> float:
     return int(count) if float(count).is_integer() else float(count)
 
 
-def json_columns(columns: dict[str, Floats]) -> Json:
-    return {name: json_numbers(values) for name, values in columns.items()}
+def json_columns(kind: type[Columns], columns: dict[str, Floats]) -> Columns:
+    """The columns as lists. `kind` is the type that names them."""
+    return kind(**{name: json_numbers(values) for name, values in columns.items()})
 
 
 def _evaluate(formula: Callable[..., float], *arguments: Any, **options: Any) -> float:

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
 from typing import Any, Literal
 
-from foldwise.aliases import Json
 from foldwise.errors import InputError
 
 Kind = Literal["classifier", "regressor"]
@@ -69,7 +68,7 @@ class Config:
                 raise InputError(f"its config has {key} = {value!r}, which is no setting of TabICLv2")
         return cls(**{key: value for key, value in config.items() if key in sizes})
 
-    def to_json(self) -> Json:
+    def to_json(self) -> dict[str, int]:
         return asdict(self)
 
     @property

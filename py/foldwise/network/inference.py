@@ -1,13 +1,13 @@
 """Run the network on a backend: encode the training rows once, and stream test rows past them."""
 
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Mapping
 from contextlib import aclosing
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, TypedDict
 
 import numpy as np
 
-from foldwise.aliases import Floats, Floats32, Ints, Json
+from foldwise.aliases import Floats, Floats32, Ints
 from foldwise.network.backend import Backend
 from foldwise.network.chunks import TEST_ROWS, Chunks, most_rows
 from foldwise.network.config import Config
@@ -32,6 +32,12 @@ class Answer(NamedTuple):
     """Class logits or quantiles, (rows, outputs). No row's depend on another's."""
 
 
+class WeightsRecord(TypedDict):
+    name: str
+    digest: str
+    config: dict[str, int]
+
+
 @dataclass(frozen=True)
 class Weights:
     """Which weights these are: "official", "compact" or a checkpoint's file name, and its SHA-256."""
@@ -41,10 +47,10 @@ class Weights:
     config: Config
 
     @classmethod
-    def from_json(cls, fields: Json) -> "Weights":
+    def from_json(cls, fields: Mapping[str, Any]) -> "Weights":
         return cls(fields["name"], fields["digest"], Config(**fields["config"]))
 
-    def to_json(self) -> Json:
+    def to_json(self) -> WeightsRecord:
         return {"name": self.name, "digest": self.digest, "config": self.config.to_json()}
 
 

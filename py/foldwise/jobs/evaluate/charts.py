@@ -11,6 +11,7 @@ from foldwise.aliases import Floats, Ints, Json, Mask
 from foldwise.jobs.evaluate.evaluation import Evaluation
 from foldwise.jobs.problem import Problem
 from foldwise.metrics.curves import threshold_points
+from foldwise.metrics.report import ThresholdCurve
 from foldwise.metrics.scores import json_columns
 from foldwise.metrics.thresholds import Ranked
 from foldwise.numerics import mean
@@ -72,7 +73,7 @@ def _model_charts(problem: Problem, rows: Ints, predicted: Floats) -> Json:
     return charts
 
 
-def _thresholds(members: Mask, probabilities: Floats) -> Json:
+def _thresholds(members: Mask, probabilities: Floats) -> ThresholdCurve:
     share = np.count_nonzero(members) / len(members)
     thousandths = [
         *(range(1, 10) if share < RARE else ()),
@@ -80,7 +81,7 @@ def _thresholds(members: Mask, probabilities: Floats) -> Json:
         *(range(991, 1000) if share > 1 - RARE else ()),
     ]
     sweep = Ranked(members, probabilities).sweep(np.ones(len(members)))
-    return json_columns(threshold_points(sweep, np.array(thousandths) / 1000))
+    return json_columns(ThresholdCurve, threshold_points(sweep, np.array(thousandths) / 1000))
 
 
 def _scatter(actual: Floats, predicted: Floats) -> Json:
@@ -117,7 +118,7 @@ def _error_bands(predicted: Floats, errors: Floats) -> Json:
     low, median, high = np.reshape([np.quantile(errors[run], [0.1, 0.5, 0.9]) for run in runs], (-1, 3)).T
     return {
         **_means(runs, predicted=predicted),
-        **json_columns({"low": low, "median": median, "high": high}),
+        **json_columns(dict, {"low": low, "median": median, "high": high}),
     }
 
 

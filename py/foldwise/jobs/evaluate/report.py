@@ -19,6 +19,7 @@ from foldwise.jobs.evaluate.workload import task_name
 from foldwise.jobs.provenance import reading_of, table_json
 from foldwise.jobs.what_ran import sampling_findings, what_ran
 from foldwise.metrics import IntervalDesign, compare_models, describe, report_model, summarize_splits
+from foldwise.metrics.report import ModelComparison
 from foldwise.numerics import mean
 
 FORMAT = 1
@@ -81,7 +82,7 @@ def full_report(evaluation: Evaluation) -> Json:
         design, drawn = replace(design, resamples=0), {}
 
     @cache
-    def compare(first: str, second: str) -> Json:
+    def compare(first: str, second: str) -> ModelComparison:
         return compare_models(
             scored[first], scored[second], design, [drawn[first], drawn[second]] if drawn else []
         )

@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from foldwise.aliases import Floats, Json
+from foldwise.aliases import Floats
 from foldwise.jobs.problem import Problem
 from foldwise.metrics import (
     ClassPredictions,
@@ -15,6 +15,7 @@ from foldwise.metrics import (
     headline_for_classes,
     headline_for_numbers,
 )
+from foldwise.metrics.report import HeadlineMetric
 from foldwise.splits import Split
 
 RANKED_BY = {"binary": "roc_auc", "multiclass": "log_loss", "regression": "rmse"}
@@ -47,7 +48,7 @@ def interval_design(problem: Problem) -> IntervalDesign:
     return IntervalDesign("windows" if problem.times is not None else kind, units, problem.times)
 
 
-def headline(problem: Problem) -> list[Json]:
+def headline(problem: Problem) -> list[HeadlineMetric]:
     actual = problem.target.values[problem.layout.rows]
     if problem.target.task == "regression":
         return headline_for_numbers(actual, forecast=problem.times is not None)

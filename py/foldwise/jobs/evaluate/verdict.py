@@ -11,10 +11,11 @@ from foldwise.jobs.evaluate.trial import Trial
 from foldwise.jobs.planning.flattery import MATERIAL
 from foldwise.learners.lineup import BASELINES
 from foldwise.metrics import ScoredSplit, describe
+from foldwise.metrics.report import ModelComparison
 from foldwise.numerics import mean, total
 from foldwise.splits.meaning import kind_of_rows
 
-Compare = Callable[[str, str], Json]
+Compare = Callable[[str, str], ModelComparison]
 """The paired comparison of two models, by name."""
 
 SIGNIFICANCE = 0.05
@@ -159,7 +160,7 @@ class Standings:
     def _gain(self, first: str, second: str, compare: Compare) -> Json | None:
         """The comparison, turned so that more is better."""
         found = compare(first, second)["metrics"][self.metric]
-        if found["interval"] is None:
+        if found["interval"] is None or found["difference"] is None:
             return None
         interval = sorted(self._sign * end for end in found["interval"])
         return {**found, "difference": self._sign * found["difference"], "interval": interval}

@@ -6,6 +6,7 @@ from foldwise.aliases import Json
 from foldwise.jobs.score.sheet import Sheet
 from foldwise.metrics import Scores, Uncertainty
 from foldwise.metrics.inputs import as_weights
+from foldwise.metrics.report import HeadlineMetric
 from foldwise.metrics.resampling import bootstrap_steps
 from foldwise.metrics.scores import Predictions
 from foldwise.steps import Steps
@@ -16,7 +17,7 @@ class Scorecard:
     scores: Scores
     uncertainty: Steps[Uncertainty] | Uncertainty
     """The bootstrap is most of the work, so it waits until a report is wanted."""
-    headline: list[Json]
+    headline: list[HeadlineMetric]
     details: Json = field(default_factory=dict)
     predictions: Predictions | None = None
 
@@ -27,7 +28,7 @@ class Scorecard:
                 self.scores.add_undefined(name, reason)
 
 
-def score_rows(sheet: Sheet, predictions: Predictions, headline: list[Json]) -> Scorecard:
+def score_rows(sheet: Sheet, predictions: Predictions, headline: list[HeadlineMetric]) -> Scorecard:
     request, given = sheet.request, sheet.weights()
     uncertainty = bootstrap_steps(
         predictions,
@@ -40,5 +41,5 @@ def score_rows(sheet: Sheet, predictions: Predictions, headline: list[Json]) -> 
     )
     weights = as_weights(given, predictions.rows)
     return Scorecard(
-        predictions.scores(weights), uncertainty, headline, predictions.details(weights), predictions
+        predictions.scores(weights), uncertainty, headline, {**predictions.details(weights)}, predictions
     )

@@ -5,10 +5,10 @@ import re
 from dataclasses import replace
 from functools import cache
 
-from foldwise.aliases import Json
 from foldwise.errors import InputError
 from foldwise.metrics.registry import classes, clusters, numbers, rankings
 from foldwise.metrics.registry.entry import Metric
+from foldwise.metrics.report import MetricMeaning
 
 __all__ = ["AVERAGE_MEANINGS", "Metric", "all_metrics", "describe", "registry_json"]
 
@@ -41,7 +41,7 @@ def describe(name: str) -> Metric:
     raise InputError(f"There is no metric called {name!r}. {hint}")
 
 
-def registry_json() -> Json:
+def registry_json() -> dict[str, MetricMeaning]:
     """Every entry by name, the averages included, so that a view can look up any metric in a report."""
     plain = all_metrics()
     averages = [

@@ -1,25 +1,25 @@
 """What the registry knows about one metric."""
 
 from dataclasses import asdict, dataclass
-from typing import Literal
+from typing import cast
 
-from foldwise.aliases import Json
+from foldwise.metrics.report import Direction, Family, MetricMeaning, MetricUnit
 
 
 @dataclass(frozen=True)
 class Metric:
     name: str
     title: str
-    family: Literal["classes", "numbers", "clusters", "rankings"]
+    family: Family
     formula: str
-    direction: Literal["higher", "lower", "target"]
+    direction: Direction
     """Which way is better. "target" means as near as possible to a level that the user chose."""
     use: str
     pitfall: str
     low: float | None = None
     high: float | None = None
     """A bound of None is infinite."""
-    unit: Literal["none", "percent", "target", "target_squared"] = "none"
+    unit: MetricUnit = "none"
     """The target is the predicted column."""
     averaged: bool = False
     """Whether the name also takes the endings _micro, _macro and _weighted."""
@@ -40,5 +40,5 @@ class Metric:
             high if self.high is None else min(high, float(self.high)),
         )
 
-    def to_json(self) -> Json:
-        return {**asdict(self), "range": self.range}
+    def to_json(self) -> MetricMeaning:
+        return cast(MetricMeaning, {**asdict(self), "range": self.range})
