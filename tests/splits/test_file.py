@@ -127,7 +127,7 @@ def test_the_group_of_a_file_applies_when_none_is_named():
         (one_split([0], [2], **HEADER), {"table": table_of("new", y=list("abababa"))}, "other cells"),
         ({"format": 2, "folds": "laid out in a new way"}, {}, "format 2, from a newer Foldwise"),
         (one_split([0], [2], **HEADER | LATER_DIGEST), {}, "digest of version t10, from a newer Foldwise"),
-        (one_split([0], [2], **HEADER | {"format": "1"}), {}, "not a whole number"),
+        (one_split([0], [2], **HEADER | {"format": "1"}), {}, "Expected `int`, got `str` - at `..format`"),
         (one_split([0], [2], **HEADER | {"regime": "grouped"}), {}, 'make it "iid"'),
         (one_split([0], [2], table=HEADER["table"]), {}, 'no "format"'),
         (one_split([0], [2]) | {"validation": {"0": {"1": [3]}}}, {}, "same repeats and folds"),

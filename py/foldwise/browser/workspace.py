@@ -15,7 +15,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from foldwise.aliases import Json
 from foldwise.browser.turns import TURN_SECONDS, Turns
 from foldwise.errors import InputError
+from foldwise.jobs.evaluate.fields import EvaluationReport
+from foldwise.jobs.evaluate.predictions import PredictionsPiece
 from foldwise.jobs.inspect import describe
+from foldwise.jobs.parity.fields import Observation
 from foldwise.table import ReadOptions, Table, TableReader
 
 if TYPE_CHECKING:
@@ -145,7 +148,7 @@ class Workspace:
         evaluation.pace = self._paces.setdefault(timed_on, evaluation.pace)
         return evaluation
 
-    async def start_evaluation(self, **choices: Any) -> Json:
+    async def start_evaluation(self, **choices: Any) -> EvaluationReport:
         from foldwise.jobs.evaluate import running_report
 
         await self._give_up()
@@ -165,20 +168,20 @@ class Workspace:
         to_store = {"changes": evaluation.journal.take_changes()} if evaluation.journal else {}
         return {**asdict(progress), "report": running_report(evaluation) if has_news else None, **to_store}
 
-    async def finish_evaluation(self) -> Json:
+    async def finish_evaluation(self) -> EvaluationReport:
         """The report of the splits that are finished. Any others are given up."""
         from foldwise.jobs.evaluate import full_report
 
         await self._give_up()
         return full_report(self.evaluation)
 
-    def predictions(self, piece: int = 0) -> Json:
+    def predictions(self, piece: int = 0) -> PredictionsPiece:
         """A piece of predictions.csv. The page joins them."""
         from foldwise.jobs.evaluate import predictions_piece
 
         return predictions_piece(self.evaluation, piece)
 
-    def observe(self, reference: Json) -> Json:
+    def observe(self, reference: Observation) -> Observation:
         from foldwise.jobs.parity import observe
 
         return observe(self.problem, self.evaluation, reference)

@@ -5,16 +5,18 @@ from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from contextlib import aclosing, asynccontextmanager
 from typing import Protocol
 
-from foldwise.aliases import Json
 from foldwise.code_digest import code_digest
 from foldwise.desktop.chrome.page import ChromeEngine
 from foldwise.desktop.place import Place
 from foldwise.desktop.runners import Plan, Watcher, drive, start_here, start_in_chrome
 from foldwise.desktop.saved_work import SavedWork
+from foldwise.findings import FindingJson
 from foldwise.jobs.evaluate import Evaluation, Progress, full_report, predictions_piece
-from foldwise.jobs.evaluate.estimate import estimate, time_device
+from foldwise.jobs.evaluate.estimate import EstimateReport, estimate, time_device
+from foldwise.jobs.evaluate.fields import EvaluationReport
 from foldwise.jobs.evaluate.identity import work_key
 from foldwise.jobs.evaluate.journal import Journal
+from foldwise.jobs.evaluate.predictions import PredictionsPiece
 
 
 class Run(Protocol):
@@ -22,12 +24,12 @@ class Run(Protocol):
 
     async def key(self) -> str: ...
 
-    async def estimate(self, saved: list[str]) -> Json: ...
+    async def estimate(self, saved: list[str]) -> EstimateReport: ...
 
-    async def finish(self, watch: Watcher, work: SavedWork | None) -> Json:
+    async def finish(self, watch: Watcher, work: SavedWork | None) -> EvaluationReport:
         """Go on from `work` and add to it, and return the report."""
 
-    async def predictions(self, piece: int) -> Json: ...
+    async def predictions(self, piece: int) -> PredictionsPiece: ...
 
 
 @asynccontextmanager
@@ -39,12 +41,13 @@ async def open_run(plan: Plan, place: Place) -> AsyncIterator[Run]:
             yield _InChrome(chrome, plan.problem.table.name)
 
 
-async def write_predictions(run: Run, write: Callable[[bytes], object]) -> list[Json]:
+async def write_predictions(run: Run, write: Callable[[bytes], object]) -> list[FindingJson]:
     """All the pieces of predictions.csv. It returns their findings."""
-    piece: Json = {"next": 0}
+    following: int | None = 0
     findings = []
-    while piece["next"] is not None:
-        piece = await run.predictions(piece["next"])
+    while following is not None:
+        piece = await run.predictions(following)
+        following = piece["next"]
         write(piece["text"].encode())
         findings += piece["findings"]
     return findings
@@ -57,16 +60,16 @@ class _Here:
     async def key(self) -> str:
         return work_key(self._evaluation, code_digest())
 
-    async def estimate(self, saved: list[str]) -> Json:
+    async def estimate(self, saved: list[str]) -> EstimateReport:
         await drive(time_device(self._evaluation), lambda _: None)
         return estimate(self._evaluation, saved)
 
-    async def finish(self, watch: Watcher, work: SavedWork | None) -> Json:
+    async def finish(self, watch: Watcher, work: SavedWork | None) -> EvaluationReport:
         steps = self._saving(work) if work else self._evaluation.run()
         await drive(steps, watch)
         return full_report(self._evaluation)
 
-    async def predictions(self, piece: int) -> Json:
+    async def predictions(self, piece: int) -> PredictionsPiece:
         await asyncio.sleep(0)
         return predictions_piece(self._evaluation, piece)
 
@@ -92,13 +95,13 @@ class _InChrome:
     async def key(self) -> str:
         return str(await self._chrome.call("runs.key"))
 
-    async def estimate(self, saved: list[str]) -> Json:
-        estimated: Json | None = None
+    async def estimate(self, saved: list[str]) -> EstimateReport:
+        estimated: EstimateReport | None = None
         while estimated is None:
             estimated = await self._chrome.call("runs.estimate", saved=saved)
         return estimated
 
-    async def finish(self, watch: Watcher, work: SavedWork | None) -> Json:
+    async def finish(self, watch: Watcher, work: SavedWork | None) -> EvaluationReport:
         chrome = self._chrome
         if work:
             await chrome.call("runs.keep_work")
@@ -111,11 +114,11 @@ class _InChrome:
             watch(Progress(**progress))
         if work:
             work.store(await chrome.call("runs.last_changes"))
-        report: Json = await chrome.call("finish_evaluation")
+        report: EvaluationReport = await chrome.call("finish_evaluation")
         report["table"]["name"] = self._table_name
         report["run"]["versions"]["chrome"] = chrome.version
         return report
 
-    async def predictions(self, piece: int) -> Json:
-        found: Json = await self._chrome.call("predictions", piece=piece)
+    async def predictions(self, piece: int) -> PredictionsPiece:
+        found: PredictionsPiece = await self._chrome.call("predictions", piece=piece)
         return found

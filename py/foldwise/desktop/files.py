@@ -3,13 +3,12 @@
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from difflib import get_close_matches
 from pathlib import Path
 from typing import BinaryIO
 
-from foldwise.aliases import Json
 from foldwise.desktop.drafts import Drafts
 from foldwise.desktop.drafts import FilePath as FilePath
 from foldwise.desktop.frames import Frame, read_frame
@@ -98,7 +97,7 @@ def write_atomically(path: FilePath, data: bytes) -> None:
         drafts.publish()
 
 
-def json_bytes(report: Json) -> bytes:
+def json_bytes(report: Mapping[str, object]) -> bytes:
     return f"{json.dumps(report, indent=2, allow_nan=False)}\n".encode()
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from foldwise.aliases import Json
 from foldwise.desktop.drafts import Drafts, require_absent, require_no_folder, require_writable_folder
 from foldwise.desktop.files import (
     FilePath,
@@ -18,6 +17,7 @@ from foldwise.desktop.interrupts import holding_ctrl_c
 from foldwise.desktop.terminal import warn
 from foldwise.errors import InputError
 from foldwise.jobs.evaluate.report import FORMAT
+from foldwise.jobs.predict.fields import PredictReport
 
 
 @dataclass
@@ -52,7 +52,7 @@ class FilledFiles:
             refuse_newer_file(report, FORMAT)
         return cls(out, report, [] if force else [path for path in (out, report) if path is not None])
 
-    def save(self, data: bytes | None, report: Json) -> None:
+    def save(self, data: bytes | None, report: PredictReport) -> None:
         files: dict[FilePath, bytes] = {}
         if self.out is not None and data is not None:
             files[self.out] = data

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from foldwise.aliases import Json
 from foldwise.desktop.chrome.page import chrome_engine
 from foldwise.desktop.devices import open_network
 from foldwise.desktop.place import Place
@@ -14,13 +13,14 @@ from foldwise.desktop.weights.store import StoredModel
 from foldwise.findings import FindingJson
 from foldwise.jobs.predict import Filling, PredictOptions, Step, fill_report
 from foldwise.jobs.predict.answer import Answer
+from foldwise.jobs.predict.fields import PredictReport
 from foldwise.jobs.problem import Problem
 from foldwise.network.backend import DESKTOP
 from foldwise.network.inference import Network
 from foldwise.splits import Splits, format_splits
 from foldwise.table import OutputFormat, ReadOptions, Table
 
-Saver = Callable[[bytes | None, Json], None]
+Saver = Callable[[bytes | None, PredictReport], None]
 """Takes the file, if it has changed, and the report that goes with it."""
 
 
@@ -49,14 +49,16 @@ class FillPlan:
         return Filling(self.problems, self.options, DESKTOP, load_network, may_rethreshold=False)
 
 
-async def fill(plan: FillPlan, place: Place, watch: Callable[[Step], None], save: Saver) -> Json:
+async def fill(plan: FillPlan, place: Place, watch: Callable[[Step], None], save: Saver) -> PredictReport:
     """Each answer is saved as it comes, so a run that is stopped leaves the best one so far."""
     if place.runner == "desktop":
         return await _fill_here(plan, plan.filling(place.threads, place.device), watch, save)
     return await _fill_in_chrome(plan, place.runner, watch, save)
 
 
-async def _fill_here(plan: FillPlan, filling: Filling, watch: Callable[[Step], None], save: Saver) -> Json:
+async def _fill_here(
+    plan: FillPlan, filling: Filling, watch: Callable[[Step], None], save: Saver
+) -> PredictReport:
     saved: Answer | None = None
     findings: list[FindingJson] = []
 
@@ -80,7 +82,9 @@ async def _fill_here(plan: FillPlan, filling: Filling, watch: Callable[[Step], N
     )
 
 
-async def _fill_in_chrome(plan: FillPlan, runner: str, watch: Callable[[Step], None], save: Saver) -> Json:
+async def _fill_in_chrome(
+    plan: FillPlan, runner: str, watch: Callable[[Step], None], save: Saver
+) -> PredictReport:
     needs_network = plan.filling().needs_network
     async with chrome_engine([plan.find_model()] if needs_network else []) as chrome:
         for slot, source in (("table", plan.first), ("rows", plan.second)):
@@ -103,7 +107,7 @@ async def _fill_in_chrome(plan: FillPlan, runner: str, watch: Callable[[Step], N
                 findings = written["findings"]
                 save(base64.b64decode(written["base64"]), news)
             watch(Step(**step))
-        report: Json = await chrome.call("fill.finish")
+        report: PredictReport = await chrome.call("fill.finish")
         report["findings"] += findings
         report["run"]["versions"]["chrome"] = chrome.version
         return (

@@ -1,8 +1,8 @@
 """report.html on the desktop, from the template that is built with the app."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
-from foldwise.aliases import Json
 from foldwise.desktop.bundled import built_app
 from foldwise.desktop.drafts import Drafts
 from foldwise.desktop.terminal import warn
@@ -13,14 +13,14 @@ from foldwise.jobs.report_page import fill_template, report_in
 from foldwise.jobs.tournament.report import FORMAT as TOURNAMENT_FORMAT
 
 
-def report_html(report: Json) -> str:
+def report_html(report: Mapping[str, object]) -> str:
     """A self-contained page that shows the report of `evaluate`, `predict` or `tournament`."""
     refuse_newer(report, TOURNAMENT_FORMAT if report.get("job") == "tournament" else FORMAT, "The report")
     template = built_app("report.html") / "report-template.html"
     return fill_template(template.read_text(encoding="utf-8"), report)
 
 
-def draft_page(drafts: Drafts, path: Path, report: Json) -> None:
+def draft_page(drafts: Drafts, path: Path, report: Mapping[str, object]) -> None:
     """Without the built views there is no page, which is no reason to lose the other results."""
     try:
         page = report_html(report)
@@ -31,5 +31,5 @@ def draft_page(drafts: Drafts, path: Path, report: Json) -> None:
         drafts.add(path, page.encode())
 
 
-def is_page_of(report: Json, path: Path) -> bool:
+def is_page_of(report: Mapping[str, object], path: Path) -> bool:
     return path.is_file() and report_in(path.read_text("utf-8", "replace")) == report

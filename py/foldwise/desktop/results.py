@@ -9,6 +9,7 @@ from foldwise.desktop.files import FilePath, TableSource, json_bytes, require_ot
 from foldwise.desktop.report_page import draft_page, is_page_of
 from foldwise.desktop.runners import Plan
 from foldwise.desktop.split_files import needs_saving
+from foldwise.jobs.evaluate.fields import EvaluationReport
 from foldwise.jobs.evaluate.report import FORMAT
 from foldwise.jobs.problem import without_free_text
 from foldwise.splits import format_splits
@@ -31,7 +32,7 @@ class ResultsFolder:
         folder._require_nothing_lost()
         return folder
 
-    def save(self, report: Json, drafts: Drafts) -> None:
+    def save(self, report: EvaluationReport, drafts: Drafts) -> None:
         """`drafts` holds the predictions already."""
         splits = self.plan.problem.splits
         if needs_saving(splits, self.path / SPLITS, force=True):
@@ -67,7 +68,7 @@ class ResultsFolder:
             return bool(
                 report["table"]["digest"] == problem.table.digest
                 and report["target"]["name"] == problem.target.name
-                and all(report[name] == described[name] for name in ("task", "features"))
+                and (report["task"], report["features"]) == (described["task"], described["features"])
                 and report["protocol"]["digest"] == problem.splits.digest
                 and all(report["settings"].get(name, value) == value for name, value in settings.items())
                 and report["run"]["quick"]

@@ -3,18 +3,21 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar
 
 from foldwise.aliases import Json
 from foldwise.desktop.files import STANDARD_INPUT, FilePath, TableSource, load_table, path_of, read_file
 from foldwise.desktop.split_files import load_splits
 from foldwise.desktop.weights.choice import WeightsChoice
 from foldwise.errors import InputError
+from foldwise.jobs.fields import InputsJson
 from foldwise.jobs.question import Question
 from foldwise.jobs.saved import SavedSettings
 from foldwise.splits import Splits
 from foldwise.table import ReadOptions, Table
 
 SettingsSource = FilePath | Json | None
+Report = TypeVar("Report", bound=InputsJson)
 
 
 @dataclass(frozen=True)
@@ -59,9 +62,10 @@ class Request:
             table, reading, question, weights or saved.weights, saved, given or saved.splits(table, question)
         )
 
-    def with_changes(self, report: Json) -> Json:
+    def with_changes(self, report: Report) -> Report:
         changes = self.saved.changes(report["features"]) if self.saved else []
-        return report | {"findings": [*report["findings"], *(finding.to_json() for finding in changes)]}
+        report["findings"] = [*report["findings"], *(finding.to_json() for finding in changes)]
+        return report
 
 
 def overlaid(saved: Json, given: Json) -> Json:

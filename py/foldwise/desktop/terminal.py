@@ -5,14 +5,14 @@ import os
 import re
 import sys
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated
 
 import typer
 from rich.console import Console
 
-from foldwise.aliases import Json
 from foldwise.desktop.text_tables import lay_out
+from foldwise.findings import FindingJson
 
 
 class _Console(Console):
@@ -32,7 +32,7 @@ _INDENT = re.compile(r" *(- )?")
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print only the JSON report on standard output.")]
 
 
-def print_json(report: Json) -> None:
+def print_json(report: Mapping[str, object]) -> None:
     try:
         print(json.dumps(report, indent=2, allow_nan=False), flush=True)
     except BrokenPipeError:
@@ -61,17 +61,17 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], *, text_co
         say(body, wrap=False)
 
 
-def print_findings(findings: Iterable[Json]) -> None:
+def print_findings(findings: Iterable[FindingJson]) -> None:
     for finding in findings:
         say(f"- {_in_words(finding)}")
 
 
-def warn_of(findings: Iterable[Json]) -> None:
+def warn_of(findings: Iterable[FindingJson]) -> None:
     for finding in findings:
         warn(f"Note: {_in_words(finding)}")
 
 
-def _in_words(finding: Json) -> str:
+def _in_words(finding: FindingJson) -> str:
     return f"{finding['message']} {finding['remedy'] or ''}".rstrip()
 
 

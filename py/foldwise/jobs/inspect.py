@@ -1,12 +1,13 @@
 """How a table was read: its columns, every guess with the option that overrules it, and each row's fate."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypedDict
 
 import numpy as np
 
-from foldwise.aliases import Json
-from foldwise.jobs.provenance import table_json
+from foldwise.findings import FindingJson
+from foldwise.jobs.fields import ExclusionJson, TargetJson
+from foldwise.jobs.provenance import TableJson, table_json
 from foldwise.table import Column, Table
 from foldwise.table.decoding import ENCODINGS
 from foldwise.table.model import Origin
@@ -19,9 +20,11 @@ from foldwise.table.options import (
     NO_HEADER,
     QUOTES,
     SEPARATORS,
+    ColumnType,
 )
 from foldwise.table.sample import Row
 from foldwise.table.source import Role
+from foldwise.table.target import Task
 
 if TYPE_CHECKING:
     from foldwise.jobs.question import Question
@@ -31,34 +34,100 @@ MOST_SKIPPED_RUNS = 200
 LONGEST_EXCERPT = 80
 EXAMPLES = 3
 
+GuessValue = str | int | list[str]
 
-def describe(table: Table, target: "Question | str | None" = None) -> Json:
+
+class ColumnJson(TypedDict):
+    name: str
+    type: ColumnType
+    missing: int
+    levels: int | None
+    unit: str | None
+    examples: list[str]
+
+
+class Guess(TypedDict):
+    option: str
+    """The field of ReadOptions that overrules it."""
+    column: str | None
+    value: GuessValue
+    given: bool
+    ambiguous: bool
+    choices: list[str]
+
+
+class Accounting(TypedDict):
+    """header + used + to_predict + skipped = total."""
+
+    total: int
+    header: int
+    used: int
+    to_predict: int
+    skipped: int
+    reasons: dict[str, int]
+
+
+class SkippedRows(TypedDict):
+    """A run of rows that were skipped for one reason, numbered as a spreadsheet shows them."""
+
+    first_row: int
+    last_row: int
+    reason: str
+    text: str
+
+
+class _Screened(TypedDict, total=False):
+    task: Task
+    target: TargetJson
+    features: list[str]
+    excluded: list[ExclusionJson]
+
+
+class InspectReport(TableJson, _Screened):
+    format: int
+    columns: list[ColumnJson]
+    findings: list[FindingJson]
+    file_format: str
+    sheets: list[str]
+    options: dict[str, object]
+    guesses: list[Guess]
+    accounting: Accounting
+    skipped: list[SkippedRows]
+
+
+def describe(table: Table, target: "Question | str | None" = None) -> InspectReport:
     """With a `target`, also the leakage screen's findings, and which rows are to learn from or to predict."""
-    question = None
-    report: Json = {
-        "format": FORMAT,
-        **table_json(table),
-        "columns": [_column(column) for column in table.columns],
-        "findings": [finding.to_json_with_cells() for finding in table.findings],
-    }
+    origin, question = table.origin, None
+    assert origin is not None
+    findings = [finding.to_json_with_cells() for finding in table.findings]
+    screened: _Screened = {}
     if target is not None:
         # Showing a table should not wait for the screen, the splits and numpy's generators to load.
         from foldwise.jobs.planning import review
         from foldwise.jobs.question import Question
 
         question = Question(target) if isinstance(target, str) else target
-        screened = review(table, question)
-        report |= screened | {"findings": report["findings"] + screened["findings"]}
-    if origin := table.origin:
-        report |= {
-            "file_format": origin.source.format,
-            "sheets": list(origin.source.sheets),
-            "options": origin.options.to_json(),
-            "guesses": [*_file_guesses(origin), *_column_guesses(table.columns, origin)],
-            "accounting": _accounting(table, origin, question.target if question else None),
-            "skipped": list(_skipped(origin)),
+        inputs = review(table, question)
+        findings += inputs["findings"]
+        screened = {
+            "task": inputs["task"],
+            "target": inputs["target"],
+            "features": inputs["features"],
+            "excluded": inputs["excluded"],
         }
-    return report
+    return {
+        "format": FORMAT,
+        **table_json(table),
+        "columns": [_column(column) for column in table.columns],
+        "findings": findings,
+        **screened,
+        "file_format": origin.source.format,
+        "sheets": list(origin.source.sheets),
+        "options": origin.options.to_json(),
+        "guesses": [*_file_guesses(origin), *_column_guesses(table.columns, origin)],
+        "accounting": _accounting(table, origin, question.target if question else None),
+        "skipped": list(_skipped(origin)),
+    }
 
 
 def preview(table: Table, start: int, count: int) -> list[list[str]]:
@@ -67,7 +136,7 @@ def preview(table: Table, start: int, count: int) -> list[list[str]]:
     return [[column.label(row) for column in table.columns] for row in rows]
 
 
-def _column(column: Column) -> Json:
+def _column(column: Column) -> ColumnJson:
     filled = np.flatnonzero(~column.missing)
     return {
         "name": column.name,
@@ -81,14 +150,13 @@ def _column(column: Column) -> Json:
 
 def _guess(
     option: str,
-    value: object,
+    value: GuessValue,
     is_given: bool,
     choices: Sequence[str] = (),
     column: str | None = None,
     *,
     is_ambiguous: bool = False,
-) -> Json:
-    """`option` is the field of ReadOptions that overrules the guess."""
+) -> Guess:
     return {
         "option": option,
         "column": column,
@@ -99,9 +167,9 @@ def _guess(
     }
 
 
-def _file_guesses(origin: Origin) -> Iterator[Json]:
+def _file_guesses(origin: Origin) -> Iterator[Guess]:
     source, layout = origin.source, origin.layout
-    guesses: list[tuple[str, object, Sequence[str]]] = []
+    guesses: list[tuple[str, GuessValue, Sequence[str]]] = []
     if source.sheet:
         guesses.append(("sheet", source.sheet, source.sheets))
     if text := source.text:
@@ -123,7 +191,7 @@ def _file_guesses(origin: Origin) -> Iterator[Json]:
         yield _guess(option, value, getattr(origin.options, option) is not None, choices)
 
 
-def _column_guesses(columns: Sequence[Column], origin: Origin) -> Iterator[Json]:
+def _column_guesses(columns: Sequence[Column], origin: Origin) -> Iterator[Guess]:
     options = origin.options
     typed = {fold(name) for name in options.types}
     for column in columns:
@@ -142,8 +210,7 @@ def _column_guesses(columns: Sequence[Column], origin: Origin) -> Iterator[Json]
                 yield _guess(option, list(marks), set(marks) <= set(getattr(options, option)), column=name)
 
 
-def _accounting(table: Table, origin: Origin, target: str | None) -> Json:
-    """header + used + to_predict + skipped = total."""
+def _accounting(table: Table, origin: Origin, target: str | None) -> Accounting:
     counts = np.bincount(origin.layout.roles, minlength=len(Role)).tolist()
     to_predict = int(table.column(target).missing.sum()) if target else 0
     reasons = {role.reason: counts[role] for role in Role if role > Role.HEADER and counts[role]}
@@ -157,8 +224,7 @@ def _accounting(table: Table, origin: Origin, target: str | None) -> Json:
     }
 
 
-def _skipped(origin: Origin) -> Iterator[Json]:
-    """Runs of rows that were skipped for one reason, numbered as a spreadsheet shows them."""
+def _skipped(origin: Origin) -> Iterator[SkippedRows]:
     roles = origin.layout.roles
     starts = np.append(0, np.flatnonzero(roles[1:] != roles[:-1]) + 1)
     runs = np.column_stack([starts, np.append(starts[1:], len(roles))])

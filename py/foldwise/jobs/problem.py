@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NotRequired, TypedDict
 
 import numpy as np
 
-from foldwise.aliases import Floats, Ints, Json
+from foldwise.aliases import Floats, Ints
 from foldwise.findings import Finding
+from foldwise.jobs.fields import InputsJson
 from foldwise.jobs.question import Question
 from foldwise.learners.forecasting import Reach
 from foldwise.learners.learner import Fold
@@ -17,10 +18,33 @@ from foldwise.screening.sentinels import kept_numbers
 from foldwise.screening.upcoming import Upcoming
 from foldwise.splits import Design, Layout, Splits, make_splits
 from foldwise.splits.meaning import assumptions, kind_of_rows, question_answered
+from foldwise.splits.model import Regime
 from foldwise.splits.spans import Span
 from foldwise.table import Column, Table
 from foldwise.table.names import quoted
 from foldwise.table.target import Target
+
+
+class ProtocolJson(TypedDict):
+    regime: Regime
+    chosen: bool
+    repeats: int
+    folds: int
+    digest: str
+    group: list[str]
+    time: str | None
+    copies: bool
+    copied_rows: int
+    seed: int | None
+    method: str
+    question: str
+    assumes: list[str]
+    repeats_available: NotRequired[int]
+    """In an evaluation, whose `repeats` are those that it runs."""
+
+
+class ProblemJson(InputsJson):
+    protocol: ProtocolJson
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,7 +151,7 @@ class Problem:
             vouched=tuple(sorted(kept_numbers(self.table))),
         )
 
-    def inputs_json(self) -> Json:
+    def inputs_json(self) -> InputsJson:
         target = self.target
         return {
             "task": target.task,
@@ -139,11 +163,13 @@ class Problem:
                 "reason": target.reason,
             },
             "features": [column.name for column in self.features],
-            "excluded": [exclusion.to_json() for exclusion in self.excluded],
+            "excluded": [
+                {"column": each.column, "code": each.code, "reason": each.reason} for each in self.excluded
+            ],
             "findings": [finding.to_json() for finding in self.findings],
         }
 
-    def to_json(self) -> Json:
+    def to_json(self) -> ProblemJson:
         origin, splits = self.layout.origin, self.splits
         return {
             **self.inputs_json(),

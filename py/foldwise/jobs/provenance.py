@@ -2,7 +2,6 @@
 
 from typing import TypedDict
 
-from foldwise.aliases import Json
 from foldwise.table import Table
 
 
@@ -16,5 +15,5 @@ def table_json(table: Table) -> TableJson:
     return {"name": table.name, "rows": table.rows, "digest": table.digest}
 
 
-def reading_of(table: Table) -> Json:
+def reading_of(table: Table) -> dict[str, object]:
     return table.origin.options.to_json() if table.origin else {}

@@ -2,8 +2,8 @@
 
 import json
 import re
+from collections.abc import Mapping
 
-from foldwise.aliases import Json
 from foldwise.errors import UnavailableError
 from foldwise.metrics import registry_json
 
@@ -11,7 +11,7 @@ _PLACE = "{{contents}}"
 _CONTENTS = re.compile(r'id="contents">([^<]*)</script>')
 
 
-def fill_template(template: str, report: Json) -> str:
+def fill_template(template: str, report: Mapping[str, object]) -> str:
     before, found, after = template.partition(_PLACE)
     if not found:
         raise UnavailableError("The template of report.html is damaged. Build or install Foldwise again.")

@@ -1,12 +1,37 @@
 """The report of `foldwise split`."""
 
-from foldwise.aliases import Json
-from foldwise.jobs.problem import Problem
+from typing import TypedDict
+
+from foldwise.findings import FindingJson
+from foldwise.jobs.fields import ExclusionJson
+from foldwise.jobs.problem import Problem, ProtocolJson
+from foldwise.splits.model import SplitFile
+from foldwise.table.target import Task
 
 
-def split_report(problem: Problem) -> Json:
+class SplitSizes(TypedDict):
+    repeat: int
+    fold: int
+    train: int
+    validation: int | None
+    test: int
+
+
+class SplitReport(SplitFile):
     """The split file with the protocol and the findings added, so the report itself loads as splits."""
-    sizes = [
+
+    file: str | None
+    written: bool
+    task: Task
+    features: list[str]
+    excluded: list[ExclusionJson]
+    findings: list[FindingJson]
+    protocol: ProtocolJson
+    sizes: list[SplitSizes]
+
+
+def split_report(problem: Problem, file: str | None, *, written: bool) -> SplitReport:
+    sizes: list[SplitSizes] = [
         {
             "repeat": split.repeat,
             "fold": split.fold,
@@ -16,4 +41,5 @@ def split_report(problem: Problem) -> Json:
         }
         for split in problem.splits
     ]
-    return {**problem.to_json(), "sizes": sizes, **problem.splits.to_json()}
+    saved = problem.splits.file_for(problem.splits.origin or problem.layout.origin)
+    return {"file": file, "written": written, **problem.to_json(), "sizes": sizes, **saved}

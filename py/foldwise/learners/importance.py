@@ -4,10 +4,11 @@ All the shuffled copies are test rows of one fold, so each model is fitted, or i
 """
 
 from dataclasses import dataclass, replace
+from typing import TypedDict
 
 import numpy as np
 
-from foldwise.aliases import Floats, Ints, Json
+from foldwise.aliases import Floats, Ints
 from foldwise.learners.learner import Fold
 from foldwise.learners.sampling import evenly_spaced, most_related_columns, sampled
 from foldwise.numerics import log, mean, sample_variance
@@ -19,6 +20,18 @@ MOST_TRAINING_ROWS = 100_000
 _MOST_COLUMNS = 100
 _MOST_SHUFFLES = 5
 _LEAST_PROBABILITY = 1e-6
+
+
+class ColumnImportance(TypedDict):
+    column: str
+    increase: float
+    error: float
+
+
+class Importance(TypedDict):
+    metric: str
+    rows: int
+    columns: list[ColumnImportance]
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +60,7 @@ class Shuffles:
         names = [fold.features[at].name for at in chosen]
         return cls(replace(copied, features=features, train=train, test=test), rows, names)
 
-    def importance(self, values: Floats, labels: Floats | Ints) -> Json:
+    def importance(self, values: Floats, labels: Floats | Ints) -> Importance:
         """Given the predictions for `fold` and the labels of every table row."""
         actual = np.tile(labels[self.rows], len(values) // len(self.rows))
         if self.fold.classes:
@@ -56,7 +69,7 @@ class Shuffles:
             losses = np.abs(values - actual)
         plain, shuffled = np.split(losses, [len(self.rows)])
         increases = shuffled.reshape(len(self.columns), -1, len(self.rows)).mean(axis=1) - plain
-        columns = [
+        columns: list[ColumnImportance] = [
             {"column": name, "increase": mean(of_rows), "error": _standard_error(of_rows)}
             for name, of_rows in zip(self.columns, increases, strict=True)
         ]

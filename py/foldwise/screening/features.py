@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from foldwise.aliases import Json
 from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.screening.availability import SUSPICIONS, in_view_of
@@ -26,9 +25,6 @@ class Exclusion:
     code: str
     """`group`, `time`, `flagged`, `prediction` or `not_known_ahead`, else that of the screen's finding."""
     reason: str
-
-    def to_json(self) -> Json:
-        return {"column": self.column, "code": self.code, "reason": self.reason}
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,8 +3,8 @@
 import re
 from dataclasses import asdict, dataclass
 from fractions import Fraction
+from typing import TypedDict
 
-from foldwise.aliases import Json
 from foldwise.errors import InputError
 from foldwise.splits.spans import Span
 
@@ -17,6 +17,14 @@ class Sizes:
 
     test: int
     validation: int = 0
+
+
+class DesignJson(TypedDict, total=False):
+    folds: int | None
+    stratify: bool
+    shares: str | None
+    horizon: str | None
+    gap: str | None
 
 
 @dataclass(frozen=True)
@@ -46,8 +54,14 @@ class Design:
         if self.gap is not None:
             Span.parse(self.gap, "--gap")
 
-    def to_json(self) -> Json:
-        return asdict(self)
+    def to_json(self) -> DesignJson:
+        return {
+            "folds": self.folds,
+            "stratify": self.stratify,
+            "shares": self.shares,
+            "horizon": self.horizon,
+            "gap": self.gap,
+        }
 
     def means(self, other: "Design | None") -> bool:
         """Whether both ask for the same, however it is spelled: "14d" is "14 days"."""

@@ -3,15 +3,15 @@
 import json
 import re
 from dataclasses import replace
-from typing import Any
 
+import msgspec
 import numpy as np
 
-from foldwise.aliases import Ints, Json
+from foldwise.aliases import Ints
 from foldwise.errors import InputError
 from foldwise.formats import refuse_newer
 from foldwise.splits.design import Design
-from foldwise.splits.model import FORMAT, Origin, Split, Splits
+from foldwise.splits.model import FORMAT, Origin, Split, SplitHeader, Splits
 from foldwise.table.digest import refuse_newer_digest
 from foldwise.table.guard import unguarded
 
@@ -35,16 +35,18 @@ def parse_splits(text: str | bytes, source: str = "The split file") -> Splits:
     """Read a split file, or a bare `{"splits": ...}` file of Data Foundry's. Messages call it `source`."""
     try:
         content = _decode(text)
-        _check_format(content, source)
-        items = _items(content)
+        refuse_newer(content, FORMAT, source)
+        # Read as bare, a file that had merely lost this field would escape the check of its table.
+        if "format" not in content and "table" in content:
+            raise _DamagedError('it names a table but has no "format"')
         if "format" not in content:
-            return Splits(items, source=source)
-        seed, method = _field(content, "seed", int, None), _field(content, "method", str, None)
-        origin = _origin(content)
+            return Splits(_items(content), source=source)
+        header = _header(content)
+        items, origin = _items(content), _origin(header)
         refuse_newer_digest(origin.digest, source)
-        chosen = _field(content, "chosen", bool, False)
-        splits = Splits(items, origin, _design(content), seed, method, source, chosen)
-        if _field(content, "splits_digest", str, None) not in (None, splits.digest):
+        seed, method, chosen = header.get("seed"), header.get("method"), header.get("chosen", False)
+        splits = Splits(items, origin, _design(header), seed, method, source, chosen)
+        if header.get("splits_digest", splits.digest) != splits.digest:
             # Edited indices are allowed, but what the file says of how they were made is no longer true.
             return Splits(items, replace(origin, copies=False), source=source)
         return splits
@@ -52,7 +54,7 @@ def parse_splits(text: str | bytes, source: str = "The split file") -> Splits:
         raise InputError(f"{source} cannot be used: {fault}. {REMAKE}") from None
 
 
-def _decode(text: str | bytes) -> Json:
+def _decode(text: str | bytes) -> dict[str, object]:
     try:
         content = json.loads(
             text.removeprefix("\ufeff") if isinstance(text, str) else text, object_pairs_hook=_without_repeats
@@ -64,8 +66,8 @@ def _decode(text: str | bytes) -> Json:
     return content
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
-    content: Json = {}
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    content: dict[str, object] = {}
     for name, value in pairs:
         if name in content:
             raise _DamagedError(f'it has the key "{name}" twice in one place')
@@ -73,61 +75,39 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
     return content
 
 
-def _check_format(content: Json, source: str) -> None:
-    if "format" not in content:
-        # Read as bare, a file that had merely lost this field would escape the check of its table.
-        if "table" in content:
-            raise _DamagedError('it names a table but has no "format"')
-        return
-    refuse_newer(content, FORMAT, source)
-    if (version := _field(content, "format", int)) < 1:
-        raise _DamagedError(f"there is no format {version}")
+def _header(content: dict[str, object]) -> SplitHeader:
+    try:
+        header = msgspec.convert(
+            {name: each for name, each in content.items() if each is not None}, SplitHeader
+        )
+    except msgspec.ValidationError as error:
+        raise _DamagedError(f"a field is missing or of the wrong kind ({error})") from None
+    if header["format"] < 1:
+        raise _DamagedError(f"there is no format {header['format']}")
+    return header
 
 
-def _field(content: Json, name: str, kind: type, *default: Any) -> Any:
-    value = content.get(name)
-    if value is None and default:
-        return default[0]
-    if type(value) is not kind:
-        expected = {
-            int: "a whole number",
-            str: "text",
-            dict: "an object",
-            list: "a list",
-            bool: "true or false",
-        }
-        raise _DamagedError(f'"{name}" is missing or is not {expected[kind]}')
-    return value
-
-
-def _origin(content: Json) -> Origin:
-    table, group = _field(content, "table", dict), _field(content, "group", list, [])
-    if not all(isinstance(name, str) for name in group):
-        raise _DamagedError('"group" is not a list of column names')
-    rows, digest = _field(table, "rows", int), _field(table, "digest", str)
-    time, copies = _field(content, "time", str, None), _field(content, "copies", bool, False)
+def _origin(header: SplitHeader) -> Origin:
+    table, time, regime = header["table"], header.get("time"), header["regime"]
     # A heading is read without the apostrophe that guards it, which a file may still have in its names.
-    target, *group = map(unguarded, (_field(content, "target", str), *group))
-    origin = Origin(rows, digest, target, tuple(group), time and unguarded(time), copies)
-    if (regime := _field(content, "regime", str)) != origin.regime:
+    target, *group = map(unguarded, (header["target"], *header.get("group", ())))
+    copies = header.get("copies", False)
+    origin = Origin(table["rows"], table["digest"], target, tuple(group), time and unguarded(time), copies)
+    if regime != origin.regime:
         raise _DamagedError(f'its regime is "{regime}", but its "group" and "time" make it "{origin.regime}"')
     return origin
 
 
-def _design(content: Json) -> Design | None:
-    design = _field(content, "design", dict, None)
-    if design is None:
-        return None
-    texts = (_field(design, name, str, None) for name in ("shares", "horizon", "gap"))
+def _design(header: SplitHeader) -> Design | None:
     try:
-        return Design(_field(design, "folds", int, None), _field(design, "stratify", bool, True), *texts)
+        return None if (design := header.get("design")) is None else Design(**design)
     except InputError:
         raise _DamagedError('its "design" is not one that Foldwise can make') from None
 
 
-def _items(content: Json) -> tuple[Split, ...]:
-    pairs = _by_place(_field(content, "splits", dict), "splits")
-    validation = _by_place(_field(content, "validation", dict, {}), "validation")
+def _items(content: dict[str, object]) -> tuple[Split, ...]:
+    pairs = _by_place(content.get("splits"), "splits")
+    validation = {} if content.get("validation") is None else _by_place(content["validation"], "validation")
     if not pairs:
         raise _DamagedError("it holds no splits")
     if validation and validation.keys() != pairs.keys():
@@ -144,7 +124,9 @@ def _items(content: Json) -> tuple[Split, ...]:
     return tuple(items)
 
 
-def _by_place(repeats: Json, name: str) -> dict[tuple[int, int], Any]:
+def _by_place(repeats: object, name: str) -> dict[tuple[int, int], object]:
+    if not isinstance(repeats, dict):
+        raise _DamagedError(f'"{name}" is missing or is not an object')
     places = {}
     for repeat, folds in repeats.items():
         if not isinstance(folds, dict) or not folds:
@@ -156,7 +138,7 @@ def _by_place(repeats: Json, name: str) -> dict[tuple[int, int], Any]:
     return places
 
 
-def _rows(values: Any, part: str, place: str) -> Ints:
+def _rows(values: object, part: str, place: str) -> Ints:
     if not isinstance(values, list) or not values:
         raise _DamagedError(f"{place} has no list of {part} rows, or an empty one")
     # numpy would quietly turn 1.5, true and "1" into 1.

@@ -5,18 +5,55 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, NotRequired, TypedDict
 
 import numpy as np
 
-from foldwise.aliases import Ints, Json
+from foldwise.aliases import Ints
 from foldwise.errors import InputError
-from foldwise.splits.design import Design
+from foldwise.splits.design import Design, DesignJson
 
 Regime = Literal["iid", "grouped", "temporal"]
+PartName = Literal["training", "validation", "test"]
 
 FORMAT = 1
 SEED = 4267
+
+
+class SplitTable(TypedDict):
+    rows: int
+    digest: str
+
+
+class _Marks(TypedDict, total=False):
+    copies: bool
+    chosen: bool
+
+
+class SplitHeader(_Marks):
+    """What is not required may be missing from a file that was written by hand."""
+
+    format: int
+    table: SplitTable
+    target: str
+    regime: Regime
+    group: NotRequired[list[str]]
+    time: NotRequired[str | None]
+    seed: NotRequired[int | None]
+    design: NotRequired[DesignJson | None]
+    method: NotRequired[str | None]
+    splits_digest: NotRequired[str]
+
+
+class SplitIndices(TypedDict):
+    """By repeat, and then by fold."""
+
+    splits: dict[str, dict[str, list[list[int]]]]
+    validation: NotRequired[dict[str, dict[str, list[int]]]]
+
+
+class SplitFile(SplitHeader, SplitIndices):
+    pass
 
 
 def count_rows(features: Any) -> int:
@@ -35,9 +72,9 @@ class Split:
     validation: Ints | None = None
 
     @property
-    def parts(self) -> dict[str, Ints]:
+    def parts(self) -> dict[PartName, Ints]:
         """Each part by its name, in the order that time must follow."""
-        middle = {} if self.validation is None else {"validation": self.validation}
+        middle: dict[PartName, Ints] = {} if self.validation is None else {"validation": self.validation}
         return {"training": self.train, **middle, "test": self.test}
 
     def within(self, rows: Ints) -> "Split":
@@ -145,31 +182,34 @@ class Splits:
     def get_n_splits(self, X: object = None, y: object = None, groups: object = None) -> int:  # noqa: N803
         return len(self)
 
-    def to_json(self) -> Json:
-        """The split file."""
-        pairs: Json = {}
-        validation: Json = {}
-        for split in self:
-            repeat, fold = str(split.repeat), str(split.fold)
-            pairs.setdefault(repeat, {})[fold] = [split.train.tolist(), split.test.tolist()]
-            if split.validation is not None:
-                validation.setdefault(repeat, {})[fold] = split.validation.tolist()
-        return {**self._header(), "splits": pairs, **({"validation": validation} if validation else {})}
+    def to_json(self) -> SplitIndices:
+        """The split file, which is bare if the splits have no origin."""
+        return self.file_for(self.origin) if self.origin else self._indices()
 
-    def _header(self) -> Json:
-        if self.origin is None:
-            return {}
+    def file_for(self, origin: Origin) -> SplitFile:
+        marks: _Marks = {"copies": True} if origin.copies else {}
+        if self.chosen:
+            marks["chosen"] = True
         return {
             "format": FORMAT,
-            "table": {"rows": self.origin.rows, "digest": self.origin.digest},
-            "target": self.origin.target,
-            "regime": self.regime,
-            "group": list(self.origin.group),
-            "time": self.origin.time,
-            **({"copies": True} if self.origin.copies else {}),
-            **({"chosen": True} if self.chosen else {}),
+            "table": {"rows": origin.rows, "digest": origin.digest},
+            "target": origin.target,
+            "regime": origin.regime,
+            "group": list(origin.group),
+            "time": origin.time,
+            **marks,
             "seed": self.seed,
             "design": self.design.to_json() if self.design else None,
             "method": self.method,
             "splits_digest": self.digest,
+            **self._indices(),
         }
+
+    def _indices(self) -> SplitIndices:
+        indices: SplitIndices = {"splits": {}}
+        for split in self:
+            repeat, fold = str(split.repeat), str(split.fold)
+            indices["splits"].setdefault(repeat, {})[fold] = [split.train.tolist(), split.test.tolist()]
+            if split.validation is not None:
+                indices.setdefault("validation", {}).setdefault(repeat, {})[fold] = split.validation.tolist()
+        return indices

@@ -12,6 +12,7 @@ from foldwise.errors import InputError
 from foldwise.jobs.evaluate import network_kind
 from foldwise.jobs.predict import Filling, PredictOptions, Step, fill_report, prepare_to_fill
 from foldwise.jobs.predict.answer import Answer
+from foldwise.jobs.predict.fields import PredictReport
 from foldwise.jobs.predict.options import saved_options
 from foldwise.jobs.problem import Problem
 from foldwise.jobs.question import Question
@@ -67,7 +68,7 @@ class Desk:
         runner: Runner,
         rows_slot: str | None = None,
         splits: str | None = None,
-    ) -> Json:
+    ) -> object:
         await self._give_up()
         workspace, asked = self._workspace, PredictOptions.from_json(options)
         given = None if splits is None else parse_splits(splits, "The split file")
@@ -87,11 +88,11 @@ class Desk:
         step = await present(self._turns, "run").take(is_urgent=lambda step: step.has_news)
         return None if step is None else {**asdict(step), "report": self._report() if step.has_news else None}
 
-    async def finish(self) -> Json:
+    async def finish(self) -> object:
         await self._give_up()
         return self._report()
 
-    def rethreshold(self, threshold: object = None, costs: object = None, top: object = None) -> Json:
+    def rethreshold(self, threshold: object = None, costs: object = None, top: object = None) -> object:
         present(self._filling, "run").rethreshold(threshold, costs, top)
         return self._report()
 
@@ -109,7 +110,7 @@ class Desk:
     def export(self, format: OutputFormat) -> Json:
         return for_download(self.answer.write(format))
 
-    def predictions(self) -> Json:
+    def predictions(self) -> object:
         return self.answer.to_json()
 
     @property
@@ -124,7 +125,7 @@ class Desk:
     def is_provisional(self) -> bool:
         return not present(self._filling, "run").is_complete
 
-    def _report(self) -> Json:
+    def _report(self) -> PredictReport:
         return fill_report(present(self._filling, "run"))
 
     async def _give_up(self) -> None:

@@ -39,7 +39,7 @@ class Desk:
             return None
         return work_key(self._subject, code_digest())
 
-    async def estimate(self, saved: list[str]) -> Json | None:
+    async def estimate(self, saved: list[str]) -> object:
         """None for as long as the device is still being timed."""
         evaluation = self._subject
         if not evaluation.pace.is_measured:

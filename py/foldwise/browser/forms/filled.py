@@ -3,6 +3,7 @@
 import math
 
 from foldwise.aliases import Json
+from foldwise.jobs.evaluate.verdict import verdict_of
 from foldwise.jobs.predict import Filling
 from foldwise.jobs.predict.answer import Answer
 
@@ -39,7 +40,7 @@ def grid_columns(answer: Answer) -> list[Json]:
 def next_steps(filling: Filling) -> Json:
     """A better `model` or a `budget` that is enough, if there is one, and where each kind of rule starts."""
     main = filling.parts[0]
-    winner = main.evaluation["verdict"]["clear_winner"] if main.evaluation else None
+    winner = verdict_of(main.evaluation)["clear_winner"] if main.evaluation else None
     actions = (action for part in filling.parts for finding in part.findings for action in finding.actions)
     return {
         "model": None if winner == main.model else winner,

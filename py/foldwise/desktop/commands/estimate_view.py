@@ -1,13 +1,12 @@
 """An evaluation's estimate in the terminal."""
 
-from foldwise.aliases import Json
 from foldwise.desktop.commands.evaluate_view import describe_run
 from foldwise.desktop.terminal import print_table, say, warn
-from foldwise.jobs.evaluate.estimate import roughly
+from foldwise.jobs.evaluate.estimate import EstimateReport, RunEstimate, roughly
 from foldwise.table.labels import counted
 
 
-def announce(estimate: Json, *, quick: bool, resumes: bool) -> None:
+def announce(estimate: EstimateReport, *, quick: bool, resumes: bool) -> None:
     """On standard error, as a run starts. It never waits for an answer."""
     full, shorter = estimate["full"], estimate["quick"]
     if quick and shorter:
@@ -22,8 +21,8 @@ def announce(estimate: Json, *, quick: bool, resumes: bool) -> None:
         warn(estimate["hint"])
 
 
-def show_estimate(estimate: Json) -> None:
-    runs = {name: estimate[name] for name in ("full", "quick") if estimate[name]}
+def show_estimate(estimate: EstimateReport) -> None:
+    runs = {"full": estimate["full"]} | ({"quick": estimate["quick"]} if estimate["quick"] else {})
     say(_sentence(estimate["full"]))
     say(describe_run(estimate["run"]))
     say()
@@ -42,7 +41,7 @@ def _cell(seconds: float) -> str:
     return f"{seconds:.1f} s" if seconds < 10 else roughly(seconds)
 
 
-def _sentence(run: Json) -> str:
+def _sentence(run: RunEstimate) -> str:
     time = f"about {roughly(run['seconds'])} on this device"
     if run["saved_share"] > 0:
         return (
@@ -51,7 +50,7 @@ def _sentence(run: Json) -> str:
     return f"Estimated time: {time}, for {_scope(run)}."
 
 
-def _scope(run: Json) -> str:
+def _scope(run: RunEstimate) -> str:
     return counted(run["splits"], "split") + (
         f" × {counted(run['ensemble'], 'member')}" if run["ensemble"] else ""
     )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Unpack
+from typing import Annotated, Any, Unpack
 
 import typer
 
@@ -30,6 +30,8 @@ from foldwise.desktop.terminal import JsonFlag, print_json, say, warn
 from foldwise.desktop.weights.choice import WeightsChoice
 from foldwise.errors import FoldwiseError
 from foldwise.jobs.evaluate import EvaluateOptions
+from foldwise.jobs.evaluate.estimate import EstimateReport
+from foldwise.jobs.evaluate.fields import EvaluationReport
 from foldwise.jobs.evaluate.identity import work_title
 from foldwise.splits import Splits
 from foldwise.table import ReadOptions
@@ -63,7 +65,7 @@ def evaluate(
     force: bool = False,
     reading: ReadOptions | None = None,
     **choices: Unpack[QuestionChoices],
-) -> Json:
+) -> Any:
     """Measure how well the column `target` can be predicted, on rows that the models have not seen.
 
         report = foldwise.evaluate("sales.csv", target="won", group="customer", out="results")
@@ -127,7 +129,7 @@ def evaluate(
     return report
 
 
-async def _estimate(plan: Plan, place: Place, *, resumes: bool) -> Json:
+async def _estimate(plan: Plan, place: Place, *, resumes: bool) -> EstimateReport:
     async with open_run(plan, place) as run:
         work = SavedWork(await run.key())
         return await run.estimate(work.names() if resumes else [])
@@ -142,7 +144,7 @@ class _Sitting:
     is_fresh: bool
     work: SavedWork | None = None
 
-    async def run(self, place: Place, folder: ResultsFolder | None, drafts: Drafts) -> Json:
+    async def run(self, place: Place, folder: ResultsFolder | None, drafts: Drafts) -> EvaluationReport:
         """The predictions for `folder` are left in `drafts`."""
         async with open_run(self.plan, place) as run:
             work = SavedWork(await run.key(), work_title(self.plan.problem))

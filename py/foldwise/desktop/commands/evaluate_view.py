@@ -1,18 +1,22 @@
 """An evaluation's report in the terminal."""
 
-from foldwise.aliases import Json
 from foldwise.desktop.terminal import print_findings, print_table, say
+from foldwise.jobs.evaluate.fields import EvaluationReport
+from foldwise.jobs.evaluate.verdict import verdict_of
+from foldwise.jobs.fields import InputsJson
+from foldwise.jobs.what_ran import WhatRan
 from foldwise.metrics import describe
+from foldwise.metrics.report import MetricSummary
 from foldwise.table.labels import counted
 
 _AVERAGES = ("_micro", "_macro", "_weighted")
 _COLUMNS_SHOWN = 8
 
 
-def show_evaluation(report: Json) -> None:
+def show_evaluation(report: EvaluationReport) -> None:
     table, target, protocol = report["table"], report["target"], report["protocol"]
     rows, features = counted(target["labelled"], "labelled row"), counted(len(report["features"]), "feature")
-    say("Quick run: " * report["run"]["quick"] + report["verdict"]["sentence"])
+    say("Quick run: " * report["run"]["quick"] + verdict_of(report)["sentence"])
     say()
     say(f"{table['name']}: {rows}, {features}.")
     say(target["reason"] + (f' The positive class is "{target["positive"]}".' if target["positive"] else ""))
@@ -39,9 +43,9 @@ def show_evaluation(report: Json) -> None:
     show_notes(report)
 
 
-def show_leaderboard(report: Json) -> None:
+def show_leaderboard(report: EvaluationReport) -> None:
     metric, models = (
-        report["verdict"]["metric"],
+        verdict_of(report)["metric"],
         {name: report["models"][name] for name in report["leaderboard"]},
     )
     columns = {
@@ -58,12 +62,12 @@ def show_leaderboard(report: Json) -> None:
         columns[f"in {100 * level:g}% range"] = [
             f"{each['covered']:.1%}" if each else "" for each in coverages
         ]
-    if weights := report["models"].get("blend", {}).get("weights"):
+    if "blend" in models and (weights := models["blend"].get("weights")):
         columns["mean weight"] = [f"{weights[name]:.0%}" if name in weights else "" for name in models]
     print_table(["model", *columns], zip(models, *columns.values(), strict=True))
 
 
-def show_importance(report: Json) -> None:
+def show_importance(report: EvaluationReport) -> None:
     if importance := report["importance"]:
         say(f"\nColumns that matter most to {importance['model']}:")
         rows = [
@@ -73,7 +77,7 @@ def show_importance(report: Json) -> None:
         print_table(["shuffled", f"{importance['metric']} rises by", "standard error"], rows[:_COLUMNS_SHOWN])
 
 
-def show_notes(report: Json) -> None:
+def show_notes(report: InputsJson) -> None:
     if report["excluded"]:
         say("\nLeft out:")
         for exclusion in report["excluded"]:
@@ -83,22 +87,22 @@ def show_notes(report: Json) -> None:
         print_findings(report["findings"])
 
 
-def describe_run(run: Json) -> str:
+def describe_run(run: WhatRan) -> str:
     if run["weights"] is None:
         return f"Runner: {run['runner']}."
-    threads = run["threads"] and counted(run["threads"], "thread")
-    parts = [run["backend"], run["adapter"] or threads, run.get("precision")]
-    device = ", ".join(part for part in parts if part not in (None, run["runner"], "fp32"))
+    threads = counted(run["threads"], "thread") if run["threads"] else None
+    parts = [run["backend"], run["adapter"] or threads, run["precision"]]
+    device = ", ".join(part for part in parts if part and part not in (run["runner"], "fp32"))
     compiling = f", shaders {run['compile_seconds']:.1f} s" if run["runner"] == "webgpu" else ""
     return (
         f"Runner: {run['runner']} ({device}). Weights: {run['weights']}, "
-        f"{counted(run['ensemble'], 'member')} (load {run['load_seconds']:.1f} s{compiling})."
+        f"{counted(run['ensemble'] or 0, 'member')} (load {run['load_seconds']:.1f} s{compiling})."
     )
 
 
-def _show_metrics(report: Json) -> None:
+def _show_metrics(report: EvaluationReport) -> None:
     """Of the best model and the baseline. A terminal has no room for all, which the JSON holds."""
-    verdict = report["verdict"]
+    verdict = verdict_of(report)
     titles = [name for name in report["leaderboard"] if name != verdict["baseline"]][:1]
     shown = {
         name: report["models"][name] for name in (*titles, verdict["baseline"]) if name in report["models"]
@@ -116,7 +120,7 @@ def _show_metrics(report: Json) -> None:
     rows.append(["rows a second", *(f"{model['rows_per_second'] or 0:,.0f}" for model in models)])
     print_table(["mean (95% interval)", *shown], rows)
     for title, model in shown.items():
-        lacking: dict[tuple[int, str], list[str]] = {}
+        lacking: dict[tuple[int, str | None], list[str]] = {}
         for name in names:
             if (summary := model["metrics"][name])["undefined"]:
                 lacking.setdefault((summary["undefined"], summary["reason"]), []).append(name)
@@ -124,7 +128,7 @@ def _show_metrics(report: Json) -> None:
             say(f"{title}: {', '.join(metrics)} undefined in {counted(count, 'split')}: {reason}.")
 
 
-def _show_flattery(report: Json) -> None:
+def _show_flattery(report: EvaluationReport) -> None:
     say("\nWith random splits instead:")
     rows = []
     for title, metrics in report["random_split"]["models"].items():
@@ -134,7 +138,7 @@ def _show_flattery(report: Json) -> None:
     print_table(["model", "metric", "these splits", "random splits", "flattered by"], rows, text_columns=2)
 
 
-def _estimate(summary: Json) -> str:
+def _estimate(summary: MetricSummary) -> str:
     interval = summary["interval"]
     return _number(summary["mean"]) + (
         f" ({_number(interval[0])} to {_number(interval[1])})" if interval else ""

@@ -3,14 +3,13 @@
 from shlex import quote
 from typing import Unpack
 
-from foldwise.aliases import Json
 from foldwise.desktop.commands.keywords import QuestionChoices, require_known
 from foldwise.desktop.commands.question import with_question_options
 from foldwise.desktop.commands.reading import TableArgument, with_reading_options
 from foldwise.desktop.files import TableSource, load_table
 from foldwise.desktop.progress import spinner
 from foldwise.desktop.terminal import JsonFlag, print_findings, print_json, print_table, say
-from foldwise.jobs.inspect import describe
+from foldwise.jobs.inspect import Accounting, ColumnJson, Guess, InspectReport, describe
 from foldwise.jobs.question import Question
 from foldwise.table import ReadOptions
 from foldwise.table.labels import counted
@@ -25,7 +24,7 @@ def inspect(
     target: str | None = None,
     reading: ReadOptions | None = None,
     **choices: Unpack[QuestionChoices],
-) -> Json:
+) -> InspectReport:
     """How `table` was read: its columns, the guesses made, the rows skipped, and the findings.
 
         for column in foldwise.inspect("sales.xlsx", reading=foldwise.ReadOptions(sheet="2025"))["columns"]:
@@ -56,7 +55,7 @@ def command(
         _print_report(report)
 
 
-def _print_report(report: Json) -> None:
+def _print_report(report: InspectReport) -> None:
     say(f"{report['name']}: {counted(report['rows'], 'row')}, {counted(len(report['columns']), 'column')}")
     say(f"Digest: {report['digest']}", wrap=False)
     about_file = [guess for guess in report["guesses"] if guess["column"] is None]
@@ -82,14 +81,19 @@ def _print_report(report: Json) -> None:
         print_findings(report["findings"])
 
 
-def _print_accounting(rows: Json) -> None:
-    fates = {"header": "header", "used": "used", "to_predict": "to predict", "skipped": "skipped"}
-    parts = ", ".join(f"{rows[key]:,} {fate}" for key, fate in fates.items() if rows[key])
+def _print_accounting(rows: Accounting) -> None:
+    fates = {
+        "header": rows["header"],
+        "used": rows["used"],
+        "to predict": rows["to_predict"],
+        "skipped": rows["skipped"],
+    }
+    parts = ", ".join(f"{count:,} {fate}" for fate, count in fates.items() if count)
     reasons = "; ".join(f"{reason}: {count:,}" for reason, count in rows["reasons"].items())
     say(f"Rows: {rows['total']:,} in all; {parts}" + (f" ({reasons})" if reasons else ""))
 
 
-def _how_read(column: Json, guesses: list[Json]) -> str:
+def _how_read(column: ColumnJson, guesses: list[Guess]) -> str:
     notes = [column["unit"]] if column["unit"] else []
     for guess in guesses:
         if guess["column"] == column["name"] and guess["option"] != "types":
@@ -98,7 +102,7 @@ def _how_read(column: Json, guesses: list[Json]) -> str:
     return "; ".join(notes)
 
 
-def _examples(column: Json) -> str:
+def _examples(column: ColumnJson) -> str:
     return ", ".join(
         text if len(text) <= LONGEST_EXAMPLE else text[:LONGEST_EXAMPLE] + "…" for text in column["examples"]
     )

@@ -1,12 +1,11 @@
 """`foldwise parity`: the desktop against headless Chrome, on the same indices."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Annotated, Unpack
 
 import typer
 
-from foldwise.aliases import Json
 from foldwise.desktop.blocking import run_blocking
 from foldwise.desktop.cli import EXIT_CHECK_FAILED
 from foldwise.desktop.commands.evaluate_view import describe_run
@@ -35,6 +34,7 @@ from foldwise.desktop.terminal import JsonFlag, print_json, print_table, say
 from foldwise.desktop.weights.choice import WeightsChoice
 from foldwise.jobs.evaluate import EvaluateOptions
 from foldwise.jobs.parity import Subset, compare, observe
+from foldwise.jobs.parity.fields import DigestCheck, ModelChecks, ParityReport, ParityScope, ToleranceCheck
 from foldwise.jobs.question import Question
 from foldwise.learners.lineup import most_inputs
 from foldwise.learners.tabicl import columns_held
@@ -75,7 +75,7 @@ def parity(
     precision: str | None = None,
     reading: ReadOptions | None = None,
     **choices: Unpack[QuestionChoices],
-) -> Json:
+) -> ParityReport:
     """Compare `runner` with the desktop. The models run on a small subset, unless `full`.
 
         assert foldwise.parity("sales.csv", target="won", runner="webgpu")["passed"]
@@ -115,7 +115,7 @@ def parity(
     return run_blocking(_check(plan, runner, subset, device))
 
 
-async def _check(plan: Plan, runner: str, subset: Subset | None, device: str) -> Json:
+async def _check(plan: Plan, runner: str, subset: Subset | None, device: str) -> ParityReport:
     exact = replace(plan, settings=replace(plan.settings, precision="fp32"))
     here, there = (exact, plan) if runner == "webgpu" else (plan, exact)
     with progress_bar("Desktop") as watch:
@@ -127,18 +127,15 @@ async def _check(plan: Plan, runner: str, subset: Subset | None, device: str) ->
             browser["run"]["versions"]["chrome"] = chrome.version
     checked = evaluation.trials[0].problem
     longest = max(len(split.train) for split in checked.splits)
-    scope = Subset(
+    scope = ParityScope(
+        full=subset is None,
         splits=len(checked.splits),
         training_rows=min(longest, plan.settings.context_rows or longest),
         test_rows=max(len(split.test) for split in checked.splits),
         columns=len(checked.features),
         members=plan.settings.ensemble,
     )
-    return {
-        **compare(checked, desktop, browser),
-        "runner": runner,
-        "scope": {"full": subset is None, **asdict(scope)},
-    }
+    return {**compare(checked, desktop, browser), "runner": runner, "scope": scope}
 
 
 @with_reading_options
@@ -180,7 +177,7 @@ def command(
     raise typer.Exit(0 if report["passed"] else EXIT_CHECK_FAILED)
 
 
-def _show(report: Json) -> None:
+def _show(report: ParityReport) -> None:
     scope = report["scope"]
     for run in report["runs"].values():
         say(describe_run(run))
@@ -209,7 +206,7 @@ def _show(report: Json) -> None:
     say(f"\n{report['runner']} {'agrees' if report['passed'] else 'does not agree'} with the desktop.")
 
 
-def _worth_showing(checks: Json) -> Json:
+def _worth_showing(checks: ModelChecks) -> dict[str, ToleranceCheck]:
     """The outputs, every metric that differs by more than its tolerance, and the nearest to doing so."""
     metrics = checks["metrics"]
     beyond = {
@@ -218,12 +215,12 @@ def _worth_showing(checks: Json) -> Json:
     within = [name for name in metrics if name not in beyond]
     shown = {"outputs": checks["outputs"], **beyond}
     if within:
-        worst = max(within, key=lambda name: metrics[name]["difference"] / metrics[name]["tolerance"])
+        worst = max(within, key=lambda name: (metrics[name]["difference"] or 0) / metrics[name]["tolerance"])
         shown[f"{worst} (worst of {len(within)})"] = metrics[worst]
     return shown
 
 
-def _verdict(check: Json) -> str:
+def _verdict(check: DigestCheck | ToleranceCheck) -> str:
     return "ties" if check.get("explained_by_ties") else "ok" if check["passed"] else "DIFFERS"
 
 

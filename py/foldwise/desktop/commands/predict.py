@@ -37,6 +37,7 @@ from foldwise.errors import InputError
 from foldwise.jobs.evaluate import network_kind
 from foldwise.jobs.evaluate.evaluation import has_inputs
 from foldwise.jobs.predict import PredictOptions, prepare_to_fill
+from foldwise.jobs.predict.fields import PredictReport
 from foldwise.jobs.predict.options import saved_options
 from foldwise.jobs.problem import Problem
 from foldwise.splits import Splits
@@ -75,7 +76,7 @@ def predict(
     reading: ReadOptions | None = None,
     rows_reading: ReadOptions | None = None,
     **choices: Unpack[QuestionChoices],
-) -> Json:
+) -> PredictReport:
     """Predict the rows of `table` whose target is blank, or all of `rows`, and return the report.
 
         report = foldwise.predict("sales.csv", target="won", out="filled.xlsx")
@@ -134,7 +135,9 @@ def predict(
             else "Stopped before any predictions."
         )
         raise
-    files.save(None, {name: value for name, value in result.items() if name != "predictions"})
+    saved = result.copy()
+    saved.pop("predictions", None)
+    files.save(None, saved)
     return result
 
 

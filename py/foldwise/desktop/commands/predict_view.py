@@ -1,6 +1,5 @@
 """A report of predictions in the terminal."""
 
-from foldwise.aliases import Json
 from foldwise.desktop.commands.evaluate_view import (
     describe_run,
     show_importance,
@@ -8,16 +7,16 @@ from foldwise.desktop.commands.evaluate_view import (
     show_notes,
 )
 from foldwise.desktop.terminal import say
+from foldwise.jobs.predict.fields import PredictReport
 from foldwise.table.labels import counted
 from foldwise.table.names import quoted
 
 
-def show_prediction(report: Json) -> None:
+def show_prediction(report: PredictReport) -> None:
     say(report["summary"])
     if threshold := report["threshold"]:
-        shares = [
-            f"{name} {threshold[name]:.0%}" for name in ("precision", "recall") if threshold[name] is not None
-        ]
+        rates = {"precision": threshold["precision"], "recall": threshold["recall"]}
+        shares = [f"{name} {rate:.0%}" for name, rate in rates.items() if rate is not None]
         flagged, positive = counted(threshold["flagged"], "row"), report["target"]["positive"]
         say(f'The threshold of {threshold["value"]:.3g} marks {flagged} as "{positive}". {threshold["rule"]}')
         say(f"Out of fold, it had {' and '.join(shares)}.")

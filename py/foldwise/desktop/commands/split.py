@@ -5,7 +5,6 @@ from typing import Annotated, Unpack
 
 import typer
 
-from foldwise.aliases import Json
 from foldwise.desktop.commands.keywords import QuestionChoices, require_known
 from foldwise.desktop.commands.question import RepeatsOption, with_question_options
 from foldwise.desktop.commands.reading import TableArgument, with_reading_options
@@ -16,7 +15,7 @@ from foldwise.desktop.terminal import JsonFlag, print_findings, print_json, prin
 from foldwise.errors import InputError
 from foldwise.jobs.planning import prepare
 from foldwise.jobs.question import Question
-from foldwise.jobs.split import split_report
+from foldwise.jobs.split import SplitReport, split_report
 from foldwise.table import ReadOptions
 
 SIZES_SHOWN = 10
@@ -31,7 +30,7 @@ def split(
     force: bool = False,
     reading: ReadOptions | None = None,
     **choices: Unpack[QuestionChoices],
-) -> Json:
+) -> SplitReport:
     """Split a table, and save the splits in `out` or else beside the table's file, if it has one.
 
         train, test = foldwise.split(frame, target="cured", group="patient")["splits"]["0"]["0"]
@@ -48,7 +47,7 @@ def split(
     problem = prepare(read, question, None if force else settled_splits(path, read, question))
     problem = replace(problem, splits=problem.splits.first_repeats(repeats))
     written = path is not None and save_splits(problem.splits, path, force=force)
-    return {"file": None if path is None else str(path), "written": written, **split_report(problem)}
+    return split_report(problem, None if path is None else str(path), written=written)
 
 
 @with_reading_options
@@ -76,7 +75,7 @@ def command(
         _show(report)
 
 
-def _show(report: Json) -> None:
+def _show(report: SplitReport) -> None:
     protocol, sizes = report["protocol"], report["sizes"]
     say(
         f"Saved the splits in {report['file']}."
@@ -88,7 +87,11 @@ def _show(report: Json) -> None:
     say()
     shown = sizes[: min(protocol["folds"], SIZES_SHOWN)]
     header = [name for name, value in shown[0].items() if value is not None]
-    print_table(header, [[f"{size[name]:,}" for name in header] for size in shown], text_columns=0)
+    print_table(
+        header,
+        [[f"{count:,}" for count in size.values() if count is not None] for size in shown],
+        text_columns=0,
+    )
     if len(sizes) > len(shown):
         say(f"and {len(sizes) - len(shown):,} more")
     say("\nA score on these splits assumes:")

@@ -7,15 +7,26 @@ from itertools import pairwise
 
 import numpy as np
 
-from foldwise.aliases import Floats, Ints, Json, Mask
+from foldwise.aliases import Floats, Ints, Mask
 from foldwise.jobs.evaluate.evaluation import Evaluation
+from foldwise.jobs.evaluate.fields import (
+    Charts,
+    ErrorBands,
+    ErrorChart,
+    ModelCharts,
+    OverTime,
+    PicturedSplit,
+    Scatter,
+    SplitsChart,
+)
 from foldwise.jobs.problem import Problem
 from foldwise.metrics.curves import threshold_points
 from foldwise.metrics.report import ThresholdCurve
-from foldwise.metrics.scores import json_columns
+from foldwise.metrics.scores import json_columns, json_numbers
 from foldwise.metrics.thresholds import Ranked
 from foldwise.numerics import mean
 from foldwise.splits import Split
+from foldwise.splits.model import PartName
 
 FORMAT = 1
 MOST_BINS = 40
@@ -30,8 +41,8 @@ RARE = 0.05
 _TAIL = 0.005
 
 
-def chart_data(evaluation: Evaluation) -> Json | None:
-    """None before the first split has finished. docs/evaluate.md lists the fields."""
+def chart_data(evaluation: Evaluation) -> Charts | None:
+    """None before the first split has finished."""
     trial = evaluation.trials[0]
     if not trial.finished:
         return None
@@ -54,7 +65,7 @@ def _first_tests(splits: Sequence[Split], table_rows: int) -> dict[int, Mask]:
     return firsts
 
 
-def _model_charts(problem: Problem, rows: Ints, predicted: Floats) -> Json:
+def _model_charts(problem: Problem, rows: Ints, predicted: Floats) -> ModelCharts:
     target = problem.target
     actual = target.values[rows]
     if target.positive is not None:
@@ -63,7 +74,7 @@ def _model_charts(problem: Problem, rows: Ints, predicted: Floats) -> Json:
         return {}
     actual = actual.astype(np.float64)
     errors = predicted - actual
-    charts = {
+    charts: ModelCharts = {
         "scatter": _scatter(actual, predicted),
         "errors": _histogram(errors),
         "error_bands": _error_bands(predicted, errors),
@@ -84,7 +95,7 @@ def _thresholds(members: Mask, probabilities: Floats) -> ThresholdCurve:
     return json_columns(ThresholdCurve, threshold_points(sweep, np.array(thousandths) / 1000))
 
 
-def _scatter(actual: Floats, predicted: Floats) -> Json:
+def _scatter(actual: Floats, predicted: Floats) -> Scatter:
     edges = _round_edges(np.concatenate([actual, predicted]))
     bins = len(edges) - 1
     inside = (np.minimum(actual, predicted) >= edges[0]) & (np.maximum(actual, predicted) <= edges[-1])
@@ -99,7 +110,7 @@ def _scatter(actual: Floats, predicted: Floats) -> Json:
     }
 
 
-def _histogram(errors: Floats) -> Json:
+def _histogram(errors: Floats) -> ErrorChart:
     edges = _round_edges(errors)
     inside = errors[(errors >= edges[0]) & (errors <= edges[-1])]
     half, most = np.quantile(np.abs(errors), [0.5, 0.9], method="inverted_cdf").tolist()
@@ -113,24 +124,30 @@ def _histogram(errors: Floats) -> Json:
     }
 
 
-def _error_bands(predicted: Floats, errors: Floats) -> Json:
+def _error_bands(predicted: Floats, errors: Floats) -> ErrorBands:
     runs = _runs(predicted, ERROR_BANDS)
     low, median, high = np.reshape([np.quantile(errors[run], [0.1, 0.5, 0.9]) for run in runs], (-1, 3)).T
     return {
-        **_means(runs, predicted=predicted),
-        **json_columns(dict, {"low": low, "median": median, "high": high}),
+        "rows": [len(run) for run in runs],
+        "predicted": _means(runs, predicted),
+        "low": json_numbers(low),
+        "median": json_numbers(median),
+        "high": json_numbers(high),
     }
 
 
-def _over_time(times: Floats, actual: Floats, predicted: Floats) -> Json:
-    return _means(_runs(times, TIME_POINTS), time=times, actual=actual, predicted=predicted)
-
-
-def _means(runs: Sequence[Ints], **columns: Floats) -> Json:
+def _over_time(times: Floats, actual: Floats, predicted: Floats) -> OverTime:
+    runs = _runs(times, TIME_POINTS)
     return {
         "rows": [len(run) for run in runs],
-        **{name: [mean(values[run]) for run in runs] for name, values in columns.items()},
+        "time": _means(runs, times),
+        "actual": _means(runs, actual),
+        "predicted": _means(runs, predicted),
     }
+
+
+def _means(runs: Sequence[Ints], values: Floats) -> list[float]:
+    return [mean(values[run]) for run in runs]
 
 
 def _runs(values: Floats, most: int) -> list[Ints]:
@@ -164,7 +181,7 @@ def _bin_of(values: Floats, edges: Floats) -> Ints:
     return np.searchsorted(edges[1:-1], values, side="right").astype(np.intp)
 
 
-def _split_picture(problem: Problem, splits: Sequence[Split]) -> Json:
+def _split_picture(problem: Problem, splits: Sequence[Split]) -> SplitsChart:
     layout, times = problem.layout, problem.times
     if times is not None:
         items = [_sizes(split) | {"spans": _spans(split, times)} for split in splits]
@@ -181,12 +198,12 @@ def _split_picture(problem: Problem, splits: Sequence[Split]) -> Json:
     return {"order": "row" if layout.groups is None else "group", "dated": False, "items": items}
 
 
-def _sizes(split: Split) -> Json:
+def _sizes(split: Split) -> PicturedSplit:
     sizes = {part: len(rows) for part, rows in split.parts.items()}
     return {"repeat": split.repeat, "fold": split.fold, "rows": sizes}
 
 
-def _spans(split: Split, times: Floats) -> Json:
+def _spans(split: Split, times: Floats) -> dict[PartName, list[float]]:
     return {
         part: [float(times[rows].min()), float(times[rows].max())]
         for part, rows in split.parts.items()

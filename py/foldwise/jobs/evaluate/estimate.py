@@ -5,11 +5,11 @@ from collections.abc import AsyncGenerator, Collection
 from contextlib import aclosing
 from dataclasses import replace
 from itertools import chain
+from typing import Literal, NotRequired, TypedDict
 
-from foldwise.aliases import Json
 from foldwise.jobs.evaluate.evaluation import Evaluation
 from foldwise.jobs.evaluate.workload import Workload, total
-from foldwise.jobs.what_ran import what_ran
+from foldwise.jobs.what_ran import WhatRan, what_ran
 from foldwise.learners.pace import Pace
 
 FORMAT = 1
@@ -17,6 +17,26 @@ _LONG_SECONDS = 60.0
 _MODEST_CONTEXT = 2_000
 # A probe may take this share of the run that it times, and never long enough to keep its user waiting.
 _PROBE_SHARE, _LONGEST_PROBE = 0.01, 1.5
+
+
+class RunEstimate(TypedDict):
+    seconds: float
+    seconds_of: dict[str, float]
+    saved_share: float
+    splits: int
+    ensemble: int | None
+    advised: NotRequired[bool]
+    """Of the quick run."""
+
+
+class EstimateReport(TypedDict):
+    format: int
+    job: Literal["estimate"]
+    seconds: float
+    full: RunEstimate
+    quick: RunEstimate | None
+    hint: str | None
+    run: WhatRan
 
 
 async def time_device(evaluation: Evaluation) -> AsyncGenerator[float]:
@@ -38,7 +58,7 @@ async def time_device(evaluation: Evaluation) -> AsyncGenerator[float]:
     pace.is_measured = True
 
 
-def estimate(evaluation: Evaluation, saved: Collection[str] = ()) -> Json:
+def estimate(evaluation: Evaluation, saved: Collection[str] = ()) -> EstimateReport:
     """`saved` names the records of earlier work. docs/runs.md lists the fields."""
     whole, shorter = evaluation.workload(quick=False), evaluation.workload(quick=True)
     full, quick = (_estimate(workload, evaluation.pace, saved) for workload in (whole, shorter))
@@ -54,7 +74,7 @@ def estimate(evaluation: Evaluation, saved: Collection[str] = ()) -> Json:
     }
 
 
-def _estimate(workload: Workload, pace: Pace, saved: Collection[str]) -> Json:
+def _estimate(workload: Workload, pace: Pace, saved: Collection[str]) -> RunEstimate:
     settings, to_do = workload.settings, workload.seconds(pace, saved)
     return {
         "seconds": total(to_do),

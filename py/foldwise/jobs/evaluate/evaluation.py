@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from foldwise.aliases import Json
 from foldwise.errors import InputError
+from foldwise.jobs.evaluate.fields import ModelImportance
 from foldwise.jobs.evaluate.journal import Entry, Journal
 from foldwise.jobs.evaluate.options import EvaluateOptions, baselines_for
 from foldwise.jobs.evaluate.scoring import interval_design
@@ -72,7 +72,7 @@ class Evaluation:
         self.variants = [(each, Trial(each.problem)) for each in self._workload.variants]
         self.design = replace(interval_design(self.trials[0].problem), resamples=resamples)
         self.resamples: dict[str, SplitResamples] = {}
-        self.importance: Json | None = None
+        self.importance: ModelImportance | None = None
         self.is_complete = False
         self.pace = Pace()
         self.journal: Journal | None = None

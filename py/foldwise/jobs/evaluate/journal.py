@@ -8,10 +8,13 @@ import re
 import time
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
-from foldwise.aliases import Floats, Json
-from foldwise.jobs.evaluate.records import decode, encode
+import msgspec
+
+from foldwise.aliases import Floats
+from foldwise.jobs.evaluate.records import Fields, decode, encode
 from foldwise.learners.learner import Prediction
 from foldwise.learners.lineup import Lineup, Predictions
 from foldwise.network.backend import Device
@@ -24,6 +27,15 @@ _SECONDS_BETWEEN_SAVES = 1.0
 _PASS = re.compile(r".+\.pass\.[a-z]+")
 
 
+@dataclass(frozen=True)
+class _SavedPass:
+    answer: Floats
+    seconds: float
+
+
+Work = TypeVar("Work", Prediction, _SavedPass)
+
+
 class Journal:
     def __init__(self, key: str) -> None:
         self.key = key
@@ -34,7 +46,7 @@ class Journal:
         self.recalled_backends: set[str] = set()
         """Where TabICL did that work. A GPU shares its journal with whatever stands in for it."""
         self._stored: set[str] = set()
-        self._unsaved: dict[str, Json | None] = {}
+        self._unsaved: dict[str, Fields | None] = {}
         self._saved_at = time.perf_counter()
 
     def restore(self, name: str, record: str) -> None:
@@ -55,15 +67,17 @@ class Journal:
         self._unsaved, self._saved_at = {}, time.perf_counter()
         return changes
 
-    def read(self, task: str, part: str) -> Json | None:
+    def read(self, task: str, part: str, kind: type[Work]) -> Work | None:
         name = f"{task}.{part}"
-        if fields := decode(self._address(name), self.records.pop(name, "")):
-            self.recalled_seconds[task] = self.recalled_seconds.get(task, 0.0) + fields["seconds"]
-            if backend := fields.pop("backend", None):
-                self.recalled_backends.add(backend)
-        return fields
+        if not (fields := decode(self._address(name), self.records.pop(name, ""))):
+            return None
+        work = msgspec.convert(fields, kind)
+        self.recalled_seconds[task] = self.recalled_seconds.get(task, 0.0) + work.seconds
+        if backend := fields.get("backend"):
+            self.recalled_backends.add(str(backend))
+        return work
 
-    def write(self, task: str, part: str, fields: Json) -> None:
+    def write(self, task: str, part: str, fields: Fields) -> None:
         self._unsaved[f"{task}.{part}"] = fields
 
     def forget_passes(self, task: str) -> None:
@@ -91,9 +105,8 @@ class Entry:
 
     def recall(self, made: Predictions) -> None:
         for name in list(self._open):
-            if fields := self._journal.read(self._task, name):
-                columns = fields.pop("context_columns")
-                made[name] = Prediction(**fields, context_columns=columns and tuple(columns))
+            if prediction := self._journal.read(self._task, name, Prediction):
+                made[name] = prediction
                 self._open.remove(name)
 
     def keep(self, made: Predictions) -> None:
@@ -111,11 +124,10 @@ class Entry:
                 self._journal.forget_passes(self._task)
 
     def get(self, name: str, /) -> Floats | None:
-        if not (fields := self._journal.read(self._task, f"pass.{name}")):
+        if not (saved := self._journal.read(self._task, f"pass.{name}", _SavedPass)):
             return None
-        self._earlier_seconds += fields["seconds"]
-        answer: Floats = fields["answer"]
-        return answer
+        self._earlier_seconds += saved.seconds
+        return saved.answer
 
     def __setitem__(self, name: str, answer: Floats, /) -> None:
         started, self._since = self._since, self._clock()
@@ -123,7 +135,7 @@ class Entry:
         self._journal.write(self._task, f"pass.{name}", fields)
 
     @property
-    def _place(self) -> Json:
+    def _place(self) -> Fields:
         return {"backend": self._tabicl and self._tabicl.network.backend.device.backend}
 
 

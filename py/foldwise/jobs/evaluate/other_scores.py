@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from foldwise.aliases import Json
+from foldwise.jobs.evaluate.fields import OtherScore, OtherScoreKind
 from foldwise.jobs.evaluate.trial import Trial
 from foldwise.jobs.evaluate.verdict import figure, is_far_better, mean_of
 from foldwise.jobs.problem import Variant
@@ -12,8 +12,8 @@ from foldwise.table.names import quoted
 
 def other_scores(
     trial: Trial, variants: Sequence[tuple[Variant, Trial]], model: str, metric: str
-) -> list[Json]:
-    """Each has a `phrase` that says when it holds. Those of variants come from the quick models."""
+) -> list[OtherScore]:
+    """Those of variants come from the quick models."""
     scores = []
     headline = mean_of(trial.judged[model], metric)
     for variant, tried in variants:
@@ -30,15 +30,15 @@ def other_scores(
     return scores
 
 
-def with_other_scores(sentence: str, scores: Sequence[Json]) -> str:
+def with_other_scores(sentence: str, scores: Sequence[OtherScore]) -> str:
     """They join the sentence itself, since many read or quote no further."""
     parts = [f"{figure(each['mean'])} {each['phrase']}" for each in scores if each["mean"] is not None]
     return f"{sentence.removesuffix('.')}; the score is {', and '.join(parts)}." if parts else sentence
 
 
 def _entry(
-    kind: str, columns: Sequence[str], phrase: str, model: str, metric: str, mean: float | None
-) -> Json:
+    kind: OtherScoreKind, columns: Sequence[str], phrase: str, model: str, metric: str, mean: float | None
+) -> OtherScore:
     return {
         "kind": kind,
         "columns": list(columns),

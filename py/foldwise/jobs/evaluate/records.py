@@ -6,21 +6,21 @@ import json
 
 import numpy as np
 
-from foldwise.aliases import Json
+Fields = dict[str, object]
 
 
-def encode(address: str, fields: Json) -> str:
+def encode(address: str, fields: Fields) -> str:
     """The checksum covers `address`, so a record that is moved to another run or name is void."""
     body = json.dumps(fields, default=_from_array)
     return f"{_checksum(address, body)}\n{body}"
 
 
-def decode(address: str, record: str) -> Json | None:
+def decode(address: str, record: str) -> Fields | None:
     """None if the record is torn or was changed."""
     checksum, _, body = record.partition("\n")
     if checksum != _checksum(address, body):
         return None
-    fields: Json = json.loads(body, object_hook=_to_array)
+    fields: Fields = json.loads(body, object_hook=_to_array)
     return fields
 
 
@@ -30,11 +30,12 @@ def _checksum(address: str, body: str) -> str:
     return digest.hexdigest()
 
 
-def _from_array(array: np.ndarray) -> Json:
+def _from_array(array: np.ndarray) -> Fields:
     return {"shape": array.shape, "float64": base64.b64encode(array.astype("<f8").tobytes()).decode()}
 
 
-def _to_array(fields: Json) -> Json | np.ndarray:
-    if "float64" not in fields:
-        return fields
-    return np.frombuffer(base64.b64decode(fields["float64"]), "<f8").reshape(fields["shape"])
+def _to_array(fields: Fields) -> Fields | np.ndarray:
+    match fields:
+        case {"shape": list(shape), "float64": str(numbers)}:
+            return np.frombuffer(base64.b64decode(numbers), "<f8").reshape(shape)
+    return fields

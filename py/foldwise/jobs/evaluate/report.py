@@ -5,11 +5,21 @@ from functools import cache
 
 import numpy as np
 
-from foldwise.aliases import Json
 from foldwise.findings import Finding
 from foldwise.jobs.command import command_line
 from foldwise.jobs.evaluate.charts import chart_data
 from foldwise.jobs.evaluate.evaluation import Evaluation
+from foldwise.jobs.evaluate.fields import (
+    EvaluationReport,
+    EvaluationRun,
+    ModelExtras,
+    ModelReport,
+    OtherScore,
+    RandomScore,
+    RandomSplit,
+    Resumed,
+    Verdict,
+)
 from foldwise.jobs.evaluate.options import EvaluateOptions
 from foldwise.jobs.evaluate.other_scores import other_scores, with_other_scores
 from foldwise.jobs.evaluate.scoring import headline
@@ -28,7 +38,7 @@ _BY_UPCOMING = ("chosen_regime", "lookup", "not_known_yet")
 """A fill's check with such a finding follows the rows to predict, so only the fill's command repeats it."""
 
 
-def running_report(evaluation: Evaluation) -> Json:
+def running_report(evaluation: Evaluation) -> EvaluationReport:
     """The finished splits without intervals or curves, which makes it cheap enough to show after each."""
     trial, problem = evaluation.trials[0], evaluation.problem
     table, described = problem.table, problem.to_json()
@@ -42,11 +52,14 @@ def running_report(evaluation: Evaluation) -> Json:
     others = other_scores(trial, evaluation.variants, standings.leader, standings.metric) if standings else []
     return {
         "format": FORMAT,
-        "verdict": standings and _verdict(standings, None, others),
+        "verdict": _verdict(standings, None, others) if standings else None,
         "other_scores": others,
         "leaderboard": standings.leaderboard if standings else [],
         "table": table_json(table),
-        **described,
+        "task": described["task"],
+        "target": described["target"],
+        "features": described["features"],
+        "excluded": described["excluded"],
         "findings": [
             finding.to_json()
             for finding in (*table.findings, *problem.findings, *sampling, *_quick_findings(evaluation))
@@ -61,20 +74,12 @@ def running_report(evaluation: Evaluation) -> Json:
         },
         "run": _run(evaluation),
         "headline": headline(problem),
-        "models": {
-            name: {
-                "metrics": summarize_splits([each.scored for each in outcomes]),
-                **_without_wild_rows(outcomes),
-                **_weights_and_coverage(outcomes, evaluation.settings.level),
-                **_telemetry(outcomes),
-            }
-            for name, outcomes in trial.outcomes.items()
-        },
+        "models": {name: _model(each, evaluation.settings.level) for name, each in trial.outcomes.items()},
         "importance": evaluation.importance,
     }
 
 
-def full_report(evaluation: Evaluation) -> Json:
+def full_report(evaluation: Evaluation) -> EvaluationReport:
     """A run that was stopped gets no bootstrap intervals, which would keep its user waiting."""
     report, (trial, *random) = running_report(evaluation), evaluation.trials
     design, scored, drawn = evaluation.design, trial.scored, evaluation.resamples
@@ -88,9 +93,9 @@ def full_report(evaluation: Evaluation) -> Json:
         )
 
     for name, model in report["models"].items():
-        model |= report_model(scored[name], design, drawn.get(name))
+        report["models"][name] = {**model, **report_model(scored[name], design, drawn.get(name))}
         if name != BASELINE and BASELINE in trial.outcomes:
-            model["against_constant"] = compare(name, BASELINE)
+            report["models"][name]["against_constant"] = compare(name, BASELINE)
     if trial.finished:
         judge = _comparer(trial, design) if len(trial.problem.wild_rows) else compare
         report["verdict"] = _verdict(Standings(trial), judge, report["other_scores"])
@@ -104,14 +109,9 @@ def _comparer(trial: Trial, design: IntervalDesign) -> Compare:
     return cache(lambda first, second: compare_models(trial.judged[first], trial.judged[second], design))
 
 
-def _verdict(standings: Standings, compare: Compare | None, others: list[Json]) -> Json:
+def _verdict(standings: Standings, compare: Compare | None, others: list[OtherScore]) -> Verdict:
     verdict = standings.verdict(compare)
     return verdict | {"sentence": with_other_scores(verdict["sentence"], others)}
-
-
-def _without_wild_rows(outcomes: list[Outcome]) -> Json:
-    differs = any(each.judged is not each.scored for each in outcomes)
-    return {"without_wild_rows": summarize_splits([each.judged for each in outcomes])} if differs else {}
 
 
 def _command(evaluation: Evaluation) -> str | None:
@@ -133,7 +133,7 @@ def _command(evaluation: Evaluation) -> str | None:
     return command_line("evaluate", problem.table, problem.question, options)
 
 
-def _run(evaluation: Evaluation) -> Json:
+def _run(evaluation: Evaluation) -> EvaluationRun:
     trial = evaluation.trials[0]
     members = max(
         (each.prediction.members or 0 for each in trial.of_network),
@@ -150,8 +150,7 @@ def _run(evaluation: Evaluation) -> Json:
     }
 
 
-def _resumed(evaluation: Evaluation) -> Json | None:
-    """The splits that had work from an earlier run, and how long all such work once took."""
+def _resumed(evaluation: Evaluation) -> Resumed | None:
     if not ((journal := evaluation.journal) and (recalled := journal.recalled_seconds)):
         return None
     splits = sum(task_name(0, split) in recalled for split in evaluation.trials[0].problem.splits)
@@ -176,8 +175,27 @@ def _quick_findings(evaluation: Evaluation) -> list[Finding]:
     return [Finding("quick_run", message, remedy="The full run (--full) has the scores to quote.")]
 
 
-def _weights_and_coverage(outcomes: list[Outcome], level: float) -> Json:
-    found: Json = {}
+def _model(outcomes: list[Outcome], level: float) -> ModelReport:
+    seconds, tested = [each.seconds for each in outcomes], sum(len(each.split.test) for each in outcomes)
+    model: ModelReport = {
+        "metrics": summarize_splits([each.scored for each in outcomes]),
+        **_extras(outcomes, level),
+        "split_seconds": seconds,
+        "mean_split_seconds": sum(seconds) / len(seconds),
+        "rows_per_second": tested / sum(seconds) if sum(seconds) > 0 else None,
+    }
+    if outcomes[0].prediction.members:
+        model["members"] = [each.prediction.members for each in outcomes]
+        model["context_rows"] = [each.prediction.context_rows for each in outcomes]
+    if outcomes[0].prediction.context_columns:
+        model["context_columns"] = [list(each.prediction.context_columns or ()) for each in outcomes]
+    return model
+
+
+def _extras(outcomes: list[Outcome], level: float) -> ModelExtras:
+    found: ModelExtras = {}
+    if any(each.judged is not each.scored for each in outcomes):
+        found["without_wild_rows"] = summarize_splits([each.judged for each in outcomes])
     if weights := [each.prediction.weights for each in outcomes if each.prediction.weights]:
         found["weights"] = {name: mean([of_split[name] for of_split in weights]) for name in weights[0]}
     if covered := [(each.coverage, len(each.split.test)) for each in outcomes if each.coverage]:
@@ -190,25 +208,10 @@ def _weights_and_coverage(outcomes: list[Outcome], level: float) -> Json:
     return found
 
 
-def _telemetry(outcomes: list[Outcome]) -> Json:
-    seconds, tested = [each.seconds for each in outcomes], sum(len(each.split.test) for each in outcomes)
-    telemetry: Json = {
-        "split_seconds": seconds,
-        "mean_split_seconds": sum(seconds) / len(seconds),
-        "rows_per_second": tested / sum(seconds) if sum(seconds) > 0 else None,
-    }
-    if outcomes[0].prediction.members:
-        telemetry["members"] = [each.prediction.members for each in outcomes]
-        telemetry["context_rows"] = [each.prediction.context_rows for each in outcomes]
-    if outcomes[0].prediction.context_columns:
-        telemetry["context_columns"] = [list(each.prediction.context_columns or ()) for each in outcomes]
-    return telemetry
-
-
-def _flattery(honest: Json, random: Trial) -> Json:
+def _flattery(honest: dict[str, ModelReport], random: Trial) -> RandomSplit:
     """Each mean under random splits, and by how much it looks better than the honest one."""
 
-    def compared(model: str, metric: str, mean: float | None) -> Json:
+    def compared(model: str, metric: str, mean: float | None) -> RandomScore:
         truth = honest[model]["metrics"][metric]["mean"]
         sign = 1 if describe(metric).direction == "higher" else -1
         return {

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from foldwise.aliases import Json
+from foldwise.jobs.evaluate.fields import EvaluationReport, Verdict
 from foldwise.jobs.evaluate.scoring import RANKED_BY
 from foldwise.jobs.evaluate.trial import Trial
 from foldwise.jobs.planning.flattery import MATERIAL
@@ -33,6 +34,16 @@ TITLES = {
 }
 
 
+class _Gain(NamedTuple):
+    """A comparison of two models, turned so that more is better."""
+
+    difference: float
+    low: float
+    high: float
+    p_value: float
+    splits: int
+
+
 class Standings:
     """The models in order of one metric."""
 
@@ -50,7 +61,7 @@ class Standings:
         self.contenders = [name for name in ranked if name not in BASELINES]
         self.leader = (self.contenders or self.leaderboard)[0]
 
-    def verdict(self, compare: Compare | None) -> Json:
+    def verdict(self, compare: Compare | None) -> Verdict:
         """Without `compare`, it gives the standing so far and no certainty."""
         best, signal, winner, outdone = self.leaderboard[0], None, None, []
         if not self.contenders:
@@ -88,15 +99,15 @@ class Standings:
         place = "is the best model for" if len(self.contenders) > 1 else "predicts"
         return f'{TITLES[leader]} {place} "{target}"{self._scope()}, with {self._against()}'
 
-    def _signal(self, gain: Json) -> bool | None:
+    def _signal(self, gain: _Gain) -> bool | None:
         """None where the gain is promising, but a handful of splits or several tries could explain it."""
-        if gain["difference"] <= 0:
+        if gain.difference <= 0:
             return False
         # The best of several models has had several chances to be lucky.
-        if gain["p_value"] * len(self.contenders) < SIGNIFICANCE:
+        if gain.p_value * len(self.contenders) < SIGNIFICANCE:
             return True if self._outranks_luck() else None
-        is_handful = self._trial.problem.times is None and 1 < gain["splits"] < _HANDFUL
-        return None if gain["p_value"] < (_PROMISING if is_handful else SIGNIFICANCE) else False
+        is_handful = self._trial.problem.times is None and 1 < gain.splits < _HANDFUL
+        return None if gain.p_value < (_PROMISING if is_handful else SIGNIFICANCE) else False
 
     def _outranks_luck(self) -> bool:
         """Repeats test the same few positives again, and agree on whatever luck those had.
@@ -122,14 +133,14 @@ class Standings:
         deviation = math.sqrt(total(variances)) / len(variances) if variances else math.inf
         return self.means[leader] - 0.5 > _RANK_DEVIATIONS * deviation
 
-    def _gained(self, gain: Json, *, is_sure: bool) -> str:
+    def _gained(self, gain: _Gain, *, is_sure: bool) -> str:
         too_few = "splits" if self._outranks_luck() else "rows"
         how_sure = (
             "is too large to be chance" if is_sure else f"these {too_few} are too few to tell from chance"
         )
         return f"{self._standing()}: a gain of {self._margin(gain)} that {how_sure}."
 
-    def _no_signal(self, gain: Json, compare: Compare) -> str:
+    def _no_signal(self, gain: _Gain, compare: Compare) -> str:
         target = self._trial.problem.target.name
         if self.baseline != "constant" and self._beats(self.baseline, "constant", compare):
             opening = (
@@ -149,21 +160,20 @@ class Standings:
     def _score(self, name: str) -> str:
         return score_in_words(self.metric, self.means[name])
 
-    def _margin(self, gain: Json) -> str:
-        low, high = map(figure, gain["interval"])
-        return f"{figure(gain['difference'])} (95% interval {low} to {high})"
+    def _margin(self, gain: _Gain) -> str:
+        return f"{figure(gain.difference)} (95% interval {figure(gain.low)} to {figure(gain.high)})"
 
     def _beats(self, first: str, second: str, compare: Compare) -> bool:
         gain = self._gain(first, second, compare)
-        return gain is not None and gain["interval"][0] > 0
+        return gain is not None and gain.low > 0
 
-    def _gain(self, first: str, second: str, compare: Compare) -> Json | None:
-        """The comparison, turned so that more is better."""
+    def _gain(self, first: str, second: str, compare: Compare) -> _Gain | None:
         found = compare(first, second)["metrics"][self.metric]
-        if found["interval"] is None or found["difference"] is None:
+        difference, interval, p_value = found["difference"], found["interval"], found["p_value"]
+        if difference is None or interval is None or p_value is None:
             return None
-        interval = sorted(self._sign * end for end in found["interval"])
-        return {**found, "difference": self._sign * found["difference"], "interval": interval}
+        low, high = sorted(self._sign * end for end in interval)
+        return _Gain(self._sign * difference, low, high, p_value, found["splits"])
 
 
 def is_far_better(score: float | None, other: float | None, metric: str) -> bool:
@@ -174,10 +184,17 @@ def is_far_better(score: float | None, other: float | None, metric: str) -> bool
     return error < (1 - MATERIAL) * other_error
 
 
-def judged_score(report: Json, name: str) -> float:
+def verdict_of(report: EvaluationReport) -> Verdict:
+    """That of a run in which a split has finished."""
+    assert report["verdict"] is not None
+    return report["verdict"]
+
+
+def judged_score(report: EvaluationReport, name: str) -> float:
     """A model's score as the report's verdict takes it."""
     model = report["models"][name]
-    score: float = model.get("without_wild_rows", model["metrics"])[report["verdict"]["metric"]]["mean"]
+    score = model.get("without_wild_rows", model["metrics"])[verdict_of(report)["metric"]]["mean"]
+    assert score is not None
     return score
 
 

@@ -3,11 +3,20 @@
 import hashlib
 import json
 from collections.abc import Iterable, Sequence
+from typing import Literal
 
 import numpy as np
 
-from foldwise.aliases import Json
 from foldwise.jobs.evaluate.scoring import score_split
+from foldwise.jobs.parity.fields import (
+    DigestCheck,
+    MetricValues,
+    ModelChecks,
+    Observation,
+    ObservedSplit,
+    RunnerComparison,
+    ToleranceCheck,
+)
 from foldwise.jobs.parity.ties import untie
 from foldwise.jobs.problem import Problem
 from foldwise.metrics import describe
@@ -19,7 +28,7 @@ TOLERANCE = TOLERANCES["fp32"]
 _WITH_NETWORK = ("tabicl", "blend")
 
 
-def compare(problem: Problem, desktop: Json, browser: Json) -> Json:
+def compare(problem: Problem, desktop: Observation, browser: Observation) -> RunnerComparison:
     """`problem` holds the splits that the models ran."""
     target = problem.target
     deviation = float(target.values[target.labelled].std()) if target.task == "regression" else 1.0
@@ -31,11 +40,11 @@ def compare(problem: Problem, desktop: Json, browser: Json) -> Json:
         "model_inputs": (_digest_of(desktop, "inputs"), _digest_of(browser, "inputs")),
         "metrics_of_same_predictions": (_digest_of(desktop, "metrics"), _digest_of(browser, "rescored")),
     }
-    digests = {
+    digests: dict[str, DigestCheck] = {
         name: {"desktop": ours, "browser": theirs, "passed": ours == theirs}
         for name, (ours, theirs) in identical.items()
     }
-    loosest = max(TOLERANCES[side["run"].get("precision") or "fp32"] for side in (desktop, browser))
+    loosest = max(TOLERANCES[side["run"]["precision"] or "fp32"] for side in (desktop, browser))
     models = {
         name: _compare_model(
             problem,
@@ -47,23 +56,25 @@ def compare(problem: Problem, desktop: Json, browser: Json) -> Json:
         )
         for name, splits in desktop["models"].items()
     }
-    checks = [*digests.values(), *(check for model in models.values() for check in _checks_of(model))]
+    checks = [check for model in models.values() for check in (model["outputs"], *model["metrics"].values())]
     return {
         "format": FORMAT,
-        "passed": all(check["passed"] for check in checks),
+        "passed": all(each["passed"] for each in digests.values()) and all(each["passed"] for each in checks),
         "digests": digests,
         "models": models,
         "runs": {"desktop": desktop["run"], "browser": browser["run"]},
     }
 
 
-def _checks_of(model: Json) -> list[Json]:
-    return [model["outputs"], *model["metrics"].values()]
-
-
 def _compare_model(
-    problem: Problem, ours: list[Json], theirs: list[Json], deviation: float, unitless: float, *, exact: bool
-) -> Json:
+    problem: Problem,
+    ours: list[ObservedSplit],
+    theirs: list[ObservedSplit],
+    deviation: float,
+    unitless: float,
+    *,
+    exact: bool,
+) -> ModelChecks:
     """`unitless` is the tolerance before units. Trees must be `exact`: one bit could grow another tree."""
     allowed = 0.0 if exact else unitless * deviation
     outputs = [[np.array(split["outputs"], np.float64) for split in side] for side in (ours, theirs)]
@@ -72,7 +83,7 @@ def _compare_model(
     gap = max(float(np.abs(one - other).max()) for one, other in zip(*outputs, strict=True))
     untied = [_untied(problem, unitless, *parts) for parts in zip(problem.splits, ours, theirs, strict=True)]
     units = {"none": 1.0, "percent": 100.0, "target": deviation, "target_squared": deviation * deviation}
-    metrics = {}
+    metrics: dict[str, ToleranceCheck] = {}
     for name in ours[0]["metrics"]:
         tolerance, expected = unitless * units[describe(name).unit], [split["metrics"] for split in ours]
         check = _within(_largest_gap(name, expected, [split["metrics"] for split in theirs]), tolerance)
@@ -92,8 +103,8 @@ def _compare_model(
 
 
 def _untied(
-    problem: Problem, tolerance: float, split: Split, ours: Json, theirs: Json
-) -> tuple[Json, list[int]]:
+    problem: Problem, tolerance: float, split: Split, ours: ObservedSplit, theirs: ObservedSplit
+) -> tuple[MetricValues, list[int]]:
     """The other runner's metrics had no tie tipped the other way, and the rows where one did."""
     if problem.target.task != "regression":
         outputs = np.array(theirs["outputs"])
@@ -104,20 +115,20 @@ def _untied(
     return theirs["metrics"], []
 
 
-def _largest_gap(name: str, ours: Sequence[Json], theirs: Sequence[Json]) -> float | None:
+def _largest_gap(name: str, ours: Sequence[MetricValues], theirs: Sequence[MetricValues]) -> float | None:
     """None where a metric is undefined on one side only."""
     pairs = [(one[name], other.get(name)) for one, other in zip(ours, theirs, strict=True)]
     if any((one is None) != (other is None) for one, other in pairs):
         return None
-    return max((float(abs(one - other)) for one, other in pairs if one is not None), default=0.0)
+    return max((float(abs(a - b)) for a, b in pairs if a is not None and b is not None), default=0.0)
 
 
-def _within(difference: float | None, tolerance: float) -> Json:
+def _within(difference: float | None, tolerance: float) -> ToleranceCheck:
     passed = difference is not None and difference <= tolerance
     return {"difference": difference, "tolerance": tolerance, "passed": passed}
 
 
-def _digest_of(observation: Json, field: str) -> str:
+def _digest_of(observation: Observation, field: Literal["inputs", "metrics", "rescored"]) -> str:
     return _digest(split.get(field) for splits in observation["models"].values() for split in splits)
 
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from foldwise.aliases import Json
 from foldwise.jobs.evaluate import Evaluation, running_report
 from foldwise.jobs.evaluate.scoring import score_split
+from foldwise.jobs.parity.fields import Observation
 from foldwise.jobs.planning import prepare
 from foldwise.jobs.problem import Problem, without_free_text
 from foldwise.learners.sampling import evenly_spaced
@@ -43,10 +43,10 @@ def _own_layout(problem: Problem) -> Layout:
     return prepare(problem.source, problem.question).layout if problem.splits.chosen else problem.layout
 
 
-def observe(problem: Problem, evaluation: Evaluation, reference: Json | None = None) -> Json:
+def observe(problem: Problem, evaluation: Evaluation, reference: Observation | None = None) -> Observation:
     """Given another runner's observation as `reference`, also score that runner's predictions here."""
     trial = evaluation.trials[0]
-    observation: Json = {
+    observation: Observation = {
         "table": problem.table.digest,
         "given_splits": problem.splits.digest,
         "own_splits": make_splits(

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from foldwise.aliases import Json
 from foldwise.errors import InputError
 from foldwise.findings import Finding
+from foldwise.jobs.fields import InputsJson
 from foldwise.jobs.problem import Problem, Variant, without_free_text
 from foldwise.jobs.question import Question
 from foldwise.learners.dates import calendar_parts
@@ -118,7 +118,7 @@ class Setting:
         return replace(selection, features=(*selection.features, *parts), findings=findings)
 
 
-def review(table: Table, question: Question) -> Json:
+def review(table: Table, question: Question) -> InputsJson:
     """A problem's JSON without its protocol, so that a table too small to split can be looked at too."""
     setting = Setting.of(table, question)
     return setting.unsplit(setting.layout, setting.selection).inputs_json()

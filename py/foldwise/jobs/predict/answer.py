@@ -4,12 +4,14 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
 
-from foldwise.aliases import Floats, Json, Mask
+from foldwise.aliases import Floats, Mask
 from foldwise.jobs.predict.blanks import Blanks
+from foldwise.jobs.predict.fields import AppliedThreshold, PredictedColumns
 from foldwise.jobs.predict.options import PredictOptions
 from foldwise.jobs.predict.threshold import Rule
 from foldwise.jobs.predict.unusual import unusual_reasons
@@ -26,6 +28,12 @@ from foldwise.table.output import Percentage, Value
 
 _PROBABILITY_DECIMALS = 9
 _DIGITS_OF_THE_SPREAD = 7
+
+
+class AnswerPreview(TypedDict):
+    rows: int
+    columns: list[str]
+    cells: list[list[str]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +53,7 @@ class Piece:
         found = prediction_intervals(self.blanks.fold, self.prediction, level)
         return np.stack([self.prediction.values] * 2, axis=1) if found is None else found
 
-    def flagged(self, rule: Rule, scores: Floats | None = None) -> tuple[Mask, Json]:
+    def flagged(self, rule: Rule, scores: Floats | None = None) -> tuple[Mask, AppliedThreshold]:
         """Which of its rows the rule flags, or which of `scores`."""
         positive, held_out = self.problem.target.positive, self.prediction.held_out
         assert held_out is not None
@@ -88,7 +96,7 @@ class Answer:
         return list(self._in_order([np.array(piece.unusual(), object) for piece in self.pieces]))
 
     @cached_property
-    def threshold(self) -> tuple[Mask, Json] | None:
+    def threshold(self) -> tuple[Mask, AppliedThreshold] | None:
         """Each kind of row gets the one that its own test calls for. The report has that of the first."""
         positive, rule = self.problem.target.positive, self.options.rule
         if not rule or positive is None or any(each.prediction.held_out is None for each in self.pieces):
@@ -114,10 +122,10 @@ class Answer:
             spread[name][self.blanks.rows] = np.array(values, dtype=object)
         return write_table(table, spread, output_format, created)
 
-    def to_json(self) -> Json:
+    def to_json(self) -> PredictedColumns:
         return {"row": self.blanks.rows.tolist(), **self._typed}
 
-    def preview(self, start: int, count: int) -> Json:
+    def preview(self, start: int, count: int) -> AnswerPreview:
         table, new = self.blanks.table, self.columns
         cells = [
             [self._row_name(row), *(_shown(values[at]) for values in new.values()), *self._own_cells(row)]

@@ -4,12 +4,12 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import replace
 
-from foldwise.aliases import Json
 from foldwise.findings import Finding
 from foldwise.jobs.evaluate import EvaluateOptions, Evaluation, check_runnable, full_report
 from foldwise.jobs.evaluate.evaluation import has_inputs
+from foldwise.jobs.evaluate.fields import EvaluationReport
 from foldwise.jobs.evaluate.options import baselines_for
-from foldwise.jobs.evaluate.verdict import is_far_better, judged_score
+from foldwise.jobs.evaluate.verdict import is_far_better, judged_score, verdict_of
 from foldwise.jobs.predict.answer import Piece
 from foldwise.jobs.predict.blanks import find_blanks
 from foldwise.jobs.predict.budget import Budget
@@ -44,7 +44,7 @@ class Part:
         self.model = self.options.chosen
         """The one that predicts, which the check may change unless the user named it."""
         self.piece: Piece | None = None
-        self.evaluation: Json | None = None
+        self.evaluation: EvaluationReport | None = None
         """The report of the latest cross-validation that has finished."""
         self.tabicl: TabICL | None = None
         """As it ran, once it has predicted."""
@@ -86,7 +86,7 @@ class Part:
         """Nobody is told that there is no signal on the evidence of a few splits."""
         is_open = (
             self.evaluation
-            and not self.evaluation["verdict"]["signal"]
+            and not verdict_of(self.evaluation)["signal"]
             and self.options.chosen not in BASELINES
         )
         if is_open and self.options.repeats is None and self.problem.splits.repeats > self._repeats:
@@ -134,10 +134,10 @@ class Part:
                 budget.shortfall("tabicl_unchecked", what, budget.to_predict(plan) + checking)
             )
 
-    def _tested_choice(self, report: Json) -> str:
+    def _tested_choice(self, report: EvaluationReport) -> str:
         """A slight lead is no reason to give up the blend, which the final fit weighs afresh."""
-        chosen, verdict = self.options.chosen, report["verdict"]
-        best: str = verdict["best"]
+        chosen, verdict = self.options.chosen, verdict_of(report)
+        best = verdict["best"]
         is_outdone = chosen in verdict["worse_than_baseline"] or (
             verdict["clear_winner"]
             and is_far_better(judged_score(report, best), judged_score(report, chosen), verdict["metric"])

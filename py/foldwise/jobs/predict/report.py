@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from foldwise.aliases import Json
 from foldwise.findings import Finding
 from foldwise.jobs.command import command_line
+from foldwise.jobs.evaluate.fields import EvaluationReport, OtherScore
 from foldwise.jobs.evaluate.other_scores import with_other_scores
 from foldwise.jobs.evaluate.report import FORMAT
-from foldwise.jobs.evaluate.verdict import TITLES, figure, judged_score, score_in_words
+from foldwise.jobs.evaluate.verdict import TITLES, figure, judged_score, score_in_words, verdict_of
 from foldwise.jobs.predict.answer import Answer
+from foldwise.jobs.predict.fields import KindOfRow, PredictReport
 from foldwise.jobs.predict.filling import Filling
 from foldwise.jobs.predict.options import PredictOptions
 from foldwise.jobs.predict.part import Part
@@ -20,21 +21,23 @@ from foldwise.table.labels import ROWS_KEPT, counted
 _PLAIN_NUMBERS = {"%": "fractions: 0.25 is 25%", "seconds": "in seconds: 5400 is 1:30:00"}
 
 
-def fill_report(filling: Filling) -> Json:
-    """Where the rows to predict are of several kinds, the fields on a model and its test are the first's."""
+def fill_report(filling: Filling) -> PredictReport:
     problem, answer, main = filling.problem, filling.answer, filling.parts[0]
     table, prediction = problem.table, main.piece.prediction if main.piece else None
     network = main.tabicl.network if main.tabicl else None
     findings = [*table.findings, *(each for part in filling.parts for each in _findings(part))]
     if answer:
         findings += [*_plain_numbers(answer), *_unusual_rows(answer)]
-    kinds = [_kind(filling, part) for part in filling.parts]
+    inputs, kinds = problem.inputs_json(), [_kind(filling, part) for part in filling.parts]
     return {
         "format": FORMAT,
         "job": "predict",
         "summary": _summary(filling),
         "table": table_json(table),
-        **problem.inputs_json(),
+        "task": inputs["task"],
+        "target": inputs["target"],
+        "features": inputs["features"],
+        "excluded": inputs["excluded"],
         "findings": [finding.to_json() for finding in {each.message: each for each in findings}.values()],
         "model": kinds[0]["model"],
         "predicted": {
@@ -53,8 +56,10 @@ def fill_report(filling: Filling) -> Json:
         "command": _command(filling),
         "run": {
             **what_ran(filling.device, network, prediction.members if prediction else None),
-            "context_rows": prediction and prediction.context_rows,
-            "context_columns": prediction and prediction.context_columns and list(prediction.context_columns),
+            "context_rows": prediction.context_rows if prediction else None,
+            "context_columns": list(prediction.context_columns)
+            if prediction and prediction.context_columns
+            else None,
             "budget_seconds": filling.asked.budget,
             "partial": not filling.is_complete,
         },
@@ -71,7 +76,7 @@ def _findings(part: Part) -> Iterator[Finding]:
         yield from _better_model(part.model, part.evaluation)
 
 
-def _kind(filling: Filling, part: Part) -> Json:
+def _kind(filling: Filling, part: Part) -> KindOfRow:
     origin, checked = part.problem.layout.origin, part.evaluation
     return {
         "kind": part.problem.kind_of_upcoming,
@@ -84,17 +89,18 @@ def _kind(filling: Filling, part: Part) -> Json:
         "model": {
             "name": part.model,
             "reason": _reason(filling, part),
-            "weights": part.piece and part.piece.prediction.weights,
+            "weights": part.piece.prediction.weights if part.piece else None,
         },
-        "metric": checked and checked["verdict"]["metric"],
-        "score": checked and judged_score(checked, part.model),
-        "coverage": checked and checked["models"][part.model].get("coverage"),
+        "metric": verdict_of(checked)["metric"] if checked else None,
+        "score": judged_score(checked, part.model) if checked else None,
+        "coverage": checked["models"][part.model].get("coverage") if checked else None,
     }
 
 
-def _as_it_ran(filling: Filling) -> Json:
+def _as_it_ran(filling: Filling) -> dict[str, object]:
     """The options that give these very predictions, however fast the device."""
-    main, ran = filling.parts[0], Json()
+    main = filling.parts[0]
+    ran: dict[str, object] = {}
     if main.model != main.options.chosen and len(filling.parts) == 1:
         ran["winner"] = main.model
     if tabicl := main.tabicl:
@@ -127,7 +133,7 @@ def _reason(filling: Filling, part: Part) -> str:
         return "No column is left to predict from, so every row gets the same answer."
     if part.model != part.options.chosen:
         rival = TITLES[part.options.chosen]
-        is_winner = part.evaluation and part.evaluation["verdict"]["clear_winner"]
+        is_winner = part.evaluation and verdict_of(part.evaluation)["clear_winner"]
         return (
             f"It did clearly better than {rival} in the test."
             if is_winner
@@ -161,8 +167,8 @@ def _sentences(filling: Filling, part: Part) -> Iterator[str]:
         yield from _quality(part, part.evaluation)
 
 
-def _quality(part: Part, checked: Json) -> Iterator[str]:
-    chosen, verdict, reach = part.model, checked["verdict"], part.problem.reach
+def _quality(part: Part, checked: EvaluationReport) -> Iterator[str]:
+    chosen, verdict, reach = part.model, verdict_of(checked), part.problem.reach
     metric, baseline, model = verdict["metric"], verdict["baseline"], checked["models"][chosen]
     test = "cross-validation" if part.problem.times is None else "a backtest"
     test += f" with a horizon of {reach.horizon}" if reach else ""
@@ -174,7 +180,7 @@ def _quality(part: Part, checked: Json) -> Iterator[str]:
         if baseline == chosen
         else f", against {figure(judged_score(checked, baseline))} for {TITLES[baseline]}"
     )
-    others = [
+    others: list[OtherScore] = [
         each | {"mean": model["metrics"][metric]["mean"]} if each["kind"] == "wild" else each
         for each in checked["other_scores"]
     ]
@@ -204,15 +210,15 @@ def _unusual_rows(answer: Answer) -> Iterator[Finding]:
         yield Finding("unusual_rows", message, remedy=remedy, rows=tuple(rows[:ROWS_KEPT]))
 
 
-def _better_model(chosen: str, checked: Json | None) -> Iterator[Finding]:
+def _better_model(chosen: str, checked: EvaluationReport | None) -> Iterator[Finding]:
     """The check speaks against a model that the user named, or slightly against the blend."""
     if checked is None:
         return
-    verdict = checked["verdict"]
+    verdict = verdict_of(checked)
     winner = verdict["clear_winner"] or (
         verdict["baseline"] if chosen in verdict["worse_than_baseline"] else None
     )
-    if winner not in (None, chosen):
+    if winner and winner != chosen:
         message = f"In the check, {TITLES[winner]} did clearly better than {TITLES[chosen]}."
         yield Finding(
             "better_model", message, remedy=f"To predict with it, choose that model (--model {winner})."

@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from foldwise.aliases import Floats, Json, Mask
+from foldwise.aliases import Floats, Mask
 from foldwise.errors import InputError
 from foldwise.jobs.evaluate.options import as_count
+from foldwise.jobs.predict.fields import AppliedThreshold
 from foldwise.metrics import describe
 from foldwise.metrics.confusion import Counts
 from foldwise.metrics.thresholds import Ranked
@@ -57,7 +58,9 @@ class Rule:
     def __bool__(self) -> bool:
         return self != Rule()
 
-    def apply(self, scores: Floats, held_scores: Floats, held_positive: Mask) -> tuple[Mask, Json]:
+    def apply(
+        self, scores: Floats, held_scores: Floats, held_positive: Mask
+    ) -> tuple[Mask, AppliedThreshold]:
         """Which of `scores` are flagged, and what the threshold did on the held-out rows."""
         if self.top is not None:
             flagged = np.zeros(len(scores), bool)
