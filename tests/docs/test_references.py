@@ -1,4 +1,4 @@
-"""Whatever the manual points to exists, and the manual points to all that is public."""
+"""Whatever the manual points to exists, it points to all that is public, and it stays short."""
 
 import re
 
@@ -64,3 +64,8 @@ def test_the_maps_have_every_command_and_every_public_name():
     commands, names = PAGES["docs/cli.md"].code_spans, PAGES["docs/python.md"].code_spans
     assert set(COMMANDS) - {span.split()[0] for span in commands} == set()
     assert set(foldwise.__all__) - {span.removeprefix("foldwise.") for span in names} == set()
+
+
+def test_the_manual_stays_short():
+    words = {name: len(page.text.split()) for name, page in PAGES.items()}
+    assert sum(words.values()) < 20_000, words

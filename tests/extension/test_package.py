@@ -58,7 +58,7 @@ def test_only_a_client_id_brings_the_sheets_api_and_the_docs_explain_every_permi
     assert set(full["permissions"]) - set(plain["permissions"]) == {"identity"}
     (api,) = set(policy_of(full)["connect-src"]) - set(policy_of(plain)["connect-src"])
     assert api.startswith("https://sheets.googleapis.com/")
-    docs = (ROOT / "docs" / "extension.md").read_text("utf-8")
+    docs = (ROOT / "docs" / "publishing.md").read_text("utf-8")
     assert [
         each for each in full["permissions"] + full["host_permissions"] if f"| `{each}` |" not in docs
     ] == []
