@@ -11,7 +11,7 @@ PAGE = Path(__file__).resolve().parents[2] / "docs" / "metrics-reference.md"
 INTRODUCTION = """\
 # Metrics reference
 
-<!-- Generated from py/foldwise/metrics/registry by `python -m tests.metrics.reference`. -->
+<!-- Generated from py/foldwise/metrics by `python -m tests.metrics.reference`. -->
 
 Run `foldwise metrics NAME` for a metric's range, use and pitfall. Each name is a function of
 [`foldwise.metrics`](metrics.md#the-library) and a key in reports, where `f_beta` has its beta, as in `f1_5`.

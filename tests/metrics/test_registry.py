@@ -1,6 +1,8 @@
 """The registry drives these, so a metric cannot be added without meeting them."""
 
+import inspect
 import json
+import pickle
 
 import numpy as np
 import pytest
@@ -89,3 +91,12 @@ def test_any_name_in_a_report_can_be_described():
 def test_an_unknown_name_is_refused(name, hint):
     with pytest.raises(InputError, match=hint):
         metrics.describe(name)
+
+
+@each_metric
+def test_a_function_is_known_by_its_own_name_and_arguments(metric):
+    function = getattr(metrics, metric.name)
+    assert pickle.loads(pickle.dumps(function)) is function
+    assert inspect.signature(function).parameters["weights"].default is None
+    with pytest.raises(TypeError, match=r"^got an unexpected keyword argument 'sample_weight'"):
+        value_of(metric, columns_for(metric), sample_weight=None)

@@ -18,7 +18,7 @@ TEST_FILES = [
     "tests/metrics/test_evaluation.py",
     "tests/metrics/test_headline.py",
     "tests/metrics/test_inputs.py",
-    "tests/metrics/test_rankings.py",
+    "tests/metrics/test_ranking.py",
     "tests/metrics/test_registry.py",
     "tests/metrics/test_undefined.py",
     "tests/jobs/test_score.py",

@@ -7,23 +7,11 @@
 - What a metric means: `describe`.
 """
 
-from foldwise.metrics.classes import ClassPredictions, score_classes
-from foldwise.metrics.clusters import score_clusters
-from foldwise.metrics.comparison import compare_models
-from foldwise.metrics.evaluation import (
-    IntervalDesign,
-    ScoredSplit,
-    SplitResamples,
-    report_model,
-    summarize_splits,
-)
-from foldwise.metrics.forecast import History
-from foldwise.metrics.functions.classes import (
-    ConfusionMatrix,
+from foldwise.metrics.class_panel import ClassPredictions, LabelPredictions, score_classes, score_labels
+from foldwise.metrics.classification import (
     accuracy,
     balanced_accuracy,
     brier,
-    confusion_matrix,
     f0_5,
     f1,
     f2,
@@ -38,7 +26,7 @@ from foldwise.metrics.functions.classes import (
     roc_auc,
     specificity,
 )
-from foldwise.metrics.functions.clusters import (
+from foldwise.metrics.clustering import (
     ami,
     ari,
     calinski_harabasz,
@@ -46,15 +34,42 @@ from foldwise.metrics.functions.clusters import (
     inertia,
     mi,
     nmi,
+    score_clusters,
     silhouette,
 )
-from foldwise.metrics.functions.curves import (
+from foldwise.metrics.comparison import compare_models
+from foldwise.metrics.confusion import ConfusionMatrix, confusion_matrix
+from foldwise.metrics.curves import (
     calibration_curve,
     precision_recall_curve,
     roc_curve,
     threshold_curve,
 )
-from foldwise.metrics.functions.numbers import (
+from foldwise.metrics.definition import Metric, why_undefined
+from foldwise.metrics.evaluation import (
+    IntervalDesign,
+    ScoredSplit,
+    SplitResamples,
+    report_model,
+    summarize_splits,
+)
+from foldwise.metrics.forecast import History
+from foldwise.metrics.headline import headline_for_classes, headline_for_numbers
+from foldwise.metrics.intervals import Estimate, corrected_estimate, wilson_interval
+from foldwise.metrics.labels import encode_classes
+from foldwise.metrics.number_panel import NumberPredictions, score_numbers
+from foldwise.metrics.ranking import (
+    RankingPredictions,
+    mean_average_precision,
+    mrr,
+    ndcg,
+    ndcg_at_k,
+    precision_at_k,
+    recall_at_k,
+    score_rankings,
+)
+from foldwise.metrics.registry import all_metrics, describe, registry_json
+from foldwise.metrics.regression import (
     adjusted_r2,
     interval_coverage,
     interval_width,
@@ -66,23 +81,8 @@ from foldwise.metrics.functions.numbers import (
     rmse,
     rmsle,
 )
-from foldwise.metrics.functions.rankings import (
-    mean_average_precision,
-    mrr,
-    ndcg,
-    ndcg_at_k,
-    precision_at_k,
-    recall_at_k,
-)
-from foldwise.metrics.headline import headline_for_classes, headline_for_numbers
-from foldwise.metrics.intervals import Estimate, corrected_estimate, wilson_interval
-from foldwise.metrics.labels import encode_classes
-from foldwise.metrics.multilabel import LabelPredictions, score_labels
-from foldwise.metrics.numbers import NumberPredictions, score_numbers
-from foldwise.metrics.rankings import RankingPredictions, score_rankings
-from foldwise.metrics.registry import Metric, all_metrics, describe, registry_json
 from foldwise.metrics.resampling import Uncertainty, bootstrap
-from foldwise.metrics.scores import Scores, why_undefined
+from foldwise.metrics.scores import Scores
 
 # Not in `__all__`, where a star import would let it replace the built-in.
 map = mean_average_precision

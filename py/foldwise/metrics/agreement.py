@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from foldwise.aliases import Floats
 from foldwise.metrics.inputs import as_codes, as_repeats, require_same_length
 from foldwise.metrics.scores import UndefinedError
 from foldwise.numerics import dot, log, mean, total, totals_by
@@ -27,53 +26,29 @@ class Agreement:
         keys = classes.astype(np.int64) * (int(clusters.max()) + 1) + clusters
         _, first, cell_of_row = np.unique(keys, return_index=True, return_inverse=True)
         class_sizes, cluster_sizes = totals_by(classes, repeats), totals_by(clusters, repeats)
-        self._rows = total(repeats)
-        self._cells = totals_by(cell_of_row, repeats)
-        self._cells_by_chance = class_sizes[classes[first]] * cluster_sizes[clusters[first]] / self._rows
-        self._sizes = (class_sizes[class_sizes > 0], cluster_sizes[cluster_sizes > 0])
-
-    def ari(self) -> float:
-        self._require_room_for_chance()
-        # Python's integers, because products of pair counts pass 2⁶⁴ from about 100,000 rows.
-        both, in_class, in_cluster = (_pairs(sizes) for sizes in (self._cells, *self._sizes))
-        pairs, chance = math.comb(int(self._rows), 2), in_class * in_cluster
-        return 2 * (both * pairs - chance) / ((in_class + in_cluster) * pairs - 2 * chance)
-
-    def mi(self) -> float:
-        return max(0.0, dot(self._cells / self._rows, log(self._cells / self._cells_by_chance)))
-
-    def nmi(self) -> float:
-        if len(self._cells) == 1:
-            raise UndefinedError("there is only one class and one cluster")
-        return min(1.0, self.mi() / self._mean_entropy)
-
-    def ami(self) -> float:
-        self._require_room_for_chance()
-        expected = self._expected_mi()
-        return min(1.0, (self.mi() - expected) / (self._mean_entropy - expected))
+        self.rows = total(repeats)
+        self.cells = totals_by(cell_of_row, repeats)
+        self.cells_by_chance = class_sizes[classes[first]] * cluster_sizes[clusters[first]] / self.rows
+        self.sizes = (class_sizes[class_sizes > 0], cluster_sizes[cluster_sizes > 0])
 
     @cached_property
-    def _mean_entropy(self) -> float:
-        return mean([dot(sizes / self._rows, log(self._rows / sizes)) for sizes in self._sizes])
+    def mean_entropy(self) -> float:
+        return mean([dot(sizes / self.rows, log(self.rows / sizes)) for sizes in self.sizes])
 
-    def _expected_mi(self) -> float:
-        """Over all shuffles of the rows. Parts of equal size contribute equally, and are worked out once."""
-        classes, clusters = (np.unique(sizes, return_counts=True) for sizes in self._sizes)
+    def expected_mi(self) -> float:
+        """Average the mutual information over all shuffles of the rows, once for each size of part."""
+        classes, clusters = (np.unique(sizes, return_counts=True) for sizes in self.sizes)
         return math.fsum(
-            of_first * of_second * _expected_information(first, second, self._rows)
+            of_first * of_second * _expected_information(first, second, self.rows)
             for first, of_first in zip(classes[0].tolist(), classes[1].tolist(), strict=True)
             for second, of_second in zip(clusters[0].tolist(), clusters[1].tolist(), strict=True)
         )
 
-    def _require_room_for_chance(self) -> None:
-        if len(self._cells) == 1:
+    def require_room_for_chance(self) -> None:
+        if len(self.cells) == 1:
             raise UndefinedError("there is only one class and one cluster")
-        if all(len(sizes) == self._rows for sizes in self._sizes):
+        if all(len(sizes) == self.rows for sizes in self.sizes):
             raise UndefinedError("every row is a class and a cluster of its own")
-
-
-def _pairs(sizes: Floats) -> int:
-    return sum(math.comb(int(size), 2) for size in sizes[sizes > 1].tolist())
 
 
 def _expected_information(first: float, second: float, rows: float) -> float:

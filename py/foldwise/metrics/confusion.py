@@ -1,14 +1,15 @@
-"""The four counts of each class against the rest, and the metrics that need nothing more."""
+"""The confusion matrix, and the four counts of each class against the rest."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from foldwise.aliases import Floats
-from foldwise.metrics.inputs import Positions
-from foldwise.metrics.scores import UndefinedError
-from foldwise.numerics import dot, total, totals_by
+from foldwise.errors import InputError
+from foldwise.metrics.inputs import Positions, as_weights
+from foldwise.metrics.labels import EncodedClasses, encode_classes
+from foldwise.numerics import total, totals_by
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +31,7 @@ class Counts:
 
 
 def count_classes(actual: Positions, predicted: Positions, classes: int, weights: Floats) -> Counts:
-    """Linear in the number of classes, where the whole confusion matrix would be quadratic."""
+    """Count in time linear in the classes, where the whole confusion matrix would be quadratic."""
     wrong = weights * (actual != predicted)
     tp = totals_by(actual, weights - wrong, classes)
     fn = totals_by(actual, wrong, classes)
@@ -40,38 +41,36 @@ def count_classes(actual: Positions, predicted: Positions, classes: int, weights
 
 
 def count_pairs(actual: Positions, predicted: Positions, classes: int, weights: Floats) -> Floats:
-    """The confusion matrix: rows are actual classes and columns predicted ones."""
+    """Count the confusion matrix, whose rows are actual classes and columns predicted ones."""
     return totals_by(actual * classes + predicted, weights, classes * classes).reshape(classes, classes)
 
 
-def share_right(counts: Counts) -> float:
-    return total(counts.tp) / total(counts.support)
+@dataclass(frozen=True, eq=False)
+class ConfusionMatrix:
+    """`matrix[i, j]` counts the rows of class `classes[i]` that were predicted as `classes[j]`."""
+
+    classes: list[str]
+    matrix: Floats
+    counts: Counts
+    """TP, FP, FN and TN of each class against the rest."""
 
 
-def share_wrong(counts: Counts) -> float:
-    return total(counts.fn) / total(counts.support)
+def confusion_matrix(
+    actual: ArrayLike,
+    predicted: ArrayLike,
+    *,
+    weights: ArrayLike | None = None,
+    classes: ArrayLike | None = None,
+) -> ConfusionMatrix:
+    """Count actual classes (rows) against predicted ones. Each of `classes` has a row, even if absent."""
+    encoded = encode_classes(actual, predicted, classes=classes)
+    pairs = weighted_pairs(encoded, weights)
+    return ConfusionMatrix(encoded.names, count_pairs(*pairs), count_classes(*pairs))
 
 
-def matthews(counts: Counts) -> float:
-    if np.count_nonzero(counts.support) < 2:
-        raise UndefinedError("only one class is present")
-    if np.count_nonzero(counts.predicted) < 2:
-        raise UndefinedError("only one class is predicted")
-    rows = total(counts.support)
-    actual, predicted = counts.support / rows, counts.predicted / rows
-    spread = dot(actual, total(actual) - actual) * dot(predicted, total(predicted) - predicted)
-    return max(-1.0, min(1.0, float(np.divide(_agreement_beyond_chance(counts), math.sqrt(spread)))))
-
-
-def cohen(counts: Counts) -> float:
-    if np.count_nonzero(counts.support + counts.predicted) < 2:
-        raise UndefinedError("only one class is present or predicted")
-    rows = total(counts.support)
-    wrong_by_chance = dot(counts.support / rows, (counts.fn + counts.tn) / rows)
-    return float(np.divide(_agreement_beyond_chance(counts), wrong_by_chance))
-
-
-def _agreement_beyond_chance(counts: Counts) -> float:
-    """Observed less expected agreement, in a form that stays accurate when one class is very rare."""
-    rows = total(counts.support)
-    return total(counts.tp / rows * (counts.tn / rows) - counts.fp / rows * (counts.fn / rows))
+def weighted_pairs(
+    encoded: EncodedClasses, weights: ArrayLike | None
+) -> tuple[Positions, Positions, int, Floats]:
+    if encoded.predicted is None:
+        raise InputError("`predicted` must be one value a row, not None.")
+    return encoded.actual, encoded.predicted, len(encoded.classes), as_weights(weights, len(encoded.actual))

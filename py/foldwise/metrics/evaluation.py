@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from foldwise.aliases import Ints
 from foldwise.errors import InputError
-from foldwise.metrics.classes import ClassPredictions
+from foldwise.metrics.class_panel import ClassPredictions
 from foldwise.metrics.intervals import LEVEL, corrected_estimate
-from foldwise.metrics.numbers import NumberPredictions
+from foldwise.metrics.number_panel import NumberPredictions
 from foldwise.metrics.registry import describe
 from foldwise.metrics.report import IntervalSettings, MetricSummary, ModelScores
 from foldwise.metrics.resampling import (

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from foldwise.aliases import Floats
 from foldwise.errors import InputError
 from foldwise.metrics.inputs import Labels, as_labels, as_numbers, listed, require_same_length, require_whole
-from foldwise.metrics.scores import UndefinedError, ratios
-from foldwise.numerics import mean, totals_by
+from foldwise.metrics.scores import ratios
+from foldwise.numerics import totals_by
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,18 +52,12 @@ class NaiveScale:
 
         usable = scales > 0
         sizes = np.bincount(tested, minlength=len(names))
-        self._scales = np.where(usable, scales, 1.0)[tested]
-        self._shares = usable[tested] / sizes[tested]
-        self._lack = f"the training values never change, or number fewer than {season + 1}"
+        self.scales = np.where(usable, scales, 1.0)[tested]
+        # A row's share of its series, so that a long series counts no more than a short one.
+        self.shares = usable[tested] / sizes[tested]
+        self.lack = f"the training values never change, or number fewer than {season + 1}"
         left_out = names[~usable & (sizes > 0)].tolist()
-        self.note = f"leaves out the series {listed(left_out)}: {self._lack}" if left_out else None
-
-    def mean_scaled_error(self, absolute_errors: Floats, weights: Floats) -> float:
-        """The mean over series, so that a long series counts no more than a short one."""
-        shares = self._shares * weights
-        if not shares.any():
-            raise UndefinedError(self._lack)
-        return mean(absolute_errors / self._scales, shares)
+        self.note = f"leaves out the series {listed(left_out)}: {self.lack}" if left_out else None
 
 
 def _series(series: ArrayLike | None, rows: int) -> Labels:

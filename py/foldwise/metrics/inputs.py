@@ -120,6 +120,11 @@ def require_whole(value: int, name: str, *, least: int) -> None:
         raise InputError(f"`{name}` must be a whole number of {least} or more, not {value!r}.")
 
 
+def require_beta(beta: float) -> None:
+    if not 0.001 <= beta <= 1_000:
+        raise InputError(f"`beta` must be from 0.001 to 1,000, not {beta!r}. Above 1 favours recall.")
+
+
 def refuse_rows(wrong: Mask, problem: str, remedy: str) -> None:
     if wrong.any():
         rows = np.flatnonzero(wrong.reshape(len(wrong), -1).any(axis=1)).tolist()

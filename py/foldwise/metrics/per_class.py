@@ -15,16 +15,17 @@ from typing import Literal, cast, get_args
 import numpy as np
 
 from foldwise.aliases import Floats, Mask
-from foldwise.errors import InputError
 from foldwise.metrics.confusion import Counts
-from foldwise.metrics.inputs import listed
+from foldwise.metrics.inputs import listed, require_beta
 from foldwise.metrics.report import ClassScores
 from foldwise.metrics.scores import Scores, UndefinedError, json_count, json_numbers, ratios
-from foldwise.metrics.thresholds import Ranked, Sweep, area_under_roc, average_precision
+from foldwise.metrics.thresholds import Ranked, Sweep
 from foldwise.numerics import mean, total
 
 Average = Literal["micro", "macro", "weighted"]
 AVERAGES: tuple[Average, ...] = get_args(Average)
+Which = int | Average
+"""The position of one class, or an average over all."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,34 +42,11 @@ class Area:
 
     under: Callable[[Sweep], float]
     undefined_when: str
+    no_average_when: str | None = None
+    """A plainer reason for an average without any class to count."""
 
 
 Measure = Rate | Area
-
-
-def f_rate(beta: float) -> Rate:
-    if not 0.001 <= beta <= 1_000:
-        raise InputError(f"`beta` must be from 0.001 to 1,000, not {beta!r}. Above 1 favours recall.")
-    square = beta * beta
-    return Rate(
-        lambda counts: ((1 + square) * counts.tp, (1 + square) * counts.tp + square * counts.fn + counts.fp),
-        "the class is neither present nor predicted",
-    )
-
-
-def f_name(beta: float) -> str:
-    return f"f{beta:g}".replace(".", "_")
-
-
-PRECISION = Rate(lambda counts: (counts.tp, counts.predicted), "the class is never predicted")
-RECALL = Rate(lambda counts: (counts.tp, counts.support), "the class has no rows")
-SPECIFICITY = Rate(lambda counts: (counts.tn, counts.tn + counts.fp), "every row is of the class")
-ROC_AUC = Area(area_under_roc, "the class has no rows, or has them all")
-PR_AUC = Area(average_precision, "the class has no rows")
-
-SHARES = {"precision": PRECISION, "recall": RECALL, "specificity": SPECIFICITY}
-RATES = SHARES | {f_name(beta): f_rate(beta) for beta in (1, 0.5, 2)}
-AREAS = {"roc_auc": ROC_AUC, "pr_auc": PR_AUC}
 
 
 class OneVersusRest(ABC):
@@ -78,9 +56,9 @@ class OneVersusRest(ABC):
         self.classes = list(classes)
         self.probabilities = probabilities
         self.positive: int | None = None
-        self.measures: dict[str, Measure] = {**RATES, **{f_name(beta): f_rate(beta) for beta in betas}}
-        if probabilities is not None:
-            self.measures |= AREAS
+        self.betas = tuple(betas)
+        for beta in self.betas:
+            require_beta(beta)
         self._ranked: dict[int, Ranked] = {}
 
     @abstractmethod
@@ -116,6 +94,9 @@ class PerClass:
         self._values: dict[Measure, Floats] = {}
         self._sweeps: dict[int | None, Sweep] = {}
 
+    def value(self, measure: Measure, which: Which) -> float:
+        return self.averaged(measure, which) if isinstance(which, str) else self.of_class(measure, which)
+
     def of_class(self, measure: Measure, position: int) -> float:
         if isinstance(measure, Area):
             return measure.under(self.sweep(position))
@@ -138,15 +119,15 @@ class PerClass:
         values = self.of_classes(measure)
         shares = np.where(np.isnan(values), 0.0, self.counts.support if average == "weighted" else 1.0)
         if not shares.any():
-            if measure is ROC_AUC:
-                raise UndefinedError("only one class is present")
+            if isinstance(measure, Area) and measure.no_average_when:
+                raise UndefinedError(measure.no_average_when)
             raise UndefinedError(
                 f"no class can be averaged: for each, {measure.undefined_when} or has no weight"
             )
         return mean(np.where(shares > 0, values, 0.0), shares)
 
     def sweep(self, position: int | None) -> Sweep:
-        """Of one class, or with None of all classes together."""
+        """Lower the threshold on one class, or with None on all classes together."""
         if position not in self._sweeps:
             self._sweeps[position] = (
                 self.predictions.ranked_together.sweep(np.tile(self.weights, len(self.predictions.classes)))
@@ -157,17 +138,19 @@ class PerClass:
 
     def add_average(self, scores: Scores, name: str, measure: Measure, average: Average) -> None:
         scores.add(name, self.averaged, measure, average)
-        if average != "micro" and (missing := np.isnan(self.of_classes(measure))).any():
-            names = [self.predictions.classes[position] for position in np.flatnonzero(missing)]
-            scores.note(name, f"leaves out {listed(names)}: {measure.undefined_when}")
+        scores.note(name, None if average == "micro" else self.left_out(measure))
+
+    def left_out(self, measure: Measure) -> str | None:
+        """Name the classes that macro and weighted averages leave out."""
+        names = [self.predictions.classes[at] for at in np.flatnonzero(np.isnan(self.of_classes(measure)))]
+        return f"leaves out {listed(names)}: {measure.undefined_when}" if names else None
 
     def add_averages(self, scores: Scores, measures: dict[str, Measure]) -> None:
         for name, measure in measures.items():
             for average in AVERAGES:
                 self.add_average(scores, f"{name}_{average}", measure, average)
 
-    def to_json(self) -> dict[str, ClassScores]:
-        measures = self.predictions.measures
+    def table(self, measures: dict[str, Measure]) -> dict[str, ClassScores]:
         counts = {name: getattr(self.counts, name) for name in ("support", "tp", "fp", "fn", "tn")}
         values = {name: json_numbers(self.of_classes(measure)) for name, measure in measures.items()}
         table = {

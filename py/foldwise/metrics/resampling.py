@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from foldwise.aliases import Floats
 from foldwise.metrics.inputs import Positions, as_codes, as_weights, require_same_length, require_whole
 from foldwise.metrics.intervals import LEVEL, Interval, require_level, wilson_interval
-from foldwise.metrics.rankings import RankingPredictions
+from foldwise.metrics.queries import Queries
 from foldwise.metrics.report import IntervalSettings
 from foldwise.metrics.scores import Predictions, Scores
 from foldwise.numerics import quantile
@@ -136,7 +136,7 @@ def bootstrap_steps(
     require_level(level)
     base = as_weights(weights, predictions.rows)
     units = Units.choose(predictions.rows, groups, time)
-    if units.kind == "rows" and isinstance(predictions, RankingPredictions):
+    if units.kind == "rows" and isinstance(predictions, Queries):
         units = replace(units, kind="queries")
     count = resample_count(predictions.cost, resamples)
     replicates = []

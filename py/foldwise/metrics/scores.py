@@ -1,18 +1,15 @@
 """Metric values, and the honest answer where there is none."""
 
-import functools
-import inspect
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, ParamSpec, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
 from foldwise.aliases import Floats
 from foldwise.metrics.report import Details, Series
 
-Arguments = ParamSpec("Arguments")
 Columns = TypeVar("Columns")
 
 # The fixed work of scoring, however few the rows, as the number of rows that would take as long.
@@ -37,7 +34,7 @@ class Scores:
 
     def add(self, name: str, formula: Callable[..., float], *arguments: Any) -> None:
         try:
-            self.values[name] = _evaluate(formula, *arguments)
+            self.values[name] = evaluate(formula, *arguments)
         except UndefinedError as reason:
             self.add_undefined(name, str(reason))
 
@@ -66,32 +63,6 @@ class Predictions(Protocol):
         """What a report shows beside the scores, such as the confusion matrix and the curves."""
 
 
-def metric(formula: Callable[Arguments, float]) -> Callable[Arguments, float | None]:
-    """Make a formula public: where it is undefined, the answer is None."""
-
-    @functools.wraps(formula)
-    def answer(*arguments: Arguments.args, **options: Arguments.kwargs) -> float | None:
-        try:
-            return _evaluate(formula, *arguments, **options)
-        except UndefinedError:
-            return None
-
-    return answer
-
-
-def why_undefined(function: Callable[..., float | None], *arguments: Any, **options: Any) -> str | None:
-    """The reason that a metric gives None for these arguments, or None if it gives a number.
-
-    >>> why_undefined(roc_auc, [1, 1, 1], [0.2, 0.5, 0.9])
-    'only one class is present'
-    """
-    try:
-        _evaluate(inspect.unwrap(function), *arguments, **options)
-    except UndefinedError as reason:
-        return str(reason)
-    return None
-
-
 def ratios(numerators: Floats, denominators: Floats) -> Floats:
     """Quotients, with NaN standing for undefined until `json_numbers` or an average deals with it."""
     quotients = np.full(denominators.shape, np.nan)
@@ -113,7 +84,8 @@ def json_columns(kind: type[Columns], columns: dict[str, Floats]) -> Columns:
     return kind(**{name: json_numbers(values) for name, values in columns.items()})
 
 
-def _evaluate(formula: Callable[..., float], *arguments: Any, **options: Any) -> float:
+def evaluate(formula: Callable[..., float], *arguments: Any, **options: Any) -> float:
+    """Run a formula. An overflow makes it undefined."""
     with np.errstate(all="ignore"):
         value = float(formula(*arguments, **options))
     if not math.isfinite(value):

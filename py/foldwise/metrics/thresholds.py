@@ -6,8 +6,6 @@ import numpy as np
 
 from foldwise.aliases import Floats, Mask
 from foldwise.metrics.inputs import Positions
-from foldwise.metrics.scores import UndefinedError
-from foldwise.numerics import dot
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,33 +46,17 @@ class Ranked:
         return Sweep(self._thresholds, tp, fp)
 
 
-def area_under_roc(sweep: Sweep) -> float:
-    """By trapezoids, which gives a tied pair half credit."""
-    if not (sweep.positives and sweep.negatives):
-        raise UndefinedError("only one class is present")
-    heights = sweep.tp.copy()
-    heights[1:] += sweep.tp[:-1]
-    return min(1.0, dot(_steps(sweep.fp), heights) / sweep.positives / sweep.negatives / 2)
-
-
-def average_precision(sweep: Sweep) -> float:
-    """By steps, because a straight line between two points of this curve overstates it."""
-    if not sweep.positives:
-        raise UndefinedError("the class has no rows")
-    flagged = np.maximum(sweep.tp + sweep.fp, np.finfo(np.float64).tiny)
-    return min(1.0, dot(_steps(sweep.tp), sweep.tp / flagged) / sweep.positives)
-
-
-def _steps(running: Floats) -> Floats:
+def rises(running: Floats) -> Floats:
+    """Undo a running total."""
     steps = running.copy()
     steps[1:] -= running[:-1]
     return steps
 
 
 def _ties_in_row_order(order: Positions, ends_tie: Mask) -> Positions:
-    """Hosts order ties differently, and the order in which weights are added decides the last bit.
+    """Put ties in row order. Hosts order them differently, and the order of a sum decides its last bit.
 
-    Mending that with a sort of integers is faster than a stable sort, which numpy cannot vectorise.
+    This sort of integers is faster than a stable sort, which numpy cannot vectorise.
     """
     offsets = (np.cumsum(ends_tie, dtype=np.int64) - ends_tie) * len(order)
     return (np.sort(offsets + order) - offsets).astype(np.intp)

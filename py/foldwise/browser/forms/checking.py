@@ -15,7 +15,7 @@ from foldwise.jobs.score.multilabel import listed_labels, lists_labels
 from foldwise.jobs.score.options import ONLY_FOR
 from foldwise.jobs.score.vocabulary import in_order
 from foldwise.metrics.intervals import LEVEL
-from foldwise.metrics.rankings import DEFAULT_K
+from foldwise.metrics.queries import DEFAULT_K
 from foldwise.metrics.resampling import MOST_RESAMPLES, SEED
 from foldwise.table import Column, Table
 from foldwise.table.target import MOST_NUMBERED_CLASSES

@@ -6,7 +6,7 @@ from foldwise.jobs.score.scorecard import Scorecard
 from foldwise.jobs.score.sheet import Sheet
 from foldwise.metrics import RankingPredictions
 from foldwise.metrics.headline import as_headline
-from foldwise.metrics.rankings import DEFAULT_K
+from foldwise.metrics.queries import DEFAULT_K
 from foldwise.metrics.resampling import bootstrap_steps
 
 

@@ -7,7 +7,7 @@ from sklearn import metrics as oracle
 from sklearn.cluster import KMeans
 
 from foldwise import metrics
-from foldwise.metrics import clusters
+from foldwise.metrics import clustering
 from tests.metrics import samples
 
 
@@ -73,7 +73,7 @@ def test_the_silhouette_never_holds_all_distances():
 
 def test_a_large_panel_samples_the_silhouette_and_says_so(monkeypatch):
     each = samples.clusters(0, 2_000)
-    monkeypatch.setattr(clusters, "SILHOUETTE_DISTANCES", 1)
+    monkeypatch.setattr(clustering, "SILHOUETTE_DISTANCES", 1)
     scores = metrics.score_clusters(None, each.actual, points=each.points)
     per_row = oracle.silhouette_samples(each.points, each.actual)
     assert scores.values["silhouette"] == pytest.approx(

@@ -1,4 +1,4 @@
-"""What each metric means. The terminal, the page and the reference in docs/ all read it from here."""
+"""Every metric's explanation by name, for the terminal, the page and the reference in docs/."""
 
 import difflib
 import re
@@ -6,11 +6,12 @@ from dataclasses import replace
 from functools import cache
 
 from foldwise.errors import InputError
-from foldwise.metrics.registry import classes, clusters, numbers, rankings
-from foldwise.metrics.registry.entry import Metric
+from foldwise.metrics.classification import CLASSES
+from foldwise.metrics.clustering import CLUSTERS
+from foldwise.metrics.definition import Metric
+from foldwise.metrics.ranking import RANKINGS
+from foldwise.metrics.regression import NUMBERS
 from foldwise.metrics.report import MetricMeaning
-
-__all__ = ["AVERAGE_MEANINGS", "Metric", "all_metrics", "describe", "registry_json"]
 
 AVERAGE_MEANINGS = {
     "micro": "The counts of all classes are pooled first, so every row counts alike.",
@@ -21,7 +22,7 @@ AVERAGE_MEANINGS = {
 
 def all_metrics() -> tuple[Metric, ...]:
     """Every metric under its plain name, family by family."""
-    return (*classes.METRICS, *numbers.METRICS, *clusters.METRICS, *rankings.METRICS)
+    return (*CLASSES.metrics, *NUMBERS.metrics, *CLUSTERS.metrics, *RANKINGS.metrics)
 
 
 @cache

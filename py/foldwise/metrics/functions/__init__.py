@@ -1,1 +1,0 @@
-"""Each metric as a plain function: `name(actual, predicted, *, weights=None, ...) -> float | None`."""
