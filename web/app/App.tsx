@@ -4,7 +4,7 @@ import { asFailure, type Engine, type Failure } from "../engine/engine";
 import { reports } from "../engine/storage/shelves";
 import { removeExpiredWork } from "../engine/storage/work";
 import type { ReadOptions } from "../engine/types";
-import type { Meanings } from "../views/types";
+import type { Meanings } from "../views/shown";
 import { BENCHMARK_LINK, useBenchmarkAddress } from "./benchmark/address";
 import { BenchmarkPage } from "./benchmark/BenchmarkPage";
 import { Alert, Recovery, Working } from "./controls";

@@ -2,8 +2,9 @@
 
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Engine } from "../engine/engine";
-import type { Finding, ReadOptions } from "../engine/types";
-import type { EvaluationReport, Meanings } from "../views/types";
+import type { EvaluationReport, Finding } from "../engine/generated";
+import type { ReadOptions } from "../engine/types";
+import type { Meanings } from "../views/shown";
 import { CheckJob } from "./audit/CheckJob";
 import type { Source } from "./audit/setup";
 import { EvaluateJob } from "./evaluate/EvaluateJob";

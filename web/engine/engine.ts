@@ -3,7 +3,8 @@
 import { unlessAborted } from "./aborting";
 import { PythonWorker } from "./boot";
 import { EngineError, type Failure } from "./failure";
-import type { ReadOptions, TableDescription } from "./types";
+import type { InspectReport } from "./generated";
+import type { ReadOptions } from "./types";
 import { Watched } from "./watched";
 import { listModels } from "./weights/catalog";
 
@@ -63,7 +64,7 @@ export class Engine {
     file: File,
     options: ReadOptions,
     { slot = "table", onProgress, signal }: Feeding = {},
-  ): Promise<TableDescription> {
+  ): Promise<InspectReport> {
     await this.call("start_reading", { name: file.name, options });
     try {
       for (let start = 0; start < file.size; start += CHUNK_BYTES) {
@@ -74,10 +75,9 @@ export class Engine {
       }
       while (true) {
         signal?.throwIfAborted();
-        const { share, table } = await this.call<{ share: number; table?: TableDescription }>(
-          "finish_reading",
-          { slot },
-        );
+        const { share, table } = await this.call<{ share: number; table?: InspectReport }>("finish_reading", {
+          slot,
+        });
         if (table) return table;
         onProgress?.((1 + share) / 2);
       }

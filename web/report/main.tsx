@@ -4,12 +4,12 @@ import { render } from "preact";
 import { FillSummary } from "../views/FillSummary";
 import { counted } from "../views/format";
 import { ReportView } from "../views/ReportView";
+import type { Meanings, ShownEvaluation, ShownPrediction } from "../views/shown";
 import type { TournamentReport } from "../views/tournament/types";
-import type { EvaluationReport, FillReport, Meanings } from "../views/types";
 import { Sheet } from "./Sheet";
 import { TournamentPages } from "./TournamentPages";
 
-function ReportPage({ report, meanings }: { report: EvaluationReport | FillReport; meanings: Meanings }) {
+function ReportPage({ report, meanings }: { report: ShownEvaluation | ShownPrediction; meanings: Meanings }) {
   const { table, target, run } = report;
   return (
     <Sheet
@@ -19,11 +19,7 @@ function ReportPage({ report, meanings }: { report: EvaluationReport | FillRepor
           ? `Predictions of “${target.name}”`
           : `How well can “${target.name}” be predicted?`
       }
-      facts={[
-        table.name,
-        table.rows !== undefined && counted(table.rows, "row"),
-        `${counted(report.features.length, "column")} used`,
-      ]}
+      facts={[table.name, counted(table.rows, "row"), `${counted(report.features.length, "column")} used`]}
       version={run.versions?.foldwise}
     >
       {"predicted" in report ? (
@@ -35,8 +31,12 @@ function ReportPage({ report, meanings }: { report: EvaluationReport | FillRepor
   );
 }
 
-const { report, meanings }: { report: EvaluationReport | FillReport | TournamentReport; meanings: Meanings } =
-  JSON.parse(document.getElementById("contents")?.textContent ?? "");
+const {
+  report,
+  meanings,
+}: { report: ShownEvaluation | ShownPrediction | TournamentReport; meanings: Meanings } = JSON.parse(
+  document.getElementById("contents")?.textContent ?? "",
+);
 
 render(
   "overall" in report ? (

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { MetricSummary } from "../engine/types";
+import type { MetricSummary, ModelReport, NumberCurves } from "../engine/generated";
 import { Choice } from "./Choice";
 import { Importance } from "./charts/Importance";
 import { Misses } from "./charts/Misses";
@@ -9,8 +9,8 @@ import { classTabs } from "./classTabs";
 import { count, counted, modelTitle, score, span } from "./format";
 import { MetricTable } from "./MetricTable";
 import { rankedModels } from "./ranking";
+import type { Shown, ShownEvaluation } from "./shown";
 import { type Tab, Tabs } from "./Tabs";
-import type { EvaluationReport, ModelResult, NumberCurves, Shown } from "./types";
 
 /** The charts, a few at a time, for the model and the class that the reader chooses. */
 export function CloserLook({ report, meanings, lead }: Shown & { lead: string }) {
@@ -74,7 +74,7 @@ export function CloserLook({ report, meanings, lead }: Shown & { lead: string })
   );
 }
 
-function numberTabs(report: EvaluationReport, name: string, model: ModelResult): Tab[] {
+function numberTabs(report: ShownEvaluation, name: string, model: ModelReport): Tab[] {
   if (!model.curves) return [];
   const content = (
     <Misses
@@ -88,7 +88,7 @@ function numberTabs(report: EvaluationReport, name: string, model: ModelResult):
   return [{ title: "Misses", content }];
 }
 
-function tested(report: EvaluationReport, name: string, model: ModelResult) {
+function tested(report: ShownEvaluation, name: string, model: ModelReport) {
   const classes = Object.entries(model.per_class ?? {}).toSorted(
     ([, one], [, other]) => other.support - one.support,
   );

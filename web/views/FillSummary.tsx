@@ -5,11 +5,11 @@ import { Disclosure } from "./Disclosure";
 import { WorthKnowing } from "./Findings";
 import { count, counted, modelTitle, percent } from "./format";
 import { Evaluated } from "./ReportView";
-import type { FillReport, Meanings } from "./types";
+import type { Meanings, ShownPrediction } from "./shown";
 import { WhatRan } from "./WhatRan";
 
 interface Props {
-  report: FillReport;
+  report: ShownPrediction;
   meanings: Meanings;
   /** Messages of findings that are on show elsewhere. */
   alreadyShown?: Set<string>;

@@ -1,4 +1,4 @@
-import type { Finding } from "../engine/types";
+import type { Finding } from "../engine/generated";
 import { Disclosure } from "./Disclosure";
 
 const AT_FIRST = 3;

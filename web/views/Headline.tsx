@@ -2,7 +2,7 @@ import { useId, useState } from "preact/hooks";
 import { counted, measured, measuredSpan, metricAndDirection, metricTitle, modelTitle } from "./format";
 import { Meaning, PLAINLY } from "./Meaning";
 import { headlineMetrics } from "./ranking";
-import type { Shown } from "./types";
+import type { Shown } from "./shown";
 
 /** The metrics that suit this target, for one model, each beside the baseline's. */
 export function Headline({ report, meanings, model: name }: Shown & { model: string }) {

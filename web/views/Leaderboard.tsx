@@ -1,8 +1,9 @@
+import type { ModelReport } from "../engine/generated";
 import { BlendWeights } from "./BlendWeights";
 import { measured, metricAndDirection, modelTitle, span } from "./format";
 import { Whisker } from "./Meter";
 import { BASELINES, leadMetric, rankedModels } from "./ranking";
-import type { ModelResult, Shown } from "./types";
+import type { Shown } from "./shown";
 
 const ABOUT: Record<string, string> = {
   blend: "A weighted mix of the other models",
@@ -17,7 +18,7 @@ const ABOUT: Record<string, string> = {
 export function Leaderboard({ report, meanings }: Shown) {
   const metric = leadMetric(report);
   // They are ranked without any wild rows, so those are the scores to show.
-  const models = rankedModels(report).map(([name, model]): [string, ModelResult] => [
+  const models = rankedModels(report).map(([name, model]): [string, ModelReport] => [
     name,
     model.without_wild_rows
       ? { ...model, metrics: model.without_wild_rows, against_constant: undefined }
@@ -66,7 +67,7 @@ export function Leaderboard({ report, meanings }: Shown) {
                   {mean != null && (
                     <Whisker
                       value={place(mean)}
-                      range={interval && [place(interval[0]), place(interval[1])]}
+                      range={interval?.map(place)}
                       muted={BASELINES.includes(name)}
                     />
                   )}
@@ -85,7 +86,7 @@ export function Leaderboard({ report, meanings }: Shown) {
   );
 }
 
-function Comparison({ model, metric, isChance }: { model: ModelResult; metric: string; isChance: boolean }) {
+function Comparison({ model, metric, isChance }: { model: ModelReport; metric: string; isChance: boolean }) {
   const found = model.against_constant?.metrics[metric];
   if (!found) return null;
   if (found.better === "first" && !isChance) return <span class="result-tag good">Better</span>;

@@ -1,4 +1,4 @@
-import type { MetricMeaning } from "../engine/types";
+import type { MetricMeaning } from "../engine/generated";
 
 /** The metrics that can lead a report, for a reader who has not met them: a plain name, and how to read one. */
 export const PLAINLY: Record<string, [name: string, reading: string]> = {

@@ -1,10 +1,10 @@
 /** Small pictures of a number that stands beside them as text. Positions are shares of the width. */
 
-const at = (share: number): string => `${100 * Math.min(1, Math.max(0, share))}%`;
+const at = (share = 0): string => `${100 * Math.min(1, Math.max(0, share))}%`;
 
 interface Props {
   value: number;
-  range?: [number, number] | null;
+  range?: number[] | null;
   muted?: boolean;
 }
 

@@ -3,7 +3,7 @@ import { Disclosure } from "./Disclosure";
 import { metricTitle } from "./format";
 import { Meaning, PLAINLY } from "./Meaning";
 import { Scrolls } from "./Scrolls";
-import type { Meanings } from "./types";
+import type { Meanings } from "./shown";
 
 const isAverage = (metric: string) => /_(micro|macro|weighted)$/.test(metric);
 

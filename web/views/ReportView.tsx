@@ -4,7 +4,7 @@ import { counted, modelTitle } from "./format";
 import { Headline } from "./Headline";
 import { Leaderboard } from "./Leaderboard";
 import { leadMetric, leadModel } from "./ranking";
-import type { EvaluationReport, Shown } from "./types";
+import type { Shown, ShownEvaluation } from "./shown";
 import { WhatRan } from "./WhatRan";
 
 interface Props extends Shown {
@@ -60,7 +60,7 @@ export function Evaluated({
   );
 }
 
-function Verdict({ report, running }: { report: EvaluationReport; running: boolean }) {
+function Verdict({ report, running }: { report: ShownEvaluation; running: boolean }) {
   const { verdict, protocol, run } = report;
   const done = `${run.splits.length} of ${counted(run.planned_splits, "split")}`;
   const tone = verdict?.signal == null ? "" : verdict.signal ? "good" : "caution";

@@ -1,8 +1,9 @@
 import { useState } from "preact/hooks";
+import type { Inputs, Table } from "../engine/generated";
 import { Disclosure } from "./Disclosure";
 import { FactList } from "./FactList";
 import { count, counted, duration, roughly } from "./format";
-import type { EvaluationReport, Provenance, Run } from "./types";
+import type { ShownProtocol, ShownRun } from "./shown";
 
 const BACKEND_TITLES: Record<string, string> = {
   cpu: "the CPU",
@@ -14,7 +15,12 @@ const BACKEND_TITLES: Record<string, string> = {
   coreml: "Core ML",
 };
 
-type Described = Provenance & Partial<Pick<EvaluationReport, "protocol">>;
+interface Described extends Inputs {
+  table: Table;
+  run: ShownRun;
+  command?: string | null;
+  protocol?: ShownProtocol;
+}
 
 /** The weights, the backend and any sampling in plain sight, and all else that an engineer needs on demand. */
 export function WhatRan({ report }: { report: Described }) {
@@ -42,7 +48,7 @@ export function WhatRan({ report }: { report: Described }) {
 
 const titleOf = (backend = "cpu"): string => BACKEND_TITLES[backend] ?? backend;
 
-function savedElsewhere({ backend, resumed }: Run): string | undefined {
+function savedElsewhere({ backend, resumed }: ShownRun): string | undefined {
   const others = resumed?.backends?.filter((each) => each !== backend) ?? [];
   return others.length > 0 ? `Some saved work was done on ${others.map(titleOf).join(" and ")}.` : undefined;
 }
@@ -56,7 +62,7 @@ function network({
   threads,
   workers,
   precision,
-}: Run): string {
+}: ShownRun): string {
   const place = titleOf(backend);
   if (!weights) return `The models ran on ${place}, without TabICL.`;
   const details = [
@@ -74,7 +80,7 @@ function network({
 export function Facts({ report: { table, features, excluded, protocol, run } }: { report: Described }) {
   const versions = Object.entries(run.versions ?? {}).filter(([, version]) => version);
   const facts = {
-    Table: table.rows === undefined ? table.name : `${table.name}, ${counted(table.rows, "row")}`,
+    Table: `${table.name}, ${counted(table.rows, "row")}`,
     [`Columns used (${count(features.length)})`]: features.join(", "),
     "Left out": excluded.map(({ column, reason }) => `${column}: ${reason}`),
     Splits: protocol?.method,

@@ -1,13 +1,13 @@
 import type { ComponentChildren } from "preact";
+import type { ClassCurves, ModelReport, ThresholdCurve } from "../engine/generated";
 import { Choice } from "./Choice";
 import { Confusion } from "./charts/Confusion";
 import { Curves } from "./charts/Curves";
 import { PerClass } from "./charts/PerClass";
 import { Threshold } from "./charts/Threshold";
 import type { Tab } from "./Tabs";
-import type { ClassCurves, ModelResult, ThresholdCurve } from "./types";
 
-interface Classified extends Pick<ModelResult, "confusion" | "per_class" | "curves"> {
+interface Classified extends Pick<ModelReport, "confusion" | "per_class" | "curves"> {
   rows: number;
   /** Above the mistakes. */
   lead?: ComponentChildren;

@@ -1,6 +1,7 @@
 /** Numbers and names as people read them. */
 
-import type { Meanings, SplitName } from "./types";
+import type { SplitName } from "../engine/generated";
+import type { Meanings } from "./shown";
 
 const MODEL_TITLES: Record<string, string> = {
   tabicl: "TabICL",
@@ -58,9 +59,9 @@ export function percent(share: number | null | undefined): string {
   return `${Number((100 * share).toFixed(isNearEnd ? 1 : 0))}%`;
 }
 
-export const span = ([low, high]: [number, number]): string => `${score(low)} to ${score(high)}`;
+export const span = (ends: number[]): string => ends.map((end) => score(end)).join(" to ");
 
-export const measuredSpan = (ends: [number, number], metric: string, meanings: Meanings): string =>
+export const measuredSpan = (ends: number[], metric: string, meanings: Meanings): string =>
   ends.map((end) => measured(end, metric, meanings)).join(" to ");
 
 export const duration = (seconds: number): string =>

@@ -3,19 +3,26 @@
 import json
 import re
 from collections.abc import Mapping
+from typing import TypedDict
 
 from foldwise.errors import UnavailableError
 from foldwise.metrics import registry_json
+from foldwise.metrics.report import MetricMeaning
 
 _PLACE = "{{contents}}"
 _CONTENTS = re.compile(r'id="contents">([^<]*)</script>')
+
+
+class PageContents(TypedDict):
+    report: Mapping[str, object]
+    meanings: dict[str, MetricMeaning]
 
 
 def fill_template(template: str, report: Mapping[str, object]) -> str:
     before, found, after = template.partition(_PLACE)
     if not found:
         raise UnavailableError("The template of report.html is damaged. Build or install Foldwise again.")
-    contents = {"report": report, "meanings": registry_json()}
+    contents: PageContents = {"report": report, "meanings": registry_json()}
     # Without a "<", no name can close the script element or open a comment in it.
     return (
         before + json.dumps(contents, allow_nan=False, separators=(",", ":")).replace("<", "\\u003c") + after

@@ -2,7 +2,7 @@
 
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { isAudit } from "../../views/audit/types";
-import type { Meanings } from "../../views/types";
+import type { Meanings } from "../../views/shown";
 import { Alert, Card, Radios } from "../controls";
 import { goToRegion } from "../focus";
 import { AuditColumns, MainColumns, MoreOptions, Probabilities } from "./Columns";

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { asFailure, type Engine, type Failure } from "../../engine/engine";
-import type { Count, Finding } from "../../engine/types";
+import type { Finding } from "../../engine/generated";
+import type { Count } from "../../engine/types";
 import { rate } from "../../views/audit/wording";
 import { Numbers } from "../../views/Chart";
 import { Findings } from "../../views/Findings";

@@ -5,7 +5,7 @@ import { type Diagnosis, isAudit, type ScoreReport } from "../../views/audit/typ
 import { Disclosure } from "../../views/Disclosure";
 import { WorthKnowing } from "../../views/Findings";
 import { modelTitle, roughly } from "../../views/format";
-import type { Meanings } from "../../views/types";
+import type { Meanings } from "../../views/shown";
 import { Command } from "../../views/WhatRan";
 import { Alert, Card, inPageWords, Working, withPageWords } from "../controls";
 import { goToRegion } from "../focus";

@@ -1,6 +1,7 @@
 /** What the user has chosen to check, and the options that it makes for Python. */
 
-import type { Count, TableDescription } from "../../engine/types";
+import type { InspectReport } from "../../engine/generated";
+import type { Count } from "../../engine/types";
 
 export type Source = "table" | "evaluation";
 /** Foldwise's own predictions, actual and predicted values, or grades. */
@@ -53,7 +54,7 @@ export const IN_RUBRIC = ["threshold", "kind", "case", "passed", "trials", "min_
 
 /** The tables that go with the open one. */
 export type Role = "predictions" | "history" | "source" | "expected" | "pool";
-export type SideTables = Partial<Record<Role, { file: File; table: TableDescription }>>;
+export type SideTables = Partial<Record<Role, { file: File; table: InspectReport }>>;
 export const slotOf = (role: string): string => `check-${role}`;
 
 /** In a table of classes, NA is one of them. */

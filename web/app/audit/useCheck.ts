@@ -2,7 +2,7 @@
 
 import { useRef, useState } from "preact/hooks";
 import { asFailure, type Failure } from "../../engine/engine";
-import type { TableDescription } from "../../engine/types";
+import type { InspectReport } from "../../engine/generated";
 import { isAudit, type ScoreReport } from "../../views/audit/types";
 import { AS_WRITTEN, givenShares, type Options, picked, slotOf, wholeRubric } from "./setup";
 import type { Reviewing } from "./useReview";
@@ -35,7 +35,7 @@ export function useCheck(subject: Subject, choices: Choices, review: Reviewing) 
   const [run, setRun] = useState<Run>({ active: false });
   const stopper = useRef<AbortController | undefined>(undefined);
   const update = (part: Partial<Run>) => setRun((before) => ({ ...before, ...part }));
-  const of: TableDescription | object | undefined = source === "table" ? table : evaluation;
+  const of: InspectReport | object | undefined = source === "table" ? table : evaluation;
 
   function request(desk: Desk, more: Options = {}) {
     const isWanted = (name: string) =>

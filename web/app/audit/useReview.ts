@@ -1,15 +1,15 @@
 /** A reviewer's decisions, stored as a relabel log as they are made, and shared by the tabs. */
 
 import { useEffect, useState } from "preact/hooks";
+import type { InspectReport } from "../../engine/generated";
 import { type Merge, mergeFields } from "../../engine/storage/merging";
 import { reviews } from "../../engine/storage/shelves";
-import type { TableDescription } from "../../engine/types";
 import type { Decision, RelabelLog } from "../../views/audit/types";
 
 export type Reviewing = ReturnType<typeof useReview>;
 
 /** `labelled` is the column whose labels are reviewed. Without one, it is the grades. */
-export function useReview({ name, rows, digest }: TableDescription, labelled: string | null | undefined) {
+export function useReview({ name, rows, digest }: InspectReport, labelled: string | null | undefined) {
   const key = JSON.stringify([digest, labelled ?? null]);
   const [held, hold] = useState({ key: "", entries: [] as Decision[] });
   const logOf = (entries: Decision[]): RelabelLog => ({ format: 1, table: { name, rows, digest }, entries });

@@ -2,11 +2,10 @@
 
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { asFailure, type Engine, type Failure } from "../../engine/engine";
+import type { EvaluationReport, InspectReport } from "../../engine/generated";
 import { fetchSiteFile, siteUrl } from "../../engine/paths";
 import { rubrics, settings } from "../../engine/storage/shelves";
-import type { TableDescription } from "../../engine/types";
 import { rate } from "../../views/audit/wording";
-import type { EvaluationReport } from "../../views/types";
 import { useCall } from "../useCall";
 import {
   type Form,
@@ -33,7 +32,7 @@ export interface CheckPreset {
 
 export interface Subject {
   engine: Engine;
-  table: TableDescription;
+  table: InspectReport;
   source: Source;
   /** While the worker holds its predictions. */
   evaluation?: EvaluationReport;
@@ -120,7 +119,7 @@ export function useSetup({ engine, table, source, evaluation, preset }: Subject)
     setSides((before) => ({ ...before, [role]: { file, table: read } }));
   }
 
-  const names = (described?: TableDescription) => described?.columns.map(({ name }) => name) ?? [];
+  const names = (described?: InspectReport) => described?.columns.map(({ name }) => name) ?? [];
   const beside = form === "predictions" ? (target === undefined ? "source" : undefined) : "predictions";
   const actual = form === "predictions" ? (target ?? "actual") : form === "labels" ? options.actual : null;
   const besideTable = beside && sides[beside]?.table;

@@ -1,5 +1,5 @@
+import type { EvaluationReport } from "../../engine/generated";
 import type { Progress } from "../../engine/types";
-import type { EvaluationReport } from "../../views/types";
 import { Card } from "../controls";
 import { Exports } from "../results/Exports";
 import { evaluationExports, reportExports } from "../results/files";

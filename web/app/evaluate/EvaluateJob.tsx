@@ -1,5 +1,5 @@
+import type { EvaluationReport } from "../../engine/generated";
 import { counted, modelTitle } from "../../views/format";
-import type { EvaluationReport } from "../../views/types";
 import { asCount, Checkbox, Input } from "../controls";
 import { goToRegion } from "../focus";
 import { ModelOptions } from "../ModelOptions";

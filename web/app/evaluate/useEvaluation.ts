@@ -1,9 +1,9 @@
 /** A run of the models on the current problem. */
 
 import { type Engine, EngineError, listModels } from "../../engine/engine";
+import type { EvaluationReport } from "../../engine/generated";
 import { type Changes, loadRecord, removeWork, savedNames, storeWork } from "../../engine/storage/work";
 import type { Progress } from "../../engine/types";
-import type { EvaluationReport } from "../../views/types";
 import type { ModelChoices } from "../ModelOptions";
 import type { OpenTable } from "../open/useTable";
 import type { Asking } from "../question/useProblem";

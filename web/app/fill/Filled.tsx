@@ -2,9 +2,9 @@
 
 import type { ComponentType } from "preact";
 import type { Engine } from "../../engine/engine";
+import type { PredictReport } from "../../engine/generated";
 import { FillVerdict } from "../../views/FillSummary";
 import { counted, modelTitle } from "../../views/format";
-import type { FillReport } from "../../views/types";
 import { Card } from "../controls";
 import { Exports } from "../results/Exports";
 import { type Export, reportExports, tableExports } from "../results/files";
@@ -17,7 +17,7 @@ import { Threshold } from "./Threshold";
 import type { Filling, ThresholdRule } from "./useFill";
 
 /** Another use for the predictions, such as writing them to the sheet. `fill.predictions` gives them. */
-export type FillAction = ComponentType<{ engine: Engine; report: FillReport; file: File }>;
+export type FillAction = ComponentType<{ engine: Engine; report: PredictReport; file: File }>;
 
 /** `next_steps` in foldwise.browser.forms.filled. */
 interface NextSteps {

@@ -1,6 +1,6 @@
 import { useCallback } from "preact/hooks";
 import type { Engine } from "../../engine/engine";
-import type { FillReport } from "../../views/types";
+import type { PredictReport } from "../../engine/generated";
 import { Grid } from "../grid/Grid";
 import type { LoadCells } from "../grid/useTiles";
 import { useCall } from "../useCall";
@@ -16,7 +16,7 @@ interface Column {
   examples: string[];
 }
 
-export function Predictions({ engine, report }: { engine: Engine; report: FillReport }) {
+export function Predictions({ engine, report }: { engine: Engine; report: PredictReport }) {
   const columns = useCall<Column[]>(engine, "fill.columns", {}, report).result;
   const load = useCallback<LoadCells>(
     (rows, range) =>

@@ -1,6 +1,6 @@
 /** Where to draw the line between two classes. A change applies to the predictions at once. */
 
-import type { FillReport } from "../../views/types";
+import type { PredictReport } from "../../engine/generated";
 import { Alert, asCount, asNumber, Input, Select } from "../controls";
 import type { Filling, ThresholdRule } from "./useFill";
 
@@ -24,7 +24,7 @@ function kindOf({ threshold, costs, top }: ThresholdRule): string {
 }
 
 interface Props {
-  report: FillReport;
+  report: PredictReport;
   /** The first value of each kind of rule that needs one. */
   starts: Record<string, ThresholdRule>;
   filling: Filling;

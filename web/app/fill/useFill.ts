@@ -2,8 +2,8 @@
 
 import { useState } from "preact/hooks";
 import { asFailure, type Engine, type Failure, listModels } from "../../engine/engine";
+import type { EvaluationReport, PredictReport } from "../../engine/generated";
 import type { Count, ReadOptions } from "../../engine/types";
-import type { EvaluationReport, FillReport } from "../../views/types";
 import type { Choosing, ModelChoices } from "../ModelOptions";
 import type { OpenTable } from "../open/useTable";
 import { forEngine } from "../question/asked";
@@ -29,7 +29,7 @@ interface Progress {
   stage: "quick" | "checking" | "tabicl";
   share: number;
   seconds_left: number;
-  report: FillReport | null;
+  report: PredictReport | null;
 }
 
 interface SavedSettings {
@@ -87,7 +87,7 @@ export function useFill({ engine, opened, asking, choosing, reread }: Needs) {
       rest,
     ]);
   };
-  const run = useRun<FillReport, Progress>(opened, asked(), (report) => report.predicted.rows > 0);
+  const run = useRun<PredictReport, Progress>(opened, asked(), (report) => report.predicted.rows > 0);
 
   function start(amended: FillOptions = {}) {
     change(amended);
@@ -102,7 +102,7 @@ export function useFill({ engine, opened, asking, choosing, reread }: Needs) {
       };
       await engine.call("fill.start", { ...request, runner, weights, catalog: await listModels() }, signal);
       await takeTurns(() => engine.call<Progress | null>("fill.advance"), watcher, signal);
-      return engine.call<FillReport>("fill.finish");
+      return engine.call<PredictReport>("fill.finish");
     }, asked(amended));
   }
 

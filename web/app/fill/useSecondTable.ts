@@ -2,7 +2,8 @@
 
 import { useState } from "preact/hooks";
 import { asFailure, type Engine, type Failure } from "../../engine/engine";
-import type { ReadOptions, TableDescription } from "../../engine/types";
+import type { InspectReport } from "../../engine/generated";
+import type { ReadOptions } from "../../engine/types";
 import type { OpenTable } from "../open/useTable";
 
 export const SLOT = "rows";
@@ -10,7 +11,7 @@ export const SLOT = "rows";
 interface Chosen {
   file: File;
   options: ReadOptions;
-  table?: TableDescription;
+  table?: InspectReport;
   failure?: Failure;
   readWith?: OpenTable;
 }

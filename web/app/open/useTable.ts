@@ -2,12 +2,10 @@
 
 import { useRef, useState } from "preact/hooks";
 import { asFailure, type Engine, type Failure } from "../../engine/engine";
-import type { ReadOptions, TableDescription } from "../../engine/types";
+import type { InspectReport } from "../../engine/generated";
+import type { ReadOptions } from "../../engine/types";
 import type { Advice, Asked } from "../question/types";
 import { recallChoices, type TableChoices } from "../remembered";
-
-type Column = TableDescription["columns"][number] & { examples: string[] };
-type Described = Omit<TableDescription, "columns"> & { columns: Column[] };
 
 export type Job = "evaluate" | "fill" | "check";
 
@@ -32,7 +30,7 @@ interface Request extends Preset {
 export interface OpenTable
   extends Required<Pick<Request, "serial" | "firstDigest">>,
     Omit<Request, "serial" | "firstDigest"> {
-  table: Described;
+  table: InspectReport;
   findings: Advice[];
   /** If it opened with the choices of an earlier visit, the ones that it would have had otherwise. */
   afresh?: TableChoices;
@@ -50,7 +48,7 @@ export function useTable(engine: Engine) {
   async function read(request: Request, signal: AbortSignal): Promise<OpenTable> {
     const onProgress = (share: number) => setProgress({ name: request.file.name, share });
     onProgress(0);
-    const table = (await engine.read(request.file, request.options, { onProgress, signal })) as Described;
+    const table = await engine.read(request.file, request.options, { onProgress, signal });
     const findings = await engine.call<Advice[]>("page.reading_findings");
     return { serial: ++serial.current, firstDigest: table.digest, ...request, table, findings };
   }

@@ -1,5 +1,6 @@
 import type { Engine } from "../../engine/engine";
-import type { Report, RunChoices } from "../../engine/types";
+import type { EvaluationReport } from "../../engine/generated";
+import type { RunChoices } from "../../engine/types";
 import { Watched } from "../../engine/watched";
 import { adding } from "../../engine/weights/adding";
 import { kindOf } from "../../engine/weights/catalog";
@@ -17,7 +18,7 @@ interface Props {
   task?: string;
   choices: Pick<RunChoices, "weights" | "runner">;
   /** The latest run. It knows better than a forecast whether the GPU works. */
-  run?: Partial<Pick<Report["run"], "weights" | keyof Device>>;
+  run?: Partial<Pick<EvaluationReport["run"], "weights" | keyof Device>>;
   onOpenReport(key: string): void;
 }
 

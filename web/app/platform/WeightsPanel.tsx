@@ -1,7 +1,8 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Engine } from "../../engine/engine";
+import type { EvaluationReport } from "../../engine/generated";
 import { storageProblem } from "../../engine/storage/state";
-import type { CatalogEntry, Report } from "../../engine/types";
+import type { CatalogEntry } from "../../engine/types";
 import { addFiles, adding, addingFailure, addingNote, addPinned } from "../../engine/weights/adding";
 import { kindOf, listReleases, type Release } from "../../engine/weights/catalog";
 import { checkpoints, type Kind } from "../../engine/weights/checkpoints";
@@ -12,7 +13,7 @@ import { Alert, FileButton, Working } from "../controls";
 import { useModels } from "./useModels";
 import { useStored, useWatched } from "./useWatched";
 
-export type Device = Pick<Report["run"], "backend" | "adapter" | "why_not_webgpu">;
+export type Device = Pick<EvaluationReport["run"], "backend" | "adapter" | "why_not_webgpu">;
 
 interface Props {
   engine: Engine;

@@ -1,4 +1,4 @@
-import type { Problem } from "../../engine/types";
+import type { Problem } from "../../engine/generated";
 import { Checkbox, Disclosure, inPageWords } from "../controls";
 import type { Asked } from "./types";
 

@@ -1,4 +1,4 @@
-import type { Problem } from "../../engine/types";
+import type { Problem } from "../../engine/generated";
 import { counted } from "../../views/format";
 import { Alert, asCount, Checkbox, Disclosure, FileButton, Input } from "../controls";
 import type { Asked } from "./types";

@@ -1,7 +1,7 @@
 /** How the rows are split, asked as questions about the table. */
 
 import { useState } from "preact/hooks";
-import type { TableDescription } from "../../engine/types";
+import type { InspectReport } from "../../engine/generated";
 import { Checkbox, Input, Radios, Select } from "../controls";
 import { isOpen, NO_TIME } from "./asked";
 import type { Asked } from "./types";
@@ -10,7 +10,7 @@ import type { Asking } from "./useProblem";
 const NO_OR_YES = ["No", "Yes"];
 
 interface Props {
-  table: TableDescription;
+  table: InspectReport;
   question: Asked;
   asking: Asking;
 }

@@ -1,4 +1,5 @@
-import type { Finding, Problem, Question, ReadOptions } from "../../engine/types";
+import type { Finding, Problem } from "../../engine/generated";
+import type { Question, ReadOptions } from "../../engine/types";
 
 export interface Asked extends Question {
   auto_exclude?: boolean;

@@ -2,8 +2,8 @@
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { asFailure, type Engine, type Failure } from "../../engine/engine";
+import type { Problem } from "../../engine/generated";
 import { forgetSplits, loadSplits, saveSplits } from "../../engine/storage/splits";
-import type { Problem } from "../../engine/types";
 import { download } from "../download";
 import type { OpenTable } from "../open/useTable";
 import { forEngine, retargeted } from "./asked";

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { asFailure, type Failure } from "../../engine/engine";
-import type { Finding } from "../../engine/types";
+import type { Finding } from "../../engine/generated";
 import { Findings } from "../../views/Findings";
 import { Alert, withPageWords } from "../controls";
 import { download } from "../download";

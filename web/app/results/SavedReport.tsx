@@ -1,5 +1,5 @@
 import type { Engine } from "../../engine/engine";
-import type { Meanings } from "../../views/types";
+import type { Meanings } from "../../views/shown";
 import { Card, FileButton } from "../controls";
 import { Exports } from "./Exports";
 import { reportExports } from "./files";

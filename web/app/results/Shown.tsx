@@ -1,8 +1,8 @@
 import { useErrorBoundary, useMemo } from "preact/hooks";
-import type { Finding } from "../../engine/types";
+import type { Finding } from "../../engine/generated";
 import { FillSummary } from "../../views/FillSummary";
 import { ReportView } from "../../views/ReportView";
-import type { Meanings } from "../../views/types";
+import type { Meanings } from "../../views/shown";
 import { Alert, inPageWords, withPageWords } from "../controls";
 import { type AnyReport, isFill } from "./reports";
 

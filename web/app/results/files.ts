@@ -1,8 +1,8 @@
 /** The files that a result can be saved as. */
 
 import type { Engine } from "../../engine/engine";
+import type { Finding } from "../../engine/generated";
 import { fetchSiteFile, siteUrl } from "../../engine/paths";
-import type { Finding } from "../../engine/types";
 import { fromBase64 } from "../download";
 import type { AnyReport } from "./reports";
 

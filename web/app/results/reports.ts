@@ -1,10 +1,10 @@
 /** The reports that the page can show. */
 
-import type { EvaluationReport, FillReport } from "../../views/types";
+import type { ShownEvaluation, ShownPrediction } from "../../views/shown";
 
-export type AnyReport = EvaluationReport | FillReport;
+export type AnyReport = ShownEvaluation | ShownPrediction;
 
-export const isFill = (report: AnyReport): report is FillReport =>
+export const isFill = (report: AnyReport): report is ShownPrediction =>
   "job" in report && report.job === "predict";
 
 export function reportTitle(report: AnyReport): string {

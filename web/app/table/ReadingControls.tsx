@@ -2,7 +2,8 @@
 
 import { useState } from "preact/hooks";
 import type { Failure } from "../../engine/engine";
-import type { Guess, ReadOptions, TableDescription } from "../../engine/types";
+import type { Guess, InspectReport } from "../../engine/generated";
+import type { ReadOptions } from "../../engine/types";
 import { asCount, Checkbox, Input, Select } from "../controls";
 
 const TITLES: Record<string, string> = {
@@ -63,7 +64,7 @@ export function AmbiguityButtons({
   );
 }
 
-export const typeChoices = ({ guesses }: TableDescription): [string, string][] =>
+export const typeChoices = ({ guesses }: InspectReport): [string, string][] =>
   (guesses.find(({ option }) => option === "types")?.choices ?? []).map((type) => [
     type,
     titleOf("types", type),
@@ -75,7 +76,7 @@ export const retyped = (options: ReadOptions, name: string, type: string): ReadO
 });
 
 /** The keyboard's way to the menus in the grid, which would otherwise be hundreds of tab stops. */
-export function TypeOptions({ table, options, onChange }: Props & { table: TableDescription }) {
+export function TypeOptions({ table, options, onChange }: Props & { table: InspectReport }) {
   const [name, setName] = useState<string>();
   const column = table.columns.find((each) => each.name === name) ?? table.columns[0];
   if (!column) return null;

@@ -2,7 +2,7 @@
 
 import { unlessAborted } from "../../engine/aborting";
 import type { Engine } from "../../engine/engine";
-import type { Finding } from "../../engine/types";
+import type { Finding } from "../../engine/generated";
 import { type Address, keyOf } from "./address";
 import { takeTab } from "./download";
 import { forgetToken, tokenFor } from "./signIn";

@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import type { NumberCurves } from "../../engine/generated";
 import { Figure } from "../Chart";
 import { BarTable } from "../charts/BarTable";
 import { Misses } from "../charts/Misses";
@@ -7,8 +8,8 @@ import { count, counted, measured, measuredSpan, metricTitle, percent } from "..
 import { PLAINLY } from "../Meaning";
 import { Bar } from "../Meter";
 import { MetricTable } from "../MetricTable";
+import type { Meanings } from "../shown";
 import { type Tab, Tabs } from "../Tabs";
-import type { Meanings, NumberCurves } from "../types";
 import type { ScoreReport } from "./types";
 
 interface Props {

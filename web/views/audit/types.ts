@@ -1,7 +1,12 @@
 /** The reports of `score` and `audit`, as the views read them. docs/audit.md lists the fields. */
 
-import type { Finding } from "../../engine/types";
-import type { ClassCurves, ClassScores, ConfusionCounts, NumberCurves } from "../types";
+import type {
+  ClassCurves,
+  ClassScores,
+  Confusion as ConfusionCounts,
+  Finding,
+  NumberCurves,
+} from "../../engine/generated";
 
 export type Interval = [low: number, high: number];
 

@@ -1,8 +1,8 @@
 import * as Plot from "@observablehq/plot";
+import type { Confusion as ConfusionCounts } from "../../engine/generated";
 import { Chart, Figure, Legend } from "../Chart";
 import { count, counted, percent } from "../format";
 import { Scrolls } from "../Scrolls";
-import type { ConfusionCounts } from "../types";
 import { clipped, FIRST, SECOND } from "./drawing";
 
 const TITLE = "What was predicted for each class";

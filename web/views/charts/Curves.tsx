@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
+import type { ClassCurves, ClassScores } from "../../engine/generated";
 import { Chart, type LegendEntry } from "../Chart";
 import { count, counted, percent, score } from "../format";
-import type { ClassCurves, ClassScores } from "../types";
 import { diagonal, FIRST, MARGINS, points, REFERENCE, reference, shareAxis } from "./drawing";
 
 interface Props {

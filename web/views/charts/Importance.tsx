@@ -1,10 +1,11 @@
+import type { ModelImportance } from "../../engine/generated";
 import { Figure } from "../Chart";
 import { amount, counted, metricTitle, modelTitle } from "../format";
 import { Bar } from "../Meter";
-import type { ColumnImportance, Meanings } from "../types";
+import type { Meanings } from "../shown";
 import { BarTable } from "./BarTable";
 
-export function Importance({ importance, meanings }: { importance: ColumnImportance; meanings: Meanings }) {
+export function Importance({ importance, meanings }: { importance: ModelImportance; meanings: Meanings }) {
   const { model, metric, rows, columns } = importance;
   const most = Math.max(Number.MIN_VALUE, ...columns.map(({ increase, error }) => increase + (error ?? 0)));
   return (

@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
+import type { Coverage, ModelCharts, NumberCurves } from "../../engine/generated";
 import { Chart } from "../Chart";
 import { amount, count, counted, moment, percent } from "../format";
-import type { Coverage, ModelCharts, NumberCurves } from "../types";
 import {
   axis,
   diagonal,

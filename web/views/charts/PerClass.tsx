@@ -1,8 +1,8 @@
 import type { ComponentChildren } from "preact";
+import type { ClassScores } from "../../engine/generated";
 import { Figure } from "../Chart";
 import { counted, percent } from "../format";
 import { Bar } from "../Meter";
-import type { ClassScores } from "../types";
 import { BarTable } from "./BarTable";
 
 export function PerClass({ classes }: { classes: [string, ClassScores][] }) {

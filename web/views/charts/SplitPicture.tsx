@@ -1,8 +1,11 @@
 import * as Plot from "@observablehq/plot";
+import type { PicturedSplit, SplitsChart } from "../../engine/generated";
 import { Chart } from "../Chart";
 import { count, moment, splitTitle } from "../format";
-import type { EvaluationReport, Part, SplitLayout } from "../types";
+import type { ShownProtocol } from "../shown";
 import { FIRST, onTimeAxis, SECOND, timeAxis } from "./drawing";
+
+type Part = keyof PicturedSplit["rows"];
 
 const PARTS: { part: Part; letter: string; label: string; color: string }[] = [
   { part: "training", letter: "L", label: "Learned from", color: "var(--series-faint)" },
@@ -17,8 +20,8 @@ const READING = {
 };
 
 interface Props {
-  layout: SplitLayout;
-  protocol: EvaluationReport["protocol"];
+  layout: SplitsChart;
+  protocol: ShownProtocol;
 }
 
 export function SplitPicture({ layout: { order, dated, items }, protocol }: Props) {
@@ -33,7 +36,7 @@ export function SplitPicture({ layout: { order, dated, items }, protocol }: Prop
     }),
   );
   const isTimed = order === "time";
-  const described = (item: SplitLayout["items"][number], part: Part) => {
+  const described = (item: PicturedSplit, part: Part) => {
     const period = item.spans?.[part]?.map((time) => moment(time, dated)).join(" to ");
     return period ? `${count(item.rows[part] ?? 0)} (${period})` : count(item.rows[part] ?? 0);
   };

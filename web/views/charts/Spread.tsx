@@ -1,8 +1,9 @@
 import * as Plot from "@observablehq/plot";
+import type { ModelReport } from "../../engine/generated";
 import { Chart } from "../Chart";
 import { count, duration, metricAndDirection, modelTitle, score, splitTitle } from "../format";
 import { BASELINES, leadMetric, rankedModels } from "../ranking";
-import type { EvaluationReport, ModelResult, Shown } from "../types";
+import type { Shown, ShownEvaluation } from "../shown";
 import { axis, clipped, FIRST, MARGINS, MUTED } from "./drawing";
 
 export function ScoreSpread({ report, meanings }: Shown) {
@@ -19,7 +20,7 @@ export function ScoreSpread({ report, meanings }: Shown) {
   );
 }
 
-export function SplitTimes({ report }: { report: EvaluationReport }) {
+export function SplitTimes({ report }: { report: ShownEvaluation }) {
   const speed = report.models.tabicl?.rows_per_second;
   return (
     <PerSplit
@@ -34,11 +35,11 @@ export function SplitTimes({ report }: { report: EvaluationReport }) {
 }
 
 interface Props {
-  report: EvaluationReport;
+  report: ShownEvaluation;
   title: string;
   caption: string;
   x: Plot.ScaleOptions;
-  of: (model: ModelResult) => { mean: number | null | undefined; splits: (number | null)[] };
+  of: (model: ModelReport) => { mean: number | null | undefined; splits: (number | null)[] };
   format: (value: number | null | undefined) => string;
 }
 

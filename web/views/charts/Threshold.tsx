@@ -1,8 +1,8 @@
 import * as Plot from "@observablehq/plot";
 import { useId, useState } from "preact/hooks";
+import type { ThresholdCurve } from "../../engine/generated";
 import { Chart, Figure } from "../Chart";
 import { count, counted, percent, score } from "../format";
-import type { ThresholdCurve } from "../types";
 import { FIRST, MARGINS, points, SECOND, shareAxis } from "./drawing";
 
 const defined = (value: number) => (Number.isNaN(value) ? null : value);

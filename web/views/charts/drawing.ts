@@ -3,7 +3,6 @@
 import * as Plot from "@observablehq/plot";
 import type { LegendEntry } from "../Chart";
 import { amount } from "../format";
-import type { Columns } from "../types";
 
 export const FIRST = "var(--series-1)";
 export const SECOND = "var(--series-2)";
@@ -52,7 +51,7 @@ export function clipped(text: string, most: number): string {
 
 /** Columns as rows. An undefined value becomes NaN, where Plot leaves a gap. */
 export function points<Name extends string>(
-  columns: Columns<Name>,
+  columns: Record<Name, (number | null)[]>,
   ...names: Name[]
 ): Record<Name, number>[] {
   const length = Math.max(...names.map((name) => columns[name].length));

@@ -1,6 +1,6 @@
 /** A tournament's report as the views read it. */
 
-import type { EvaluationReport, Provenance, SplitName } from "../types";
+import type { Problem, SplitName, Table } from "../../engine/generated";
 
 export interface Entrant {
   name: string;
@@ -36,7 +36,8 @@ export interface TableResult extends Placing {
   errors: (number | null)[];
 }
 
-export interface PlayedTable extends Omit<Provenance, "run">, Pick<EvaluationReport, "protocol"> {
+export interface PlayedTable extends Problem {
+  table: Table;
   name: string;
   credit: { origin?: string; licence?: string };
   metric: string;
