@@ -1,4 +1,4 @@
-"""Writes TypeScript's types from Python's: every public TypedDict of the jobs and of the worker.
+"""Writes TypeScript's types from Python's: the public TypedDicts of the jobs and the worker, and the options.
 
 TypeScript only ever sees JSON, so there `FindingJson` is `Finding`. This reads `typing` itself, since
 msgspec.inspect refuses a union of two TypedDicts.
@@ -8,6 +8,7 @@ import json
 import pkgutil
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import MISSING
 from importlib import import_module
 from pathlib import Path
 from types import NoneType, UnionType
@@ -22,6 +23,9 @@ from typing import (
 )
 from unittest.mock import MagicMock
 
+from foldwise import options
+from foldwise.wording import worded
+
 _PACKAGES = ("foldwise.jobs", "foldwise.browser")
 _ONLY_IN_PYODIDE = ("pyodide_js", "pyodide.ffi", "polyscript.js_modules")
 _PLAIN = {
@@ -35,11 +39,60 @@ _PLAIN = {
 }
 
 
-def declared() -> Iterator[type]:
+def _members() -> Iterator[tuple[str, Any]]:
     for package in _PACKAGES:
         for found in pkgutil.walk_packages(import_module(package).__path__, f"{package}."):
-            members = vars(import_module(found.name)).items()
-            yield from (each for name, each in members if is_typeddict(each) and name[0] != "_")
+            yield from vars(import_module(found.name)).items()
+
+
+def declared() -> Iterator[type]:
+    return (each for name, each in _members() if is_typeddict(each) and name[0] != "_")
+
+
+def option_classes() -> list[type[options.Options]]:
+    found = {each for _, each in _members() if options.Options in getattr(each, "__bases__", ())}
+    return sorted(found, key=lambda each: each.__name__)
+
+
+def options_text(classes: Sequence[type[options.Options]]) -> str:
+    """Write each class as an interface, and as the data from which the page makes its controls."""
+    interfaces, controls = [], {}
+    for each in classes:
+        own = options.declared(each)
+        fields = (
+            f"  {name}: string;\n"
+            if option.default is MISSING and option.kinds == [str]
+            else f"  {name}?: {_as_typed(option)} | null;\n"
+            for name, option in own.items()
+        )
+        interfaces.append(f"export interface {each.__name__} {{\n{''.join(fields)}}}\n")
+        controls[each.__name__] = {name: _control(option, own) for name, option in own.items()}
+    return "\n".join([*interfaces, f"export const OPTIONS = {json.dumps(controls, indent=2)} as const;\n"])
+
+
+def _as_typed(option: options.Declared) -> str:
+    """The page sends what is no number as it was typed, for Python to refuse."""
+    kinds = {_PLAIN[each] for each in option.item_kinds if each is not dict}
+    item = " | ".join(sorted(kinds | {"string"} if "number" in kinds else kinds))
+    if get_origin(option.type) is Literal:
+        item = " | ".join(map(json.dumps, get_args(option.type)))
+    shapes = {tuple: f"Array<{item}>", dict: "Record<string, string>"}
+    return " | ".join(dict.fromkeys(shapes.get(kind, item) for kind in option.kinds))
+
+
+def _control(declared: options.Declared, beside: Mapping[str, options.Declared]) -> dict[str, object]:
+    option, default = declared.option, None if declared.default is MISSING else declared.default
+    labels = option.choices if isinstance(option.choices, Mapping) else {}
+    return {
+        "label": option.label,
+        "help": worded(option.help, lambda name, _: f"“{beside[name].option.label}”"),
+        "topic": option.topic,
+        "kind": _PLAIN.get(declared.item_kinds[0], "pairs"),
+        "several": tuple in declared.kinds,
+        "default": default,
+        "hint": option.hint or option.unset,
+        "choices": [[choice, labels.get(choice, choice)] for choice in option.choices],
+    }
 
 
 class Interfaces:
@@ -90,4 +143,6 @@ class Interfaces:
 if __name__ == "__main__":
     sys.modules.update(dict.fromkeys(_ONLY_IN_PYODIDE, MagicMock()))
     notice = "// tooling/typescript.py writes this file from Python's types.\n\n"
-    Path(sys.argv[1]).write_text(notice + str(Interfaces(declared())), "utf-8")
+    Path(sys.argv[1]).write_text(
+        f"{notice}{Interfaces(declared())}\n{options_text(option_classes())}", "utf-8"
+    )

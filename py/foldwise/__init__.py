@@ -15,18 +15,18 @@ from foldwise.version import __version__
 
 if TYPE_CHECKING:
     from foldwise import metrics, splits
-    from foldwise.desktop.commands.audit import audit
-    from foldwise.desktop.commands.draw import draw
-    from foldwise.desktop.commands.evaluate import evaluate
-    from foldwise.desktop.commands.inspect import inspect
-    from foldwise.desktop.commands.parity import parity
-    from foldwise.desktop.commands.predict import predict
-    from foldwise.desktop.commands.runs import clear_runs, list_runs
-    from foldwise.desktop.commands.score import score
-    from foldwise.desktop.commands.serve import serve
-    from foldwise.desktop.commands.split import split
-    from foldwise.desktop.commands.tournament import tournament
-    from foldwise.desktop.commands.weights import fetch_weights, list_weights, verify_weights
+    from foldwise.desktop.api.audit import audit
+    from foldwise.desktop.api.draw import draw
+    from foldwise.desktop.api.evaluate import evaluate
+    from foldwise.desktop.api.inspect import inspect
+    from foldwise.desktop.api.parity import parity
+    from foldwise.desktop.api.predict import predict
+    from foldwise.desktop.api.runs import clear_runs, list_runs
+    from foldwise.desktop.api.score import score
+    from foldwise.desktop.api.serve import serve
+    from foldwise.desktop.api.split import split
+    from foldwise.desktop.api.tournament import tournament
+    from foldwise.desktop.api.weights import fetch_weights, list_weights, verify_weights
     from foldwise.desktop.estimators import FoldwiseClassifier, FoldwiseRegressor
     from foldwise.table import ReadOptions
 
@@ -71,8 +71,7 @@ if not TYPE_CHECKING:
             raise AttributeError(f"module 'foldwise' has no attribute {name!r}")
         if name in ("metrics", "splits"):
             return import_module(f"foldwise.{name}")
-        command = name.rpartition("_")[2] if name.endswith(("_weights", "_runs")) else name
-        home = _HOMES.get(name, f"desktop.commands.{command}")
+        home = _HOMES.get(name, f"desktop.api.{name.rpartition('_')[2]}")
         return getattr(import_module(f"foldwise.{home}"), name)
 
 

@@ -1,8 +1,18 @@
 """Failures that a user can act on. Each message names the cause and, where there is one, the fix."""
 
+from foldwise.wording import as_keyword, worded
+
 
 class FoldwiseError(Exception):
     """Base of every error that front ends show as a message rather than a traceback."""
+
+    @property
+    def message(self) -> str:
+        """With its mentions of options left for a host to word."""
+        return super().__str__()
+
+    def __str__(self) -> str:
+        return worded(self.message, as_keyword)
 
 
 class InputError(FoldwiseError, ValueError):

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 import foldwise
 from foldwise import InputError
-from foldwise.desktop.cli import app
+from foldwise.desktop.cli.app import app
 from tests.audit.sheets import audit, graded, planted
 from tests.support.command_line import SAMPLES, run_foldwise
 

@@ -13,7 +13,7 @@ from statistics import geometric_mean
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
 import foldwise
-from foldwise.desktop.commands.tournament_view import elo_text, standings_rows
+from foldwise.desktop.cli.tournament import elo_text, standings_rows
 
 OUT = Path(__file__).parents[2] / ".cache" / "tournament"
 FOREST, WITHOUT_TABICL = "random forest", "trees+linear"

@@ -7,7 +7,7 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from foldwise.desktop.cli import COMMANDS, app
+from foldwise.desktop.cli.app import COMMANDS, app
 from tests.support.command_line import command_at, run_main_with
 
 
@@ -26,12 +26,12 @@ def modules_after(*arguments):
 def test_help_and_version_load_no_command_and_no_numpy(option):
     loaded = modules_after(option)
     assert "foldwise.desktop.cli" in loaded
-    assert not loaded & {"numpy", "rich", "foldwise.desktop.commands"}
+    assert not loaded & {"numpy", "rich", "foldwise.desktop.api"}
 
 
 def test_predicting_loads_nothing_that_only_converting_downloading_or_chrome_needs():
     loaded = modules_after("predict", "--help")
-    assert "foldwise.desktop.commands.predict" in loaded
+    assert "foldwise.desktop.api.predict" in loaded
     assert not loaded & {"onnx", "huggingface_hub", "playwright", "foldwise.jobs.audit"}
 
 

@@ -8,7 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 import foldwise
-from foldwise.desktop.app import app
+from foldwise.desktop.cli.app import app
 from tests.jobs.fill_tables import as_csv
 from tests.jobs.untidy import QUICK, copied, finding, patients
 from tests.support.command_line import SAMPLES

@@ -10,7 +10,7 @@ import onnxruntime
 import pytest
 
 import foldwise
-from foldwise.desktop.commands import evaluate as command
+from foldwise.desktop.api import evaluate as command
 from foldwise.desktop.devices import choice, gpu_backend, open_network, providers
 from foldwise.desktop.devices.gpu_backend import GpuBackend
 from foldwise.desktop.tournament import worker

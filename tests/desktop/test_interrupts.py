@@ -81,7 +81,7 @@ def test_async_work_is_cancelled_at_its_next_turn_but_a_download_at_once(is_down
 
 @pytest.mark.parametrize(
     ("pressed_in", "left"),
-    [("desktop.commands.evaluate.write_predictions", "constant"), ("desktop.drafts._put", "linear")],
+    [("desktop.api.evaluate.write_predictions", "constant"), ("desktop.drafts._put", "linear")],
 )
 def test_a_folder_of_results_is_all_of_one_run(tmp_path, monkeypatch, pressed_in, left):
     (table := tmp_path / "small.csv").write_text(csv_text(30))

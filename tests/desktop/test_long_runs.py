@@ -16,8 +16,8 @@ from typer.testing import CliRunner
 
 import foldwise
 from foldwise.desktop import evaluating
-from foldwise.desktop.cli import app
-from foldwise.desktop.commands import evaluate as command
+from foldwise.desktop.api import evaluate as command
+from foldwise.desktop.cli.app import app
 from foldwise.desktop.files import load_table
 from foldwise.desktop.saved_work import KEPT_DAYS, runs_folder
 from foldwise.desktop.weights.choice import compact_checkpoint

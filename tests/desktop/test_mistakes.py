@@ -1,14 +1,8 @@
 """A newcomer's mistakes are caught before the work, in words that name the fix."""
 
-from dataclasses import fields
-
 import pytest
 
 import foldwise
-from foldwise.desktop.commands.keywords import keywords_of
-from foldwise.jobs.audit import AuditOptions
-from foldwise.jobs.question import Question
-from foldwise.jobs.score import ScoreOptions
 from tests.support.long_runs import csv_text
 
 
@@ -51,12 +45,3 @@ def test_an_output_that_cannot_be_written_is_refused_before_the_table_is_read(fu
 def test_a_mistyped_keyword(typed, meant):
     with pytest.raises(foldwise.InputError, match=f'There is no option "{typed}". Did you mean "{meant}"'):
         foldwise.evaluate("sales.csv", target="y", **{typed: "kind"})
-
-
-@pytest.mark.parametrize(
-    ("function", "requests"),
-    [("inspect", [Question]), ("score", [ScoreOptions]), ("audit", [ScoreOptions, AuditOptions])],
-)
-def test_every_choice_of_the_core_is_a_typed_keyword(function, requests):
-    choices = {each.name for request in requests for each in fields(request)} - {"score"}
-    assert choices <= set(keywords_of(getattr(foldwise, function)))

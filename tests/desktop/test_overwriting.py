@@ -10,7 +10,7 @@ import pytest
 
 import foldwise
 from foldwise.desktop import filling
-from foldwise.desktop.commands import evaluate as evaluate_command
+from foldwise.desktop.api import evaluate as evaluate_command
 from foldwise.errors import InputError, UnavailableError
 from tests.support.command_line import run_foldwise
 from tests.support.long_runs import csv_text

@@ -2,7 +2,6 @@
 
 import inspect
 import json
-from dataclasses import fields
 from importlib import import_module
 from pathlib import Path
 from pkgutil import resolve_name
@@ -39,6 +38,7 @@ def parameters_of(thing):
 
 def broken(released, now):
     """What was accepted and is not, and what is required and was not."""
+    released = [name for name in released if not name.startswith("**")]
     lost = [name for name in released if name not in now and name.removesuffix("!") not in now]
     return lost + [name for name in now if name.endswith("!") and name not in released]
 
@@ -71,4 +71,4 @@ def test_released_functions_take_their_arguments():
 
 @pytest.mark.parametrize("owner", RELEASED["keywords"])
 def test_released_keywords_that_are_passed_on_are_still_known(owner):
-    assert set(RELEASED["keywords"][owner].split()) <= {each.name for each in fields(resolve_name(owner))}
+    assert set(RELEASED["keywords"][owner].split()) <= set(inspect.signature(resolve_name(owner)).parameters)

@@ -8,8 +8,8 @@ from sklearn import metrics as oracle
 from sklearn.ensemble import RandomForestClassifier
 from typer.testing import CliRunner
 
-from foldwise.desktop.cli import app
-from foldwise.desktop.commands.score import score
+from foldwise.desktop.api.score import score
+from foldwise.desktop.cli.app import app
 
 PAIR = "--actual y --predicted p"
 

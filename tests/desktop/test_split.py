@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
-from foldwise.desktop.cli import app
-from foldwise.desktop.commands.evaluate import evaluate
-from foldwise.desktop.commands.split import split
+from foldwise.desktop.api.evaluate import evaluate
+from foldwise.desktop.api.split import split
+from foldwise.desktop.cli.app import app
 from foldwise.desktop.files import load_table
 from foldwise.desktop.split_files import default_path, find_splits, load_splits
 from foldwise.errors import InputError

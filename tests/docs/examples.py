@@ -14,8 +14,8 @@ import pytest
 import typer
 from typer.core import TyperGroup
 
-from foldwise.desktop.app import app
 from foldwise.desktop.cli import main
+from foldwise.desktop.cli.app import app
 
 NEEDS = {"build", "cluster", "gpu", "network", "terminal"}
 _DATA = {"csv", "json", "jsonc", "text", "toml"}

@@ -6,7 +6,7 @@ import pytest
 from typer.core import TyperGroup
 
 import foldwise
-from foldwise.desktop.app import COMMANDS
+from foldwise.desktop.cli.app import COMMANDS
 from tests.docs.examples import find_command
 from tests.docs.manual import PAGES, ROOT, Page
 

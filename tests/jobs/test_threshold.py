@@ -22,7 +22,7 @@ ACTUAL = RANDOM.random_sample(300) < SCORES
 
 @pytest.mark.parametrize("name", METRICS)
 def test_no_other_threshold_gives_scikit_learn_a_better_metric(name):
-    flagged, chosen = Rule.of(name).apply(SCORES, SCORES, ACTUAL)
+    flagged, chosen = Rule(name).apply(SCORES, SCORES, ACTUAL)
     best = max(ORACLES[name](ACTUAL, cut <= SCORES) for cut in np.unique(SCORES))
     assert ORACLES[name](ACTUAL, flagged) == pytest.approx(best)
     assert chosen["precision"] == metrics.precision_score(ACTUAL, flagged)
@@ -34,12 +34,12 @@ def test_no_other_threshold_costs_less(costs):
     def cost(flagged):
         return costs[0] * (flagged & ~ACTUAL).sum() + costs[1] * (~flagged & ACTUAL).sum()
 
-    flagged, _ = Rule.of(costs=costs).apply(SCORES, SCORES, ACTUAL)
+    flagged, _ = Rule(costs=costs).apply(SCORES, SCORES, ACTUAL)
     assert cost(flagged) == min(cost(cut <= SCORES) for cut in [*np.unique(SCORES), 2])
 
 
 @pytest.mark.parametrize(("top", "count"), [(17, 17), (999, 300)])
 def test_the_top_rows_are_exactly_as_many_as_asked_despite_ties(top, count):
-    flagged, chosen = Rule.of(top=top).apply(SCORES, SCORES, ACTUAL)
+    flagged, chosen = Rule(top=top).apply(SCORES, SCORES, ACTUAL)
     assert flagged.sum() == chosen["flagged"] == count
     assert SCORES[flagged].min() >= SCORES[~flagged].max(initial=0)

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 import foldwise
 from foldwise.desktop import runners
 from foldwise.desktop.chrome import page
-from foldwise.desktop.cli import app
+from foldwise.desktop.cli.app import app
 from foldwise.desktop.weights.choice import compact_checkpoint
 from foldwise.desktop.weights.store import with_manifest
 from foldwise.network.checkpoint import read_checkpoint

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import typer
 
-from foldwise.desktop.app import app
 from foldwise.desktop.bundled import bundled
+from foldwise.desktop.cli.app import app
 
 SAMPLES = bundled("web/samples")
 FOLDWISE = Path(sys.executable).with_name("foldwise")
@@ -29,7 +29,7 @@ def run_main_with(body, **options):
     program = (
         "import signal, sys, time, types\n"
         f"def app(**_):\n{textwrap.indent(textwrap.dedent(body), '    ')}\n"
-        "sys.modules['foldwise.desktop.app'] = types.SimpleNamespace(app=app)\n"
+        "sys.modules['foldwise.desktop.cli.app'] = types.SimpleNamespace(app=app)\n"
         "from foldwise.desktop.cli import main\n"
         "main()"
     )

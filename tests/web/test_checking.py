@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from typer.testing import CliRunner
 
 import foldwise
-from foldwise.desktop.cli import app
+from foldwise.desktop.cli.app import app
 from tests.support.command_line import SAMPLES
 from tests.web.actions import (
     answer,

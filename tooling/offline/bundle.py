@@ -13,7 +13,14 @@ from tooling.offline.serve import APP, CHECKSUMS
 from tooling.shell import ROOT
 
 _HERE = Path(__file__).parent
-_SERVER = ("__init__.py", "errors.py", "version.py", "desktop/__init__.py", "desktop/loopback.py")
+_SERVER = (
+    "__init__.py",
+    "errors.py",
+    "version.py",
+    "wording.py",
+    "desktop/__init__.py",
+    "desktop/loopback.py",
+)
 
 
 def models_at_hand() -> list[StoredModel]:

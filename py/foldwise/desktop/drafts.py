@@ -10,6 +10,7 @@ from typing import BinaryIO, Self
 
 from foldwise.desktop.interrupts import holding_ctrl_c
 from foldwise.errors import InputError, UnavailableError
+from foldwise.wording import mention
 
 FilePath = str | os.PathLike[str]
 
@@ -107,7 +108,9 @@ def require_no_folder(path: FilePath) -> None:
 
 def require_absent(path: FilePath) -> None:
     if Path(path).expanduser().is_file():
-        raise InputError(f"{path} already exists, and is left as it is. Choose another name, or add --force.")
+        raise InputError(
+            f"{path} already exists, and is left as it is. Choose another name, or add {mention('force')}."
+        )
 
 
 def _put(draft: Path | None, target: Path) -> None:

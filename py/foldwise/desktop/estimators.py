@@ -18,13 +18,15 @@ from foldwise.desktop.matrices import as_column, cells_of, names_of
 from foldwise.desktop.terminal import warn
 from foldwise.desktop.weights.choice import WeightsChoice, choose_models
 from foldwise.errors import InputError
-from foldwise.jobs.evaluate.options import EvaluateOptions, as_level, as_models
+from foldwise.jobs.evaluate.options import EvaluateOptions
+from foldwise.jobs.modelling import as_level
 from foldwise.learners.blend import mix
 from foldwise.learners.intervals import DEFAULT_LEVEL, prediction_intervals
 from foldwise.learners.learner import Fold, Prediction
 from foldwise.learners.lineup import LEARNED, Lineup, Predictions
 from foldwise.learners.tabicl import DEFAULT_MEMBERS, TabICL
 from foldwise.network.config import Kind
+from foldwise.options import require_among
 from foldwise.table.matching import joined
 from foldwise.table.target import MOST_CLASSES
 
@@ -85,7 +87,8 @@ class _Estimator:
 
     def _fit(self, features: Any, labels: Floats | Ints, classes: int) -> Self:
         """As with TabICL, the rows are kept and learned from at each prediction. This weighs the blend."""
-        model = as_models([self.model], (*LEARNED, "blend", "constant"), "There is no model")
+        model = (str(self.model).strip().lower(),)
+        require_among((*LEARNED, "blend", "constant"), model, "model")
         sizes = {
             name: getattr(self, name)
             for name in ("blend", "ensemble", "context_rows", "context_columns", "precision")

@@ -13,6 +13,7 @@ from foldwise.desktop.drafts import Drafts
 from foldwise.desktop.drafts import FilePath as FilePath
 from foldwise.desktop.frames import Frame, read_frame
 from foldwise.errors import InputError
+from foldwise.flags import in_flags
 from foldwise.formats import refuse_newer
 from foldwise.table import OutputFormat, ReadOptions, Table, TableReader
 from foldwise.table.limits import require_within_limits
@@ -98,7 +99,7 @@ def write_atomically(path: FilePath, data: bytes) -> None:
 
 
 def json_bytes(report: Mapping[str, object]) -> bytes:
-    return f"{json.dumps(report, indent=2, allow_nan=False)}\n".encode()
+    return f"{json.dumps(in_flags(report), indent=2, allow_nan=False)}\n".encode()
 
 
 @contextmanager

@@ -18,6 +18,7 @@ from foldwise.desktop.terminal import warn
 from foldwise.errors import InputError
 from foldwise.jobs.evaluate.report import FORMAT
 from foldwise.jobs.predict.fields import PredictReport
+from foldwise.wording import mention
 
 
 @dataclass
@@ -41,7 +42,9 @@ class FilledFiles:
     ) -> Self:
         paths = [Path(path).expanduser() for path in (out, report) if path is not None]
         if len({path.resolve() for path in paths}) < len(paths):
-            raise InputError("--out and --report name the same file. Give each its own.")
+            raise InputError(
+                f"{mention('out')} and {mention('report')} name the same file. Give each its own."
+            )
         for path in paths:
             require_writable_folder(path.resolve().parent)
             require_no_folder(path)

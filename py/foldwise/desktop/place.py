@@ -1,33 +1,29 @@
 """Where a command runs its models."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Annotated
 
 from foldwise.desktop.devices import check_device
-from foldwise.errors import InputError
-from foldwise.jobs.evaluate.options import as_count
+from foldwise.jobs.modelling import running
 from foldwise.network.backend import Precision
+from foldwise.options import Count, Options
 
-RUNNERS = ("desktop", "wasm", "webgpu")
+DeviceName = Annotated[
+    str,
+    running(
+        "The desktop's: auto (a GPU if one works), cpu, gpu, cuda, webgpu, directml, migraphx or coreml.",
+        "WHICH",
+    ),
+]
 
 
 @dataclass(frozen=True)
-class Place:
-    runner: str
-    threads: int | None
-    device: str
-
-    def __post_init__(self) -> None:
-        check_runner(self.runner, RUNNERS)
-        if self.threads is not None:
-            object.__setattr__(self, "threads", as_count(self.threads, "threads"))
+class Place(Options):
+    runner: Annotated[str, running("Here, or in headless Chrome.", choices=("desktop", "wasm", "webgpu"))] = (
+        "desktop"
+    )
+    threads: Annotated[Count | None, running("The desktop's threads.", "N", unset="one a core")] = None
+    device: DeviceName = "auto"
 
     def require(self, precision: Precision) -> None:
         check_device(self.device, precision, self.runner)
-
-
-def check_runner(runner: str, choices: Sequence[str]) -> None:
-    if runner not in choices:
-        raise InputError(
-            f'There is no runner "{runner}" for this command. Choose among {", ".join(choices)}.'
-        )

@@ -7,6 +7,7 @@ from foldwise.desktop.bundled import built_app
 from foldwise.desktop.drafts import Drafts
 from foldwise.desktop.terminal import warn
 from foldwise.errors import UnavailableError
+from foldwise.flags import in_flags
 from foldwise.formats import refuse_newer
 from foldwise.jobs.evaluate.report import FORMAT
 from foldwise.jobs.report_page import fill_template, report_in
@@ -17,7 +18,7 @@ def report_html(report: Mapping[str, object]) -> str:
     """A self-contained page that shows the report of `evaluate`, `predict` or `tournament`."""
     refuse_newer(report, TOURNAMENT_FORMAT if report.get("job") == "tournament" else FORMAT, "The report")
     template = built_app("report.html") / "report-template.html"
-    return fill_template(template.read_text(encoding="utf-8"), report)
+    return fill_template(template.read_text(encoding="utf-8"), in_flags(report))
 
 
 def draft_page(drafts: Drafts, path: Path, report: Mapping[str, object]) -> None:
@@ -25,7 +26,7 @@ def draft_page(drafts: Drafts, path: Path, report: Mapping[str, object]) -> None
     try:
         page = report_html(report)
     except UnavailableError as error:
-        warn(str(error))
+        warn(error.message)
         drafts.remove(path)
     else:
         drafts.add(path, page.encode())

@@ -13,8 +13,10 @@ from foldwise.errors import InputError
 from foldwise.jobs.fields import InputsJson
 from foldwise.jobs.question import Question
 from foldwise.jobs.saved import SavedSettings
+from foldwise.options import only, overlaid
 from foldwise.splits import Splits
 from foldwise.table import ReadOptions, Table
+from foldwise.wording import mention
 
 SettingsSource = FilePath | Json | None
 Report = TypeVar("Report", bound=InputsJson)
@@ -44,7 +46,7 @@ class Request:
         *,
         predicting: bool = False,
     ) -> "Request":
-        reading = reading or ReadOptions()
+        reading, choices = reading or ReadOptions(), only(Question, choices)
         given = splits if splits is None or isinstance(splits, Splits) else load_splits(splits)
         if settings is None:
             question = Question.from_json(choices)
@@ -56,7 +58,8 @@ class Request:
         question = Question.from_json(saved.question(table, choices, predicting=predicting))
         if weights is None and saved.weights not in (None, "official", "compact"):
             raise InputError(
-                f"That report used the checkpoint {saved.weights}. Give its path, or others, with --weights."
+                f"That report used the checkpoint {saved.weights}. Give its path, or others, "
+                f"with {mention('weights')}."
             )
         return cls(
             table, reading, question, weights or saved.weights, saved, given or saved.splits(table, question)
@@ -66,10 +69,6 @@ class Request:
         changes = self.saved.changes(report["features"]) if self.saved else []
         report["findings"] = [*report["findings"], *(finding.to_json() for finding in changes)]
         return report
-
-
-def overlaid(saved: Json, given: Json) -> Json:
-    return saved | {name: value for name, value in given.items() if value is not None}
 
 
 def _load(settings: FilePath | Json) -> SavedSettings:

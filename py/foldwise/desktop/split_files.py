@@ -14,6 +14,7 @@ from foldwise.jobs.question import Question
 from foldwise.splits import Design, Splits, format_splits, make_splits, parse_splits
 from foldwise.splits.checks import check_table, question_differences, table_differences
 from foldwise.table import Table
+from foldwise.wording import mention
 
 LONGEST_TARGET = 40
 
@@ -96,7 +97,7 @@ def needs_saving(splits: Splits, path: FilePath, *, force: bool) -> bool:
         if not force:
             raise InputError(
                 f"{path} already exists, and {difference}. It is left as it is. "
-                "Save under another name with --out, or replace it with --force."
+                f"Save under another name with {mention('out')}, or replace it with {mention('force')}."
             )
     return True
 

@@ -5,14 +5,15 @@ import os
 import re
 import sys
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Annotated
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 
-import typer
 from rich.console import Console
 
 from foldwise.desktop.text_tables import lay_out
 from foldwise.findings import FindingJson
+from foldwise.wording import Wording, as_keyword, worded
 
 
 class _Console(Console):
@@ -29,7 +30,17 @@ _CONTROL = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _TO_BE_COPIED = re.compile(r"`[^`]*`|--[\w-]+ '[^']*'")
 _INDENT = re.compile(r" *(- )?")
 
-JsonFlag = Annotated[bool, typer.Option("--json", help="Print only the JSON report on standard output.")]
+_wordings: list[Wording] = [as_keyword]
+
+
+@contextmanager
+def speaking(wording: Wording) -> Iterator[None]:
+    """Name options in this way, in whatever any thread prints meanwhile."""
+    _wordings.append(wording)
+    try:
+        yield
+    finally:
+        _wordings.pop()
 
 
 def print_json(report: Mapping[str, object]) -> None:
@@ -41,6 +52,11 @@ def print_json(report: Mapping[str, object]) -> None:
 
 def say(line: str = "", *, wrap: bool = True) -> None:
     _print(output, line, wrap=wrap)
+
+
+def say_saved(names: Iterable[str], folder: str) -> None:
+    saved = [name for name in names if Path(folder, name).expanduser().exists()]
+    say(f"\nSaved {(' and ' if len(saved) == 2 else ', ').join(saved)} in {folder}.")
 
 
 def warn(message: str) -> None:
@@ -76,7 +92,7 @@ def _in_words(finding: FindingJson) -> str:
 
 
 def _print(console: Console, text: str, *, wrap: bool) -> None:
-    text = _harmless(text)
+    text = _harmless(worded(text, _wordings[-1]))
     if wrap and console.is_terminal:
         text = "\n".join(_wrapped(line, console.width) for line in text.split("\n"))
     console.print(text, soft_wrap=True)

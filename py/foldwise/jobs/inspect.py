@@ -198,8 +198,8 @@ def _column_guesses(columns: Sequence[Column], origin: Origin) -> Iterator[Guess
         name, reading = column.name, column.reading
         yield _guess("types", column.type, fold(name) in typed, COLUMN_TYPES, name)
         for option, convention, choices in (
-            ("decimal", reading.decimal, DECIMAL_MARKS),
-            ("date_order", reading.date_order, DATE_ORDERS),
+            ("decimal", reading.decimal, tuple(DECIMAL_MARKS)),
+            ("date_order", reading.date_order, tuple(DATE_ORDERS)),
         ):
             if convention:
                 is_given = getattr(options, option) == convention.value

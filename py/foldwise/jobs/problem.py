@@ -23,6 +23,7 @@ from foldwise.splits.spans import Span
 from foldwise.table import Column, Table
 from foldwise.table.names import quoted
 from foldwise.table.target import Target
+from foldwise.wording import mention
 
 
 class ProtocolJson(TypedDict):
@@ -124,8 +125,8 @@ class Problem:
         asked, dated = self.question, self.layout.dated
         if not asked.forecast or self.times is None:
             return None
-        horizon = Span.optional(asked.horizon, "--horizon", dated=dated)
-        return Reach(horizon, Span.optional(asked.gap, "--gap", dated=dated)) if horizon else None
+        horizon = Span.optional(asked.horizon, mention("horizon"), dated=dated)
+        return Reach(horizon, Span.optional(asked.gap, mention("gap"), dated=dated)) if horizon else None
 
     @property
     def kept_though_changing(self) -> list[str]:

@@ -1,12 +1,11 @@
 """What the user asks of a table."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, replace
-from typing import Any, get_type_hints
+from functools import partial
+from typing import Annotated
 
-from foldwise.aliases import Json
 from foldwise.errors import InputError
-from foldwise.jobs.choices import choices_json, given_choices, option_names
+from foldwise.options import Count, Option, Options, Texts
 from foldwise.screening.codes import holds_codes
 from foldwise.screening.sentinels import without_sentinels
 from foldwise.splits import Design, Layout, Origin, Splits
@@ -15,61 +14,124 @@ from foldwise.splits.counting import positions
 from foldwise.splits.design import DEFAULT_SHARES
 from foldwise.table import Table
 from foldwise.table.target import Target, read_target
+from foldwise.wording import mention
 
-REGIMES = ("auto", "iid")
+_asking, _splitting = partial(Option, topic="What to predict"), partial(Option, topic="How to split")
+_TASKS = {"binary": "Two classes", "multiclass": "Several classes", "regression": "An amount"}
 
 
 @dataclass(frozen=True)
-class Question:
-    """The user's choices. Each has the name of its command-line option."""
+class Question(Options):
+    target: Annotated[str, _asking("Name the column to predict.", "COL", label="Column to predict")]
+    task: Annotated[
+        str | None,
+        _asking(
+            "What the target is.",
+            label="Treat it as",
+            unset="inferred",
+            hint="Whatever fits",
+            choices=_TASKS,
+        ),
+    ] = None
+    positive: Annotated[
+        str | None,
+        _asking(
+            "Of two classes, the one to find.",
+            "CLASS",
+            label="Class to look for",
+            unset="the rarer",
+            parse=str,
+        ),
+    ] = None
+    group: Annotated[
+        Texts,
+        _splitting(
+            f"Keep rows of one entity together; with {mention('time')}, the series.",
+            "COL",
+            label="Identified by",
+        ),
+    ] = ()
+    time: Annotated[
+        str | None, _splitting("Test on rows later than the training rows.", "COL", label="Time column")
+    ] = None
+    exclude: Annotated[
+        Texts, _asking("A column that is not known in advance.", "COL", label="Columns to predict from")
+    ] = ()
+    keep: Annotated[
+        Texts, _asking("Overrule an automatic exclusion.", "COL", label="Columns to predict from")
+    ] = ()
+    auto_exclude: Annotated[bool, _asking("Leave out identifiers, constants and leaks.")] = True
+    folds: Annotated[
+        Count | None,
+        _splitting(
+            "How many parts, or periods, take turns to be tested.",
+            "K",
+            label="Folds",
+            unset="3, or 5 in time",
+        ),
+    ] = None
+    stratify: Annotated[
+        bool,
+        _splitting(
+            "Give every fold the same mix of classes.", label="Give every part the same mix of classes"
+        ),
+    ] = True
+    holdout: Annotated[
+        bool, _splitting(f"One train/validation/test split, {DEFAULT_SHARES}.", label="One holdout")
+    ] = False
+    shares: Annotated[
+        str | None,
+        _splitting(
+            "Percentages to learn from and to test, in place of folds.",
+            "A/B/C",
+            label="One holdout",
+            hint="such as 80/20",
+        ),
+    ] = None
+    horizon: Annotated[
+        str | None,
+        _splitting(
+            "How far ahead to predict.", "SPAN", label="How far ahead", hint="such as 4 or 14 days", parse=str
+        ),
+    ] = None
+    gap: Annotated[
+        str | None,
+        _splitting(
+            "The time that passes before an outcome is known.", "SPAN", label="Gap", unset="none", parse=str
+        ),
+    ] = None
+    calendar: Annotated[
+        bool,
+        _asking(
+            "Use the time column's weekday, month and so on as inputs.",
+            label="Let the models use its weekday and month",
+        ),
+    ] = False
+    forecast: Annotated[
+        bool,
+        _asking(
+            "Use each series' past, and only what is known a horizon ahead.", label="Evaluate as a forecast"
+        ),
+    ] = False
+    limit_wild: Annotated[bool, _asking("Keep mistyped values from steering the models.")] = True
+    regime: Annotated[
+        str,
+        _splitting(
+            "Whether a stricter test may be chosen (auto), or rows are dealt at random (iid).",
+            choices=("auto", "iid"),
+        ),
+    ] = "auto"
 
-    target: str
-    task: str | None = None
-    positive: str | None = None
-    group: tuple[str, ...] = ()
-    time: str | None = None
-    exclude: tuple[str, ...] = ()
-    keep: tuple[str, ...] = ()
-    auto_exclude: bool = True
-    folds: int | None = None
-    stratify: bool = True
-    holdout: bool = False
-    shares: str | None = None
-    """Percentages such as "80/10/10", which imply `holdout`."""
-    horizon: str | None = None
-    gap: str | None = None
-    calendar: bool = False
-    """Whether the time column's weekday, month and so on are inputs."""
-    forecast: bool = False
-    """Whether models get only what is known a horizon ahead, and with it each series' past."""
-    limit_wild: bool = True
-    regime: str = "auto"
-    """Whether Foldwise may choose a stricter test where no group, time or split file is given."""
-
-    def __post_init__(self) -> None:
-        for name, kind in get_type_hints(Question).items():
-            object.__setattr__(self, name, _coerced(name, getattr(self, name), kind))
-        if self.regime not in REGIMES:
-            raise InputError(
-                f'There is no regime "{self.regime}" to ask for. Choose {" or ".join(REGIMES)}, '
-                "or name a column with --group or --time."
-            )
+    def check(self) -> None:
         if self.regime == "iid" and (self.group or self.time is not None):
-            raise InputError("--regime iid deals rows at random. Leave it out, or else --group and --time.")
+            raise InputError(
+                f"{mention('regime', 'iid')} deals rows at random. Leave it out, "
+                f"or else {mention('group')} and {mention('time')}."
+            )
         if self.forecast and self.horizon is None:
             raise InputError(
-                'A forecast needs to know how far ahead. Give --horizon, such as 4 or "14 days".'
+                f'A forecast needs to know how far ahead. Give {mention("horizon")}, such as 4 or "14 days".'
             )
-
-    @classmethod
-    def from_json(cls, choices: Json) -> "Question":
-        given = given_choices(choices, option_names(cls))
-        if "target" not in given:
-            raise InputError("No column to predict was chosen. Name one with --target.")
-        return cls(**given)
-
-    def to_json(self) -> Json:
-        return choices_json(self)
 
     @property
     def design(self) -> Design:
@@ -101,22 +163,7 @@ class Question:
         if self.task is None and target.task == "regression" and holds_codes(table, column, target.labelled):
             reason = (
                 f'"{column.name}" holds codes, whose order tells nothing, so the task is multiclass. '
-                "If they are amounts, choose regression (--task regression)."
+                f"If they are amounts, choose regression ({mention('task', 'regression')})."
             )
             target = replace(read_target(table, column.name, "multiclass"), reason=reason)
         return replace(target, void=positions(column.missing & ~given.missing))
-
-
-def _coerced(name: str, value: object, kind: Any) -> object:
-    """`value` as its field holds it: scripts and pages pass lists, lone names and bare numbers."""
-    if kind == tuple[str, ...]:
-        names = [value] if isinstance(value, str) else [] if value is None else value
-        if isinstance(names, Collection) and all(isinstance(one, str) for one in names):
-            return tuple(names)
-        raise InputError(f"The option {name} takes names of columns, not {value!r}.")
-    if name in ("positive", "horizon", "gap") and value is not None:
-        return str(value)
-    if isinstance(value, kind) and isinstance(value, bool) == (kind is bool):
-        return value
-    expected = "true or false" if kind is bool else "a whole number" if name == "folds" else "text"
-    raise InputError(f"The option {name} takes {expected}, not {value!r}.")

@@ -10,16 +10,16 @@ from foldwise.aliases import Json
 from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.formats import refuse_newer
-from foldwise.jobs.choices import option_names
 from foldwise.jobs.evaluate.report import FORMAT
 from foldwise.jobs.planning import review
 from foldwise.jobs.question import Question
+from foldwise.options import declared
 from foldwise.splits import Layout, Splits, make_splits
 from foldwise.table import Table
 from foldwise.table.names import fold, quoted
 from foldwise.table.target import read_target
 
-_QUESTION = option_names(Question)
+_QUESTION = declared(Question)
 # These count rows of the file that was read then.
 _OF_THAT_FILE = ("last_row", "skip_rows")
 

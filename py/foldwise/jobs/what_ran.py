@@ -10,6 +10,7 @@ from foldwise.learners.learner import Prediction
 from foldwise.network.backend import Device, Precision, Processor
 from foldwise.network.inference import Network
 from foldwise.version import __version__
+from foldwise.wording import mention
 
 
 class UsageJson(TypedDict, total=False):
@@ -83,12 +84,16 @@ def sampling_findings(prediction: Prediction, offered: int, *, in_time: bool) ->
         used, which = prediction.context_rows, "the latest" if in_time else "a seeded sample of"
         message = f"TabICL learned from {which} {used:,} of the {offered:,} training rows."
         findings.append(
-            Finding("sampled_context", message, remedy=f"--context-rows {used} repeats it on any runner.")
+            Finding(
+                "sampled_context",
+                message,
+                remedy=f"{mention('context_rows', used)} repeats it on any runner.",
+            )
         )
     if columns := prediction.context_columns:
         message = (
             f"TabICL took the {len(columns):,} columns that tell most about the target in its training rows."
         )
-        remedy = f"--context-columns {len(columns)} repeats it on any runner."
+        remedy = f"{mention('context_columns', len(columns))} repeats it on any runner."
         findings.append(Finding("sampled_columns", message, remedy=remedy))
     return findings

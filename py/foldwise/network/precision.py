@@ -1,20 +1,10 @@
 """The precisions that the graphs come in, and how far each may stray from the CPU's 32-bit answer."""
 
-from typing import get_args
-
-from foldwise.errors import InputError
 from foldwise.network.backend import GraphName, Precision
 
 TOLERANCES: dict[Precision, float] = {"fp32": 1e-4, "fp16": 2e-2}
 """For probabilities, and for numbers in standard deviations of the target."""
 ONLY_ON_A_GPU = "Only a GPU runs fp16."
-
-
-def as_precision(value: object) -> Precision:
-    for precision in TOLERANCES:
-        if str(value).strip().lower() == precision:
-            return precision
-    raise InputError(f"--precision is {' or '.join(get_args(Precision))}, not {value!r}.")
 
 
 def graph_stem(graph: GraphName, precision: Precision) -> str:

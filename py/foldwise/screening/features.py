@@ -17,6 +17,7 @@ from foldwise.splits import Layout, Origin
 from foldwise.splits.counting import is_constant_within
 from foldwise.splits.layout import combined_codes
 from foldwise.table import Column, Table
+from foldwise.wording import mention
 
 
 @dataclass(frozen=True)
@@ -104,19 +105,23 @@ def _check_choices(origin: Origin, flagged: set[str], kept: set[str]) -> None:
     if origin.target in flagged | kept:
         raise InputError(
             f'"{origin.target}" is the column to predict, so it is never an input. '
-            "Take it out of --exclude and --keep."
+            f"Take it out of {mention('exclude')} and {mention('keep')}."
         )
     if both := sorted(flagged & kept):
-        raise InputError(f'"{both[0]}" is both excluded and kept. Take it out of --exclude or of --keep.')
+        raise InputError(
+            f'"{both[0]}" is both excluded and kept. '
+            f"Take it out of {mention('exclude')} or of {mention('keep')}."
+        )
     if origin.time in kept:
         raise InputError(
             f'"{origin.time}" is the time column, which never reaches a model: every test row has a time '
-            "that no training row has. Take it out of --keep."
+            f"that no training row has. Take it out of {mention('keep')}."
         )
     if origin.time is None and (keys := [name for name in origin.group if name in kept]):
         raise InputError(
             f'"{keys[0]}" is the group, which cannot reach a model: every test row is in a group that '
-            "training never saw. Take it out of --keep, or add --time to score later rows of known groups."
+            f"training never saw. Take it out of {mention('keep')}, "
+            f"or add {mention('time')} to score later rows of known groups."
         )
 
 

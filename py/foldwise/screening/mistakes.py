@@ -10,6 +10,7 @@ from foldwise.learners.learner import Fold
 from foldwise.learners.wild import wild_inputs, wild_labels
 from foldwise.screening.wording import listed, rows_named
 from foldwise.table import Table
+from foldwise.wording import mention
 
 
 def find_mistakes(table: Table, target: str, fold: Fold) -> tuple[Ints, list[Finding]]:
@@ -31,7 +32,8 @@ def _finding(table: Table, name: str, rows: Ints) -> Finding:
         f'"{name}" is far beyond all its other values in {rows_named(table, rows)}, as a slip of the hand '
         "would be. The models learn from an ordinary value in its place.",
         name,
-        "Correct or empty such a cell if it is wrong. If not, it can be used as it is (--no-limit-wild).",
+        "Correct or empty such a cell if it is wrong. If not, "
+        f"it can be used as it is ({mention('limit_wild', False)}).",
         listed(rows),
         (Action("Use such values as they are", "limit_wild", False),),
     )

@@ -14,6 +14,7 @@ from foldwise.splits.counting import positions
 from foldwise.table import Column, Table
 from foldwise.table.labels import counted, number_label
 from foldwise.table.target import MOST_NUMBERED_CLASSES
+from foldwise.wording import mention
 
 ALL_NINES = re.compile(r"-?99+(\.9+)?|-9|-99+[78]")
 _OTHER_MARKS = re.compile(r"-?(777+|888+)|-(666+|1000+)")
@@ -160,7 +161,7 @@ def _read_as_missing(table: Table, column: Column, value: float, *, is_target: b
         f'"{column.name}" is {mark} in {rows_named(table, rows)}, which must be a code for "unknown". '
         f"{effect}.",
         column.name,
-        f"If it is a real amount, it can be read as one (--not-missing={mark}).",
+        f"If it is a real amount, it can be read as one ({mention('not_missing', [mark])}).",
         listed(rows),
         (Action(f"Read {mark} as an amount", "not_missing", mark),),
     )

@@ -11,6 +11,7 @@ from foldwise.splits.design import Design
 from foldwise.splits.layout import Layout
 from foldwise.splits.model import Origin, Split, Splits
 from foldwise.table.names import quoted
+from foldwise.wording import mention, mention_job
 
 DIGEST_SHOWN = 12
 
@@ -31,7 +32,7 @@ def check_splits(splits: Splits, layout: Layout, design: Design | None = None) -
         if fault:
             raise InputError(
                 f"{splits.source} cannot be used: in repeat {split.repeat}, fold {split.fold}, {fault}. "
-                "Correct the file, or make new splits with `foldwise split`."
+                f"Correct the file, or make new splits ({mention_job('split')})."
             )
     return replace(splits, origin=layout.origin)
 
@@ -73,7 +74,8 @@ def _refuse(splits: Splits, differences: list[str]) -> None:
     if differences:
         raise InputError(
             f"{splits.source} does not fit: {'; '.join(differences)}. Use the table and options that it was "
-            "made with, or make new splits (`foldwise split`, with --force to replace the file)."
+            f"made with, or make new splits ({mention_job('split')}, "
+            f"with {mention('force')} to replace the file)."
         )
 
 

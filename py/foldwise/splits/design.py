@@ -7,6 +7,7 @@ from typing import TypedDict
 
 from foldwise.errors import InputError
 from foldwise.splits.spans import Span
+from foldwise.wording import mention
 
 DEFAULT_SHARES = "70/15/15"
 
@@ -43,16 +44,20 @@ class Design:
         if self.shares is not None:
             _percentages(self.shares)
             if self.folds is not None or self.horizon is not None:
-                other = "--horizon" if self.folds is None else "--folds"
+                other = mention("horizon" if self.folds is None else "folds")
                 raise InputError(
                     f"A holdout is one split, sized by its shares. Ask for it or for {other}, not both."
                 )
         if self.folds is not None and self.folds < 1:
-            raise InputError(f"--folds must be 2 or more (1 or more with --time), not {self.folds}.")
-        if self.horizon is not None and Span.parse(self.horizon, "--horizon").amount == 0:
-            raise InputError("A horizon of 0 holds no rows. Give a longer one, or leave out --horizon.")
+            raise InputError(
+                f"{mention('folds')} must be 2 or more (1 or more with {mention('time')}), not {self.folds}."
+            )
+        if self.horizon is not None and Span.parse(self.horizon, mention("horizon")).amount == 0:
+            raise InputError(
+                f"A horizon of 0 holds no rows. Give a longer one, or leave out {mention('horizon')}."
+            )
         if self.gap is not None:
-            Span.parse(self.gap, "--gap")
+            Span.parse(self.gap, mention("gap"))
 
     def to_json(self) -> DesignJson:
         return {
@@ -73,8 +78,10 @@ class Design:
 
     def describe(self) -> str:
         """The options that ask for this design."""
-        given = [f"--{name} {value}" for name, value in asdict(self).items() if name != "stratify" and value]
-        return " ".join(given + ["--no-stratify"] * (not self.stratify)) or "the default options"
+        given = [
+            mention(name, value) for name, value in asdict(self).items() if value != getattr(Design, name)
+        ]
+        return " ".join(given) or "the default options"
 
 
 def holdout_sizes(shares: str, rows: int) -> Sizes:

@@ -14,8 +14,9 @@ from foldwise.splits.design import Design
 from foldwise.splits.model import FORMAT, Origin, Split, SplitHeader, Splits
 from foldwise.table.digest import refuse_newer_digest
 from foldwise.table.guard import unguarded
+from foldwise.wording import mention_job
 
-REMAKE = "Use an undamaged copy, or make new splits with `foldwise split`."
+REMAKE = f"Use an undamaged copy, or make new splits ({mention_job('split')})."
 
 
 class _DamagedError(Exception):

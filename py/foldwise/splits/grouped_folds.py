@@ -17,6 +17,7 @@ from foldwise.splits.counting import number_by_appearance, positions, stable_ord
 from foldwise.splits.groups import Groups
 from foldwise.splits.iid import splits_from_folds
 from foldwise.splits.model import Split
+from foldwise.wording import mention
 
 # The search moves this many of the largest groups one by one, and the others in as many bundles.
 LOOSE_GROUPS = 60
@@ -29,7 +30,11 @@ ATTEMPTS = 12
 def grouped_k_fold(groups: Groups, folds: int, repeats: int, seed: int) -> list[Split]:
     """Up to `repeats` different partitions. A handful of groups may not allow that many."""
     if len(groups) < folds:
-        fix = f"Ask for fewer folds (--folds {len(groups)}), or choose" if len(groups) > 1 else "Choose"
+        fix = (
+            f"Ask for fewer folds ({mention('folds', len(groups))}), or choose"
+            if len(groups) > 1
+            else "Choose"
+        )
         raise InputError(
             f"{folds:,} folds need at least {folds:,} groups, but the rows form only {len(groups):,}. "
             f"{fix} a column with more groups."

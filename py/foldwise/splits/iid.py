@@ -15,6 +15,7 @@ from foldwise.errors import InputError
 from foldwise.splits.counting import number_by_appearance, number_by_value, positions, stable_order, tally
 from foldwise.splits.design import Sizes
 from foldwise.splits.model import Split
+from foldwise.wording import mention
 
 TRAIN, TEST, VALIDATION = range(3)
 
@@ -24,7 +25,7 @@ def k_fold(rows: int, labels: Ints | None, folds: int, repeats: int, seed: int) 
     if rows < folds:
         raise InputError(
             f"{folds:,} folds need at least {folds:,} rows with a known target, but there are only {rows:,}. "
-            "Add rows, or ask for fewer folds (--folds)."
+            f"Add rows, or ask for fewer folds ({mention('folds')})."
         )
     random = RandomState(seed)
     draws = _plain(rows, folds, random) if labels is None else _stratified(labels, folds, random)

@@ -12,6 +12,7 @@ import numpy as np
 from foldwise.aliases import Ints
 from foldwise.errors import InputError
 from foldwise.splits.design import Design, DesignJson
+from foldwise.wording import mention
 
 Regime = Literal["iid", "grouped", "temporal"]
 PartName = Literal["training", "validation", "test"]
@@ -156,7 +157,7 @@ class Splits:
         if count is None:
             return self
         if count < 1:
-            raise InputError(f"--repeats must be 1 or more, not {count}.")
+            raise InputError(f"{mention('repeats')} must be 1 or more, not {count}.")
         kept = sorted({split.repeat for split in self})[:count]
         return replace(self, items=tuple(split for split in self if split.repeat in kept))
 

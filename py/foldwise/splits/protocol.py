@@ -13,6 +13,7 @@ from foldwise.splits.groups import Groups
 from foldwise.splits.layout import Layout
 from foldwise.splits.model import SEED, Split, Splits
 from foldwise.splits.spans import Span
+from foldwise.wording import mention
 
 FOLDS = 3
 REPEATS_BELOW = ((500, 20), (2_500, 10), (250_000, 3))
@@ -58,9 +59,13 @@ def _holdout(design: Design, rows: int) -> Sizes | None:
 
 def _check_without_time(design: Design) -> None:
     if design.horizon is not None or design.gap is not None:
-        raise InputError("A horizon or a gap needs a time column. Name it with --time, or leave them out.")
+        raise InputError(
+            f"A horizon or a gap needs a time column. Name it with {mention('time')}, or leave them out."
+        )
     if design.folds == 1:
-        raise InputError("One fold leaves no rows to train on. Ask for 2 or more, or for --holdout.")
+        raise InputError(
+            f"One fold leaves no rows to train on. Ask for 2 or more, or for {mention('holdout')}."
+        )
 
 
 def _at_random(
@@ -118,8 +123,8 @@ def _by_group(groups: Groups, layout: Layout, design: Design, sizes: Sizes | Non
 
 
 def _in_time(times: Floats, dated: bool, design: Design, sizes: Sizes | None) -> tuple[list[Split], str]:
-    horizon = Span.optional(design.horizon, "--horizon", dated=dated)
-    gap = Span.optional(design.gap, "--gap", dated=dated)
+    horizon = Span.optional(design.horizon, mention("horizon"), dated=dated)
+    gap = Span.optional(design.gap, mention("gap"), dated=dated)
     ending = f", with a gap of {gap}." if gap else ", with no gap."
     if sizes:
         split = temporal.holdout(times, sizes, gap)

@@ -12,6 +12,7 @@ from foldwise.splits.counting import positions
 from foldwise.splits.design import Sizes
 from foldwise.splits.model import Split
 from foldwise.splits.spans import Span
+from foldwise.wording import mention
 
 DEFAULT_WINDOWS = 5
 
@@ -93,7 +94,7 @@ def _by_rows(timeline: Timeline, windows: int | None) -> list[int]:
     timeline.require(
         earliest + (windows or 1) <= timeline.steps,
         f"{windows:,} test windows" if windows and windows > 1 else "a test window",
-        "Choose a finer time column, fewer windows (--folds) or a shorter gap.",
+        f"Choose a finer time column, fewer windows ({mention('folds')}) or a shorter gap.",
     )
     count, rows = windows or DEFAULT_WINDOWS, len(timeline.row_times)
     nearest = [timeline.nearest_step(rows * (count + window), 2 * count) for window in range(count)]
@@ -120,6 +121,6 @@ def _by_horizon(timeline: Timeline, windows: int | None, horizon: Span) -> list[
     timeline.require(
         len(starts) >= (windows or 1),
         f"{windows:,} test windows of {horizon}" if windows and windows > 1 else f"a horizon of {horizon}",
-        "Choose a shorter horizon or gap, or fewer windows (--folds).",
+        f"Choose a shorter horizon or gap, or fewer windows ({mention('folds')}).",
     )
     return starts[::-1]

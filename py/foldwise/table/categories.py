@@ -15,6 +15,7 @@ from foldwise.table.names import fold_all, quoted, tidy, tidy_all
 from foldwise.table.options import ColumnType, ReadOptions
 from foldwise.table.scan import Scan
 from foldwise.table.source import Layout
+from foldwise.wording import mention
 
 MOST_LEVELS_OF_ANY_CATEGORY = 20
 
@@ -123,10 +124,10 @@ def _find_marks(spellings: list[str], options: ReadOptions) -> _Marks:
 def _mark_findings(name: str, marks: _Marks) -> Iterator[Finding]:
     for mark in sorted(marks.judged):
         if mark in marks.kept:
-            reading, remedy = "a category", f"If it means missing, use --missing={mark}."
+            reading, remedy = "a category", f"If it means missing, use {mention('missing', [mark])}."
             action = Action("Read it as missing", "missing", mark)
         else:
-            reading, remedy = "missing", f"If it is a category, use --not-missing={mark}."
+            reading, remedy = "missing", f"If it is a category, use {mention('not_missing', [mark])}."
             action = Action("Read it as a category", "not_missing", mark)
         yield Finding(
             "missing_mark", f'"{mark}" in "{name}" was read as {reading}.', name, remedy, actions=(action,)
@@ -166,5 +167,8 @@ def _merge_finding(name: str, merged: dict[str, str], row_of: Callable[[str], st
         f"and counted as one category{more}."
     )
     quoting = f'In "{name}", {quoted(alike)} counted as "{level}"{more}.'
-    remedy, action = "If case matters, use --keep-case.", Action("Keep them apart", "keep_case", True)
+    remedy, action = (
+        f"If case matters, use {mention('keep_case', True)}.",
+        Action("Keep them apart", "keep_case", True),
+    )
     return Finding("merged_spellings", message, name, remedy, actions=(action,), quoting=quoting)

@@ -17,9 +17,10 @@ from foldwise.table.marks import SPREADSHEET_ERRORS
 from foldwise.table.measures import shared_unit
 from foldwise.table.model import Column, Reading
 from foldwise.table.names import quoted
-from foldwise.table.options import ColumnType, ReadOptions, type_option
+from foldwise.table.options import ColumnType, ReadOptions
 from foldwise.table.scan import TIME_UNIT, Scan
 from foldwise.table.source import Layout
+from foldwise.wording import mention
 
 _ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 
@@ -40,7 +41,7 @@ class ColumnBuilder:
         if column_type == "boolean" and len(column.levels) > 2:
             raise InputError(
                 f'"{self.name}" cannot be a boolean: it holds {quoted(column.levels)}. '
-                "Make it a category, or name the marks for a missing value with --missing."
+                f"Make it a category, or name the marks for a missing value with {mention('missing')}."
             )
         return column, [*findings, *self._why_not_values(), *self._unit_in_cells(), *self._error_cells()]
 
@@ -93,11 +94,11 @@ class ColumnBuilder:
             message = (
                 f'{counted(count, "cell")} of "{self.name}" held no {column_type} and counted as missing'
             )
-            remedy = f"Correct them, or keep them with {type_option(self.name, 'category')}."
+            remedy = f"Correct them, or keep them with {mention('types', {self.name: 'category'})}."
             actions = [self._retyping("Read the column as categories", "category")]
             if count == 1 and is_stray[self.scan.codes[0]]:
                 row = self.layout.data_rows[0] + 1
-                remedy += f" If row {row} is part of the header, use --first-row {row + 1}."
+                remedy += f" If row {row} is part of the header, use {mention('first_row', row + 1)}."
                 actions.append(Action(f"Start the data at row {row + 1}", "first_row", int(row) + 1))
             yield self._finding_about("stray_cells", is_stray, message, remedy, *actions)
 
@@ -114,7 +115,7 @@ class ColumnBuilder:
             return
         evidence, is_filled = self._evidence, ~self._evidence.is_missing
         for kind, is_value in (("number", evidence.is_number), ("date", evidence.is_date)):
-            remedy = f"To read it as {kind}s, use {type_option(self.name, kind)}."
+            remedy = f"To read it as {kind}s, use {mention('types', {self.name: kind})}."
             action = self._retyping(f"Read it as {kind}s", kind)
             if evidence.is_nearly_all(is_value):
                 message = f'"{self.name}" was read as codes, because a number would lose digits'
@@ -132,7 +133,7 @@ class ColumnBuilder:
                 f'"{self.name}" was read as words, because {word} stands beside its numbers.'
                 for word in ("a unit", f'"{unit}"')
             )
-            remedy = f"To read it as numbers, use {type_option(self.name, 'number')}."
+            remedy = f"To read it as numbers, use {mention('types', {self.name: 'number'})}."
             action = self._retyping("Read it as numbers", "number")
             yield Finding("unit_in_cells", message, self.name, remedy, actions=(action,), quoting=quoting)
 
@@ -147,7 +148,7 @@ class ColumnBuilder:
                 for example in (self._first_row_with(cell), cell)
             )
             other_mark = "," if decimal.value == "." else "."
-            remedy = f'If so, use --decimal "{other_mark}".'
+            remedy = f"If so, use {mention('decimal', other_mark)}."
             action = Action(f"Read it as {other}", "decimal", other_mark)
             yield Finding("decimal_mark", message, self.name, remedy, actions=(action,), quoting=quoting)
 
@@ -171,7 +172,7 @@ class ColumnBuilder:
                 f"They could be {_ORDERS[other]}."
                 for example in (f"that in {self._first_row_with(order.doubtful_cell)}", order.doubtful_cell)
             )
-            remedy = f"If so, use --date-order {other}."
+            remedy = f"If so, use {mention('date_order', other)}."
             action = Action(f"Read them {_ORDERS[other]}", "date_order", other)
             yield Finding("date_order", message, self.name, remedy, actions=(action,), quoting=quoting)
         if len(short := np.flatnonzero(self.scan.has_short_year & self._evidence.is_date)):
@@ -184,11 +185,11 @@ class ColumnBuilder:
             remedy = "If the century is wrong, save the dates with four-digit years."
             actions: tuple[Action, ...] = ()
             if order and order.value != "ymd" and not self.options.date_order:
-                remedy += " If the year comes first, use --date-order ymd."
+                remedy += f" If the year comes first, use {mention('date_order', 'ymd')}."
                 actions = (Action("Read the year first", "date_order", "ymd"),)
             yield Finding("short_years", message, self.name, remedy, actions=actions, quoting=quoting)
         if self.given_type is None and not self._evidence.is_date.any():
             message = f'"{self.name}" holds numbers that were read as dates, as 44148 is 2020-11-13.'
-            remedy = f"If they are not, use {type_option(self.name, 'number')}."
+            remedy = f"If they are not, use {mention('types', {self.name: 'number'})}."
             action = self._retyping("Read them as numbers", "number")
             yield Finding("numbered_dates", message, self.name, remedy, actions=(action,))

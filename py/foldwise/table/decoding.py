@@ -8,6 +8,7 @@ from foldwise.findings import Action, Finding
 from foldwise.table.code_pages import CODE_PAGES, guess_code_page
 from foldwise.table.formats import refuse_binary
 from foldwise.table.options import AmbiguousError
+from foldwise.wording import mention
 
 ENCODINGS = ("utf-8", "utf-16", *CODE_PAGES)
 
@@ -57,7 +58,7 @@ class Decoder:
         return (text.removeprefix("\ufeff") if is_first else text).encode(errors="replace")
 
     def findings(self) -> Iterator[Finding]:
-        remedy = "If the text looks wrong, name the encoding with --encoding."
+        remedy = f"If the text looks wrong, name the encoding with {mention('encoding')}."
         actions = (Action("Choose the encoding", "encoding"),)
         if self._guessed_from:
             said = f"The file is not UTF-8. It was read as {self.encoding}"
@@ -81,7 +82,7 @@ class Decoder:
         if code_page is None:
             raise AmbiguousError(
                 f"{self._name} is not UTF-8, and its encoding could not be told. "
-                "Save it as CSV UTF-8, or name its encoding with --encoding.",
+                f"Save it as CSV UTF-8, or name its encoding with {mention('encoding')}.",
                 "encoding",
                 ENCODINGS,
             )
@@ -91,11 +92,15 @@ class Decoder:
 
     def _undecodable(self, row: int) -> AmbiguousError:
         if self._is_given:
-            message = f"{self._name} cannot be read as {self.encoding}. Name another --encoding, or none."
+            message = (
+                f"{self._name} cannot be read as {self.encoding}. Name another {mention('encoding')}, "
+                "or none."
+            )
             return AmbiguousError(message, "encoding", ENCODINGS)
         return AmbiguousError(
             f"{self._name} starts as {self.encoding}, but not near row {row:,}: the file is cut off there, "
-            f"or mixes encodings. Name one with --encoding; {self.encoding} reads past the damage.",
+            f"or mixes encodings. Name one with {mention('encoding')}; "
+            f"{self.encoding} reads past the damage.",
             "encoding",
             ENCODINGS,
         )

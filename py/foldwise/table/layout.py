@@ -13,18 +13,20 @@ from foldwise.table.header import find_header, first_row_without_header, subhead
 from foldwise.table.labels import ROWS_KEPT, ROWS_SHOWN, counted, listed_rows
 from foldwise.table.limits import require_within_limits
 from foldwise.table.names import column_letters, tidy
-from foldwise.table.options import NO_HEADER, NONE, ReadOptions, flag
+from foldwise.table.options import NO_HEADER, NONE, ReadOptions
 from foldwise.table.sample import Row, Sample
 from foldwise.table.source import Layout, Role, Source
+from foldwise.wording import mention
 
 _REMEDIES = {
-    Role.ABOVE: "If the table starts elsewhere, use --header-row.",
-    Role.SUBHEADING: "If that is data, use --first-row.",
+    Role.ABOVE: f"If the table starts elsewhere, use {mention('header_row')}.",
+    Role.SUBHEADING: f"If that is data, use {mention('first_row')}.",
     Role.REPEATED_HEADER: None,
     Role.TOO_LONG: "A cell that holds the separator needs quotes around it.",
-    Role.TOTALS: "If that is data, use --last-row.",
-    Role.BELOW: "If that is data, use --last-row.",
-    Role.OTHER_TABLE: "To read that table instead, use --header-row; to read on, --last-row.",
+    Role.TOTALS: f"If that is data, use {mention('last_row')}.",
+    Role.BELOW: f"If that is data, use {mention('last_row')}.",
+    Role.OTHER_TABLE: f"To read that table instead, use {mention('header_row')}; to read on, "
+    f"{mention('last_row')}.",
 }
 _CHOOSE_HEADER = Action("Choose the header row", "header_row")
 _CHOOSE_END = Action("Choose the last row", "last_row")
@@ -62,7 +64,7 @@ def find_layout(source: Source, name: str, options: ReadOptions) -> Layout:
     if source.text and source.text.dialect.separator == NONE and not (options.separator or sample.typed):
         message = "No comma, semicolon, tab or pipe separates the cells, so each line was read as one."
         remedy, action = (
-            "If there are more columns, use --separator.",
+            f"If there are more columns, use {mention('separator')}.",
             Action("Choose a separator", "separator"),
         )
         findings.append(Finding("one_column", message, remedy=remedy, actions=(action,)))
@@ -80,9 +82,13 @@ def _roles_from_options(grid: Grid, name: str, options: ReadOptions) -> Bytes:
     given = [("header_row", options.header_row), ("first_row", options.first_row)]
     for option, row in [*given, *(("skip_row", row) for row in options.skip_rows)]:
         if row and row > len(grid):
-            raise InputError(f"{flag(option)} is {row:,}, but {name} has only {counted(len(grid), 'row')}.")
+            raise InputError(
+                f"{mention(option)} is {row:,}, but {name} has only {counted(len(grid), 'row')}."
+            )
     if options.header_row and grid.blank[options.header_row - 1]:
-        raise InputError(f"Row {options.header_row} of {name} is blank. Give --header-row the row of names.")
+        raise InputError(
+            f"Row {options.header_row} of {name} is blank. Give {mention('header_row')} the row of names."
+        )
     roles = np.full(len(grid), Role.DATA, np.uint8)
     roles[[row - 1 for row in options.skip_rows]] = Role.UNWANTED
     roles[options.last_row or len(grid) :] = Role.UNWANTED
@@ -119,10 +125,13 @@ def _data_rows(roles: Bytes, name: str, header: Row | None) -> Positions:
     if len(data):
         return data
     if header is None or Role.UNWANTED in roles:
-        raise InputError(f"The options leave no rows of {name} to read. Check --first-row and --last-row.")
+        raise InputError(
+            f"The options leave no rows of {name} to read. "
+            f"Check {mention('first_row')} and {mention('last_row')}."
+        )
     raise InputError(
         f"{name} has a header in row {header.index + 1} and no rows of data under it. "
-        "If that row is data, use --header-row 0."
+        f"If that row is data, use {mention('header_row', 0)}."
     )
 
 
@@ -156,7 +165,7 @@ def _choose_columns(body: Grid, names: dict[int, str]) -> tuple[dict[int, str], 
 def _header_doubt(header: Row | None, sample: Sample, first_row: int) -> Iterator[Finding]:
     if header is None:
         message = "The first row looks like data, so the columns are named by their letters."
-        remedy = f"If it holds names, use --header-row {first_row + 1}."
+        remedy = f"If it holds names, use {mention('header_row', first_row + 1)}."
         action = Action("Read it as names", "header_row", first_row + 1)
         yield Finding("no_header", message, remedy=remedy, actions=(action,))
     elif not sample.clashing(header) and (
@@ -164,7 +173,9 @@ def _header_doubt(header: Row | None, sample: Sample, first_row: int) -> Iterato
     ):
         message = f"Row {header.index + 1} was read as the names of the columns, but it could be data."
         action = Action("Read it as data", "header_row", NO_HEADER)
-        yield Finding("doubtful_header", message, remedy="If it is, use --header-row 0.", actions=(action,))
+        yield Finding(
+            "doubtful_header", message, remedy=f"If it is, use {mention('header_row', 0)}.", actions=(action,)
+        )
 
 
 def _skipped(grid: Grid, roles: Bytes) -> Iterator[Finding]:
@@ -199,4 +210,6 @@ def _kept_but_odd(source: Source, data: Positions, sample: Sample, first_column:
     if sample.typed and len(subtotals := subtotal_rows(source.grid, data, first_column)):
         what = "What looks like a subtotal in {where} was kept as data."
         action = Action("Leave such rows out", "skip_rows", tuple((data[subtotals] + 1).tolist()))
-        yield finding("subtotals", subtotals, what, "Leave such a row out with --skip-row.", action)
+        yield finding(
+            "subtotals", subtotals, what, f"Leave such a row out with {mention('skip_rows')}.", action
+        )

@@ -12,6 +12,7 @@ from foldwise.table.measures import without_unit
 from foldwise.table.model import Column, Table
 from foldwise.table.names import fold
 from foldwise.table.scan import scan_cells
+from foldwise.wording import mention
 
 
 def read_like(table: Table, like: Column) -> tuple[Column, list[Finding]]:
@@ -45,7 +46,7 @@ def read_like(table: Table, like: Column) -> tuple[Column, list[Finding]]:
         example = column.label(int(np.argmin(column.missing)))
         raise InputError(
             f'"{like.name}" holds {like.type}s in the training rows, but {table.name} has "{example}" there. '
-            "Correct it, or leave the column out with --exclude."
+            f"Correct it, or leave the column out with {mention('exclude')}."
         ) from None
 
 

@@ -14,6 +14,7 @@ from foldwise.table.labels import date_label, number_label
 from foldwise.table.names import find_name
 from foldwise.table.options import NO_OPTIONS, AmbiguousError, ColumnType, ReadOptions
 from foldwise.table.source import Layout, Source
+from foldwise.wording import mention
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,8 @@ class Column:
         if self.type == "date" and order and order.doubtful_cell:
             raise AmbiguousError(
                 f'The dates in "{self.name}", such as "{order.doubtful_cell}", could have the day or the '
-                "month first. Say which with --date-order dmy or --date-order mdy.",
+                "month first. "
+                f"Say which with {mention('date_order', 'dmy')} or {mention('date_order', 'mdy')}.",
                 "date_order",
                 ("dmy", "mdy"),
             )

@@ -12,6 +12,7 @@ from foldwise.errors import InputError
 from foldwise.table.labels import number_label
 from foldwise.table.model import Column, Table
 from foldwise.table.names import find_name, quoted
+from foldwise.wording import mention
 
 Task = Literal["binary", "multiclass", "regression"]
 TASKS: tuple[Task, ...] = get_args(Task)
@@ -63,7 +64,7 @@ def read_target(table: Table, name: str, task: str | None = None, positive: str 
     if positive is not None and chosen != "binary":
         raise InputError(
             f'A positive class needs a target with two classes, but "{column.name}" is {chosen}. '
-            "Leave out --positive."
+            f"Leave out {mention('positive')}."
         )
     if chosen == "regression":
         return Target(column.name, chosen, (), column.values, labelled, None, reason)
@@ -109,7 +110,7 @@ def _infer_task(column: Column, distinct: Floats, rows: int) -> tuple[Task, str]
     if whole and count <= MOST_NUMBERED_CLASSES and 2 * count <= rows:
         return "multiclass", (
             f'"{name}" has only {count} different whole numbers, so the task is multiclass. '
-            "If they are amounts, choose regression (--task regression)."
+            f"If they are amounts, choose regression ({mention('task', 'regression')})."
         )
     return "regression", f'"{name}" holds amounts, so the task is regression.'
 
@@ -120,12 +121,12 @@ def _check_task(column: Column, task: str, distinct: int) -> Task:
     if task == "regression" and column.is_coded:
         raise InputError(
             f'Regression needs numbers, but "{column.name}" holds words such as "{column.levels[0]}". '
-            "Leave out --task, or choose a column of numbers."
+            f"Leave out {mention('task')}, or choose a column of numbers."
         )
     if task == "binary" and distinct != 2:
         raise InputError(
             f'A binary task needs two classes, but "{column.name}" has {distinct:,} different values. '
-            "Leave out --task to have it inferred."
+            f"Leave out {mention('task')} to have it inferred."
         )
     return TASKS[TASKS.index(task)]
 
@@ -136,7 +137,7 @@ def _check_classes(column: Column, classes: int, rows: int) -> None:
         return
     spread = f"{classes:,} different values in {rows:,} rows"
     if not column.is_coded:
-        fix = "Treat them as amounts (--task regression)."
+        fix = f"Treat them as amounts ({mention('task', 'regression')})."
     elif mostly_unique:
         spread = f"free text or identifiers ({spread})"
         fix = "Choose a column of numbers, or of categories that repeat."

@@ -11,6 +11,7 @@ from foldwise.table.grid import GridBuilder
 from foldwise.table.limits import MAX_ROW_BYTES
 from foldwise.table.options import NONE, QUOTES, AmbiguousError, ReadOptions
 from foldwise.table.source import Source, TextFormat
+from foldwise.wording import mention
 
 _SEPARATOR_LINE = re.compile(rb"""("?)sep=([^\w"'\r\n\x80-\xff])\1[,;\t]*(?:\r\n|\r|\n)""", re.IGNORECASE)
 _LINE_ENDING = re.compile(rb"\r\n|\r|\n")
@@ -73,7 +74,8 @@ class TextFile:
     def _unclosed_quote(self) -> AmbiguousError:
         return AmbiguousError(
             f"A quote opens in row {self._grid.rows + 1:,} of {self._name} and never closes. If the file was "
-            "cut off, save or download it again. If its quotes are plain text, use --quote none.",
+            "cut off, save or download it again. If its quotes are plain text, "
+            f"use {mention('quote', 'none')}.",
             "quote",
             QUOTES,
         )

@@ -16,6 +16,7 @@ from foldwise.table.limits import require_within_limits
 from foldwise.table.names import column_letters, find_name, quoted
 from foldwise.table.options import ReadOptions
 from foldwise.table.source import Source
+from foldwise.wording import mention
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
@@ -93,7 +94,9 @@ class WorkbookFile:
             others = quoted([sheet for sheet in sheets if sheet != chosen])
             message = f'The sheet "{chosen}" was read. The workbook also has {others}.'
             action = Action("Choose another sheet", "sheet")
-            yield Finding("sheet", message, remedy="Choose another with --sheet.", actions=(action,))
+            yield Finding(
+                "sheet", message, remedy=f"Choose another with {mention('sheet')}.", actions=(action,)
+            )
 
     @contextmanager
     def _failing_clearly(self) -> Iterator[None]:

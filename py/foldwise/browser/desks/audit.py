@@ -15,6 +15,7 @@ from foldwise.jobs.audit.rubric import format_rubric, parse_rubric, rubric_from_
 from foldwise.jobs.audit.workload import read_workload
 from foldwise.jobs.command import command_of
 from foldwise.jobs.draw import Drawn, draw_set
+from foldwise.jobs.draw.options import DrawOptions
 from foldwise.steps import Steps
 from foldwise.table import OutputFormat
 from foldwise.table.labels import number_label
@@ -87,7 +88,7 @@ class Desk(SteppedDesk):
         return [(name, f"{100 * share:.10g}%") for name, share in workload.shares.items()]
 
     def draw(self, workload: dict[str, str], options: Json, slot: str = MAIN) -> Json:
-        self._drawn = draw_set(self._workspace.table(slot), workload, **options)
+        self._drawn = draw_set(self._workspace.table(slot), workload, DrawOptions.from_json(options))
         return {**self._drawn.report, "rows": None}
 
     def export_drawn(self, format: OutputFormat) -> Json:

@@ -15,7 +15,6 @@ from foldwise.network.backend import Precision
 from foldwise.network.config import Config
 from foldwise.network.inference import Network, Weights
 from foldwise.network.layout import pack_weights
-from foldwise.network.precision import as_precision
 from foldwise.network.seeded import seeded_checkpoint
 
 
@@ -35,10 +34,10 @@ class Desk:
     async def adapter(self) -> Json:
         return await describe_adapter()
 
-    async def start(self, catalog: list[Json], releases: list[Json], precision: str = "fp32") -> Json:
+    async def start(self, catalog: list[Json], releases: list[Json], precision: Precision = "fp32") -> Json:
         """The site has graphs for the official `releases`, so their size needs no download."""
         await self._give_up()
-        self._adapter, self._precision = await describe_adapter(), as_precision(precision)
+        self._adapter, self._precision = await describe_adapter(), precision
         await self._workspace.network.unload()
         models = [
             *(Model.from_json(entry) for entry in catalog if entry["name"] == "compact"),

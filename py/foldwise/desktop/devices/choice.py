@@ -22,6 +22,7 @@ from foldwise.network.backend import Backend, GraphName, Precision, graph_names
 from foldwise.network.inference import Network
 from foldwise.network.known_answer import attention_error, known_outputs, network_error, require_within
 from foldwise.network.precision import ONLY_ON_A_GPU
+from foldwise.wording import mention
 
 _CHECK: GraphName = "check_attention"
 
@@ -29,11 +30,14 @@ _CHECK: GraphName = "check_attention"
 def check_device(device: str, precision: Precision = "fp32", runner: str = "desktop") -> None:
     """Refuse what is sure to fail, before any work is done."""
     if runner != "desktop" and device != "auto":
-        raise InputError(f"--device is for the desktop runner, and --runner {runner} has its own. Drop one.")
+        raise InputError(
+            f"{mention('device')} is for the desktop runner, "
+            f"and {mention('runner', runner)} has its own. Drop one."
+        )
     if device != "auto":
         providers_for(device)
     if precision == "fp16" and (device == "cpu" or runner == "wasm"):
-        raise UnavailableError(f"{ONLY_ON_A_GPU} Choose one, or leave out --precision.")
+        raise UnavailableError(f"{ONLY_ON_A_GPU} Choose one, or leave out {mention('precision')}.")
 
 
 def open_network(
@@ -46,13 +50,15 @@ def open_network(
         try:
             gpu = _open_gpu(model, provider, precision, open_cpu, is_named=is_named)
         except UnavailableError as error:
-            reasons.append(str(error))
+            reasons.append(error.message)
         else:
             return Network(model.weights, Fallback(gpu, None if is_named else open_cpu))
     if device == "cpu":
         return Network(model.weights, open_cpu(None))
     if is_named:
-        raise UnavailableError(" ".join([*reasons, "Update the GPU's driver, or use --device cpu."]))
+        raise UnavailableError(
+            " ".join([*reasons, f"Update the GPU's driver, or use {mention('device', 'cpu')}."])
+        )
     if reasons:
         warn(" ".join([*reasons, "This run is on the CPU."]))
     if precision == "fp16":
@@ -107,7 +113,7 @@ def _open_gpu(
         return checked("fp16", gpu)
     except UnavailableError as error:
         if is_named:
-            raise UnavailableError(f"{error} Try without --precision.") from error
+            raise UnavailableError(f"{error} Try without {mention('precision')}.") from error
         gpu.device = replace(gpu.device, why_not_fp16=str(error))
         warn(f"{error} This run is in fp32.")
         return gpu

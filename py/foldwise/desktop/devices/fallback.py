@@ -10,6 +10,7 @@ from foldwise.errors import UnavailableError
 from foldwise.network.arrangement import Arrangement, Demand
 from foldwise.network.backend import Backend, Device, DeviceLostError, GraphName, Tensor, Usage
 from foldwise.network.lanes import Lane, arrangement_of, lanes_of
+from foldwise.wording import mention
 
 
 class Fallback:
@@ -53,7 +54,8 @@ class Fallback:
         except UnavailableError as error:
             if self._open_cpu is None:
                 raise UnavailableError(
-                    f"{error} If its memory ran out, lower --context-rows. Or use --device cpu."
+                    f"{error} If its memory ran out, lower {mention('context_rows')}. "
+                    f"Or use {mention('device', 'cpu')}."
                 ) from error
             warn(f"{error} The run goes on with the CPU.")
             self._lost, self._lost_load_seconds = self._current.device, self._current.usage().load_seconds

@@ -15,9 +15,10 @@ import onnxruntime
 
 from foldwise.errors import InputError, UnavailableError
 from foldwise.network.backend import Processor
+from foldwise.wording import mention
 
 NONE_INSTALLED = "No GPU provider of onnxruntime that can run the model is installed."
-_REPLACE = "Replace the onnxruntime package with {}, or use --device cpu."
+_REPLACE = f"Replace the onnxruntime package with %s, or use {mention('device', 'cpu')}."
 _WEBGPU_PLUGIN = "onnxruntime_ep_webgpu"
 # NVIDIA's first driver for each major version of CUDA.
 _FIRST_DRIVERS = {12: 525, 13: 580}
@@ -45,7 +46,7 @@ PROVIDERS = (
         "CUDA",
         "CUDAExecutionProvider",
         "cuda",
-        _REPLACE.format("onnxruntime-gpu[cuda,cudnn]"),
+        _REPLACE % "onnxruntime-gpu[cuda,cudnn]",
         # TF32 is on by default, and keeps 10 bits of each factor. Arenas that double would fill the GPU.
         {"use_tf32": "0", "arena_extend_strategy": "kSameAsRequested"},
     ),
@@ -54,19 +55,17 @@ PROVIDERS = (
         "WebGPU",
         "WebGpuExecutionProvider",
         "webgpu",
-        "Run `pip install onnxruntime-ep-webgpu`, or use --device cpu.",
+        f"Run `pip install onnxruntime-ep-webgpu`, or use {mention('device', 'cpu')}.",
         {"powerPreference": "high-performance"},
     ),
-    Provider("directml", "DirectML", "DmlExecutionProvider", "dml", _REPLACE.format("onnxruntime-directml")),
-    Provider(
-        "migraphx", "MIGraphX", "MIGraphXExecutionProvider", "gpu", _REPLACE.format("onnxruntime-migraphx")
-    ),
+    Provider("directml", "DirectML", "DmlExecutionProvider", "dml", _REPLACE % "onnxruntime-directml"),
+    Provider("migraphx", "MIGraphX", "MIGraphXExecutionProvider", "gpu", _REPLACE % "onnxruntime-migraphx"),
     Provider(
         "coreml",
         "Core ML",
         "CoreMLExecutionProvider",
         "cpu",
-        "It comes with onnxruntime on macOS only. Use --device auto.",
+        f"It comes with onnxruntime on macOS only. Use {mention('device', 'auto')}.",
         # The Neural Engine, and the older model format, compute in 16 bits unasked.
         {"ModelFormat": "MLProgram", "MLComputeUnits": "CPUAndGPU"},
         # Every Mac has it unasked, and it has no fused attention, so trying it would only delay each start.
@@ -88,11 +87,11 @@ def providers_for(device: str) -> list[Provider]:
     if installed or device == "auto":
         return installed
     if trouble and device in ("gpu", "webgpu"):
-        raise UnavailableError(f"{trouble} Install the GPU's driver, or use --device cpu.")
+        raise UnavailableError(f"{trouble} Install the GPU's driver, or use {mention('device', 'cpu')}.")
     if device == "gpu":
         raise UnavailableError(
             f"{NONE_INSTALLED} Run `pip install onnxruntime-ep-webgpu`, which suits any GPU, "
-            "or use --device cpu."
+            f"or use {mention('device', 'cpu')}."
         )
     raise UnavailableError(f"onnxruntime has no {allowed[0].title} provider here. {allowed[0].fix}")
 

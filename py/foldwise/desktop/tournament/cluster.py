@@ -20,6 +20,7 @@ from foldwise.desktop.tournament.worker import reason_of
 from foldwise.errors import InputError, UnavailableError
 from foldwise.jobs.tournament.contest import Lack
 from foldwise.learners.learner import Prediction
+from foldwise.wording import mention
 
 _SECONDS_TO_CONNECT = 10
 _SAME_INSTALL = "Install this version of Foldwise, with its dask extra, on the scheduler and on every worker."
@@ -77,8 +78,8 @@ def require_dask() -> Any:
         return import_module("distributed")
     except ImportError:
         raise UnavailableError(
-            '--scheduler needs Dask. Install it with pip install "dask[distributed]", '
-            "or leave out --scheduler to use this machine's cores."
+            f'{mention("scheduler")} needs Dask. Install it with pip install "dask[distributed]", '
+            f"or leave out {mention('scheduler')} to use this machine's cores."
         ) from None
 
 
@@ -104,7 +105,7 @@ def _connect(address: object) -> Any:
         return require_dask().Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except ValueError:
         raise InputError(
-            f"--scheduler takes an address such as tcp://127.0.0.1:8786, not {address!r}."
+            f"{mention('scheduler')} takes an address such as tcp://127.0.0.1:8786, not {address!r}."
         ) from None
     except (OSError, TypeError, RuntimeError) as error:
         raise UnavailableError(

@@ -15,6 +15,7 @@ from foldwise.jobs.tournament.contest import Contest, Lack, Played
 from foldwise.jobs.tournament.redaction import without_quotations
 from foldwise.learners.learner import Prediction
 from foldwise.table.labels import counted
+from foldwise.wording import mention
 
 
 def open_tables(index: Index, folder: Folder, repeats: int | None) -> tuple[list[Contest], dict[str, str]]:
@@ -67,7 +68,7 @@ def play(
             task = bar.add_task("", total=len(units))
             run_jobs(pool, jobs_of(units, shares_disk=pool.shares_disk), finished)
     except KeyboardInterrupt:
-        again = "Run it again without --fresh" if fresh else "Run it again"
+        again = f"Run it again without {mention('fresh')}" if fresh else "Run it again"
         warn(f"Stopped, with {kept:,} of {counted(len(ledger.units), 'result')} kept. {again} to go on.")
         raise
 

@@ -21,6 +21,7 @@ from foldwise.jobs.tournament.entrants import Entrant, check_names, own_entrants
 from foldwise.learners.lineup import IN_TIME
 from foldwise.network.config import Kind
 from foldwise.table.names import quoted
+from foldwise.wording import mention
 
 _LONGEST_ABOUT = 200
 
@@ -102,8 +103,8 @@ class Roster:
                     self.networks[model.weights.config.kind] = NetworkModel(model, sizes, threads, device)
         if lacking := [kind for kind in needed if kind not in self.networks]:
             raise InputError(
-                f"Some tables need a {lacking[0]}, and --weights gives none. "
-                "Add a second --weights for them: a checkpoint, official or compact."
+                f"Some tables need a {lacking[0]}, and {mention('weights')} gives none. "
+                f"Add a second {mention('weights')} for them: a checkpoint, official or compact."
             )
 
     def recipe(self, player: str, contest: Contest) -> Recipe | Lack:

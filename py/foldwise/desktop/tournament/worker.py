@@ -21,7 +21,7 @@ _LONGEST_REASON = 500
 
 
 def reason_of(error: BaseException) -> str:
-    text = str(error) if isinstance(error, FoldwiseError) else f"{type(error).__name__}: {error}"
+    text = error.message if isinstance(error, FoldwiseError) else f"{type(error).__name__}: {error}"
     text = " ".join(text.split())
     return text if len(text) <= _LONGEST_REASON else f"{text[:_LONGEST_REASON]}…"
 

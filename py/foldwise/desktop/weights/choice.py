@@ -9,6 +9,7 @@ from foldwise.desktop.weights.store import StoredModel, convert
 from foldwise.errors import InputError, UnavailableError
 from foldwise.network.config import Kind
 from foldwise.network.inference import name_of_own
+from foldwise.wording import mention
 
 KINDS: tuple[Kind, ...] = ("classifier", "regressor")
 WeightsChoice = str | PathLike[str] | None
@@ -32,7 +33,9 @@ def choose_models(
             return [convert(hub.fetch(official.RELEASES[kind], notify), "official") for kind in kinds]
         except UnavailableError as error:
             if choice == "official":
-                raise UnavailableError(f"{error} Try again later, or use --weights compact.") from error
+                raise UnavailableError(
+                    f"{error} Try again later, or use {mention('weights', 'compact')}."
+                ) from error
             notify(f"{error} Using the bundled compact weights, which are less accurate.")
             return choose_models("compact", kinds, notify)
     path = Path(choice).expanduser()

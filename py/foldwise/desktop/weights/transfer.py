@@ -46,7 +46,7 @@ class Transfer:
             response = answer.result(PATIENCE_SECONDS)
         except TimeoutError as error:
             raise UnavailableError(f"the hub did not answer within {PATIENCE_SECONDS} seconds") from error
-        # EvaluateOptions of proxies and certificates fail in many ways, as a missing SOCKS package does.
+        # Settings of proxies and certificates fail in many ways, as a missing SOCKS package does.
         except Exception as error:
             raise UnavailableError(_unreachable(error)) from error
         _require_consent(response)

@@ -14,6 +14,7 @@ from foldwise.screening.hints import suggests_identifier
 from foldwise.table import Column
 from foldwise.table.labels import counted
 from foldwise.table.names import quoted
+from foldwise.wording import mention
 
 LEAST_DISTINCT = 1 / 3
 """Columns that tell fewer cases apart are coarse descriptions, and agreeing in them makes no duplicate."""
@@ -67,7 +68,9 @@ class Descriptions:
         message = f"{counted(copies, 'case')} cannot be told from an earlier one by {names}."
         return [
             Finding(
-                "duplicates", message, remedy="If they are trials of one case, name its column with --case."
+                "duplicates",
+                message,
+                remedy=f"If they are trials of one case, name its column with {mention('case')}.",
             )
         ]
 

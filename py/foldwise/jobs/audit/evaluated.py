@@ -6,6 +6,7 @@ from foldwise.screening.duplicates import COPIES_THAT_MATTER
 from foldwise.screening.wording import option
 from foldwise.table.labels import ROWS_KEPT
 from foldwise.table.names import fold
+from foldwise.wording import mention
 
 
 def flattery_doubts(evaluation: Json) -> list[str]:
@@ -32,6 +33,6 @@ def flattery_doubts(evaluation: Json) -> list[str]:
     if protocol.get("copied_rows", listed) > max(many - 1, 0):
         doubts.append(
             "Copies of rows were in training and in test, which flatters the score. "
-            "Evaluate again, and let Foldwise choose the test (--regime auto)."
+            f"Evaluate again, and let Foldwise choose the test ({mention('regime', 'auto')})."
         )
     return doubts

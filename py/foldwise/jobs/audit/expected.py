@@ -11,6 +11,7 @@ from foldwise.jobs.score.cells import all_cells
 from foldwise.table import Table
 from foldwise.table.labels import counted
 from foldwise.table.names import quoted
+from foldwise.wording import mention
 
 
 def check_expected(results: Results) -> list[Finding]:
@@ -19,7 +20,9 @@ def check_expected(results: Results) -> list[Finding]:
     if inputs.expected is None and in_rubric is None:
         return []
     if case is None and results.plan.form != "predictions":
-        raise InputError("A list of expected cases needs the column that names each case. Give --case.")
+        raise InputError(
+            f"A list of expected cases needs the column that names each case. Give {mention('case')}."
+        )
     names = results.cases.names or [str(row) for row in results.cases.rows.tolist()]
     present, listed = set(names), list(in_rubric or ())
     if inputs.expected is not None:

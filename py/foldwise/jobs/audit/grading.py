@@ -16,6 +16,7 @@ from foldwise.numerics import mean
 from foldwise.table.labels import ROWS_KEPT
 from foldwise.table.marks import TRUTH_PAIRS
 from foldwise.table.names import fold, quoted
+from foldwise.wording import mention
 
 YES = {"1", *(yes for yes, _ in TRUTH_PAIRS)}
 NO = {"0", *(no for _, no in TRUTH_PAIRS)}
@@ -108,7 +109,7 @@ def _require_read_as_written(cells: SheetCells, criterion: Criterion) -> None:
     if lost := [mark for mark in cells.column.reading.missing_marks if fold(mark) in listed]:
         raise InputError(
             f'The rubric lists the mark "{lost[0]}", but in "{cells.name}" it was read as a blank. '
-            "Keep it with --not-missing."
+            f"Keep it with {mention('not_missing')}."
         )
     if any(each.code == "mixed_units" and each.column == cells.name for each in cells.table.findings):
         raise InputError(f'"{cells.name}" mixes units, such as 90% and 9. Write every grade the same way.')

@@ -28,6 +28,7 @@ from foldwise.jobs.audit.workload import Workload, read_workload
 from foldwise.jobs.provenance import table_json
 from foldwise.jobs.score.job import scores_json, sheet_json
 from foldwise.steps import Steps, between, finished
+from foldwise.wording import mention
 
 _NO_SCORES: Json = {
     "headline": [],
@@ -154,7 +155,7 @@ def _without_passes(plan: AuditPlan, findings: list[Finding]) -> Json:
     inputs, request = plan.inputs, plan.request
     reason = "Nothing says when a case passes."
     remedy = (
-        "For predicted numbers, give --tolerance. Otherwise give --passed, "
+        f"For predicted numbers, give {mention('tolerance')}. Otherwise give {mention('passed')}, "
         "or a rubric with a deciding criterion."
     )
     asked = (request.threshold, request.kind, inputs.workload, inputs.expected)

@@ -2,23 +2,33 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Annotated
 
 from foldwise.aliases import Json
 from foldwise.errors import InputError
-from foldwise.jobs.audit.cases import TRIAL_RULES
+from foldwise.jobs.audit.composition import MIN_CASES
 from foldwise.jobs.audit.corrections import RelabelSource
 from foldwise.jobs.audit.rubric import Rubric, as_rate
 from foldwise.jobs.audit.workload import WorkloadSource
-from foldwise.jobs.choices import given_choices, option_names
 from foldwise.jobs.score import ScoreOptions
 from foldwise.jobs.score.cells import as_number
-from foldwise.jobs.score.options import several
 from foldwise.metrics.intervals import LEVEL
+from foldwise.options import Option, Options, Text, Texts, Whole
 from foldwise.table import Table
-from foldwise.table.names import quoted
-from foldwise.table.options import flag
+from foldwise.wording import mention
 
-QUEUE_SIZE = 100
+TRIALS = {
+    "all": "All trials pass",
+    "majority": "Most trials pass",
+    "any": "Any trial passes",
+    "first": "The first trial passes",
+    "none": "There are no trials",
+}
+
+of_readiness, of_cases, of_labels = (
+    partial(Option, topic=topic) for topic in ("Readiness", "Cases", "Labels")
+)
 
 
 @dataclass(frozen=True)
@@ -39,49 +49,74 @@ class AuditInputs:
 
 
 @dataclass(frozen=True)
-class AuditOptions:
-    """Each choice has the name of its command-line option."""
-
+class AuditOptions(Options):
     score: ScoreOptions = field(default_factory=ScoreOptions)
-    threshold: float | None = None
-    kind: str | None = None
-    case: str | None = None
-    passed: str | None = None
-    trials: str | None = None
-    model: str | None = None
-    input: Sequence[str] = ()
-    tolerance: str | None = None
-    """An amount, or a percentage of the true value."""
-    min_cases: int | None = None
-    queue_size: int = QUEUE_SIZE
+    threshold: Annotated[
+        float | None,
+        of_readiness(
+            "The pass rate needed for a verdict on readiness.",
+            "RATE",
+            label="Pass rate needed",
+            hint="such as 85%",
+            parse=partial(as_rate, what=mention("threshold")),
+        ),
+    ] = None
+    kind: Annotated[
+        Text | None,
+        of_cases(
+            "The class of a case, by which results are split.", "COL", label="Kind of case", unset="its label"
+        ),
+    ] = None
+    case: Annotated[
+        Text | None,
+        of_cases("Rows that share it are trials of one case, which counts once.", "COL", label="Case"),
+    ] = None
+    passed: Annotated[
+        Text | None, of_cases("A column with each case's overall grade.", "COL", label="Pass or fail")
+    ] = None
+    trials: Annotated[
+        str | None,
+        of_cases(
+            "Which of a case's trials must pass.",
+            "RULE",
+            label="A case passes if",
+            unset="all",
+            choices=TRIALS,
+        ),
+    ] = None
+    model: Annotated[
+        Text | None, of_cases("Of several in the sheet.", "NAME", label="Model", unset="blend")
+    ] = None
+    input: Annotated[
+        Texts,
+        of_labels(
+            "Cases that agree in these should have one label.",
+            "COL",
+            label="Columns that make a duplicate",
+            unset="all that describe a case",
+        ),
+    ] = ()
+    tolerance: Annotated[
+        str | None,
+        of_cases(
+            "How far off a number may be, and pass.",
+            "AMOUNT",
+            label="Tolerance",
+            hint="such as 5 or 10%",
+            parse=lambda given: str(given).strip(),
+        ),
+    ] = None
+    min_cases: Annotated[
+        Whole | None,
+        of_readiness(
+            "A class with fewer is too thin to judge.", "N", label="Fewest of a class", unset=str(MIN_CASES)
+        ),
+    ] = None
+    queue_size: Annotated[Whole, of_labels("The most cases to review.", "N")] = 100
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "input", several("input", self.input, str))
-        if self.threshold is not None:
-            object.__setattr__(self, "threshold", as_rate(self.threshold, "--threshold"))
+    def check(self) -> None:
         if self.tolerance is not None:
-            object.__setattr__(self, "tolerance", str(self.tolerance).strip())
             self.allowance()
-        for name in ("kind", "case", "passed", "model"):
-            if not isinstance(value := getattr(self, name), str | None) or value == "":
-                raise InputError(f"{flag(name)} takes some text, not {value!r}.")
-        for name in ("min_cases", "queue_size"):
-            if (value := getattr(self, name)) is not None and not (type(value) is int and value >= 0):
-                raise InputError(f"{flag(name)} takes a whole number, 0 or more, not {value!r}.")
-        if self.trials not in (None, *TRIAL_RULES, "none"):
-            raise InputError(f'--trials takes one of {quoted([*TRIAL_RULES, "none"])}, not "{self.trials}".')
-
-    @classmethod
-    def from_json(cls, choices: Json) -> "AuditOptions":
-        """The options of the audit and of `score`, side by side."""
-        own, shared = option_names(cls)[1:], option_names(ScoreOptions)
-        given = given_choices(choices, [*own, *shared])
-        score = ScoreOptions(**{name: value for name, value in given.items() if name in shared})
-        return cls(score, **{name: value for name, value in given.items() if name in own})
-
-    def to_json(self) -> Json:
-        own = {name: getattr(self, name) for name in option_names(self)[1:]}
-        return {**self.score.to_json(), **own, "input": list(self.input)}
 
     @property
     def level(self) -> float:
@@ -102,6 +137,6 @@ class AuditOptions:
         text = self.tolerance or ""
         if (amount := as_number(text.removesuffix("%"))) is None or amount < 0:
             raise InputError(
-                f'--tolerance takes an amount or a percentage, such as 2.5 or 10%, not "{text}".'
+                f'{mention("tolerance")} takes an amount or a percentage, such as 2.5 or 10%, not "{text}".'
             )
         return (amount / 100, True) if text.endswith("%") else (amount, False)

@@ -17,6 +17,7 @@ from foldwise.table import Column, Table
 from foldwise.table.matching import read_like
 from foldwise.table.model import Reading
 from foldwise.table.names import find_name, quoted
+from foldwise.wording import mention
 
 if TYPE_CHECKING:
     from foldwise.jobs.evaluate import Evaluation
@@ -90,7 +91,7 @@ def source_rows(table: Table, source: Table | None) -> Ints:
     cells.refuse(wrong, '"row" is not a row position', "Positions are whole numbers from 0.")
     if source is not None:
         problem = f'"row" lies beyond the {source.rows:,} rows of {source.name}'
-        cells.refuse(rows >= source.rows, problem, "Give --source the table that was evaluated.")
+        cells.refuse(rows >= source.rows, problem, f"Give {mention('source')} the table that was evaluated.")
     return rows.astype(np.int64)
 
 
@@ -106,7 +107,7 @@ def target_of(table: Table, source: Table, rows: Ints) -> Column:
     raise InputError(
         f'No column of {source.name} holds the "actual" values of {table.name}, '
         f"such as {quoted(actual[:3])}. "
-        "Give --source the table that was evaluated, with its rows in the same order."
+        f"Give {mention('source')} the table that was evaluated, with its rows in the same order."
     )
 
 

@@ -14,7 +14,7 @@ from foldwise.jobs.score.cells import all_cells
 from foldwise.jobs.score.sheet import has_column
 from foldwise.table import Column, Table
 from foldwise.table.names import fold, quoted
-from foldwise.table.options import flag
+from foldwise.wording import mention
 
 PASSED_NAMES = ("passed", "pass", "pass fail")
 _FOR_GRADES = ("id", "group", "time", "sample_weight", "level", "resamples", "seed")
@@ -66,7 +66,9 @@ def _names_labels(score: ScoreOptions) -> bool:
 def make_plan(inputs: AuditInputs, asked: AuditOptions) -> AuditPlan:
     plan = AuditPlan(inputs, asked.under(inputs.rubric), inputs.table)
     if inputs.rubric and asked.threshold not in (None, inputs.rubric.threshold):
-        message = f"--threshold {asked.threshold:g} overrules the rubric's {inputs.rubric.threshold:g}."
+        message = (
+            f"{mention('threshold')} {asked.threshold:g} overrules the rubric's {inputs.rubric.threshold:g}."
+        )
         plan.findings.append(Finding("threshold_overruled", message))
     is_own = inputs.predictions is None and own.is_own(plan.table)
     if is_own or plan.request.model is not None:
@@ -76,8 +78,8 @@ def make_plan(inputs: AuditInputs, asked: AuditOptions) -> AuditPlan:
         _plan_own(plan)
     elif inputs.source is not None:
         raise InputError(
-            "--source goes with the predictions.csv of `foldwise evaluate`. To join two other tables, "
-            "audit the one with the true values, and give --predictions and --id."
+            f"{mention('source')} goes with the predictions.csv of an evaluation. To join two other tables, "
+            f"audit the one with the true values, and give {mention('predictions')} and {mention('id')}."
         )
     else:
         _settle_outcome(plan)
@@ -88,7 +90,11 @@ def _plan_own(plan: AuditPlan) -> None:
     table = plan.table = own.with_classes_as_written(plan.table)
     source, request = plan.inputs.source, plan.request
     if request.case is not None or request.trials == "none":
-        raise InputError(f'In {table.name}, each "row" is a case. Leave out --case and --trials none.')
+        raise InputError(
+            f'In {table.name}, each "row" is a case. '
+            f"Leave out {mention('case')} and "
+            f"{mention('trials', 'none')}."
+        )
     score = own.own_request(table, request.score, plan.inputs.evaluation)
     plan.source_rows = own.source_rows(table, source)
     plan.repeats = all_cells(table, table.column("repeat")).numbers()
@@ -98,15 +104,19 @@ def _plan_own(plan: AuditPlan) -> None:
         if source is None:
             plan.doubts.append(
                 f"The evaluation kept rows together by {quoted(groups or [time])}, and the interval does "
-                "not. Give --source the table that was evaluated."
+                f"not. Give {mention('source')} the table that was evaluated."
             )
             plan.findings.append(Finding("groups_unknown", plan.doubts[-1]))
         else:
-            score = replace(score, group=groups, time=time)
+            score = replace(score, group=tuple(groups), time=time)
     plan.doubts += flattery_doubts(plan.inputs.evaluation or {})
     if plan.inputs.evaluation is None and request.threshold is not None and not score.keys and not score.time:
         message = f"No report.json lies beside {table.name}, so its rows were taken to be independent."
-        remedy = "If the evaluation had groups or time, give --source and --group or --time."
+        remedy = (
+            "If the evaluation had groups or time, "
+            f"give {mention('source')} and {mention('group')} or "
+            f"{mention('time')}."
+        )
         plan.findings.append(Finding("regime_unknown", message, remedy=remedy))
     criteria = plan.inputs.rubric.criteria if plan.inputs.rubric else ()
     graded = [name for each in criteria for name in (each.column or each.name, each.material_column)]
@@ -117,7 +127,8 @@ def _plan_own(plan: AuditPlan) -> None:
         plan.table = own.joined(table, source, plan.source_rows, names)
     elif lacking := [name for name in (*names, *request.input) if not has_column(table, name)]:
         raise InputError(
-            f'{table.name} has no column "{lacking[0]}". Give --source the table that was evaluated.'
+            f'{table.name} has no column "{lacking[0]}". '
+            f"Give {mention('source')} the table that was evaluated."
         )
     plan.request = replace(request, score=score)
 
@@ -141,11 +152,15 @@ def _settle_outcome(plan: AuditPlan) -> None:
     unnamed = passed.name if passed and request.passed is None and fold(passed.name) not in used else None
     if _names_labels(score):
         if score.actual and table is answers and fold(score.actual) == fold(score.predicted or ""):
-            raise InputError("--actual and --predicted name the same column, so every case would pass.")
+            raise InputError(
+                f"{mention('actual')} and {mention('predicted')} name the same column, "
+                ""
+                "so every case would pass."
+            )
         if unnamed:
             message = f'"{unnamed}" has no part in whether a case passes.'
             plan.findings.append(
-                Finding("unused_grades", message, unnamed, "If it holds grades, give --passed.")
+                Finding("unused_grades", message, unnamed, f"If it holds grades, give {mention('passed')}.")
             )
         return
     actual, predicted = find_column(table, ["actual"]), find_column(answers, ["predicted"])
@@ -165,10 +180,12 @@ def _settle_outcome(plan: AuditPlan) -> None:
         return
     if plan.request.passed is None and not criteria:
         raise InputError(
-            "Say what passes: name --actual and --predicted, a column of pass and fail with --passed, "
-            "or criteria in --rubric."
+            f"Say what passes: name {mention('actual')} and {mention('predicted')}, "
+            ""
+            f"a column of pass and fail with {mention('passed')}, "
+            f"or criteria in {mention('rubric')}."
         )
     unset = ScoreOptions().to_json()
     given = [name for name, value in request.score.to_json().items() if value != unset[name]]
     if ignored := [name for name in given if name not in _FOR_GRADES]:
-        raise InputError(f"{flag(ignored[0])} does not apply to graded cases. Leave it out.")
+        raise InputError(f"{mention(ignored[0])} does not apply to graded cases. Leave it out.")

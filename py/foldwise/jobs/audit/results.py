@@ -21,6 +21,7 @@ from foldwise.metrics import ClassPredictions, LabelPredictions, NumberPredictio
 from foldwise.metrics.inputs import Positions
 from foldwise.metrics.resampling import Units
 from foldwise.table import Table
+from foldwise.wording import mention
 
 ALL_CASES = "All cases"
 PASS, FAIL = "pass", "fail"
@@ -174,7 +175,7 @@ class Results:
         if plan.within is None and (models := find_column(sheet.table, ["model"])):
             names = sheet.either(models.name)
             problem = "A case has results of several models"
-            names.refuse(trials.differs(names.labels()[1]), problem, "Choose one with --model.")
+            names.refuse(trials.differs(names.labels()[1]), problem, f"Choose one with {mention('model')}.")
         if plan.request.trials == "none":
             repeated = trials.differs(np.arange(len(sheet.rows)))
             cells.refuse(
@@ -193,7 +194,8 @@ class Results:
             return np.asarray(np.abs(predictions.predicted - predictions.actual) <= allowed)
         if request.tolerance is not None:
             raise InputError(
-                "--tolerance applies only to predicted numbers. Leave it out, or give --task regression."
+                f"{mention('tolerance')} applies only to predicted numbers. Leave it out, "
+                f"or give {mention('task', 'regression')}."
             )
         if isinstance(predictions, LabelPredictions):
             return np.asarray((predictions.actual == predictions.predicted).all(axis=1))
@@ -223,5 +225,5 @@ class Results:
         return self.trials.mean(weights)
 
     def _require_steady(self, cells: SheetCells, codes: Positions) -> None:
-        remedy = "The trials of a case must agree on it. Correct those cells, or check --case."
+        remedy = f"The trials of a case must agree on it. Correct those cells, or check {mention('case')}."
         cells.refuse(self.trials.differs(codes), f'"{cells.name}" changes within a case', remedy)

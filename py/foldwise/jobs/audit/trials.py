@@ -18,6 +18,7 @@ from foldwise.screening.hints import KEYS, SERIALS, words
 from foldwise.screening.wording import option
 from foldwise.table import Column, Table
 from foldwise.table.names import fold
+from foldwise.wording import mention
 
 CASE_NAMES = (
     *("case id", "case", "test case", "test id", "question id", "task id", "prompt id", "example id"),
@@ -28,7 +29,7 @@ _QUESTION_WORDS = {"question", "prompt", "input", "query", "instruction", "probl
 # Fewer values are more likely kinds of case, or versions of a prompt.
 _FEWEST_QUESTIONS, _FEWEST_EVEN_VALUES = 5, 20
 _ROWS_PER_QUESTION = 1.25
-_SEPARATE = "If every row is a case of its own, give --trials none."
+_SEPARATE = f"If every row is a case of its own, give {mention('trials', 'none')}."
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,10 +114,14 @@ def settle_case(plan: AuditPlan) -> None:
     if trial and not _are_cases(table, plan.request.score.keys, trial):
         raise InputError(
             f'{table.name} has the column "{trial.name}", so a case may have several rows. Name the column '
-            "that tells cases apart with --case, or give --trials none if every row is a case of its own."
+            f"that tells cases apart with {mention('case')}, "
+            f"or give {mention('trials', 'none')} if every row is a case of its own."
         )
     if request.trials is not None and plan.request.case is None:
-        raise InputError("--trials needs to know which rows are one case. Name that column with --case.")
+        raise InputError(
+            f"{mention('trials')} needs to know which rows are one case. "
+            f"Name that column with {mention('case')}."
+        )
     _allow_for_unnamed_trials(plan)
 
 
@@ -163,7 +168,7 @@ def _names_cases(plan: AuditPlan, column: Column) -> bool:
         values = all_cells(table, table.column(name)).labels()[1] if has_column(table, name) else codes
         if (values != values[first]).any():
             if not score.keys:
-                plan.request = replace(request, score=replace(score, group=[column.name]))
+                plan.request = replace(request, score=replace(score, group=(column.name,)))
                 message = (
                     f'"{column.name}" repeats with different values of "{name}", so it was taken as a group.'
                 )
@@ -199,7 +204,7 @@ def _allow_for_unnamed_trials(plan: AuditPlan) -> None:
         else:
             continue
         if is_grouped:
-            plan.request = replace(request, score=replace(score, group=[column.name]))
+            plan.request = replace(request, score=replace(score, group=(column.name,)))
             code, message = "assumed_groups", f"{message}, so it was taken as a group."
         else:
             code, message = "possible_trials", f"{message}, but each row was counted as a case."

@@ -16,6 +16,7 @@ from foldwise.jobs.score.vocabulary import Vocabulary
 from foldwise.table import Column, Table
 from foldwise.table.labels import counted
 from foldwise.table.names import quoted
+from foldwise.wording import mention
 
 WorkloadSource = Table | str | Mapping[str, float | str]
 
@@ -73,7 +74,8 @@ def read_workload(source: WorkloadSource, classes: list[str], columns: Iterable[
     if not shares.keys() & set(classes):
         raise InputError(
             f"The workload has {quoted(names[:5])}, and gives no share to a class of the set, which "
-            f"has {quoted(classes[:5])}. Spell them alike, or name the column of classes with --kind."
+            f"has {quoted(classes[:5])}. Spell them alike, "
+            f"or name the column of classes with {mention('kind')}."
         )
     if extra := [name for name in classes if name not in shares]:
         message = f"The workload has no {quoted(extra)}, so those cases have no part in the weighted rate."

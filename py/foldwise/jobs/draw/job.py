@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 
@@ -14,15 +14,15 @@ from foldwise.jobs.audit.composition import MIN_CASES
 from foldwise.jobs.audit.trials import Trials, case_column
 from foldwise.jobs.audit.wording import named
 from foldwise.jobs.audit.workload import WorkloadSource, read_workload
+from foldwise.jobs.draw.options import DrawOptions
 from foldwise.jobs.provenance import table_json
 from foldwise.jobs.score.cells import all_cells
 from foldwise.metrics.inputs import Positions
-from foldwise.metrics.resampling import SEED
 from foldwise.table import OutputFormat, Table, Written
 from foldwise.table.labels import counted
-from foldwise.table.options import flag
 from foldwise.table.writer import write_rows
 from foldwise.version import __version__
+from foldwise.wording import mention
 
 FORMAT = 1
 
@@ -37,20 +37,9 @@ class Drawn:
         return write_rows(self.pool, self.chosen, output_format)
 
 
-def draw_set(
-    pool: Table,
-    workload: WorkloadSource,
-    *,
-    kind: str,
-    size: int,
-    case: str | None = None,
-    min_cases: int = 0,
-    seed: int = SEED,
-) -> Drawn:
+def draw_set(pool: Table, workload: WorkloadSource, options: DrawOptions) -> Drawn:
     """A class that the pool is short of stays short, since filling up with others would hide that."""
-    for name, value, least in (("size", size, 1), ("min_cases", min_cases, 0), ("seed", seed, 0)):
-        if type(value) is not int or not least <= value < 1 << 32:
-            raise InputError(f"{flag(name)} takes a whole number from {least}, not {value!r}.")
+    kind, size, case, min_cases, seed = astuple(options)
     cells = all_cells(pool, pool.column(kind))
     labels, codes = cells.labels()
     guess = case_column(pool) if case is None else None
@@ -58,12 +47,12 @@ def draw_set(
     if guess and not guess.missing.any() and not _trials(pool, guess.name).differs(codes).any():
         case = guess.name
     trials = _trials(pool, case)
-    cells.refuse(trials.differs(codes), f'"{cells.name}" changes within a case', "Check --case.")
+    cells.refuse(trials.differs(codes), f'"{cells.name}" changes within a case', f"Check {mention('case')}.")
     mix = read_workload(workload, [label for label in labels if label], [cells.name])
     if min_cases * len(mix.shares) > size:
         raise InputError(
             f"{size:,} cases cannot hold {min_cases:,} of each of {len(mix.shares):,} classes. "
-            "Raise --size or lower --min-cases."
+            f"Raise {mention('size')} or lower {mention('min_cases')}."
         )
     wanted = dict(zip(mix.shares, quotas(list(mix.shares.values()), size, min_cases), strict=True))
     class_of = codes[trials.first]
@@ -117,7 +106,9 @@ def _findings(classes: list[Json], blanks: int, kind: str) -> list[Finding]:
     ]
     if thin := [each["class"] for each in classes if each["wanted"] < MIN_CASES]:
         message = f"At this size, there are too few cases to judge {named(thin)}."
-        findings.append(Finding("too_thin", message, remedy=f"Draw more, or give --min-cases {MIN_CASES}."))
+        findings.append(
+            Finding("too_thin", message, remedy=f"Draw more, or give {mention('min_cases', MIN_CASES)}.")
+        )
     if blanks:
         findings.append(
             Finding("blank_kind", f'Passed over {counted(blanks, "case")} where "{kind}" is blank.', kind)

@@ -11,6 +11,8 @@ from foldwise.jobs.evaluate.evaluation import Evaluation
 from foldwise.jobs.evaluate.workload import Workload, total
 from foldwise.jobs.what_ran import WhatRan, what_ran
 from foldwise.learners.pace import Pace
+from foldwise.table.labels import counted
+from foldwise.wording import mention
 
 FORMAT = 1
 _LONG_SECONDS = 60.0
@@ -97,7 +99,7 @@ def _hint(workload: Workload, pace: Pace) -> str | None:
     if 2 * seconds > total(workload.seconds(pace)):
         return None
     return (
-        f"With --context-rows at {_MODEST_CONTEXT}, TabICL learns from fewer rows, "
+        f"With {mention('context_rows')} at {_MODEST_CONTEXT}, TabICL learns from fewer rows, "
         f"and the full run takes about {roughly(seconds)}."
     )
 
@@ -107,3 +109,19 @@ def roughly(seconds: float) -> str:
     if seconds < 90:
         return f"{math.ceil(seconds)} s"
     return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+
+
+def in_a_sentence(run: RunEstimate) -> str:
+    time = f"about {roughly(run['seconds'])} on this device"
+    if run["saved_share"] > 0:
+        return (
+            f"Saved work covers {run['saved_share']:.0%} of this run ({scope_of(run)}). "
+            f"The rest takes {time}."
+        )
+    return f"Estimated time: {time}, for {scope_of(run)}."
+
+
+def scope_of(run: RunEstimate) -> str:
+    return counted(run["splits"], "split") + (
+        f" × {counted(run['ensemble'], 'member')}" if run["ensemble"] else ""
+    )

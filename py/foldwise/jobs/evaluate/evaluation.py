@@ -36,6 +36,7 @@ from foldwise.metrics import SplitResamples
 from foldwise.network.backend import Device
 from foldwise.network.inference import Network
 from foldwise.splits import Split
+from foldwise.wording import mention, mention_job
 
 
 @dataclass(frozen=True)
@@ -209,18 +210,25 @@ def check_runnable(problem: Problem, settings: EvaluateOptions) -> None:
     """Refuse what cannot work, before any weights are fetched or a browser is started."""
     settings = settings.suited_to(problem)
     if settings.compare_random and problem.splits.regime == "iid" and not problem.layout.origin.copies:
-        raise InputError("These splits are random already. --compare-random needs --group or --time.")
+        raise InputError(
+            "These splits are random already. "
+            f"{mention('compare_random')} needs {mention('group')} or {mention('time')}."
+        )
     target = problem.target
     if np.abs(target.values[target.labelled]).max() > LARGEST_NUMBER:
         raise InputError(
             f'"{target.name}" has values beyond {LARGEST_NUMBER:g}, whose squares overflow. '
-            "Use a larger unit, or mark such values as missing (--missing)."
+            f"Use a larger unit, or mark such values as missing ({mention('missing')})."
         )
     if not set(settings.models) <= set(BASELINES) and not has_inputs(problem):
-        hint = "" if problem.times is None else " With --forecast and --horizon, models learn from its past."
+        hint = (
+            ""
+            if problem.times is None
+            else f" With {mention('forecast')} and {mention('horizon')}, models learn from its past."
+        )
         raise InputError(
             f'No column is left to predict "{target.name}" from: all are excluded or free text. '
-            f"`foldwise inspect` with --target gives the reasons, and --keep brings a column back.{hint}"
+            f"Each has its reason ({mention_job('inspect')}), and {mention('keep')} brings one back.{hint}"
         )
 
 

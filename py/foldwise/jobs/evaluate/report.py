@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from foldwise.findings import Finding
-from foldwise.jobs.command import command_line
+from foldwise.jobs.command import repeating
 from foldwise.jobs.evaluate.charts import chart_data
 from foldwise.jobs.evaluate.evaluation import Evaluation
 from foldwise.jobs.evaluate.fields import (
@@ -31,6 +31,7 @@ from foldwise.jobs.what_ran import sampling_findings, what_ran
 from foldwise.metrics import IntervalDesign, compare_models, describe, report_model, summarize_splits
 from foldwise.metrics.report import ModelComparison
 from foldwise.numerics import mean
+from foldwise.wording import mention
 
 FORMAT = 1
 BASELINE = "constant"
@@ -130,7 +131,7 @@ def _command(evaluation: Evaluation) -> str | None:
     if problem.needs_its_split_file:
         options["splits"] = "splits.json"
     options["weights"] = evaluation.network and evaluation.network.weights.name
-    return command_line("evaluate", problem.table, problem.question, options)
+    return repeating("evaluate", problem.table, problem.question, options)
 
 
 def _run(evaluation: Evaluation) -> EvaluationRun:
@@ -172,7 +173,11 @@ def _quick_findings(evaluation: Evaluation) -> list[Finding]:
     parts = [f"{ran} of the {full} splits"] * (ran < full)
     parts += [f"{settings.averaged} of TabICL's {settings.ensemble} members"] * bool(settings.averaged)
     message = f"This is a quick run, with {' and '.join(parts) or 'one repeat'}, so its scores are rougher."
-    return [Finding("quick_run", message, remedy="The full run (--full) has the scores to quote.")]
+    return [
+        Finding(
+            "quick_run", message, remedy=f"The full run ({mention('quick', False)}) has the scores to quote."
+        )
+    ]
 
 
 def _model(outcomes: list[Outcome], level: float) -> ModelReport:

@@ -21,6 +21,7 @@ from foldwise.splits.checks import check_table
 from foldwise.splits.protocol import FOLDS
 from foldwise.table import Column, Table
 from foldwise.table.names import quoted
+from foldwise.wording import mention
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,7 +129,8 @@ def calendar_features(table: Table, layout: Layout) -> list[Column]:
     """For the rows of `table`, which may be others than those of the layout."""
     if layout.origin.time is None or layout.times is None or not layout.dated:
         raise InputError(
-            "--calendar makes weekdays and months of a time column of dates. Name one with --time."
+            f"{mention('calendar')} makes weekdays and months of a time column of dates. "
+            f"Name one with {mention('time')}."
         )
     return calendar_parts(table.column(layout.origin.time), layout.times[layout.rows])
 

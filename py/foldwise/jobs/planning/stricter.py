@@ -15,6 +15,7 @@ from foldwise.screening.hints import holds_periods
 from foldwise.splits import Origin
 from foldwise.splits.meaning import kind_of_rows
 from foldwise.table.names import quoted
+from foldwise.wording import mention
 
 _MOST_KEYS = 2
 
@@ -57,7 +58,7 @@ def explained(problem: Problem, setting: Setting) -> Problem:
             if is_fill
             else f"Random splits would flatter the score, so the models are tested on rows {kind}."
         )
-        remedy = "The rows can be dealt at random all the same (--regime iid)."
+        remedy = f"The rows can be dealt at random all the same ({mention('regime', 'iid')})."
         actions = (Action("Test at random", "regime", "iid"),)
         finding = Finding("chosen_regime", message, columns_of(origin)[0], remedy, actions=actions)
     elif passed_over:

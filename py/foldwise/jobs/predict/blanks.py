@@ -19,6 +19,7 @@ from foldwise.table.created import CreatedRows
 from foldwise.table.labels import counted
 from foldwise.table.matching import joined, read_like
 from foldwise.table.names import fold, quoted
+from foldwise.wording import mention
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +60,8 @@ def find_blanks(problem: Problem) -> Blanks:
     if len(rows) == 0:
         raise InputError(
             f'"{problem.target.name}" has no blanks to fill. Leave it blank in the rows to predict, '
-            "give them in a second table (--rows), or ask for future rows (--time and --horizon)."
+            f"give them in a second table ({mention('rows')}), "
+            f"or ask for future rows ({mention('time')} and {mention('horizon')})."
         )
     columns = tuple(joined(column, more) for column, more in zip(needed, below, strict=True))
     if second is not None:
@@ -98,7 +100,8 @@ def _require_columns(second: Table, needed: Sequence[Column], first: Table) -> N
     if missing := [column.name for column in needed if fold(column.name) not in present]:
         raise InputError(
             f"{second.name} lacks {counted(len(missing), 'column')} of {first.name} that the models use: "
-            f"{quoted(missing)}. Add {'them' if missing[1:] else 'it'}, or predict without (--exclude)."
+            f"{quoted(missing)}. Add {'them' if missing[1:] else 'it'}, "
+            f"or predict without ({mention('exclude')})."
         )
 
 
@@ -109,8 +112,10 @@ def _of_created(column: Column, created: CreatedRows) -> Column:
 def _refuse_unknowable(problem: Problem, created: CreatedRows) -> None:
     if len(created) and (changing := problem.kept_though_changing):
         raise InputError(
-            f"Foldwise cannot know {quoted(changing)} for the rows that --horizon creates. Add every "
-            "future row with its values, to the table or with --rows, or take the column out of --keep."
+            f"Foldwise cannot know {quoted(changing)} for the rows that {mention('horizon')} creates. "
+            "Add every "
+            f"future row with its values, to the table or with {mention('rows')}, "
+            f"or take the column out of {mention('keep')}."
         )
 
 
@@ -128,5 +133,9 @@ def _untested_times(problem: Problem, stacked: Fold) -> list[Finding]:
         f"For {counted(count, 'row')}, the time is past the backtest's horizon of {problem.reach.horizon}."
     )
     return [
-        Finding("beyond_horizon", message, remedy="Expect larger errors there, or give a longer --horizon.")
+        Finding(
+            "beyond_horizon",
+            message,
+            remedy=f"Expect larger errors there, or give a longer {mention('horizon')}.",
+        )
     ]

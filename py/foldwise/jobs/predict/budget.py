@@ -12,6 +12,7 @@ from foldwise.learners.learner import Fold
 from foldwise.learners.lineup import Lineup, most_inputs
 from foldwise.learners.pace import Pace
 from foldwise.learners.tabicl import TabICL
+from foldwise.wording import mention
 
 _FEWEST_ROWS = 128
 # Estimates are rough, and a run that overshoots is wasted.
@@ -71,7 +72,7 @@ class Budget:
     def shortfall(self, code: str, what: str, needed: float) -> Finding:
         enough = 10 * math.ceil(1.2 * max(needed / self._seconds, 1) * self._whole / 10)
         message = f"{what}, as that does not fit in {self._whole:g} s on this device."
-        remedy = f"It needs a budget of about {enough:,} seconds (--budget {enough})."
+        remedy = f"It needs a budget of about {enough:,} seconds ({mention('budget', enough)})."
         return Finding(code, message, remedy=remedy, actions=(Action("Fill again", "budget", enough),))
 
     def _plans(self, *, fixed_members: bool) -> Iterator[TabICL]:

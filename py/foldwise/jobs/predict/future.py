@@ -12,6 +12,7 @@ from foldwise.learners.forecasting import Reach
 from foldwise.splits.spans import STEP, Span
 from foldwise.table.created import CreatedRows
 from foldwise.table.labels import number_label
+from foldwise.wording import mention
 
 MOST_CREATED_ROWS = 1_000_000
 _DATE_AS_NUMBER = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])([0-3]\d)?")
@@ -30,7 +31,7 @@ def future_times(problem: Problem, reach: Reach) -> Floats:
     if not cadence.is_even:
         raise InputError(
             f'The times in "{layout.origin.time}" are not evenly spaced, so the next ones are not known. '
-            "Total the rows by day, week or month, or give the future rows with --rows."
+            f"Total the rows by day, week or month, or give the future rows with {mention('rows')}."
         )
     start = cadence.periods_in(reach.gap) if reach.gap else 0
     if reach.gap and reach.gap.unit == STEP:

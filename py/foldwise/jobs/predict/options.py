@@ -1,69 +1,103 @@
 """How blanks are filled: by which model, in how long, and where a yes begins."""
 
-import math
-from dataclasses import asdict, dataclass
-from numbers import Real
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated
 
 from foldwise.aliases import Json
 from foldwise.errors import InputError
-from foldwise.jobs.choices import choices_json, given_choices, option_names
-from foldwise.jobs.evaluate.options import as_count, as_level, as_models
-from foldwise.jobs.predict.threshold import Rule
+from foldwise.jobs.modelling import INTERVAL, Bits, Blend, ContextColumns, ContextRows, Ensemble, Repeats
+from foldwise.jobs.predict.threshold import Rule, as_costs, as_threshold
 from foldwise.jobs.saved import SavedSettings
 from foldwise.learners.intervals import DEFAULT_LEVEL
 from foldwise.learners.lineup import LEARNED, MODELS
-from foldwise.network.backend import Precision
-from foldwise.network.precision import as_precision
+from foldwise.options import Amount, Count, Option, Options, names_in, require_among
 from foldwise.table import Table
+from foldwise.wording import mention
 
-DEFAULT_BUDGET = 60.0
-_COUNTS = ("ensemble", "context_rows", "context_columns", "repeats")
+RULES = ("threshold", "costs", "top")
+
+_filling = partial(Option, topic="How to fill")
 
 
 @dataclass(frozen=True)
-class PredictOptions:
-    """Each but `winner` has the name of its command-line option."""
-
-    model: str | None = None
-    winner: str | None = None
-    """The model that a saved report shows to be clearly best."""
-    blend: tuple[str, ...] = LEARNED
-    budget: float = DEFAULT_BUDGET
-    ensemble: int | None = None
-    context_rows: int | None = None
-    context_columns: int | None = None
-    repeats: int | None = None
-    interval: float = DEFAULT_LEVEL
-    threshold: float | str | None = None
-    costs: tuple[float, float] | None = None
-    top: int | None = None
-    precision: Precision = "fp32"
+class PredictOptions(Options):
+    model: Annotated[
+        str | None,
+        _filling(
+            "The model that predicts. Several make a blend.",
+            "NAME",
+            label="Model",
+            unset="blend",
+            choices=MODELS,
+        ),
+    ] = None
+    winner: Annotated[
+        str | None,
+        Option("The model that a saved report shows to be clearly best.", is_offered=False, choices=MODELS),
+    ] = None
+    blend: Blend = LEARNED
+    budget: Annotated[
+        Amount,
+        _filling(
+            "Quick predictions come first. TabICL then has this long to improve them; 0 skips it.",
+            "SECONDS",
+            label="Seconds for TabICL",
+        ),
+    ] = 60.0
+    ensemble: Ensemble = None
+    context_rows: ContextRows = None
+    context_columns: ContextColumns = None
+    repeats: Repeats = None
+    interval: Annotated[float, INTERVAL] = DEFAULT_LEVEL
+    threshold: Annotated[
+        float | str | None,
+        _filling(
+            "Of two classes: a probability, or a metric such as f1 to make best.",
+            "P",
+            label="Threshold",
+            parse=as_threshold,
+        ),
+    ] = None
+    costs: Annotated[
+        tuple[float, float] | None,
+        _filling(
+            "Set the threshold by the costs of a false alarm and of a miss.",
+            "A,B",
+            label="Costs",
+            parse=as_costs,
+        ),
+    ] = None
+    top: Annotated[
+        Count | None,
+        _filling("Set the threshold to flag this many of the likeliest rows.", "K", label="Rows to flag"),
+    ] = None
+    precision: Bits = "fp32"
 
     def __post_init__(self) -> None:
-        checked: Json = {
-            name: as_count(value, name) for name in _COUNTS if (value := getattr(self, name)) is not None
-        }
-        checked |= {
-            "interval": as_level(self.interval),
-            "precision": as_precision(self.precision),
-            "blend": as_models(self.blend, LEARNED, "The blend cannot hold"),
-        }
-        for name in ("model", "winner"):
-            if (given := getattr(self, name)) is not None:
-                checked |= _one_model(name, as_models(given, MODELS, "There is no model"))
-        checked |= asdict(self.rule)
-        for name, value in checked.items():
-            object.__setattr__(self, name, value)
-        if not isinstance(self.budget, Real) or not 0 <= self.budget < math.inf:
-            raise InputError(f"--budget is a number of seconds from 0, not {self.budget!r}.")
+        # Several models give one answer, as a blend.
+        if isinstance(names := names_in(self.model), tuple):
+            require_among(MODELS, names, "model")
+            if names[1:] and "blend" not in names:
+                if others := [name for name in names if name not in LEARNED]:
+                    raise InputError(
+                        f"Several models make a blend, which only {', '.join(LEARNED)} can join, "
+                        f"not {others[0]}."
+                    )
+                object.__setattr__(self, "blend", names)
+            object.__setattr__(self, "model", "blend" if names[1:] else names[0])
+        super().__post_init__()
+
+    def check(self) -> None:
+        if sum(getattr(self, name) is not None for name in RULES) > 1:
+            raise InputError(
+                f"{mention('threshold')}, "
+                f"{mention('costs')} and {mention('top')} each set the threshold. Give only one."
+            )
         if self.budget == 0 and not self.quick_models:
             raise InputError(
                 "A budget of 0 leaves out TabICL, the only model asked for. Raise it, or choose another."
             )
-
-    @classmethod
-    def from_json(cls, choices: Json) -> "PredictOptions":
-        return cls(**given_choices(choices, option_names(cls)))
 
     @property
     def chosen(self) -> str:
@@ -79,10 +113,7 @@ class PredictOptions:
 
     @property
     def rule(self) -> Rule:
-        return Rule.of(self.threshold, self.costs, self.top)
-
-    def to_json(self) -> Json:
-        return choices_json(self)
+        return Rule(self.threshold, self.costs, self.top)
 
     @property
     def _running(self) -> tuple[str, ...]:
@@ -99,16 +130,3 @@ def saved_options(saved: SavedSettings, table: Table | None) -> Json:
         winner = (saved.report.get("verdict") or {}).get("clear_winner") if is_open_contest else None
         return {**{name: saved.options.get(name) for name in shared}, "winner": winner}
     return saved.options | (saved.report.get("repeat") or {} if saved.is_of(table) else {})
-
-
-def _one_model(option: str, names: tuple[str, ...]) -> Json:
-    """Several models give one answer as a blend."""
-    if len(names) == 1:
-        return {option: names[0]}
-    if "blend" in names:
-        return {option: "blend"}
-    if others := [name for name in names if name not in LEARNED]:
-        raise InputError(
-            f"Several models make a blend, which only {', '.join(LEARNED)} can join, not {others[0]}."
-        )
-    return {option: "blend", "blend": names}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from foldwise.findings import Finding
-from foldwise.jobs.command import command_line
+from foldwise.jobs.command import repeating
 from foldwise.jobs.evaluate.fields import EvaluationReport, OtherScore
 from foldwise.jobs.evaluate.other_scores import with_other_scores
 from foldwise.jobs.evaluate.report import FORMAT
@@ -17,6 +17,7 @@ from foldwise.jobs.provenance import reading_of, table_json
 from foldwise.jobs.what_ran import sampling_findings, what_ran
 from foldwise.learners.lineup import BASELINES
 from foldwise.table.labels import ROWS_KEPT, counted
+from foldwise.wording import mention
 
 _PLAIN_NUMBERS = {"%": "fractions: 0.25 is 25%", "seconds": "in seconds: 5400 is 1:30:00"}
 
@@ -123,7 +124,7 @@ def _command(filling: Filling) -> str | None:
         "weights": main.tabicl and main.tabicl.network.weights.name,
         "forecast": None,
     }
-    return command_line("predict", problem.table, problem.question, options)
+    return repeating("predict", problem.table, problem.question, options)
 
 
 def _reason(filling: Filling, part: Part) -> str:
@@ -221,5 +222,7 @@ def _better_model(chosen: str, checked: EvaluationReport | None) -> Iterator[Fin
     if winner and winner != chosen:
         message = f"In the check, {TITLES[winner]} did clearly better than {TITLES[chosen]}."
         yield Finding(
-            "better_model", message, remedy=f"To predict with it, choose that model (--model {winner})."
+            "better_model",
+            message,
+            remedy=f"To predict with it, choose that model ({mention('model', winner)}).",
         )

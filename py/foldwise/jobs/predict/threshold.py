@@ -9,12 +9,12 @@ import numpy as np
 
 from foldwise.aliases import Floats, Mask
 from foldwise.errors import InputError
-from foldwise.jobs.evaluate.options import as_count
 from foldwise.jobs.predict.fields import AppliedThreshold
 from foldwise.metrics import describe
 from foldwise.metrics.confusion import Counts
 from foldwise.metrics.thresholds import Ranked
 from foldwise.table.labels import number_label
+from foldwise.wording import mention
 
 
 def _f(beta: float) -> Callable[[Counts], Floats]:
@@ -44,16 +44,6 @@ class Rule:
     costs: tuple[float, float] | None = None
     """Of a false alarm and of a miss."""
     top: int | None = None
-
-    @classmethod
-    def of(cls, threshold: object = None, costs: object = None, top: object = None) -> "Rule":
-        if sum(given is not None for given in (threshold, costs, top)) > 1:
-            raise InputError("--threshold, --costs and --top each set the threshold. Give only one.")
-        return cls(
-            None if threshold is None else _as_threshold(threshold),
-            None if costs is None else _as_costs(costs),
-            None if top is None else as_count(top, "top"),
-        )
 
     def __bool__(self) -> bool:
         return self != Rule()
@@ -115,22 +105,24 @@ class Rule:
         return "You chose it."
 
 
-def _as_threshold(given: Any) -> float | str:
+def as_threshold(given: Any) -> float | str:
     if (name := str(given).strip().lower()) in METRICS:
         return name
     if not 0 <= _number(given) <= 1:
         raise InputError(
-            f'--threshold is a probability from 0 to 1, or one of {", ".join(METRICS)}; not "{given}".'
+            f"{mention('threshold')} is a probability from 0 to 1, or one of {', '.join(METRICS)}; "
+            f'not "{given}".'
         )
     return float(given)
 
 
-def _as_costs(given: object) -> tuple[float, float]:
+def as_costs(given: object) -> tuple[float, float]:
     match given.replace(":", ",").split(",") if isinstance(given, str) else given:
         case [alarm, miss] if all(0 < _number(cost) < math.inf for cost in (alarm, miss)):
             return _number(alarm), _number(miss)
     raise InputError(
-        f'--costs takes two amounts above 0, of a false alarm and a miss, such as 1,5; not "{given}".'
+        f"{mention('costs')} takes two amounts above 0, of a false alarm and a miss, such as 1,5; "
+        f'not "{given}".'
     )
 
 

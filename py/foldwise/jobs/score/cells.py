@@ -11,7 +11,7 @@ from foldwise.metrics.inputs import Positions
 from foldwise.table import Column, Table
 from foldwise.table.labels import ROWS_SHOWN, listed_rows
 from foldwise.table.names import quoted
-from foldwise.table.options import type_option
+from foldwise.wording import mention
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +37,7 @@ class SheetCells:
             words = [label for label in self.labels()[0] if as_number(label) is None] or self.labels()[0]
             raise InputError(
                 f'"{self.name}" must hold numbers, but holds {quoted(words[:3])}. '
-                f"Correct those cells, or read it as numbers with {type_option(self.name, 'number')}."
+                f"Correct those cells, or read it as numbers with {mention('types', {self.name: 'number'})}."
             )
         return self.column.values[self.rows]
 

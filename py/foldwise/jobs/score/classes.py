@@ -16,9 +16,10 @@ from foldwise.metrics.classes import rarer_class
 from foldwise.metrics.inputs import Positions, misses_one
 from foldwise.numerics import total
 from foldwise.table.names import quoted
+from foldwise.wording import mention
 
 NEED_PROBABILITIES = ["roc_auc", "pr_auc", "log_loss", "brier"]
-NO_PROBABILITIES = "no probabilities were given (--probability CLASS=COL)"
+NO_PROBABILITIES = f"no probabilities were given ({mention('probability', 'CLASS=COL')})"
 
 
 def score_class_sheet(sheet: Sheet) -> Scorecard:
@@ -66,7 +67,7 @@ def holds_chances_of_one(sheet: Sheet) -> bool:
 def columns_by_class(vocabulary: Vocabulary, columns: Mapping[str, str]) -> dict[str, str]:
     by_class = dict(zip(vocabulary.add(columns), columns.values(), strict=True))
     if len(by_class) < len(columns):
-        raise InputError(f"--probability names a class twice among {quoted(list(columns))}.")
+        raise InputError(f"{mention('probability')} names a class twice among {quoted(list(columns))}.")
     return by_class
 
 
@@ -110,7 +111,8 @@ def _check_labels(
         cells, remedy = sheet.predicted(), "Write both the same way."
         if cells.column.type == "number" and (cells.numbers() % 1).any():
             remedy = (
-                f'If they are one class\'s probabilities, give --probability "CLASS={cells.name}" instead.'
+                "If they are one class's probabilities, "
+                f"give {mention('probability', {'CLASS': cells.name})} instead."
             )
         raise InputError(
             f'"{cells.name}" holds {quoted(unknown[:5])}, and none of them is a class of '
@@ -119,12 +121,12 @@ def _check_labels(
     if sheet.request.task == "binary" and len(classes) > 2:
         raise InputError(
             f"A binary task has two classes, but there are {len(classes):,}: {quoted(classes)}. "
-            "Correct the labels, or choose --task multiclass."
+            f"Correct the labels, or choose {mention('task', 'multiclass')}."
         )
     if columns and len(classes) > 2 and (lacking := [label for label in classes if label not in columns]):
         raise InputError(
             f"There are probabilities for {quoted(list(columns))}, but none for {quoted(lacking)}. "
-            "Correct any misspelt label, or give --probability CLASS=COL for every class."
+            f"Correct any misspelt label, or give {mention('probability', 'CLASS=COL')} for every class."
         )
     report_labels(sheet, vocabulary, unknown)
 
@@ -139,7 +141,7 @@ def _positive(sheet: Sheet, vocabulary: Vocabulary, actual: Positions) -> int | 
         return rarer_class(actual, sheet.weights()) if len(vocabulary.classes()) == 2 else None
     if (label := vocabulary.find(wanted)) is None:
         raise InputError(
-            f'There is no class "{wanted}". Give --positive one of {quoted(vocabulary.classes())}.'
+            f'There is no class "{wanted}". Give {mention("positive")} one of {quoted(vocabulary.classes())}.'
         )
     return vocabulary.classes().index(label)
 

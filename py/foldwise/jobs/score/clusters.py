@@ -6,6 +6,7 @@ from foldwise.jobs.score.scorecard import Scorecard
 from foldwise.jobs.score.sheet import Sheet
 from foldwise.metrics import Uncertainty, score_clusters
 from foldwise.metrics.headline import as_headline
+from foldwise.wording import mention
 
 NO_INTERVALS = "resampling repeats rows, and a repeated row makes any clustering look better"
 
@@ -36,7 +37,7 @@ def score_cluster_sheet(sheet: Sheet) -> Scorecard:
     }
     uncertainty = Uncertainty({}, {}, {"level": request.level, "method": None, "reason": NO_INTERVALS})
     card = Scorecard(scores, uncertainty, as_headline(reasons), details)
-    card.mark_lacking(["ari", "mi", "nmi", "ami"], "no true classes were given (--actual)")
+    card.mark_lacking(["ari", "mi", "nmi", "ami"], f"no true classes were given ({mention('actual')})")
     by_shape = ["silhouette", "davies_bouldin", "calinski_harabasz", "inertia"]
-    card.mark_lacking(by_shape, "the clustered columns were not given (--feature)")
+    card.mark_lacking(by_shape, f"the clustered columns were not given ({mention('feature')})")
     return card

@@ -12,6 +12,7 @@ from foldwise.jobs.score.cells import all_cells
 from foldwise.table import Table
 from foldwise.table.labels import ROWS_KEPT, counted
 from foldwise.table.names import quoted
+from foldwise.wording import mention
 
 Identifier = tuple[str, ...]
 
@@ -34,7 +35,7 @@ class Join:
             raise InputError(
                 f"No ID occurs once in each table: {table.name} has {quoted(_shown(self._ours[:3]))} "
                 f"and {predictions.name} has {quoted(_shown(self._theirs[:3]))}. "
-                "Check --id, and repeat it if an ID spans several columns."
+                f"Check {mention('id')}, and repeat it if an ID spans several columns."
             )
 
     def report(self, wanted: Mask) -> tuple[Json, list[Finding]]:

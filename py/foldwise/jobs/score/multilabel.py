@@ -13,6 +13,7 @@ from foldwise.metrics import LabelPredictions
 from foldwise.metrics.headline import as_headline
 from foldwise.table import Column
 from foldwise.table.names import quoted
+from foldwise.wording import mention
 
 SEPARATORS = ";|,"
 MOST_CELLS = 100_000_000
@@ -94,9 +95,10 @@ def _check_labels(labels: list[str], columns: dict[str, str], rows: int) -> None
     if len(labels) * rows > MOST_CELLS:
         raise InputError(
             f"{len(labels):,} labels for {rows:,} rows are too many to score. "
-            "Check --label-separator, or leave out the rarest labels."
+            f"Check {mention('label_separator')}, or leave out the rarest labels."
         )
     if columns and (lacking := [label for label in labels if label not in columns]):
         raise InputError(
-            f"There are no probabilities for {quoted(lacking)}. Give --probability LABEL=COL for every label."
+            f"There are no probabilities for {quoted(lacking)}. "
+            f"Give {mention('probability', 'LABEL=COL')} for every label."
         )

@@ -1,18 +1,25 @@
 """What the user asks to have scored."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from numbers import Integral, Real
+from functools import partial
+from typing import Annotated, Any
 
-from foldwise.aliases import Json
 from foldwise.errors import InputError
-from foldwise.jobs.choices import choices_json, given_choices, option_names
 from foldwise.metrics.intervals import LEVEL, require_level
-from foldwise.metrics.resampling import SEED
-from foldwise.table.names import quoted
-from foldwise.table.options import flag
+from foldwise.metrics.rankings import DEFAULT_K
+from foldwise.metrics.resampling import MOST_RESAMPLES, SEED
+from foldwise.options import Count, Option, Options, Seed, Text, Texts, Whole
+from foldwise.wording import mention
 
-TASKS = ("binary", "multiclass", "multilabel", "regression", "forecast", "ranking", "clustering")
+TASKS = {
+    "binary": "Two classes",
+    "multiclass": "Several classes",
+    "multilabel": "Several labels in a cell",
+    "regression": "Numbers",
+    "forecast": "A forecast",
+    "ranking": "A ranking",
+    "clustering": "Clusters",
+}
 
 _CLASSES, _NUMBERS = ("binary", "multiclass"), ("regression", "forecast")
 ONLY_FOR = {
@@ -32,61 +39,102 @@ ONLY_FOR = {
     "group": (*_CLASSES, *_NUMBERS, "multilabel", "ranking"),
     "time": (*_CLASSES, *_NUMBERS, "multilabel"),
 }
-_LEAST = {"feature_count": 0, "season": 1, "k": 1, "resamples": 0, "seed": 0}
-_SEEDS = 1 << 32
+
+of_classes, of_numbers, of_others, of_rows, of_intervals = (
+    partial(Option, topic=topic)
+    for topic in ("Classes", "Numbers and forecasts", "Rankings and clusters", "Rows", "Intervals")
+)
 
 
 @dataclass(frozen=True)
-class ScoreOptions:
-    """Each choice has the name of its command-line option. Text names a column, except where noted."""
+class ScoreOptions(Options):
+    actual: Annotated[
+        Text | None, Option("The true values, or each item's relevance.", "COL", label="Actual")
+    ] = None
+    predicted: Annotated[Text | None, Option("What the model said.", "COL", label="Predicted")] = None
+    task: Annotated[
+        str | None,
+        Option(
+            "What was predicted.",
+            "TASK",
+            label="Treat it as",
+            unset="inferred",
+            hint="Whatever fits",
+            choices=TASKS,
+        ),
+    ] = None
+    probability: Annotated[
+        dict[Any, str] | Texts,
+        of_classes("A class's probabilities.", "CLASS=COL", label="Probabilities"),
+    ] = ()
+    positive: Annotated[
+        str | None,
+        of_classes(
+            "The class to find.", "CLASS", label="Class to look for", unset="the rarer of two", parse=str
+        ),
+    ] = None
+    beta: Annotated[tuple[float, ...], of_classes("Another F-score.", "B")] = ()
+    label_separator: Annotated[
+        Text | None,
+        of_classes(
+            "Between a cell's labels.",
+            "MARK",
+            label="Label separator",
+            unset="; | or a comma",
+            hint="; | or ,",
+        ),
+    ] = None
+    low: Annotated[Text | None, of_numbers("The lower end of a predicted range.", "COL", label="Low")] = None
+    high: Annotated[Text | None, of_numbers("Its upper end.", "COL", label="High")] = None
+    feature_count: Annotated[Whole | None, of_numbers("For adjusted R².", "N", label="Feature count")] = None
+    season: Annotated[Count | None, of_numbers("Rows in one season.", "N", label="Season", unset="1")] = None
+    k: Annotated[
+        Count | None,
+        of_others("The cut-off of a ranking.", "N", label="Items that count", unset=str(DEFAULT_K)),
+    ] = None
+    ranks: Annotated[
+        bool,
+        of_others(
+            "The predictions are ranks, not scores.", label="The predictions are ranks, where 1 comes first"
+        ),
+    ] = False
+    feature: Annotated[
+        Texts, of_others("A clustered column.", "COL", label="The columns that were clustered")
+    ] = ()
+    id: Annotated[
+        Texts,
+        of_rows("Matches the two tables' rows. Without any, they are matched by order.", "COL", label="Id"),
+    ] = ()
+    group: Annotated[
+        Texts, of_rows("If several cases belong to one person or thing.", "COL", label="Group")
+    ] = ()
+    series: Annotated[
+        Texts, of_numbers("A forecast's series, if the table has several.", "COL", label="Series")
+    ] = ()
+    query: Annotated[Texts, of_others("Rows that share it are one ranking.", "COL", label="Query")] = ()
+    time: Annotated[
+        Text | None,
+        of_rows("Puts the rows in order, if those close in time are alike.", "COL", label="Time column"),
+    ] = None
+    sample_weight: Annotated[
+        Text | None, of_rows("If some rows count for more.", "COL", label="Sample weight")
+    ] = None
+    skip_blank: Annotated[
+        bool, of_rows("Leave out rows with a blank prediction.", label="Skip blank predictions")
+    ] = False
+    level: Annotated[float, of_intervals("Of the likely ranges.", "P", label="Level")] = LEVEL
+    resamples: Annotated[
+        Whole | None,
+        of_intervals(
+            "0 is fastest, and gives fewer ranges.", "N", label="Resamples", unset=f"up to {MOST_RESAMPLES:,}"
+        ),
+    ] = None
+    seed: Annotated[Seed, of_intervals("The same seed draws the same resamples.", "N", label="Seed")] = SEED
 
-    actual: str | None = None
-    predicted: str | None = None
-    task: str | None = None
-    probability: Mapping[str, str] | Sequence[str] = ()
-    """Columns by class, or a list of "CLASS=COLUMN"."""
-    positive: str | None = None
-    """A class."""
-    beta: Sequence[float] = ()
-    label_separator: str | None = None
-    """The text between the labels in a cell."""
-    low: str | None = None
-    high: str | None = None
-    feature_count: int | None = None
-    season: int | None = None
-    k: int | None = None
-    ranks: bool = False
-    """Whether `predicted` holds ranks, where 1 comes first, rather than scores."""
-    feature: Sequence[str] = ()
-    id: Sequence[str] = ()
-    group: Sequence[str] = ()
-    series: Sequence[str] = ()
-    """As `group`, and it makes the task a forecast."""
-    query: Sequence[str] = ()
-    """As `group`, and it makes the task a ranking."""
-    time: str | None = None
-    sample_weight: str | None = None
-    skip_blank: bool = False
-    level: float = LEVEL
-    resamples: int | None = None
-    seed: int = SEED
-
-    def __post_init__(self) -> None:
-        for name in ("beta", "feature", "id", "group", "series", "query"):
-            kind = Real if name == "beta" else str
-            object.__setattr__(self, name, several(name, getattr(self, name), kind))
-        if not isinstance(self.probability, Mapping):
-            object.__setattr__(self, "probability", several("probability", self.probability, str))
-        if self.positive is not None:
-            object.__setattr__(self, "positive", str(self.positive))
-        for name in ("actual", "predicted", "label_separator", "low", "high", "time", "sample_weight"):
-            if not isinstance(value := getattr(self, name), str | None) or value == "":
-                raise InputError(f"{flag(name)} takes some text, not {value!r}.")
-        self._check_numbers()
-        if self.task is not None and self.task not in TASKS:
-            raise InputError(f'There is no task "{self.task}". Choose one of {quoted(TASKS)}.')
+    def check(self) -> None:
+        require_level(self.level)
         if (self.low is None) != (self.high is None):
-            raise InputError("An interval needs both ends. Give --low and --high.")
+            raise InputError(f"An interval needs both ends. Give {mention('low')} and {mention('high')}.")
 
     @property
     def keys(self) -> tuple[str, ...]:
@@ -98,22 +146,17 @@ class ScoreOptions:
         """Whether label columns must be read as text: "1,2" could be taken for a decimal number."""
         return self.task == "multilabel" or bool(self.label_separator)
 
-    @classmethod
-    def from_json(cls, choices: Json) -> "ScoreOptions":
-        return cls(**given_choices(choices, option_names(cls)))
-
-    def to_json(self) -> Json:
-        return choices_json(self)
-
     def require_columns(self) -> None:
         if self.predicted is None and not self.probability:
             raise InputError(
-                "Name the column of predictions with --predicted, or give --probability CLASS=COL."
+                f"Name the column of predictions with {mention('predicted')}, "
+                f"or give {mention('probability', 'CLASS=COL')}."
             )
         if self.actual is None and not self.feature:
             raise InputError(
-                "Name the column of true values with --actual. For clusters without any, name the columns "
-                "that were clustered with --feature."
+                f"Name the column of true values with {mention('actual')}. For clusters without any, "
+                "name the columns "
+                f"that were clustered with {mention('feature')}."
             )
 
     def require_suited_to(self, task: str) -> None:
@@ -122,25 +165,6 @@ class ScoreOptions:
             value = getattr(self, name)
             if task not in tasks and value is not None and value is not False and value not in ((), {}):
                 raise InputError(
-                    f"{flag(name)} does not apply to the task {task}. "
-                    f"Leave it out, or choose --task {' or '.join(tasks)}."
+                    f"{mention(name)} does not apply to the task {task}. "
+                    f"Leave it out, or choose {' or '.join(mention('task', each) for each in tasks)}."
                 )
-
-    def _check_numbers(self) -> None:
-        for name, least in _LEAST.items():
-            value = getattr(self, name)
-            if value is not None and not (isinstance(value, Integral) and least <= int(value) < _SEEDS):
-                raise InputError(
-                    f"{flag(name)} takes a whole number from {least} to {_SEEDS - 1}, not {value!r}."
-                )
-        if not isinstance(self.level, int | float):
-            raise InputError(f"--level takes a number, such as 0.95, not {self.level!r}.")
-        require_level(self.level)
-
-
-def several(name: str, given: object, kind: type) -> tuple[object, ...]:
-    """Scripts and pages pass lists and lone values alike."""
-    values = tuple(given) if isinstance(given, list | tuple) else () if given is None else (given,)
-    if not all(isinstance(value, kind) for value in values):
-        raise InputError(f"{flag(name)} takes {'text' if kind is str else 'numbers'}, not {given!r}.")
-    return values

@@ -13,6 +13,7 @@ from foldwise.jobs.score.sheet import Sheet
 from foldwise.metrics import History, NumberPredictions, headline_for_numbers
 from foldwise.metrics.inputs import Labels
 from foldwise.table import Table
+from foldwise.wording import mention
 
 
 def score_number_sheet(sheet: Sheet, history: History | None = None) -> Scorecard:
@@ -28,7 +29,7 @@ def score_number_sheet(sheet: Sheet, history: History | None = None) -> Scorecar
         high=high,
     )
     card = score_rows(sheet, predictions, headline_for_numbers(actual, forecast=history is not None))
-    card.mark_lacking(["adjusted_r2"], "the number of features was not given (--feature-count)")
+    card.mark_lacking(["adjusted_r2"], f"the number of features was not given ({mention('feature_count')})")
     return card
 
 
@@ -39,7 +40,7 @@ def score_forecast_sheet(sheet: Sheet, history: Table | None) -> Scorecard:
     sheet.select(training=None if history else training)
     card = score_number_sheet(sheet, timeline.history(training) if training.any() else None)
     card.mark_lacking(
-        ["mase"], "there are no training rows: none before the first prediction, and no --history"
+        ["mase"], f"there are no training rows: none before the first prediction, and no {mention('history')}"
     )
     card.details.update(season=sheet.request.season or 1, training_rows=int(np.count_nonzero(training)))
     return card
@@ -63,7 +64,7 @@ class SeriesOrder:
         self._same_series = _same_as_previous(codes[self._order])
         repeated = np.zeros(table.rows, dtype=bool)
         repeated[self._order] = self._same_series & _same_as_previous(times[self._order])
-        remedy = "If the table holds several series, name their column with --series."
+        remedy = f"If the table holds several series, name their column with {mention('series')}."
         self._actual.refuse(repeated, f'The time "{request.time}" repeats within a series', remedy)
 
     def before_first(self, marked: Mask) -> Mask:

@@ -13,6 +13,7 @@ from foldwise.jobs.score.options import ScoreOptions
 from foldwise.table import Table
 from foldwise.table.labels import ROWS_KEPT, counted
 from foldwise.table.names import fold
+from foldwise.wording import mention
 
 
 class Sheet:
@@ -37,7 +38,10 @@ class Sheet:
         elif predictions is not None:
             self._pair_by_position()
         elif request.id:
-            raise InputError("--id matches a separate table of predictions. Name it with --predictions.")
+            raise InputError(
+                f"{mention('id')} matches a separate table of predictions. "
+                f"Name it with {mention('predictions')}."
+            )
         self._partners = self._join.partners if self._join else np.arange(table.rows, dtype=np.int64)
         self.rows: Ints = np.flatnonzero((self._partners != NO_PARTNER) & self._within).astype(np.int64)
         self.probability_columns = self._probability_columns()
@@ -113,7 +117,9 @@ class Sheet:
 
     def _drop_blank_predictions(self, cells: SheetCells) -> None:
         if not self.request.skip_blank:
-            cells.require_filled("Fill in those predictions, or score the other rows with --skip-blank.")
+            cells.require_filled(
+                f"Fill in those predictions, or score the other rows with {mention('skip_blank')}."
+            )
         self._report_blanks("blank_prediction", cells.name, cells.table, cells.rows[cells.missing])
         self.rows = self.rows[~cells.missing]
 
@@ -129,7 +135,7 @@ class Sheet:
 
     def _pair_by_position(self) -> None:
         ours, theirs = self.table, self.predictions
-        remedy = "To match them by a column, name it with --id."
+        remedy = f"To match them by a column, name it with {mention('id')}."
         if ours.rows != theirs.rows:
             raise InputError(
                 f"{ours.name} has {counted(ours.rows, 'row')} but {theirs.name} has {theirs.rows:,}. {remedy}"
@@ -143,14 +149,16 @@ class Sheet:
             return {str(label): column for label, column in given.items()}
         columns = dict(map(self._class_and_column, given))
         if len(columns) < len(given):
-            raise InputError("--probability names a class twice. Give each class one column.")
+            raise InputError(f"{mention('probability')} names a class twice. Give each class one column.")
         return columns
 
     def _class_and_column(self, pair: str) -> tuple[str, str]:
         """Either side may hold an equals sign of its own, as in "<=50K=p_<=50K"."""
         cuts = [(pair[:at], pair[at + 1 :]) for at, mark in enumerate(pair) if mark == "=" and at]
         if not cuts:
-            raise InputError(f'--probability takes a class and its column, as in "yes=p_yes", not "{pair}".')
+            raise InputError(
+                f'{mention("probability")} takes a class and its column, as in "yes=p_yes", not "{pair}".'
+            )
         return next((cut for cut in cuts if has_column(self.predictions, cut[1])), cuts[-1])
 
 

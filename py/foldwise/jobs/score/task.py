@@ -7,6 +7,7 @@ from foldwise.jobs.score.classes import holds_chances_of_one
 from foldwise.jobs.score.multilabel import lists_labels
 from foldwise.jobs.score.sheet import Sheet
 from foldwise.table.target import MOST_NUMBERED_CLASSES
+from foldwise.wording import mention
 
 CLASSES = "classes"
 """Binary or multiclass, which is settled once the labels of all columns have been matched."""
@@ -18,7 +19,10 @@ def task_from_options(sheet: Sheet, *, has_history: bool) -> Choice | None:
     """The tasks that decide which rows are scored, and so must be known before any value is compared."""
     request = sheet.request
     if has_history and request.task not in (None, "forecast"):
-        raise InputError(f"--history does not apply to the task {request.task}. Choose --task forecast.")
+        raise InputError(
+            f"{mention('history')} does not apply to the task {request.task}. "
+            f"Choose {mention('task', 'forecast')}."
+        )
     if request.task is not None:
         return request.task, "You chose it."
     if request.feature:
@@ -43,7 +47,7 @@ def task_from_values(sheet: Sheet) -> Choice:
     if holds_chances_of_one(sheet):
         return CLASSES, (
             f'"{actual.name}" holds 0 and 1, so "{sheet.predicted().name}" was read as the probability of 1. '
-            "If they are amounts, choose --task regression."
+            f"If they are amounts, choose {mention('task', 'regression')}."
         )
     return _classes_or_amounts(sheet)
 
@@ -56,8 +60,12 @@ def _classes_or_amounts(sheet: Sheet) -> Choice:
     whole = bool((values == np.floor(values)).all())
     repeats = len(values) <= 2 or 2 * len(values) <= len(sheet.rows)
     if whole and repeats and len(values) <= MOST_NUMBERED_CLASSES:
-        return CLASSES, "The values are a few whole numbers. If they are amounts, choose --task regression."
-    hint = " If they are classes, choose --task multiclass." if whole else ""
+        return (
+            CLASSES,
+            "The values are a few whole numbers. If they are amounts, "
+            f"choose {mention('task', 'regression')}.",
+        )
+    hint = f" If they are classes, choose {mention('task', 'multiclass')}." if whole else ""
     if np.array_equal(np.unique(actual.numbers()), [0, 1]):
         hint = f' If 0 and 1 are classes, turn "{predicted.name}" into probabilities between them.'
     return "regression", f'"{actual.name}" holds numbers.{hint}'

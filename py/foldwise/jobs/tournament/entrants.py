@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from foldwise.errors import InputError
-from foldwise.jobs.evaluate.options import as_models
 from foldwise.learners.lineup import IN_TIME, LEARNED, MODELS
+from foldwise.options import require_among
+from foldwise.wording import mention
 
 DEFAULT_MODELS = tuple(name for name in MODELS if name not in IN_TIME)
 
@@ -39,12 +40,13 @@ def check_names(own: Sequence[Entrant], others: Sequence[object]) -> None:
             raise InputError(f'The name "{name}" is taken by a model or another entrant. Choose another.')
         taken.add(name)
     if not own and not others:
-        raise InputError(f"There is no entrant. Choose --models among {', '.join(MODELS)}.")
+        raise InputError(f"There is no entrant. Choose {mention('models')} among {', '.join(MODELS)}.")
 
 
 def _own_entrant(name: str) -> Entrant:
+    parts = tuple(dict.fromkeys(part.strip().lower() for part in name.split("+")))
+    require_among(LEARNED if "+" in name else MODELS, parts, "models")
     if "+" in name:
-        parts = as_models(name.split("+"), LEARNED, "A blend cannot hold")
         return Entrant("+".join(parts), "blend", parts)
-    (name,) = as_models([name], MODELS, "There is no model")
+    (name,) = parts
     return Entrant(name, "blend", LEARNED) if name == "blend" else Entrant(name, "model")

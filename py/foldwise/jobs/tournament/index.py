@@ -9,12 +9,12 @@ from typing import Any
 
 from foldwise.aliases import Json
 from foldwise.errors import InputError
-from foldwise.jobs.choices import option_names
 from foldwise.jobs.question import Question
+from foldwise.options import declared
 from foldwise.table import ReadOptions
 from foldwise.table.names import fold
 
-_ASKED = option_names(Question)
+_ASKED = list(declared(Question))
 _KNOWN = ["name", "file", "splits", "reading", *_ASKED]
 _CREDITS = {"origin": "origin", "licence": "licence", "license": "licence"}
 # An index may describe its tables with these. They ask for nothing, so ignoring them needs no warning.
@@ -78,7 +78,7 @@ def read_entries(listed: object, source: str) -> list[IndexEntry]:
             if (taken := entries.setdefault(fold(entry.stem), entry)) is not entry:
                 raise InputError(f'An earlier table is called "{taken.name}". Give each a "name" of its own.')
         except InputError as error:
-            raise InputError(f"{source}, table {number}: {error}") from None
+            raise InputError(f"{source}, table {number}: {error.message}") from None
     return list(entries.values())
 
 

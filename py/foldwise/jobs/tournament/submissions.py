@@ -19,6 +19,7 @@ from foldwise.splits import Split
 from foldwise.table.guard import unguarded
 from foldwise.table.labels import listed_rows, number_label
 from foldwise.table.names import fold, quoted
+from foldwise.wording import mention
 
 _PLACE = ("row", "repeat", "fold")
 _SAME_SPLITS = "Make the predictions from the tournament's split file, counting rows from 0."
@@ -150,10 +151,11 @@ def _require_every_row(
 ) -> None:
     if lacking := [row for row in split.test.tolist() if row not in found]:
         is_fewer = not found and split.repeat != contest.splits[0].repeat
+        fewer = f", or play fewer repeats with {mention('repeats')}" * is_fewer
         raise InputError(
             f"{source} has no prediction for {listed_rows(lacking)} in repeat {split.repeat}, "
             f'fold {split.fold} of "{contest.name}". '
-            f"Predict every test row{', or play fewer repeats with --repeats' * is_fewer}."
+            f"Predict every test row{fewer}."
         )
 
 

@@ -1,0 +1,87 @@
+"""Is it the model or the eval set, and is it ready?"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated, Unpack
+
+from foldwise.aliases import Json
+from foldwise.desktop.api import audit_files as files
+from foldwise.desktop.api.audit_files import RelabelGiven, WorkloadGiven
+from foldwise.desktop.api.function import takes
+from foldwise.desktop.api.parameters import Force, GivenTable
+from foldwise.desktop.api.score import GivenHistory, GivenPredictions, load_tables
+from foldwise.desktop.drafts import require_writable_folder
+from foldwise.desktop.files import (
+    FilePath,
+    TableSource,
+    conventions_of,
+    load_table,
+    output_format,
+)
+from foldwise.jobs.audit import AuditInputs, AuditOptions, audit_table
+from foldwise.jobs.audit.options import of_cases, of_labels, of_readiness
+from foldwise.options import Option
+from foldwise.table import ReadOptions
+
+if TYPE_CHECKING:
+    from foldwise.desktop.api.keywords import AuditKeywords
+
+
+@takes(AuditOptions)
+def audit(
+    table: GivenTable,
+    *,
+    out: Annotated[FilePath | None, Option("Save the report, the queue and the relabel log.", "DIR")] = None,
+    force: Force = False,
+    rubric: Annotated[
+        FilePath | Json | None, of_readiness("Criteria and a threshold, in TOML.", "FILE")
+    ] = None,
+    workload: Annotated[WorkloadGiven | None, files.WORKLOAD] = None,
+    expected: Annotated[
+        TableSource | Sequence[str] | None, of_readiness("The cases that must be there.", "FILE")
+    ] = None,
+    source: Annotated[TableSource | None, of_cases("The table behind a predictions.csv.", "TABLE")] = None,
+    relabel: RelabelGiven | list[RelabelGiven] | None = None,
+    queue: Annotated[FilePath | None, of_labels("Write the review queue: .csv or .xlsx.", "FILE")] = None,
+    predictions: GivenPredictions = None,
+    history: GivenHistory = None,
+    reading: ReadOptions | None = None,
+    **options: "Unpack[AuditKeywords]",
+) -> Json:
+    """Audit the predictions.csv of `evaluate`, a sheet of actual and predicted labels, or graded cases.
+
+        report = foldwise.audit("results/predictions.csv", threshold=0.85)
+        print(report["readiness"]["sentence"])
+
+    A table is a path or a pandas or Polars frame. `workload` may also be shares by class, `rubric` a dict
+    with the file's keys, `relabel` labels by row or by case, and `expected` a list of cases. The other
+    options are those of `foldwise audit`, with underscores. The verdict is `report["readiness"]["verdict"]`.
+
+    An audit.json in `out` that is no audit of the same table is replaced only with `force`.
+    """
+    request, reading = AuditOptions.from_json(options), reading or ReadOptions()
+    if queue is not None:
+        output_format(queue)
+    if out is not None:
+        require_writable_folder(out)
+    beside, relabels = conventions_of(reading), relabel if isinstance(relabel, list) else [relabel]
+    # The reading options are for the user's table, which with a source is that one.
+    of_main = reading if source is None else replace(beside, decimal=None, date_order=None)
+    main, separate, past = load_tables(table, predictions, history, request.score, of_main)
+    evaluation = files.report_beside(table, main)
+    if evaluation and not reading.to_json():
+        reading = ReadOptions.from_json(evaluation.get("reading") or {})
+    inputs = AuditInputs(
+        main,
+        separate,
+        past,
+        source=None if source is None else load_table(source, reading),
+        workload=None if workload is None else files.load_workload(workload, beside),
+        rubric=None if rubric is None else files.load_rubric(rubric),
+        relabel=[files.load_relabel(each, beside) for each in relabels if each is not None],
+        expected=None if expected is None else files.load_expected(expected, beside),
+        evaluation=evaluation,
+    )
+    audited = audit_table(inputs, request)
+    given = [table, predictions, history, source, workload, rubric, expected, *relabels]
+    return {**audited.report, "saved": files.save_audit(audited, out, queue, given, force=force)}

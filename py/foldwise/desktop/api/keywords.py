@@ -1,0 +1,159 @@
+"""The keywords as editors and type checkers see them.
+
+`python -m tooling.options` writes this file from the options' declarations.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, TypedDict
+
+
+class _Question(TypedDict, total=False):
+    target: str | None
+    task: str | None
+    positive: str | float | None
+    group: str | Sequence[str] | None
+    time: str | None
+    exclude: str | Sequence[str] | None
+    keep: str | Sequence[str] | None
+    auto_exclude: bool | None
+    folds: int | None
+    stratify: bool | None
+    holdout: bool | None
+    shares: str | None
+    horizon: str | float | None
+    gap: str | float | None
+    calendar: bool | None
+    forecast: bool | None
+    limit_wild: bool | None
+    regime: str | None
+
+
+class _PredictOptions(TypedDict, total=False):
+    model: str | None
+    blend: str | Sequence[str] | None
+    budget: float | None
+    ensemble: int | None
+    context_rows: int | None
+    context_columns: int | None
+    repeats: int | None
+    interval: float | str | None
+    threshold: float | str | None
+    costs: float | str | Sequence[float | str] | None
+    top: int | None
+    precision: str | None
+
+
+class _Place(TypedDict, total=False):
+    runner: str | None
+    threads: int | None
+    device: str | None
+
+
+class _EvaluateOptions(TypedDict, total=False):
+    models: str | Sequence[str] | None
+    ensemble: int | None
+    repeats: int | None
+    context_rows: int | None
+    compare_random: bool | None
+    context_columns: int | None
+    blend: str | Sequence[str] | None
+    importance: bool | None
+    interval: float | str | None
+    quick: bool | None
+    precision: str | None
+
+
+class _ScoreOptions(TypedDict, total=False):
+    actual: str | None
+    predicted: str | None
+    task: str | None
+    probability: str | Sequence[str] | Mapping[Any, str] | None
+    positive: str | float | None
+    beta: float | Sequence[float] | None
+    label_separator: str | None
+    low: str | None
+    high: str | None
+    feature_count: int | None
+    season: int | None
+    k: int | None
+    ranks: bool | None
+    feature: str | Sequence[str] | None
+    id: str | Sequence[str] | None
+    group: str | Sequence[str] | None
+    series: str | Sequence[str] | None
+    query: str | Sequence[str] | None
+    time: str | None
+    sample_weight: str | None
+    skip_blank: bool | None
+    level: float | None
+    resamples: int | None
+    seed: int | None
+
+
+class _AuditOptions(TypedDict, total=False):
+    actual: str | None
+    predicted: str | None
+    task: str | None
+    probability: str | Sequence[str] | Mapping[Any, str] | None
+    positive: str | float | None
+    beta: float | Sequence[float] | None
+    label_separator: str | None
+    low: str | None
+    high: str | None
+    feature_count: int | None
+    season: int | None
+    k: int | None
+    ranks: bool | None
+    feature: str | Sequence[str] | None
+    id: str | Sequence[str] | None
+    group: str | Sequence[str] | None
+    series: str | Sequence[str] | None
+    query: str | Sequence[str] | None
+    time: str | None
+    sample_weight: str | None
+    skip_blank: bool | None
+    level: float | None
+    resamples: int | None
+    seed: int | None
+    threshold: float | str | None
+    kind: str | None
+    case: str | None
+    passed: str | None
+    trials: str | None
+    model: str | None
+    input: str | Sequence[str] | None
+    tolerance: str | float | None
+    min_cases: int | None
+    queue_size: int | None
+
+
+class _DrawOptions(TypedDict, total=False):
+    kind: str | None
+    size: int | None
+    case: str | None
+    min_cases: int | None
+    seed: int | None
+
+
+class PredictKeywords(_Question, _PredictOptions, _Place): ...
+
+
+class EvaluateKeywords(_Question, _EvaluateOptions, _Place): ...
+
+
+class InspectKeywords(_Question): ...
+
+
+class SplitKeywords(_Question): ...
+
+
+class ScoreKeywords(_ScoreOptions): ...
+
+
+class AuditKeywords(_AuditOptions): ...
+
+
+class DrawKeywords(_DrawOptions): ...
+
+
+class ParityKeywords(_Question): ...

@@ -1,0 +1,23 @@
+"""The parameters that several functions share. Only the desktop has them: files, weights and devices."""
+
+from typing import Annotated
+
+from foldwise.desktop.files import FilePath, TableSource
+from foldwise.desktop.saved_settings import SettingsSource
+from foldwise.desktop.weights.choice import WeightsChoice
+from foldwise.jobs.modelling import running
+from foldwise.options import Option
+from foldwise.splits import Splits
+
+GivenTable = Annotated[
+    TableSource, Option("A CSV, TSV, xlsx, xls or ods file, or - for standard input.", "TABLE")
+]
+GivenSettings = Annotated[SettingsSource, Option("Apply a saved report's choices, the target too.", "REPORT")]
+GivenSplits = Annotated[
+    FilePath | Splits | None, Option("Use the indices of this split file.", "FILE", topic="How to split")
+]
+GivenWeights = Annotated[
+    WeightsChoice,
+    running("official, compact or a checkpoint's path.", "WHICH", unset="official if it can be had"),
+]
+Force = Annotated[bool, Option("Replace files that hold other results, though never an input.")]

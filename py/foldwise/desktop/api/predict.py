@@ -1,0 +1,133 @@
+"""Fill in a column's blanks, and say how good the predictions are."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import TYPE_CHECKING, Annotated, Unpack
+
+from foldwise.aliases import Json
+from foldwise.desktop.api.function import takes
+from foldwise.desktop.api.parameters import Force, GivenSettings, GivenSplits, GivenTable, GivenWeights
+from foldwise.desktop.blocking import run_blocking
+from foldwise.desktop.files import (
+    FilePath,
+    TableSource,
+    conventions_of,
+    load_table,
+    output_format,
+    path_of,
+)
+from foldwise.desktop.filled_files import FilledFiles
+from foldwise.desktop.filling import FillPlan, Source, fill
+from foldwise.desktop.place import Place
+from foldwise.desktop.progress import spinner, stage_bar
+from foldwise.desktop.saved_settings import Request
+from foldwise.desktop.terminal import warn
+from foldwise.desktop.weights.choice import WeightsChoice, choose_models
+from foldwise.desktop.weights.store import StoredModel
+from foldwise.errors import InputError
+from foldwise.jobs.evaluate import network_kind
+from foldwise.jobs.evaluate.evaluation import has_inputs
+from foldwise.jobs.predict import PredictOptions, prepare_to_fill
+from foldwise.jobs.predict.fields import PredictReport
+from foldwise.jobs.predict.options import RULES, saved_options
+from foldwise.jobs.problem import Problem
+from foldwise.jobs.question import Question
+from foldwise.options import Option, only, overlaid
+from foldwise.table import ReadOptions
+from foldwise.wording import mention
+
+if TYPE_CHECKING:
+    from foldwise.desktop.api.keywords import PredictKeywords
+
+
+@takes(Question, PredictOptions, Place)
+def predict(
+    table: GivenTable,
+    *,
+    out: Annotated[FilePath | None, Option("The .csv, .tsv or .xlsx file to write.", "FILE")] = None,
+    rows: Annotated[TableSource | None, Option("Predict this table's rows, not the blanks.", "TABLE")] = None,
+    report: Annotated[FilePath | None, Option("Also save the JSON report here.", "FILE")] = None,
+    force: Force = False,
+    settings: GivenSettings = None,
+    splits: GivenSplits = None,
+    weights: GivenWeights = None,
+    models: str | Sequence[str] | None = None,
+    reading: ReadOptions | None = None,
+    rows_reading: ReadOptions | None = None,
+    **options: "Unpack[PredictKeywords]",
+) -> PredictReport:
+    """Predict the rows of `table` whose target is blank, or all of `rows`, and return the report.
+
+        report = foldwise.predict("sales.csv", target="won", out="filled.xlsx")
+        print(report["summary"])
+
+    A table is a path, or a pandas or Polars frame. The keywords are the options of `foldwise predict`,
+    with underscores, and `reading` holds those for reading the table.
+
+    `out` gets every row that was given, with the predictions in new columns. Without it, the report's
+    `predictions` holds those columns and each one's `row`, ready for `pandas.DataFrame`.
+
+    Raises InputError for a table or an option that cannot be used, and UnavailableError if the weights,
+    the device or Chrome cannot be had.
+    """
+    place = Place.among(options)
+    files = FilledFiles.checked(out, report, [table, rows], force=force)
+    if rows is None and rows_reading and rows_reading.to_json():
+        raise InputError(
+            f"A sheet or other reading of {mention('rows')} is given. Give that table too, or leave it out."
+        )
+    written_as = None if out is None else output_format(out)
+    with spinner("Reading the table"):
+        request = Request.of(table, reading, options, weights, settings, splits, predicting=True)
+    asked = _over_saved(request, {"model": models, **only(PredictOptions, options)})
+    place.require(asked.precision)
+    first = Source(request.table, path_of(table), request.reading)
+    second = None if rows is None else _second(rows, rows_reading, request.reading)
+    with spinner("Checking the columns"):
+        problems = prepare_to_fill(
+            request.table, request.question, request.splits, second.table if second else None
+        )
+    find_model = _model_finder(problems[0], asked, request.weights)
+    plan = FillPlan(problems, request.splits, asked, first, second, find_model, written_as)
+    if asked.needs_network and asked.quick_models and any(map(has_inputs, problems)):
+        files.after_first = f"TabICL has {asked.budget:g} s to join them."
+    try:
+        with stage_bar() as watch:
+            result = request.with_changes(run_blocking(fill(plan, place, watch, files.save)))
+    except KeyboardInterrupt:
+        warn(
+            f"Stopped. {out} holds the predictions so far."
+            if files.has_predictions
+            else "Stopped before any predictions."
+        )
+        raise
+    saved = result.copy()
+    saved.pop("predictions", None)
+    files.save(None, saved)
+    return result
+
+
+def _over_saved(request: Request, given: Json) -> PredictOptions:
+    saved = saved_options(request.saved, request.table) if request.saved else {}
+    if not given.keys().isdisjoint(RULES):
+        saved |= dict.fromkeys(RULES)
+    if "blend" in given:
+        saved |= {"model": None, "winner": None}
+    return PredictOptions.from_json(overlaid(saved, given))
+
+
+def _second(rows: TableSource, own: ReadOptions | None, first: ReadOptions) -> Source:
+    shared = conventions_of(first)
+    reading = replace(shared, **own.to_json()) if own else shared
+    return Source(load_table(rows, reading), path_of(rows), reading)
+
+
+def _model_finder(
+    problem: Problem, options: PredictOptions, weights: WeightsChoice
+) -> Callable[[], StoredModel]:
+    """Weights that were named are checked at once. The default may need a download, which can wait."""
+    find = cache(lambda: choose_models(weights, [network_kind(problem)], warn)[0])
+    if weights is not None and options.needs_network:
+        find()
+    return find

@@ -1,0 +1,193 @@
+"""`foldwise evaluate`, and its report in the terminal."""
+
+from foldwise.desktop.api.evaluate import evaluate
+from foldwise.desktop.cli.deriving import Given, command_for
+from foldwise.desktop.results import FILES
+from foldwise.desktop.terminal import print_findings, print_json, print_table, say, say_saved
+from foldwise.jobs.evaluate.estimate import EstimateReport, in_a_sentence, roughly, scope_of
+from foldwise.jobs.evaluate.fields import EvaluationReport
+from foldwise.jobs.evaluate.verdict import verdict_of
+from foldwise.jobs.fields import InputsJson
+from foldwise.jobs.what_ran import WhatRan
+from foldwise.metrics import describe
+from foldwise.metrics.report import MetricSummary
+from foldwise.table.labels import counted
+
+_AVERAGES = ("_micro", "_macro", "_weighted")
+_COLUMNS_SHOWN = 8
+
+
+@command_for(evaluate)
+def command(given: Given, as_json: bool) -> None:
+    """Measure how well a column can be predicted, on rows that the model has not seen."""
+    report = evaluate(**given)
+    if as_json:
+        print_json(report)
+    elif given.get("estimate"):
+        _show_estimate(report)
+    else:
+        show_evaluation(report)
+        if out := given.get("out"):
+            say_saved(FILES, out)
+        else:
+            say("\nWith --out DIR, the predictions and a report with charts are saved too.")
+
+
+def show_evaluation(report: EvaluationReport) -> None:
+    table, target, protocol = report["table"], report["target"], report["protocol"]
+    rows, features = counted(target["labelled"], "labelled row"), counted(len(report["features"]), "feature")
+    say("Quick run: " * report["run"]["quick"] + verdict_of(report)["sentence"])
+    say()
+    say(f"{table['name']}: {rows}, {features}.")
+    say(target["reason"] + (f' The positive class is "{target["positive"]}".' if target["positive"] else ""))
+    say(f"{protocol['method']} {protocol['question']}")
+    say(f"{describe_run(report['run'])} {counted(len(report['run']['splits']), 'split')}.")
+    if resumed := report["run"]["resumed"]:
+        others = " and ".join(name for name in resumed["backends"] if name != report["run"]["backend"])
+        elsewhere = f", some of it done on {others}" if others else ""
+        say(f"Resumed from saved work on {counted(resumed['splits'], 'split')}{elsewhere}.")
+    say()
+    show_leaderboard(report)
+    say()
+    _show_metrics(report)
+    say("\nRead these first (*):")
+    for pick in report["headline"]:
+        say(f"- {pick['metric']}: {pick['reason']}")
+    show_importance(report)
+    if "random_split" in report:
+        _show_flattery(report)
+    if protocol["regime"] != "iid":
+        say("\nThe score assumes:")
+        for assumption in protocol["assumes"]:
+            say(f"- {assumption}")
+    show_notes(report)
+
+
+def show_leaderboard(report: EvaluationReport) -> None:
+    metric, models = (
+        verdict_of(report)["metric"],
+        {name: report["models"][name] for name in report["leaderboard"]},
+    )
+    columns = {
+        f"{metric} (95% interval)": [_estimate(model["metrics"][metric]) for model in models.values()],
+        "s/split": [f"{model['mean_split_seconds']:.2f}" for model in models.values()],
+    }
+    if any("without_wild_rows" in model for model in models.values()):
+        columns["without wild rows"] = [
+            _number(model.get("without_wild_rows", model["metrics"])[metric]["mean"])
+            for model in models.values()
+        ]
+    coverages = [model.get("coverage") for model in models.values()]
+    if level := next((each["level"] for each in coverages if each), None):
+        columns[f"in {100 * level:g}% range"] = [
+            f"{each['covered']:.1%}" if each else "" for each in coverages
+        ]
+    if "blend" in models and (weights := models["blend"].get("weights")):
+        columns["mean weight"] = [f"{weights[name]:.0%}" if name in weights else "" for name in models]
+    print_table(["model", *columns], zip(models, *columns.values(), strict=True))
+
+
+def show_importance(report: EvaluationReport) -> None:
+    if importance := report["importance"]:
+        say(f"\nColumns that matter most to {importance['model']}:")
+        rows = [
+            [each["column"], _number(each["increase"]), _number(each["error"])]
+            for each in importance["columns"]
+        ]
+        print_table(["shuffled", f"{importance['metric']} rises by", "standard error"], rows[:_COLUMNS_SHOWN])
+
+
+def show_notes(report: InputsJson) -> None:
+    if report["excluded"]:
+        say("\nLeft out:")
+        for exclusion in report["excluded"]:
+            say(f"- {exclusion['column']}: {exclusion['reason']}")
+    if report["findings"]:
+        say("\nFindings:")
+        print_findings(report["findings"])
+
+
+def describe_run(run: WhatRan) -> str:
+    if run["weights"] is None:
+        return f"Runner: {run['runner']}."
+    threads = counted(run["threads"], "thread") if run["threads"] else None
+    parts = [run["backend"], run["adapter"] or threads, run["precision"]]
+    device = ", ".join(part for part in parts if part and part not in (run["runner"], "fp32"))
+    compiling = f", shaders {run['compile_seconds']:.1f} s" if run["runner"] == "webgpu" else ""
+    return (
+        f"Runner: {run['runner']} ({device}). Weights: {run['weights']}, "
+        f"{counted(run['ensemble'] or 0, 'member')} (load {run['load_seconds']:.1f} s{compiling})."
+    )
+
+
+def _show_metrics(report: EvaluationReport) -> None:
+    """Of the best model and the baseline. A terminal has no room for all, which the JSON holds."""
+    verdict = verdict_of(report)
+    titles = [name for name in report["leaderboard"] if name != verdict["baseline"]][:1]
+    shown = {
+        name: report["models"][name] for name in (*titles, verdict["baseline"]) if name in report["models"]
+    }
+    models, first = shown.values(), [pick["metric"] for pick in report["headline"]]
+    measured = next(iter(models))["metrics"]
+    names = [name for name in dict.fromkeys([*first, *measured]) if not name.endswith(_AVERAGES)]
+    rows = [
+        [
+            name + " (%)" * (describe(name).unit == "percent") + " *" * (name in first),
+            *(_estimate(model["metrics"][name]) for model in models),
+        ]
+        for name in names
+    ]
+    rows.append(["rows a second", *(f"{model['rows_per_second'] or 0:,.0f}" for model in models)])
+    print_table(["mean (95% interval)", *shown], rows)
+    for title, model in shown.items():
+        lacking: dict[tuple[int, str | None], list[str]] = {}
+        for name in names:
+            if (summary := model["metrics"][name])["undefined"]:
+                lacking.setdefault((summary["undefined"], summary["reason"]), []).append(name)
+        for (count, reason), metrics in lacking.items():
+            say(f"{title}: {', '.join(metrics)} undefined in {counted(count, 'split')}: {reason}.")
+
+
+def _show_flattery(report: EvaluationReport) -> None:
+    say("\nWith random splits instead:")
+    rows = []
+    for title, metrics in report["random_split"]["models"].items():
+        for name in (pick["metric"] for pick in report["headline"] if pick["metric"] in metrics):
+            honest, random = report["models"][title]["metrics"][name]["mean"], metrics[name]
+            rows.append([title, name, *map(_number, (honest, random["mean"], random["flattered_by"]))])
+    print_table(["model", "metric", "these splits", "random splits", "flattered by"], rows, text_columns=2)
+
+
+def _estimate(summary: MetricSummary) -> str:
+    interval = summary["interval"]
+    return _number(summary["mean"]) + (
+        f" ({_number(interval[0])} to {_number(interval[1])})" if interval else ""
+    )
+
+
+def _number(value: float | None) -> str:
+    if value is None:
+        return "undefined"
+    if abs(value) >= 1000:
+        return f"{value:,.0f}"
+    return f"{value:.2e}" if 0 < abs(value) < 0.001 else f"{value:.3f}"
+
+
+def _show_estimate(estimate: EstimateReport) -> None:
+    runs = {"full": estimate["full"]} | ({"quick": estimate["quick"]} if estimate["quick"] else {})
+    say(in_a_sentence(estimate["full"]))
+    say(describe_run(estimate["run"]))
+    say()
+    rows = [
+        [part, *(_duration(run["seconds_of"][part]) for run in runs.values())]
+        for part in estimate["full"]["seconds_of"]
+    ]
+    rows.append(["in all", *(_duration(run["seconds"]) for run in runs.values())])
+    print_table(["about", *(f"{name}: {scope_of(run)}" for name, run in runs.items())], rows)
+    if estimate["hint"]:
+        say(f"\n{estimate['hint']}")
+
+
+def _duration(seconds: float) -> str:
+    """Short parts that were each rounded up would not add up to their total."""
+    return f"{seconds:.1f} s" if seconds < 10 else roughly(seconds)

@@ -1,0 +1,74 @@
+"""`foldwise inspect`, and its report in the terminal."""
+
+from shlex import quote
+
+from foldwise.desktop.api.inspect import inspect
+from foldwise.desktop.cli.deriving import Given, command_for
+from foldwise.desktop.progress import spinner
+from foldwise.desktop.terminal import print_findings, print_json, print_table, say
+from foldwise.flags import flag
+from foldwise.jobs.inspect import Accounting, ColumnJson, Guess, InspectReport
+from foldwise.table.labels import counted
+
+LONGEST_EXAMPLE = 24
+
+
+@command_for(inspect)
+def command(given: Given, as_json: bool) -> None:
+    """Show how a table was read, and which options change that."""
+    with spinner("Reading the table"):
+        report = inspect(**given)
+    (print_json if as_json else _print_report)(report)
+
+
+def _print_report(report: InspectReport) -> None:
+    say(f"{report['name']}: {counted(report['rows'], 'row')}, {counted(len(report['columns']), 'column')}")
+    say(f"Digest: {report['digest']}", wrap=False)
+    about_file = [guess for guess in report["guesses"] if guess["column"] is None]
+    say(
+        "Read as: "
+        + " ".join(f"{flag(guess['option'])} {quote(str(guess['value']))}" for guess in about_file)
+    )
+    _print_accounting(report["accounting"])
+    say()
+    rows = [
+        (
+            each["name"],
+            each["type"],
+            _how_read(each, report["guesses"]),
+            _examples(each),
+            f"{each['missing']:,}",
+        )
+        for each in report["columns"]
+    ]
+    print_table(("Column", "Type", "Read with", "Examples", "Missing"), rows, text_columns=4)
+    if report["findings"]:
+        say()
+        print_findings(report["findings"])
+
+
+def _print_accounting(rows: Accounting) -> None:
+    fates = {
+        "header": rows["header"],
+        "used": rows["used"],
+        "to predict": rows["to_predict"],
+        "skipped": rows["skipped"],
+    }
+    parts = ", ".join(f"{count:,} {fate}" for fate, count in fates.items() if count)
+    reasons = "; ".join(f"{reason}: {count:,}" for reason, count in rows["reasons"].items())
+    say(f"Rows: {rows['total']:,} in all; {parts}" + (f" ({reasons})" if reasons else ""))
+
+
+def _how_read(column: ColumnJson, guesses: list[Guess]) -> str:
+    notes = [column["unit"]] if column["unit"] else []
+    for guess in guesses:
+        if guess["column"] == column["name"] and guess["option"] != "types":
+            value = " ".join(guess["value"]) if isinstance(guess["value"], list) else guess["value"]
+            notes.append(f"{guess['option'].replace('_', ' ')} {value}")
+    return "; ".join(notes)
+
+
+def _examples(column: ColumnJson) -> str:
+    return ", ".join(
+        text if len(text) <= LONGEST_EXAMPLE else text[:LONGEST_EXAMPLE] + "…" for text in column["examples"]
+    )

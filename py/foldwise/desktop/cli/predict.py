@@ -1,0 +1,47 @@
+"""`foldwise predict`, and its report in the terminal."""
+
+from typing import Annotated
+
+from foldwise.desktop.api.predict import predict
+from foldwise.desktop.cli.deriving import Given, command_for
+from foldwise.desktop.cli.evaluate import describe_run, show_importance, show_leaderboard, show_notes
+from foldwise.desktop.terminal import print_json, say
+from foldwise.jobs.predict.fields import PredictReport
+from foldwise.options import Option
+from foldwise.table import ReadOptions
+from foldwise.table.labels import counted
+from foldwise.table.names import quoted
+from foldwise.wording import mention
+
+
+@command_for(predict, required=["out"], aliases={"model": "--models"})
+def command(
+    given: Given,
+    as_json: bool,
+    rows_sheet: Annotated[str | None, Option(f"The sheet of {mention('rows')}.", "NAME")] = None,
+) -> None:
+    """Fill in a column's blanks, or forecast it with --time and --horizon, in a copy of the table."""
+    report = predict(**given, rows_reading=ReadOptions(sheet=rows_sheet))
+    if as_json:
+        print_json(report)
+    else:
+        show_prediction(report)
+        say(f"\nSaved {' and '.join(given[name] for name in ('out', 'report') if name in given)}.")
+
+
+def show_prediction(report: PredictReport) -> None:
+    say(report["summary"])
+    if threshold := report["threshold"]:
+        rates = {"precision": threshold["precision"], "recall": threshold["recall"]}
+        shares = [f"{name} {rate:.0%}" for name, rate in rates.items() if rate is not None]
+        flagged, positive = counted(threshold["flagged"], "row"), report["target"]["positive"]
+        say(f'The threshold of {threshold["value"]:.3g} marks {flagged} as "{positive}". {threshold["rule"]}')
+        say(f"Out of fold, it had {' and '.join(shares)}.")
+    say(f"New columns: {quoted(report['predicted']['columns'])}.")
+    say(describe_run(report["run"]))
+    if checked := report["evaluation"]:
+        say()
+        show_leaderboard(checked)
+        show_importance(checked)
+    show_notes(report)
+    say(f"\nTo repeat exactly this: {report['command']}", wrap=False)

@@ -1,1 +1,0 @@
-"""One module per command: its Python function, its options and how it prints."""
