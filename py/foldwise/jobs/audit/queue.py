@@ -81,7 +81,7 @@ class Queue:
         }
 
     def export(self, output_format: OutputFormat, decisions: list[Json] | None = None) -> Written:
-        """With "correct_label" filled in, the file is what --relabel takes.
+        """With "correct_label" filled in, the file is what `relabel` takes.
 
         `decisions` are the entries of a log, which take the place of those that have been applied.
         """
