@@ -7,7 +7,7 @@ import pytest
 from foldwise.desktop.weights import official
 from foldwise.network.backend import DESKTOP, WASM, Device
 from foldwise.network.chunks import TEST_ROWS, Chunks, most_rows
-from foldwise.network.inference import Answer
+from foldwise.network.inference import RowOutputs
 from tests.network.test_graphs import TOLERANCE, random_table, upstream
 from tests.support.checkpoints import load_module
 from tests.support.networks import forward, load_network
@@ -99,7 +99,7 @@ def test_a_long_encode_reports_progress_and_can_be_stopped(classifier, monkeypat
 
     async def shares(most):
         steps, seen = network.predict(*table), []
-        while len(seen) < most and not isinstance(step := await anext(steps), Answer):
+        while len(seen) < most and not isinstance(step := await anext(steps), RowOutputs):
             seen.append(step)
         await steps.aclose()
         return seen

@@ -6,7 +6,7 @@ from foldwise.jobs.planning import review
 from foldwise.jobs.question import Question
 from foldwise.screening.profile import Profile
 from foldwise.screening.sample import Sample
-from foldwise.screening.skill import Trial
+from foldwise.screening.skill import ColumnTrial
 from tests.splits.tables import days, table_of
 
 ROWS = 600
@@ -172,5 +172,5 @@ def every_decision():
     for name in names_in("suspicious"):
         table = table_of(**planted("suspicious", name, rows=30_000))
         sample = Sample.draw(Question("y").layout(table), columns=3)
-        reports[f"skill of {name}"] = Trial(Profile.of(table.column("x"), sample.rows), sample).best
+        reports[f"skill of {name}"] = ColumnTrial(Profile.of(table.column("x"), sample.rows), sample).best
     return reports

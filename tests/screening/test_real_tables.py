@@ -15,7 +15,7 @@ from foldwise.jobs.planning import review
 from foldwise.jobs.question import Question
 from foldwise.screening.profile import Profile
 from foldwise.screening.sample import Sample
-from foldwise.screening.skill import Trial
+from foldwise.screening.skill import ColumnTrial
 from tests.screening.planted import Draws, excluded, found, message
 from tests.splits.tables import table_of
 
@@ -81,7 +81,7 @@ def test_scikit_learns_tables_lose_only_their_constant_columns(name):
 def trial_of(y, x):
     table = table_of(y=y, x=x)
     sample = Sample.draw(Question("y").layout(table), columns=1)
-    return Trial(Profile.of(table.column("x"), sample.rows), sample), PredefinedSplit(sample.folds)
+    return ColumnTrial(Profile.of(table.column("x"), sample.rows), sample), PredefinedSplit(sample.folds)
 
 
 def test_skill_for_numbers_is_the_r_squared_of_scikit_learns_predictors():

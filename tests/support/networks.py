@@ -4,7 +4,7 @@ import numpy as np
 
 from foldwise.desktop.onnx_backend import OnnxBackend
 from foldwise.desktop.weights.store import convert
-from foldwise.network.inference import Answer, Network
+from foldwise.network.inference import Network, RowOutputs
 
 
 def load_network(checkpoint, threads=None):
@@ -15,7 +15,7 @@ def load_network(checkpoint, threads=None):
 def forward(network, train, labels, test):
     async def run():
         steps = network.predict(train, labels, test)
-        return np.vstack([step.outputs async for step in steps if isinstance(step, Answer)])
+        return np.vstack([step.outputs async for step in steps if isinstance(step, RowOutputs)])
 
     return asyncio.run(run())
 

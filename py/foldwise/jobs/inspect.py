@@ -10,7 +10,7 @@ from foldwise.jobs.fields import ExclusionJson, TargetJson
 from foldwise.jobs.provenance import TableJson, table_json
 from foldwise.table import Column, Table
 from foldwise.table.decoding import ENCODINGS
-from foldwise.table.model import Origin
+from foldwise.table.model import TableOrigin
 from foldwise.table.names import fold
 from foldwise.table.options import (
     COLUMN_TYPES,
@@ -22,9 +22,9 @@ from foldwise.table.options import (
     SEPARATORS,
     ColumnType,
 )
-from foldwise.table.sample import Row
 from foldwise.table.source import Role
 from foldwise.table.target import Task
+from foldwise.table.top_rows import Row
 
 if TYPE_CHECKING:
     from foldwise.jobs.question import Question
@@ -167,7 +167,7 @@ def _guess(
     }
 
 
-def _file_guesses(origin: Origin) -> Iterator[Guess]:
+def _file_guesses(origin: TableOrigin) -> Iterator[Guess]:
     source, layout = origin.source, origin.layout
     guesses: list[tuple[str, GuessValue, Sequence[str]]] = []
     if source.sheet:
@@ -191,7 +191,7 @@ def _file_guesses(origin: Origin) -> Iterator[Guess]:
         yield _guess(option, value, getattr(origin.options, option) is not None, choices)
 
 
-def _column_guesses(columns: Sequence[Column], origin: Origin) -> Iterator[Guess]:
+def _column_guesses(columns: Sequence[Column], origin: TableOrigin) -> Iterator[Guess]:
     options = origin.options
     typed = {fold(name) for name in options.types}
     for column in columns:
@@ -210,7 +210,7 @@ def _column_guesses(columns: Sequence[Column], origin: Origin) -> Iterator[Guess
                 yield _guess(option, list(marks), set(marks) <= set(getattr(options, option)), column=name)
 
 
-def _accounting(table: Table, origin: Origin, target: str | None) -> Accounting:
+def _accounting(table: Table, origin: TableOrigin, target: str | None) -> Accounting:
     counts = np.bincount(origin.layout.roles, minlength=len(Role)).tolist()
     to_predict = int(table.column(target).missing.sum()) if target else 0
     reasons = {role.reason: counts[role] for role in Role if role > Role.HEADER and counts[role]}
@@ -224,7 +224,7 @@ def _accounting(table: Table, origin: Origin, target: str | None) -> Accounting:
     }
 
 
-def _skipped(origin: Origin) -> Iterator[SkippedRows]:
+def _skipped(origin: TableOrigin) -> Iterator[SkippedRows]:
     roles = origin.layout.roles
     starts = np.append(0, np.flatnonzero(roles[1:] != roles[:-1]) + 1)
     runs = np.column_stack([starts, np.append(starts[1:], len(roles))])

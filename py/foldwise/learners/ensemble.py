@@ -16,7 +16,7 @@ from foldwise.learners.members import draw_members
 from foldwise.learners.scaling import Scaling
 from foldwise.network.backend import Backend
 from foldwise.network.chunks import TEST_ROWS
-from foldwise.network.inference import Answer, Network
+from foldwise.network.inference import Network, RowOutputs
 
 
 class Answers(Protocol):
@@ -139,7 +139,7 @@ class Pass:
         test = _TestRows(ensemble.fold.test[self.rows], ensemble.encoding, scaling, member.column_order)
         async with aclosing(network.predict(train, labels.given(member), test)) as steps:
             async for step in steps:
-                if isinstance(step, Answer):
+                if isinstance(step, RowOutputs):
                     ensemble.add(
                         self.number, self.rows.start + step.rows.start, labels.read(step.outputs, member)
                     )

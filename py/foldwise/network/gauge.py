@@ -15,7 +15,7 @@ from foldwise.network.backend import Backend
 from foldwise.network.chunks import Chunks
 from foldwise.network.config import Config
 from foldwise.network.costs import context_flops
-from foldwise.network.program import Executor, Output, Program
+from foldwise.network.program import Executor, FutureTensor, Program
 
 SECONDS_A_CALL = 0.25
 FIRST_FLOPS = 2**29
@@ -28,7 +28,7 @@ _KEYS = 4_096
 _SECONDS_VALID = 120
 
 
-class Gauge:
+class GpuGauge:
     def __init__(self) -> None:
         self._start_small()
 
@@ -62,7 +62,7 @@ class Gauge:
             self._next *= _MOST_GROWTH if growth == _MOST_GROWTH else 2
 
 
-async def _upload_memory(executor: Executor, config: Config) -> Output:
+async def _upload_memory(executor: Executor, config: Config) -> FutureTensor:
     """Once, so that a slow bus does not pass for a slow GPU."""
     program, half = Program(), np.zeros((_KEYS // 2, config.row_dim), np.float32)
     memory = program.call("join", 0, first=half, second=half)["joined"]
@@ -71,7 +71,7 @@ async def _upload_memory(executor: Executor, config: Config) -> Output:
     return memory
 
 
-async def _time_call(executor: Executor, config: Config, memory: Output, queries: int) -> float:
+async def _time_call(executor: Executor, config: Config, memory: FutureTensor, queries: int) -> float:
     """Of the last block, which every network has. Reading its outputs waits for any kind of GPU."""
     program, last = Program(), config.icl_num_blocks - 1
     outputs = program.call(

@@ -11,10 +11,10 @@ from foldwise.aliases import Floats, Floats32, Ints
 from foldwise.network.backend import Backend
 from foldwise.network.chunks import TEST_ROWS, Chunks, most_rows
 from foldwise.network.config import Config
-from foldwise.network.gauge import Gauge
+from foldwise.network.gauge import GpuGauge
 from foldwise.network.layout import MAX_ROW_TOKENS
 from foldwise.network.many_classes import Labelling, levels_of
-from foldwise.network.passes import Pass
+from foldwise.network.passes import ForwardPass
 from foldwise.network.program import Executor
 
 
@@ -26,7 +26,7 @@ class Rows(Protocol):
     def __getitem__(self, rows: slice, /) -> Floats: ...
 
 
-class Answer(NamedTuple):
+class RowOutputs(NamedTuple):
     rows: slice
     outputs: Floats32
     """Class logits or quantiles, (rows, outputs). No row's depend on another's."""
@@ -63,7 +63,7 @@ def name_of_own(file: str) -> str:
 class Network:
     weights: Weights
     backend: Backend
-    gauge: Gauge = field(default_factory=Gauge, compare=False)
+    gauge: GpuGauge = field(default_factory=GpuGauge, compare=False)
 
     @property
     def config(self) -> Config:
@@ -83,7 +83,7 @@ class Network:
 
     async def predict(
         self, train: Floats, labels: Floats | Ints, test: Rows
-    ) -> AsyncGenerator[float | Answer]:
+    ) -> AsyncGenerator[float | RowOutputs]:
         """Yields the share of the work that is done, and an answer for each run of test rows.
 
         `labels` are standardised values, or class codes that run from 0 without a gap.
@@ -98,15 +98,17 @@ class Network:
             for start in range(0, len(test), TEST_ROWS):
                 rows = slice(start, min(start + TEST_ROWS, len(test)))
                 features = test[rows] if context else np.vstack([train[labelling.order], test[rows]])
-                current = Pass(chunks, labelling, features, context)
+                current = ForwardPass(chunks, labelling, features, context)
                 if context is None:
                     context = current.context
-                    one_more_row = Pass(chunks, labelling, features[-1:], context)
+                    one_more_row = ForwardPass(chunks, labelling, features[-1:], context)
                     total = current.program.flops + (len(test) - rows.stop) * one_more_row.program.flops
                 kept = {*context.tensors(), *current.outputs}
                 async with aclosing(executor.run(current.program, kept)) as steps:
                     async for flops in steps:
                         yield (done + flops) / total
-                yield Answer(rows, labelling.combine([await executor.take(node) for node in current.outputs]))
+                yield RowOutputs(
+                    rows, labelling.combine([await executor.take(node) for node in current.outputs])
+                )
                 done += current.program.flops
                 yield done / total

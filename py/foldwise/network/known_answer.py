@@ -10,7 +10,7 @@ from foldwise.aliases import Floats, Floats32
 from foldwise.errors import UnavailableError
 from foldwise.network.backend import Backend, Precision
 from foldwise.network.config import Config
-from foldwise.network.inference import Answer, Network
+from foldwise.network.inference import Network, RowOutputs
 from foldwise.network.many_classes import softmax
 from foldwise.network.precision import TOLERANCES
 
@@ -65,7 +65,7 @@ async def seeded_outputs(network: Network, training_rows: int, test_rows: int) -
     # Without noise a good model is sure of most rows, and a probability near 0 or 1 hides a device's error.
     classes = (signal > -random.standard_normal(training_rows)).astype(np.int64)
     labels = classes if is_classifier else signal / signal.std()
-    (answer,) = [step async for step in network.predict(train, labels, test) if isinstance(step, Answer)]
+    (answer,) = [step async for step in network.predict(train, labels, test) if isinstance(step, RowOutputs)]
     outputs = answer.outputs.astype(np.float64)
     with np.errstate(invalid="ignore"):
         return softmax(outputs[:, :2]) if is_classifier else outputs.mean(axis=1)

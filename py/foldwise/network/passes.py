@@ -16,9 +16,9 @@ from foldwise.network import costs
 from foldwise.network.chunks import Chunks
 from foldwise.network.config import Config
 from foldwise.network.many_classes import Labelling, Node
-from foldwise.network.program import Call, Output, Program
+from foldwise.network.program import Call, FutureTensor, Program
 
-Memory = Mapping[str, Output]
+Memory = Mapping[str, FutureTensor]
 """Keys and values, under their names as inputs."""
 
 
@@ -31,7 +31,7 @@ class Context:
     of_nodes: Sequence[Sequence[Memory]]
     """For each block of stage 3."""
 
-    def tensors(self) -> Iterator[Output]:
+    def tensors(self) -> Iterator[FutureTensor]:
         for memory in chain(*self.of_digits, *self.of_nodes):
             yield from memory.values()
 
@@ -44,7 +44,7 @@ class _Queries:
     known: int
 
 
-class Pass:
+class ForwardPass:
     """Its `program` makes the `outputs` of each node of the labelling, and in a first pass the `context`."""
 
     def __init__(
@@ -72,7 +72,7 @@ class Pass:
         ]
         self.context = Context(of_digits, of_nodes)
 
-    def _encode_columns(self) -> tuple[list[list[Memory]], Output | None]:
+    def _encode_columns(self) -> tuple[list[list[Memory]], FutureTensor | None]:
         """Stage 1, a few columns at a time: each digit's memories, and the cells if they can be held."""
         config, holds_cells = self._config, self._chunks.holds_cells(self._rows)
         graph, rows = ("encode_columns", self._rows) if holds_cells else ("summarize_columns", self._known)
@@ -95,7 +95,7 @@ class Pass:
                 cells = self._averaged(cells, every_call, number)
         return of_digits, cells
 
-    def _query_columns(self, band: range, of_digits: Sequence[Sequence[Memory]]) -> Output:
+    def _query_columns(self, band: range, of_digits: Sequence[Sequence[Memory]]) -> FutureTensor:
         """Stage 1 for a band of rows, from its memories."""
         flops, cells = costs.spreading_flops(self._config, len(band), 1), None
         for number, (labels, memories) in enumerate(zip(self._digits, of_digits, strict=True)):
@@ -109,7 +109,7 @@ class Pass:
         assert cells is not None
         return cells
 
-    def _mix_rows(self, cells: Output, rows: int) -> Output:
+    def _mix_rows(self, cells: FutureTensor, rows: int) -> FutureTensor:
         """Stage 2, a few rows at a time."""
         flops = costs.mixing_flops(self._config, 1, self._chunks.columns)
         calls = [
@@ -118,7 +118,7 @@ class Pass:
         ]
         return self.program.join([call["summaries"] for call in calls])
 
-    def _attend_to_context(self, summaries: Output, node: Node, memories: list[Memory]) -> Output:
+    def _attend_to_context(self, summaries: FutureTensor, node: Node, memories: list[Memory]) -> FutureTensor:
         """Stage 3, block by block and a few queries at a time. A first pass adds to `memories`."""
         config, keys, last = self._config, len(node.rows), self._config.icl_num_blocks - 1
         chunks = self._queries(node)
@@ -155,7 +155,7 @@ class Pass:
         chunks = [rows for run in runs for rows in self._chunks.of_queries(run)]
         return [_Queries(rows, len(range(rows.start, min(rows.stop, self._known)))) for rows in chunks]
 
-    def _enter_context(self, summaries: Output, node: Node, chunk: _Queries) -> Call:
+    def _enter_context(self, summaries: FutureTensor, node: Node, chunk: _Queries) -> Call:
         return self.program.call(
             "enter_context",
             costs.context_flops(self._config, 0, 0, chunk.known),
@@ -174,7 +174,7 @@ class Pass:
         run = slice(rows.start, rows.stop)
         return {"groups": self._features[columns.start : columns.stop, run], "labels": labels[run]}
 
-    def _averaged(self, mean: Output | None, calls: Sequence[Call], earlier: int) -> Output:
+    def _averaged(self, mean: FutureTensor | None, calls: Sequence[Call], earlier: int) -> FutureTensor:
         """The mean of these calls' cells and of the `earlier` digits'."""
         cells = self.program.join([call["cells"] for call in calls])
         if mean is None:

@@ -12,7 +12,7 @@ from foldwise.aliases import Floats32
 from foldwise.network.backend import Backend, GraphName, Tensor
 
 
-class Output(NamedTuple):
+class FutureTensor(NamedTuple):
     """A tensor that a call will make."""
 
     call: "Call"
@@ -22,11 +22,11 @@ class Output(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Call:
     graph: GraphName
-    inputs: Mapping[str, Floats32 | Output]
+    inputs: Mapping[str, Floats32 | FutureTensor]
     flops: int
 
-    def __getitem__(self, name: str) -> Output:
-        return Output(self, name)
+    def __getitem__(self, name: str) -> FutureTensor:
+        return FutureTensor(self, name)
 
 
 @dataclass
@@ -37,11 +37,11 @@ class Program:
     def flops(self) -> int:
         return sum(call.flops for call in self.calls)
 
-    def call(self, graph: GraphName, flops: int, /, **inputs: Floats32 | Output) -> Call:
+    def call(self, graph: GraphName, flops: int, /, **inputs: Floats32 | FutureTensor) -> Call:
         self.calls.append(Call(graph, inputs, flops))
         return self.calls[-1]
 
-    def join(self, parts: Sequence[Output]) -> Output:
+    def join(self, parts: Sequence[FutureTensor]) -> FutureTensor:
         """The parts end to end, on their first axis."""
         if len(parts) == 1:
             return parts[0]
@@ -55,7 +55,7 @@ class Executor:
 
     def __init__(self, backend: Backend, flops_a_step: int) -> None:
         self._backend, self._flops_a_step = backend, flops_a_step
-        self._tensors: dict[Output, Tensor] = {}
+        self._tensors: dict[FutureTensor, Tensor] = {}
 
     def __enter__(self) -> "Executor":
         return self
@@ -63,28 +63,32 @@ class Executor:
     def __exit__(self, *_: object) -> None:
         self._release(list(self._tensors))
 
-    async def run(self, program: Program, keep: Collection[Output]) -> AsyncGenerator[int]:
+    async def run(self, program: Program, keep: Collection[FutureTensor]) -> AsyncGenerator[int]:
         """Yields the FLOPs done so far after each step, and leaves only the tensors to `keep`."""
-        last_use = {x: call for call in program.calls for x in call.inputs.values() if isinstance(x, Output)}
+        last_use = {
+            x: call for call in program.calls for x in call.inputs.values() if isinstance(x, FutureTensor)
+        }
         done = reported = 0
         for call in program.calls:
             if done - reported >= self._flops_a_step:
                 await self._backend.wait()
                 yield (reported := done)
-            used = [x for x in call.inputs.values() if isinstance(x, Output)] + await self._call(call)
+            used = [x for x in call.inputs.values() if isinstance(x, FutureTensor)] + await self._call(call)
             self._release([x for x in used if x not in keep and last_use.get(x, call) is call])
             done += call.flops
 
-    async def take(self, output: Output) -> Floats32:
+    async def take(self, output: FutureTensor) -> Floats32:
         values = await self._backend.read(self._tensors[output])
         self._release([output])
         return values
 
-    async def _call(self, call: Call) -> list[Output]:
-        inputs = {name: self._tensors[x] if isinstance(x, Output) else x for name, x in call.inputs.items()}
+    async def _call(self, call: Call) -> list[FutureTensor]:
+        inputs = {
+            name: self._tensors[x] if isinstance(x, FutureTensor) else x for name, x in call.inputs.items()
+        }
         made = {call[name]: tensor for name, tensor in (await self._backend.run(call.graph, inputs)).items()}
         self._tensors.update(made)
         return list(made)
 
-    def _release(self, outputs: Sequence[Output]) -> None:
+    def _release(self, outputs: Sequence[FutureTensor]) -> None:
         self._backend.release([self._tensors.pop(output) for output in outputs])

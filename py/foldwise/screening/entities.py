@@ -13,7 +13,7 @@ from foldwise.screening.hints import holds_periods, suggests_amount, suggests_en
 from foldwise.screening.leaks import is_recoding
 from foldwise.screening.profile import Profile
 from foldwise.screening.sample import Sample
-from foldwise.screening.skill import Trial
+from foldwise.screening.skill import ColumnTrial
 from foldwise.screening.wording import option
 from foldwise.splits.counting import is_constant_within, positions, stable_order
 from foldwise.table.names import quoted
@@ -171,12 +171,12 @@ def _weaker_evidence(profile: Profile, sample: Sample) -> str | None:
         return None
     if profile.column.is_coded and all(re.fullmatch(r"[^\s<>]*\d\S*", label) for label in profile.examples()):
         return "they look like codes"
-    if _has_own_effect(Trial(profile, sample)):
+    if _has_own_effect(ColumnTrial(profile, sample)):
         return "rows with the same value have similar targets"
     return None
 
 
-def _has_own_effect(trial: Trial) -> bool:
+def _has_own_effect(trial: ColumnTrial) -> bool:
     if trial.by_value < OWN_EFFECT:
         return False
     # An amount says much the same as those near it do; one customer's number says nothing of the next.

@@ -12,7 +12,7 @@ from foldwise.screening.flag import Flag
 from foldwise.screening.profile import Profile
 from foldwise.screening.restating import restates
 from foldwise.screening.sample import FOLDS, Sample, in_unit_range
-from foldwise.screening.skill import Trial
+from foldwise.screening.skill import ColumnTrial
 from foldwise.screening.wording import option, whole_percent
 from foldwise.splits import Layout
 from foldwise.splits.counting import is_constant_within, tally
@@ -37,7 +37,7 @@ class LeakCheck:
     columns: int
     """How many columns are tried. The more there are, the likelier a lucky match."""
 
-    def plain_leak(self, trial: Trial) -> Flag | None:
+    def plain_leak(self, trial: ColumnTrial) -> Flag | None:
         """A leak that needs no fitting: a copy of the target, or blanks that follow it."""
         profile, name = trial.profile, self.target.name
         if not self._beyond_luck(trial.sample):
@@ -48,13 +48,13 @@ class LeakCheck:
             return Flag.excluding("leakage", profile.name, f'gives "{name}" away by where it is blank')
         return None
 
-    def exact_leak(self, trial: Trial) -> Flag | None:
+    def exact_leak(self, trial: ColumnTrial) -> Flag | None:
         if (fault := self._exact_fault(trial)) is None:
             return None
         again = restates(trial.profile.column, self.target, trial.sample.rows)
         return Flag.excluding("leakage", trial.profile.name, fault, restates=again)
 
-    def suspicion(self, trial: Trial) -> Flag | None:
+    def suspicion(self, trial: ColumnTrial) -> Flag | None:
         name, target = trial.profile.name, self.target.name
         if trial.best >= SUSPICIOUS:
             message = (
@@ -86,7 +86,7 @@ class LeakCheck:
     def _beyond_luck(self, sample: Sample) -> bool:
         return sample.has_arrangements(ODDS_AGAINST_LUCK * self.columns)
 
-    def _exact_fault(self, trial: Trial) -> str | None:
+    def _exact_fault(self, trial: ColumnTrial) -> str | None:
         profile, sample, name = trial.profile, trial.sample, self.target.name
         if not self._beyond_luck(sample):
             return None
@@ -104,7 +104,7 @@ class LeakCheck:
             return f'predicts "{name}" almost exactly by itself'
         return None
 
-    def _is_copy(self, trial: Trial) -> bool:
+    def _is_copy(self, trial: ColumnTrial) -> bool:
         column, sample = trial.profile.column, trial.sample
         if column.is_coded != self.target.is_coded:
             return False
@@ -124,14 +124,14 @@ class LeakCheck:
             return False
         return bool(same.all()) or self._beats_persistence(trial)
 
-    def _is_exact_where_filled(self, trial: Trial) -> bool:
+    def _is_exact_where_filled(self, trial: ColumnTrial) -> bool:
         profile = trial.profile
         if not FEWEST_FILLED_ROWS <= profile.filled_rows < len(profile.codes):
             return False
         filled = Profile(profile.column, profile.distinct, profile.codes[profile.filled])
-        return self._exact_fault(Trial(filled, trial.sample.where(profile.filled))) is not None
+        return self._exact_fault(ColumnTrial(filled, trial.sample.where(profile.filled))) is not None
 
-    def _is_filled_for_one_class(self, trial: Trial) -> bool:
+    def _is_filled_for_one_class(self, trial: ColumnTrial) -> bool:
         """Such as a reason for leaving, which only some of those who left gave."""
         sample, filled = trial.sample, trial.profile.filled
         labels = sample.labels[filled]
@@ -147,7 +147,7 @@ class LeakCheck:
             return False
         return _has_own_ranges(kinds, sample.labels) and self._beyond_luck(replace(sample, labels=kinds))
 
-    def _beats_persistence(self, trial: Trial) -> bool:
+    def _beats_persistence(self, trial: ColumnTrial) -> bool:
         """In a slow series yesterday's value is near-exact and honest, so a leak must do far better."""
         return self.layout.times is None or self._persistence_error > min(0.1, 4 * (1 - trial.best))
 

@@ -24,7 +24,7 @@ from foldwise.screening.leaks import LeakCheck
 from foldwise.screening.profile import Profile
 from foldwise.screening.sample import FOLDS, Sample
 from foldwise.screening.sentinels import sentinel_findings
-from foldwise.screening.skill import Trial
+from foldwise.screening.skill import ColumnTrial
 from foldwise.screening.time_order import holds_times, is_clock, orders_rows, time_order_finding
 from foldwise.splits import Layout
 from foldwise.splits.counting import is_constant_within, number_by_appearance, number_by_value, tally
@@ -96,13 +96,13 @@ class _Screen:
         flags = []
         for profile in self.profiles:
             entity = keys.get(profile.name)
-            trial = Trial(profile, self.sample if entity else strict)
+            trial = ColumnTrial(profile, self.sample if entity else strict)
             flag = check.plain_leak(trial)
             if flag is None and profile.name not in self.useless and not self._is_trend(profile):
                 flag = check.exact_leak(trial)
                 if entity and entity.attributes:
                     # That a proven entity predicts its own rows is what the finding on groups says.
-                    trial = Trial(profile, self.sample.held_out_by(entity.units))
+                    trial = ColumnTrial(profile, self.sample.held_out_by(entity.units))
                 flag = flag or check.suspicion(trial)
             flags.append(flag)
         return [flag for flag in flags if flag]

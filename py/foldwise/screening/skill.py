@@ -22,7 +22,7 @@ WORTH_A_CLOSER_LOOK = 0.2
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class ColumnTrial:
     """One column against the target."""
 
     profile: Profile

@@ -9,7 +9,7 @@ from foldwise.table.conventions import Convention, Preference
 from foldwise.table.digest import column_digest, table_digest
 from foldwise.table.guard import unguarded
 from foldwise.table.measures import shared_unit, without_unit
-from foldwise.table.model import Column, Origin, Table
+from foldwise.table.model import Column, Table, TableOrigin
 from foldwise.table.names import column_letters, find_name, quoted, tidy, unique_names
 from foldwise.table.scan import scan_cells
 
@@ -26,7 +26,7 @@ class _Built:
 
 
 class Assembly:
-    def __init__(self, name: str, origin: Origin) -> None:
+    def __init__(self, name: str, origin: TableOrigin) -> None:
         self._name = name
         self._origin = origin
         self._headings = origin.layout.headings

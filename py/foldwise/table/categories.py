@@ -14,7 +14,7 @@ from foldwise.table.model import Column, Reading
 from foldwise.table.names import fold_all, quoted, tidy, tidy_all
 from foldwise.table.options import ColumnType, ReadOptions
 from foldwise.table.scan import Scan
-from foldwise.table.source import Layout
+from foldwise.table.source import GridLayout
 from foldwise.wording import mention
 
 MOST_LEVELS_OF_ANY_CATEGORY = 20
@@ -55,7 +55,7 @@ class _Marks:
 
 
 def coded_column(
-    name: str, scan: Scan, given_type: ColumnType | None, options: ReadOptions, layout: Layout
+    name: str, scan: Scan, given_type: ColumnType | None, options: ReadOptions, layout: GridLayout
 ) -> tuple[Column, list[Finding]]:
     spellings, codes = _tidy_spellings(scan)
     uses = np.bincount(codes, scan.counts).astype(np.int64)

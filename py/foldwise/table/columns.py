@@ -19,7 +19,7 @@ from foldwise.table.model import Column, Reading
 from foldwise.table.names import quoted
 from foldwise.table.options import ColumnType, ReadOptions
 from foldwise.table.scan import TIME_UNIT, Scan
-from foldwise.table.source import Layout
+from foldwise.table.source import GridLayout
 from foldwise.wording import mention
 
 _ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
@@ -31,7 +31,7 @@ class ColumnBuilder:
     scan: Scan
     given_type: ColumnType | None
     options: ReadOptions
-    layout: Layout
+    layout: GridLayout
 
     def build(self) -> tuple[Column, list[Finding]]:
         column_type = self.given_type or self._evidence.likeliest_type()

@@ -9,7 +9,7 @@ from foldwise.table.cells import Cells, Positions
 from foldwise.table.dates import DateForm
 from foldwise.table.numbers import number_form
 from foldwise.table.options import DATE_ORDERS, DECIMAL_MARKS
-from foldwise.table.shapes import Group
+from foldwise.table.shapes import ShapeGroup
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Convention:
 
 
 def decimal_of(
-    groups: list[Group], cells: Cells, counts: Positions, preference: Preference
+    groups: list[ShapeGroup], cells: Cells, counts: Positions, preference: Preference
 ) -> Convention | None:
     votes = dict.fromkeys(DECIMAL_MARKS, 0)
     doubtful = []
@@ -56,7 +56,7 @@ def decimal_of(
 
 
 def date_order_of(
-    dated: list[tuple[Group, DateForm]], cells: Cells, counts: Positions, preference: Preference
+    dated: list[tuple[ShapeGroup, DateForm]], cells: Cells, counts: Positions, preference: Preference
 ) -> Convention | None:
     if not dated:
         return None

@@ -7,7 +7,7 @@ from dataclasses import replace
 from foldwise.table.delimited import Dialect, mark_rows
 from foldwise.table.grid import CELL_END, ROW_END
 from foldwise.table.options import NONE, ReadOptions
-from foldwise.table.sample import Kind, kind_of
+from foldwise.table.top_rows import Kind, kind_of
 
 # On a tie the first wins, because ordinary text and numbers are full of commas and hold few tabs.
 CANDIDATES = ("\t", ";", "|", ",")

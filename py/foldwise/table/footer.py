@@ -9,9 +9,9 @@ from foldwise.table.cells import PADDING, WORD, Bytes, Positions
 from foldwise.table.conventions import Preference
 from foldwise.table.grid import Grid
 from foldwise.table.names import fold
-from foldwise.table.sample import Kind, Row, Sample
 from foldwise.table.scan import scan_cells
 from foldwise.table.source import Role
+from foldwise.table.top_rows import Kind, Row, TopRows
 
 MOST_FOOTER_ROWS = 50
 MOST_GAPS = 1000
@@ -28,7 +28,7 @@ _NOTE = re.compile(
 )
 
 
-def mark_other_tables(grid: Grid, roles: Bytes, sample: Sample, header: Row | None) -> None:
+def mark_other_tables(grid: Grid, roles: Bytes, sample: TopRows, header: Row | None) -> None:
     """Skip repeats of the header, as in joined files, and stop at a header that differs."""
     data = np.flatnonzero(roles == Role.DATA)
     after_gaps = np.flatnonzero(np.diff(data) > 1)[:MOST_GAPS] + 1
@@ -48,7 +48,7 @@ def mark_other_tables(grid: Grid, roles: Bytes, sample: Sample, header: Row | No
             return
 
 
-def mark_footer(grid: Grid, roles: Bytes, sample: Sample) -> None:
+def mark_footer(grid: Grid, roles: Bytes, sample: TopRows) -> None:
     data = np.flatnonzero(roles == Role.DATA)
     tail = [Row.of(grid, index) for index in data[1:][-MOST_FOOTER_ROWS:].tolist()]
     if (totals := _totals_before_breakdown(tail)) is not None:
@@ -87,7 +87,7 @@ def _rows_that_start_like(grid: Grid, data: Positions, header: Row) -> Positions
     return rows[1:]
 
 
-def _starts_table(sample: Sample, row: Row, shared_names: int, names: int) -> bool:
+def _starts_table(sample: TopRows, row: Row, shared_names: int, names: int) -> bool:
     if shared_names > 1 and 2 * shared_names > names:
         return True
     is_names = len(set(row.cells.values())) == len(row) > 1 and set(row.kinds.values()) == {Kind.WORD}
@@ -103,7 +103,7 @@ def _totals_before_breakdown(tail: list[Row]) -> int | None:
     return None
 
 
-def _is_totals(grid: Grid, above: Positions, sample: Sample, row: Row) -> bool:
+def _is_totals(grid: Grid, above: Positions, sample: TopRows, row: Row) -> bool:
     labels = [cell for at, cell in row.cells.items() if row.kinds[at] is Kind.WORD]
     is_labelled = bool(_TOTALS.fullmatch(fold(row.first_cell)))
     if Kind.NUMBER not in row.kinds.values():
@@ -122,7 +122,7 @@ def _is_totals(grid: Grid, above: Positions, sample: Sample, row: Row) -> bool:
     return looks_the_part and _is_mostly_sums(grid, above, sample, row, at_least=2)
 
 
-def _is_mostly_sums(grid: Grid, above: Positions, sample: Sample, row: Row, at_least: int) -> bool:
+def _is_mostly_sums(grid: Grid, above: Positions, sample: TopRows, row: Row, at_least: int) -> bool:
     positions = [at for at, kind in row.kinds.items() if kind is Kind.NUMBER and at in sample.typed][:6]
     matches = sum(_sums(grid.take(np.append(above, row.index)), positions))
     return matches >= max(at_least, len(positions) / 2)
@@ -138,7 +138,7 @@ def _sums(rows: Grid, positions: list[int]) -> Iterator[bool]:
         yield bool(is_sum and np.count_nonzero(values[:-1]) > 2)
 
 
-def _is_note(grid: Grid, sample: Sample, row: Row) -> bool:
+def _is_note(grid: Grid, sample: TopRows, row: Row) -> bool:
     """A row to predict may be sparse too, so a note must also fail to look like data."""
     width = max(map(len, sample.rows))
     if len(row) <= max(1, width // 3) and _NOTE.match(fold(row.first_cell)):
@@ -155,9 +155,9 @@ def _is_note(grid: Grid, sample: Sample, row: Row) -> bool:
     return is_set_apart or bool(is_ragged) or len(row.first_cell.split()) > longest + 1
 
 
-def _is_lone_label(sample: Sample, row: Row) -> bool:
+def _is_lone_label(sample: TopRows, row: Row) -> bool:
     return 3 * len(row) <= sample.usual_size and _is_only_new_words(sample, row)
 
 
-def _is_only_new_words(sample: Sample, row: Row) -> bool:
+def _is_only_new_words(sample: TopRows, row: Row) -> bool:
     return Kind.WORD in row.kinds.values() and not sample.agreeing(row) and not sample.recurring(row)

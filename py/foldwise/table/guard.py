@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from foldwise.table.cells import Cells
-from foldwise.table.sample import Kind, kind_of
+from foldwise.table.top_rows import Kind, kind_of
 
 GUARD = "'"
 

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise, takewhile
 from typing import Literal
 
-from foldwise.table.sample import Kind, Row, Sample
+from foldwise.table.top_rows import Kind, Row, TopRows
 
 _UNIT = re.compile(r"[(\[].*[)\]]")
 _RULE = re.compile(r"[-=:_+ ]{3,}")
@@ -13,7 +13,7 @@ _PLAIN_NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 _TOO_LONG_FOR_CHANCE = 8
 
 
-def find_header(sample: Sample) -> Row | None:
+def find_header(sample: TopRows) -> Row | None:
     first_data = _first_data_row(sample)
     if first_data is None:
         return _header_among_words(sample)
@@ -24,18 +24,18 @@ def find_header(sample: Sample) -> Row | None:
     return first_data if sample.clashing(first_data) else None
 
 
-def first_row_without_header(sample: Sample) -> int:
+def first_row_without_header(sample: TopRows) -> int:
     rows = (row for row in sample.rows if sample.is_wide(row) or sample.agreeing(row) > sample.clashing(row))
     return next(rows).index
 
 
-def subheadings(sample: Sample, header: Row) -> list[Row]:
+def subheadings(sample: TopRows, header: Row) -> list[Row]:
     """The rows straight under the header that go on describing the columns: units, codes or a rule."""
     below = [row for row in sample.rows if row.index > header.index]
     return list(takewhile(lambda row: _is_subheading(sample, row, header), below[:-1]))
 
 
-def _first_data_row(sample: Sample) -> Row | None:
+def _first_data_row(sample: TopRows) -> Row | None:
     data = [row for row in sample.rows if sample.is_wide(row) and sample.agreeing(row) > sample.clashing(row)]
     first = next((row for row in data if not _is_series_of_names(sample, row)), None)
     if first is None:
@@ -56,12 +56,12 @@ def _first_data_row(sample: Sample) -> Row | None:
     return first
 
 
-def _may_be_header(sample: Sample, row: Row) -> bool:
+def _may_be_header(sample: TopRows, row: Row) -> bool:
     is_title = len(row) == 1 and sample.usual_size > 1 and min(row.cells) <= min(sample.rows[-1].cells)
     return 2 * len(row) >= sample.usual_size and not is_title
 
 
-def _header_rank(sample: Sample, row: Row, first_data: Row) -> tuple[bool, int, bool, bool, int]:
+def _header_rank(sample: TopRows, row: Row, first_data: Row) -> tuple[bool, int, bool, bool, int]:
     """Most names first; then no comment; then touching the data; then the upper, unless it is a grouping."""
     names = len(set(row.cells.values()))
     between = sum(row.index <= other.index < first_data.index for other in sample.rows)
@@ -72,7 +72,7 @@ def _header_rank(sample: Sample, row: Row, first_data: Row) -> tuple[bool, int, 
     return is_heading and not _is_rule(row), len(row) + names, not is_comment, touches_data, order
 
 
-def _header_among_words(sample: Sample) -> Row | None:
+def _header_among_words(sample: TopRows) -> Row | None:
     """With no numbers to go by, the first full row is the header unless it plainly belongs with the rest."""
     sizes = sorted(map(len, sample.rows))
     full = sizes[len(sizes) * 9 // 10]
@@ -80,7 +80,7 @@ def _header_among_words(sample: Sample) -> Row | None:
     return None if _blends_in(sample, first) else first
 
 
-def _blends_in(sample: Sample, row: Row) -> bool:
+def _blends_in(sample: TopRows, row: Row) -> bool:
     recurring = patterned = 0
     for at, cell in row.cells.items():
         others = sample.column(at, besides=row)
@@ -100,7 +100,7 @@ def _pattern(cell: str) -> str:
     return "".join("9" if c.isdigit() else "A" if c.isupper() else "a" if c.islower() else c for c in cell)
 
 
-def _is_series_of_names(sample: Sample, row: Row) -> bool:
+def _is_series_of_names(sample: TopRows, row: Row) -> bool:
     """Numbers that name their columns, in a series that the rows below do not share."""
     series = _series_in(row)
     below = [other for other in sample.rows if other.index > row.index]
@@ -126,7 +126,7 @@ def _series_in(row: Row) -> Literal["years", "count", "steps"] | None:
     return "steps" if (is_even or len(cells) >= _TOO_LONG_FOR_CHANCE) and min(steps) > 0 else None
 
 
-def _is_subheading(sample: Sample, row: Row, header: Row) -> bool:
+def _is_subheading(sample: TopRows, row: Row, header: Row) -> bool:
     if _is_rule(row):
         return True
     labels = [kind for at, kind in row.kinds.items() if at not in sample.typed]

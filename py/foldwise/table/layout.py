@@ -14,8 +14,8 @@ from foldwise.table.labels import ROWS_KEPT, ROWS_SHOWN, counted, listed_rows
 from foldwise.table.limits import require_within_limits
 from foldwise.table.names import column_letters, tidy
 from foldwise.table.options import NO_HEADER, NONE, ReadOptions
-from foldwise.table.sample import Row, Sample
-from foldwise.table.source import Layout, Role, Source
+from foldwise.table.source import GridLayout, Role, Source
+from foldwise.table.top_rows import Row, TopRows
 from foldwise.wording import mention
 
 _REMEDIES = {
@@ -39,11 +39,11 @@ _ACTIONS = {
 }
 
 
-def find_layout(source: Source, name: str, options: ReadOptions) -> Layout:
+def find_layout(source: Source, name: str, options: ReadOptions) -> GridLayout:
     grid = source.grid
     roles = _roles_from_options(grid, name, options)
     header = _mark_top(grid, roles, name, options)
-    sample = Sample(grid, _data_rows(roles, name, header))
+    sample = TopRows(grid, _data_rows(roles, name, header))
     if options.last_row is None:
         mark_other_tables(grid, roles, sample, header)
         _data_rows(roles, name, header)
@@ -73,7 +73,7 @@ def find_layout(source: Source, name: str, options: ReadOptions) -> Layout:
         findings.append(Finding("beside_table", message, remedy="To read such a column, give it a name."))
     if options.header_row is None:
         findings += _header_doubt(header, sample, int(data[0]))
-    return Layout(roles, headings, has_row_names, tuple(findings))
+    return GridLayout(roles, headings, has_row_names, tuple(findings))
 
 
 def _roles_from_options(grid: Grid, name: str, options: ReadOptions) -> Bytes:
@@ -101,7 +101,7 @@ def _mark_top(grid: Grid, roles: Bytes, name: str, options: ReadOptions) -> Row 
         roles[:row][roles[:row] == Role.DATA] = role
 
     skip_before((options.header_row or 1) - 1, Role.ABOVE)
-    sample = Sample(grid, _data_rows(roles, name, None))
+    sample = TopRows(grid, _data_rows(roles, name, None))
     if options.header_row is None:
         header = find_header(sample)
         if header and options.first_row and header.index >= options.first_row - 1:
@@ -162,7 +162,7 @@ def _choose_columns(body: Grid, names: dict[int, str]) -> tuple[dict[int, str], 
     return {at: tidy(names.get(at, "")) for at in positions if at < end}, [at for at in positions if at > end]
 
 
-def _header_doubt(header: Row | None, sample: Sample, first_row: int) -> Iterator[Finding]:
+def _header_doubt(header: Row | None, sample: TopRows, first_row: int) -> Iterator[Finding]:
     if header is None:
         message = "The first row looks like data, so the columns are named by their letters."
         remedy = f"If it holds names, use {mention('header_row', first_row + 1)}."
@@ -193,7 +193,7 @@ def _skipped(grid: Grid, roles: Bytes) -> Iterator[Finding]:
             )
 
 
-def _kept_but_odd(source: Source, data: Positions, sample: Sample, first_column: int) -> Iterator[Finding]:
+def _kept_but_odd(source: Source, data: Positions, sample: TopRows, first_column: int) -> Iterator[Finding]:
     def finding(code: str, positions: Positions, what: str, remedy: str, *actions: Action) -> Finding:
         where = listed_rows((data[positions[:ROWS_SHOWN]] + 1).tolist(), len(positions))
         rows = tuple(positions[:ROWS_KEPT].tolist())

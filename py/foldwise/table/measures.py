@@ -10,8 +10,8 @@ from foldwise.table.cells import Cells
 from foldwise.table.conventions import Preference
 from foldwise.table.marks import MISSING_AMONG_VALUES
 from foldwise.table.names import tidy_all
-from foldwise.table.sample import Kind, kind_of
 from foldwise.table.scan import Scan, scan_cells
+from foldwise.table.top_rows import Kind, kind_of
 
 _MEASURE = re.compile(r"(?P<amount>.{0,30}\d) ?(?P<unit>(?:[^\W\d_]|[°℃℉])[^\s\d]{0,11}[23]?)")
 _WORDS_JUDGED = 100

@@ -13,7 +13,7 @@ from foldwise.table.conventions import Convention
 from foldwise.table.labels import date_label, number_label
 from foldwise.table.names import find_name
 from foldwise.table.options import NO_OPTIONS, AmbiguousError, ColumnType, ReadOptions
-from foldwise.table.source import Layout, Source
+from foldwise.table.source import GridLayout, Source
 from foldwise.wording import mention
 
 
@@ -92,9 +92,9 @@ class Column:
 
 
 @dataclass(frozen=True, eq=False)
-class Origin:
+class TableOrigin:
     source: Source
-    layout: Layout
+    layout: GridLayout
     options: ReadOptions = NO_OPTIONS
 
 
@@ -105,7 +105,7 @@ class Table:
     columns: tuple[Column, ...]
     digest: str
     findings: tuple[Finding, ...] = ()
-    origin: Origin | None = field(default=None, repr=False)
+    origin: TableOrigin | None = field(default=None, repr=False)
     """None for a table that was put together in code."""
 
     def column(self, name: str) -> Column:

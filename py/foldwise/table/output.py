@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.table.created import CreatedRows
-from foldwise.table.model import Origin, Table
+from foldwise.table.model import Table, TableOrigin
 from foldwise.table.names import unique_names
 from foldwise.table.source import Role
 
@@ -45,7 +45,7 @@ class Output:
     """Every row of the source, titles and totals included, and the new cells that go to its right."""
 
     table: Table
-    origin: Origin
+    origin: TableOrigin
     new_columns: NewColumns
     created: CreatedRows | None = None
 

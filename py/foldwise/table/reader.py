@@ -12,10 +12,10 @@ from foldwise.table.assembly import Assembly
 from foldwise.table.formats import is_workbook, refuse_other_files
 from foldwise.table.grid import GridBuilder, spell
 from foldwise.table.layout import find_layout
-from foldwise.table.model import Origin, Table
+from foldwise.table.model import Table, TableOrigin
 from foldwise.table.names import tidy
 from foldwise.table.options import NO_OPTIONS, ReadOptions
-from foldwise.table.source import Layout, Role, Source
+from foldwise.table.source import GridLayout, Role, Source
 from foldwise.table.text_file import TextFile
 from foldwise.table.workbook import WorkbookFile
 
@@ -67,7 +67,7 @@ class TableReader:
         last_block = bytes(self._waiting)
         source = self._open(last_block).finish(last_block)
         return Assembly(
-            self._name, Origin(source, find_layout(source, self._name, self._options), self._options)
+            self._name, TableOrigin(source, find_layout(source, self._name, self._options), self._options)
         )
 
 
@@ -102,5 +102,5 @@ def read_rows(
         raise InputError(f"{name} is empty: it has no {'rows' if headings else 'columns'}.")
     roles = np.full(builder.rows, Role.DATA, np.uint8)
     roles[0] = Role.HEADER
-    layout = Layout(roles, {at: tidy(spell(heading)) for at, heading in enumerate(headings)})
-    return Assembly(name, Origin(Source("frame", builder.finish()), layout, options)).table()
+    layout = GridLayout(roles, {at: tidy(spell(heading)) for at, heading in enumerate(headings)})
+    return Assembly(name, TableOrigin(Source("frame", builder.finish()), layout, options)).table()

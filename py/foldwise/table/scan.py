@@ -16,7 +16,7 @@ from foldwise.table.guard import unguarded_cells
 from foldwise.table.names import fold_all, tidy_all
 from foldwise.table.numbers import FIRST_INEXACT, NumberForm, number_form
 from foldwise.table.options import DECIMAL_MARKS
-from foldwise.table.shapes import Group, shape_groups
+from foldwise.table.shapes import ShapeGroup, shape_groups
 
 TIME_UNIT = "seconds"
 
@@ -129,7 +129,7 @@ def _scan(cells: Cells, codes: Positions, preference: Preference) -> Scan:
     )
 
 
-def _is_code(form: NumberForm, group: Group, values: Floats) -> Mask | bool:
+def _is_code(form: NumberForm, group: ShapeGroup, values: Floats) -> Mask | bool:
     if _PHONE_NUMBER.fullmatch(group.shape):
         return True
     if not form.is_bare or form.whole_digits == 1:

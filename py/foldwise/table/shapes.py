@@ -20,7 +20,7 @@ _MAY_BE_VALUE = re.compile(rb"\s*[^9]{0,22}9[^a-zA-Z]*(?:[a-zA-Z]{1,10}+[^a-zA-Z
 
 
 @dataclass(frozen=True)
-class Group:
+class ShapeGroup:
     """The cells of one shape."""
 
     shape: str
@@ -29,7 +29,7 @@ class Group:
     digits: Bytes
 
 
-def shape_groups(cells: Cells) -> Iterator[Group]:
+def shape_groups(cells: Cells) -> Iterator[ShapeGroup]:
     """Only those whose shape is that of a number or a date."""
     candidates = np.flatnonzero(cells.lengths <= WIDEST)
     matrix = cells.take(candidates).matrix()
@@ -52,11 +52,11 @@ def shape_groups(cells: Cells) -> Iterator[Group]:
         places = [place for place, byte in enumerate(shape) if byte == ord("9")]
         digits, positions = matrix.take(rows, axis=0).T[places] - ord("0"), candidates[rows]
         if cells.native is None:
-            yield Group(shape.decode(), False, positions, digits)
+            yield ShapeGroup(shape.decode(), False, positions, digits)
             continue
         for is_native in (False, True):
             if (chosen := cells.native[positions] == is_native).any():
-                yield Group(shape.decode(), is_native, positions[chosen], digits[:, chosen])
+                yield ShapeGroup(shape.decode(), is_native, positions[chosen], digits[:, chosen])
 
 
 def _is_value_shape(shape: str) -> bool:

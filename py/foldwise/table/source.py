@@ -67,7 +67,7 @@ _REASONS = {
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class GridLayout:
     """Where the table lies in its grid."""
 
     roles: Bytes

@@ -15,7 +15,7 @@ from typing import Any, ClassVar
 from foldwise.desktop.terminal import warn
 from foldwise.desktop.tournament.crew import Crew, Job, Parcel
 from foldwise.desktop.tournament.imports import foldwise_digest
-from foldwise.desktop.tournament.pools import Pool
+from foldwise.desktop.tournament.pools import JobPool
 from foldwise.desktop.tournament.worker import reason_of
 from foldwise.errors import InputError, UnavailableError
 from foldwise.jobs.tournament.contest import Lack
@@ -84,7 +84,7 @@ def require_dask() -> Any:
 
 
 @contextmanager
-def dask_pool(scheduler: Any, threads: int) -> Iterator[Pool]:
+def dask_pool(scheduler: Any, threads: int) -> Iterator[JobPool]:
     """`scheduler` is an address, or a `distributed.Client`, which is left open."""
     with ExitStack() as stack:
         is_client = isinstance(scheduler, require_dask().Client)

@@ -7,7 +7,7 @@ from foldwise.desktop.progress import counting_bar
 from foldwise.desktop.terminal import warn
 from foldwise.desktop.tournament.folder import Folder
 from foldwise.desktop.tournament.ledger import Ledger, Unit, jobs_of
-from foldwise.desktop.tournament.pools import Pool, run_jobs
+from foldwise.desktop.tournament.pools import JobPool, run_jobs
 from foldwise.desktop.tournament.tables import Index
 from foldwise.desktop.tournament.worker import reason_of
 from foldwise.errors import InputError, UnavailableError
@@ -42,7 +42,7 @@ def open_tables(index: Index, folder: Folder, repeats: int | None) -> tuple[list
 
 
 def play(
-    ledger: Ledger, units: Sequence[Unit], workers: AbstractContextManager[Pool], *, fresh: bool
+    ledger: Ledger, units: Sequence[Unit], workers: AbstractContextManager[JobPool], *, fresh: bool
 ) -> None:
     if kept := len(ledger.units) - len(units):
         warn(f"Reusing {kept:,} of {counted(len(ledger.units), 'result')} from earlier runs.")

@@ -16,7 +16,7 @@ from foldwise.learners.learner import Prediction
 _SECONDS_TO_WAIT = 1.0
 
 
-class Pool(Protocol):
+class JobPool(Protocol):
     shares_disk: ClassVar[bool]
 
     def room(self) -> int:
@@ -47,7 +47,7 @@ class LocalPool:
 
 
 @contextmanager
-def local_pool(workers: int, threads: int) -> Iterator[Pool]:
+def local_pool(workers: int, threads: int) -> Iterator[JobPool]:
     crew = Crew(threads)
     with ThreadPoolExecutor(workers) as executor:
         try:
@@ -56,7 +56,7 @@ def local_pool(workers: int, threads: int) -> Iterator[Pool]:
             crew.dismiss()
 
 
-def run_jobs(pool: Pool, jobs: Iterable[Job], finished: Callable[[str, Prediction | Lack], None]) -> None:
+def run_jobs(pool: JobPool, jobs: Iterable[Job], finished: Callable[[str, Prediction | Lack], None]) -> None:
     """Jobs are drawn only as there is room, so few tables are held as parcels at once."""
     waiting = iter(jobs)
     running: dict[str, Any] = {}

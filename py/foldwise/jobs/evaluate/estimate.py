@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import chain
 from typing import Literal, NotRequired, TypedDict
 
+from foldwise.jobs.evaluate.agenda import Agenda, total
 from foldwise.jobs.evaluate.evaluation import Evaluation
-from foldwise.jobs.evaluate.workload import Workload, total
 from foldwise.jobs.what_ran import WhatRan, what_ran
 from foldwise.learners.pace import Pace
 from foldwise.table.labels import counted
@@ -45,11 +45,11 @@ async def time_device(evaluation: Evaluation) -> AsyncGenerator[float]:
     """Measure the evaluation's pace, which also makes its progress truer."""
     pace, problem = evaluation.pace, evaluation.problem
     pace.time_numpy()
-    workload = evaluation.workload(quick=evaluation.settings.quick)
-    if tabicl := workload.lineup.tabicl:
+    agenda = evaluation.agenda(quick=evaluation.settings.quick)
+    if tabicl := agenda.lineup.tabicl:
 
         def is_worth(seconds: float) -> bool:
-            return seconds < min(_PROBE_SHARE * total(workload.seconds(pace)), _LONGEST_PROBE)
+            return seconds < min(_PROBE_SHARE * total(agenda.seconds(pace)), _LONGEST_PROBE)
 
         split = max(problem.usable_splits, key=lambda each: len(each.train))
         async with aclosing(
@@ -62,8 +62,8 @@ async def time_device(evaluation: Evaluation) -> AsyncGenerator[float]:
 
 def estimate(evaluation: Evaluation, saved: Collection[str] = ()) -> EstimateReport:
     """`saved` names the records of earlier work. docs/runs.md lists the fields."""
-    whole, shorter = evaluation.workload(quick=False), evaluation.workload(quick=True)
-    full, quick = (_estimate(workload, evaluation.pace, saved) for workload in (whole, shorter))
+    whole, shorter = evaluation.agenda(quick=False), evaluation.agenda(quick=True)
+    full, quick = (_estimate(agenda, evaluation.pace, saved) for agenda in (whole, shorter))
     quick["advised"] = full["seconds"] > max(_LONG_SECONDS, 2 * quick["seconds"])
     return {
         "format": FORMAT,
@@ -76,27 +76,27 @@ def estimate(evaluation: Evaluation, saved: Collection[str] = ()) -> EstimateRep
     }
 
 
-def _estimate(workload: Workload, pace: Pace, saved: Collection[str]) -> RunEstimate:
-    settings, to_do = workload.settings, workload.seconds(pace, saved)
+def _estimate(agenda: Agenda, pace: Pace, saved: Collection[str]) -> RunEstimate:
+    settings, to_do = agenda.settings, agenda.seconds(pace, saved)
     return {
         "seconds": total(to_do),
         "seconds_of": {
             name: sum(task.get(name, 0.0) for task in to_do.values())
-            for name in dict.fromkeys([*workload.lineup.learned, *chain(*to_do.values())])
+            for name in dict.fromkeys([*agenda.lineup.learned, *chain(*to_do.values())])
         },
-        "saved_share": 1 - total(to_do) / total(workload.seconds(pace)),
-        "splits": len(workload.problems[0].splits),
+        "saved_share": 1 - total(to_do) / total(agenda.seconds(pace)),
+        "splits": len(agenda.problems[0].splits),
         "ensemble": (settings.averaged or settings.ensemble) if settings.needs_network else None,
     }
 
 
-def _hint(workload: Workload, pace: Pace) -> str | None:
+def _hint(agenda: Agenda, pace: Pace) -> str | None:
     """On a large table the context is what takes the time, and a quick run has all of it."""
-    if (tabicl := workload.lineup.tabicl) is None:
+    if (tabicl := agenda.lineup.tabicl) is None:
         return None
-    lineup = replace(workload.lineup, tabicl=replace(tabicl, context_rows=_MODEST_CONTEXT))
-    seconds = total(replace(workload, lineup=lineup).seconds(pace))
-    if 2 * seconds > total(workload.seconds(pace)):
+    lineup = replace(agenda.lineup, tabicl=replace(tabicl, context_rows=_MODEST_CONTEXT))
+    seconds = total(replace(agenda, lineup=lineup).seconds(pace))
+    if 2 * seconds > total(agenda.seconds(pace)):
         return None
     return (
         f"With {mention('context_rows')} at {_MODEST_CONTEXT}, TabICL learns from fewer rows, "

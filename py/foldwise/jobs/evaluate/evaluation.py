@@ -7,23 +7,23 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from foldwise.errors import InputError
+from foldwise.jobs.evaluate.agenda import (
+    IMPORTANCE,
+    INTERVALS,
+    Agenda,
+    Seconds,
+    Tracker,
+    importance_task,
+    task_name,
+    total,
+    variant_task,
+)
 from foldwise.jobs.evaluate.fields import ModelImportance
 from foldwise.jobs.evaluate.journal import Entry, Journal
 from foldwise.jobs.evaluate.options import EvaluateOptions, baselines_for
 from foldwise.jobs.evaluate.scoring import interval_design
 from foldwise.jobs.evaluate.trial import Outcome, Trial
 from foldwise.jobs.evaluate.verdict import Standings
-from foldwise.jobs.evaluate.workload import (
-    IMPORTANCE,
-    INTERVALS,
-    Seconds,
-    Tracker,
-    Workload,
-    importance_task,
-    task_name,
-    total,
-    variant_task,
-)
 from foldwise.jobs.problem import Problem, with_random_splits, without_free_text
 from foldwise.learners.blend import mix
 from foldwise.learners.encoding import LARGEST_NUMBER
@@ -67,10 +67,10 @@ class Evaluation:
             [self.problem, with_random_splits(self.problem)] if settings.compare_random else [self.problem]
         )
         self._resamples_wanted = resamples
-        self._workload = self.workload(quick=settings.quick)
-        self._lineup = self._workload.lineup
-        self.trials = [Trial(each) for each in self._workload.problems]
-        self.variants = [(each, Trial(each.problem)) for each in self._workload.variants]
+        self._agenda = self.agenda(quick=settings.quick)
+        self._lineup = self._agenda.lineup
+        self.trials = [Trial(each) for each in self._agenda.problems]
+        self.variants = [(each, Trial(each.problem)) for each in self._agenda.variants]
         self.design = replace(interval_design(self.trials[0].problem), resamples=resamples)
         self.resamples: dict[str, SplitResamples] = {}
         self.importance: ModelImportance | None = None
@@ -89,11 +89,11 @@ class Evaluation:
         """Whether nothing is left to go on with."""
         return self.is_complete and not self.settings.quick
 
-    def workload(self, *, quick: bool) -> Workload:
+    def agenda(self, *, quick: bool) -> Agenda:
         settings = replace(self.settings, quick=quick).suited_to(self.problem)
         sizes = settings.ensemble, settings.context_rows, settings.context_columns
         tabicl = TabICL(self.network, *sizes, averaged=settings.averaged) if self.network else None
-        return Workload(
+        return Agenda(
             [
                 replace(each, splits=each.usable_splits.first_repeats(settings.repeats_run))
                 for each in self._problems
@@ -109,8 +109,8 @@ class Evaluation:
             for at, trial in enumerate(self.trials)
             for split in trial.problem.splits
         ]
-        whole = self._workload.seconds(self.pace)
-        to_do = self._workload.seconds(self.pace, self.journal.records) if self.journal else whole
+        whole = self._agenda.seconds(self.pace)
+        to_do = self._agenda.seconds(self.pace, self.journal.records) if self.journal else whole
         tracker = Tracker(to_do, total(whole), self._lineup.clock)
         self._lineup.costs.update(whole[work[0][0]])
         for finished, (task, trial, split) in enumerate(work):
@@ -122,7 +122,7 @@ class Evaluation:
             for split in trial.problem.splits:
                 task = variant_task(variant, split)
                 async with aclosing(
-                    self._vary(task, self._workload.lineup_for(variant), trial, split)
+                    self._vary(task, self._agenda.lineup_for(variant), trial, split)
                 ) as steps:
                     async for share in steps:
                         yield Progress(len(work), len(work), *tracker.at(task, share))

@@ -7,6 +7,7 @@ import numpy as np
 
 from foldwise.findings import Finding
 from foldwise.jobs.command import repeating
+from foldwise.jobs.evaluate.agenda import task_name
 from foldwise.jobs.evaluate.charts import chart_data
 from foldwise.jobs.evaluate.evaluation import Evaluation
 from foldwise.jobs.evaluate.fields import (
@@ -25,7 +26,6 @@ from foldwise.jobs.evaluate.other_scores import other_scores, with_other_scores
 from foldwise.jobs.evaluate.scoring import headline
 from foldwise.jobs.evaluate.trial import Outcome, Trial
 from foldwise.jobs.evaluate.verdict import Compare, Standings
-from foldwise.jobs.evaluate.workload import task_name
 from foldwise.jobs.provenance import reading_of, table_json
 from foldwise.jobs.what_ran import sampling_findings, what_ran
 from foldwise.metrics import IntervalDesign, compare_models, describe, report_model, summarize_splits

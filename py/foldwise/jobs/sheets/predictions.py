@@ -8,7 +8,7 @@ from foldwise.jobs.predict.answer import Answer
 from foldwise.table import Table
 from foldwise.table.grid import Grid
 from foldwise.table.labels import date_label, number_label
-from foldwise.table.model import Origin
+from foldwise.table.model import TableOrigin
 from foldwise.table.names import fold
 from foldwise.table.output import Output, plain_values
 from foldwise.table.source import Role
@@ -28,7 +28,7 @@ _TRUTHS = {"true": True, "false": False}
 
 @dataclass(frozen=True, eq=False)
 class SheetPredictions:
-    origin: Origin
+    origin: TableOrigin
     names: tuple[str, ...]
     by_row: dict[int, Cells]
     """By position in the grid."""

@@ -39,7 +39,7 @@ class Value:
     def size(self, axis: int) -> "Value":
         return self.graph.op("Shape", self, start=axis, end=axis + 1)
 
-    def slice(self, span: "Span", axis: int) -> "Value":
+    def slice(self, span: "AxisRange", axis: int) -> "Value":
         return self.graph.op("Slice", self, *map(self.graph.integers, (*span, axis)))
 
     def repeat(self, times: "int | Value") -> "Value":
@@ -47,7 +47,7 @@ class Value:
         return self.graph.op("Expand", self, self.graph.integers(times, 1, 1))
 
 
-class Span(NamedTuple):
+class AxisRange(NamedTuple):
     start: int | Value
     stop: int | Value
 
@@ -65,10 +65,10 @@ class Graph:
         self._inputs[name] = helper.make_tensor_value_info(name, TensorProto.FLOAT, shape or None)
         return Value(self, name)
 
-    def span(self, name: str) -> Span:
+    def span(self, name: str) -> AxisRange:
         """A range of rows, given as the shape of an empty input: shapes stay on the host, and exact."""
         empty = self.input(name, f"{name}_start", f"{name}_stop", 0)
-        return Span(empty.size(0), empty.size(1))
+        return AxisRange(empty.size(0), empty.size(1))
 
     def output(self, name: str, value: Value) -> None:
         self._nodes.append(helper.make_node("Identity", [value.name], [name]))

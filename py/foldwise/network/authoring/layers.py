@@ -7,7 +7,7 @@ faster than many short ones. Only attention sees where a sequence ends.
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from foldwise.network.authoring.builder import CONTRIB, Graph, Span, Value
+from foldwise.network.authoring.builder import CONTRIB, AxisRange, Graph, Value
 
 _EPSILON = 1e-5
 
@@ -82,7 +82,7 @@ class Block:
         stream = stream.plus(mixed.reshape(-1, self.width), f"{self.name}.out")
         return stream.plus(hidden(stream.normalized, f"{self.name}.mlp.up"), f"{self.name}.mlp.down")
 
-    def within(self, tokens: Value, span: Span) -> Value:
+    def within(self, tokens: Value, span: AxisRange) -> Value:
         """The same span of each sequence."""
         return self._apart(tokens).slice(span, axis=1).reshape(-1, self.width)
 

@@ -7,7 +7,7 @@ are. Only those become keys, so their memories can be kept, and any number of te
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
-from foldwise.network.authoring.builder import Graph, Span, Value
+from foldwise.network.authoring.builder import AxisRange, Graph, Value
 from foldwise.network.authoring.layers import (
     Block,
     InducingBlock,
@@ -50,7 +50,7 @@ def query_columns(graph: Graph, config: Config) -> None:
 
 def mix_rows(graph: Graph, config: Config) -> None:
     """Stage 2: the cells of a row attend to each other, and its CLS tokens sum it up."""
-    width, cls = config.embed_dim, Span(0, config.row_num_cls)
+    width, cls = config.embed_dim, AxisRange(0, config.row_num_cls)
     cells = graph.input("cells", "columns", "rows", width).slice(graph.span("span"), axis=1)
     rows = cells.size(1)
     parts = graph.weight("rows.cls").repeat(rows), graph.op("Transpose", cells, perm=[1, 0, 2])

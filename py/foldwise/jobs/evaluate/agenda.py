@@ -36,7 +36,7 @@ def importance_task(split: Split) -> str:
 
 
 @dataclass(frozen=True)
-class Workload:
+class Agenda:
     problems: Sequence[Problem]
     """With only the splits that run."""
     settings: EvaluateOptions

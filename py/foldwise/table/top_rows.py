@@ -72,7 +72,7 @@ class Row:
         return len(self.cells)
 
 
-class Sample:
+class TopRows:
     def __init__(self, grid: Grid, candidates: Positions) -> None:
         """`candidates` are rows that are not blank, and there is at least one."""
         count = min(SAMPLE_ROWS, max(20, SAMPLE_CELLS // int(grid.widths.max())))
