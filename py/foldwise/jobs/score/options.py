@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from foldwise.errors import InputError
 from foldwise.metrics.intervals import LEVEL, require_level
-from foldwise.metrics.rankings import DEFAULT_K
+from foldwise.metrics.queries import DEFAULT_K
 from foldwise.metrics.resampling import MOST_RESAMPLES, SEED
 from foldwise.options import Count, Option, Options, Seed, Text, Texts, Whole
 from foldwise.wording import mention
