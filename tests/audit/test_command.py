@@ -158,7 +158,7 @@ OWN = ["row,repeat,fold,model,actual,predicted,p_=a,p_b"] + [
 def test_own_predictions_default_to_the_blend_and_its_first_repeat():
     assert audit(OWN, resamples=0)["readiness"]["passed"] == 1
     assert audit(OWN, resamples=0, model="trees")["readiness"]["passed"] == 2
-    with pytest.raises(InputError, match="--source"):
+    with pytest.raises(InputError, match="`source`"):
         audit(OWN, kind="model year")
 
 

@@ -26,9 +26,9 @@ def verdict(lines, **options):
 @pytest.mark.parametrize(
     ("lines", "options", "message"),
     [
-        (sheet("id,question,trial,passed", (800, "{n},q{case},{trial},1")), {}, "--case"),
-        (sheet("question,trial,site,passed", (800, "q{case},{trial},{site},1")), {"group": "site"}, "--case"),
-        (sheet("question,epoch_no,passed", (800, "q{case},{trial},1")), {}, "--case"),
+        (sheet("id,question,trial,passed", (800, "{n},q{case},{trial},1")), {}, "`case`"),
+        (sheet("question,trial,site,passed", (800, "q{case},{trial},{site},1")), {"group": "site"}, "`case`"),
+        (sheet("question,epoch_no,passed", (800, "q{case},{trial},1")), {}, "`case`"),
         (sheet("case_id,passed", (800, "q{case},1"), (1, ",1")), {}, "Give every row its case"),
         (
             sheet("case,model,passed", (40, "q{case},old,1"), (40, "q{case},new,0")),

@@ -116,7 +116,7 @@ def test_twenty_trials_of_forty_cases_are_forty_cases(options):
 
 
 def test_trials_whose_cases_are_not_named_are_refused():
-    with pytest.raises(InputError, match="--case"):
+    with pytest.raises(InputError, match="`case`"):
         audit(trials(40, name="prompt"))
     assert audit(trials(40, name="prompt"), trials="none")["rows"] == 800
 
@@ -188,7 +188,7 @@ def test_numbers_pass_within_a_tolerance_and_have_no_verdict_without_one():
         3,
     ]
     assert audit(**options)["readiness"] == {"verdict": None, "pass_rate": None, "interval": None}
-    with pytest.raises(InputError, match="--tolerance"):
+    with pytest.raises(InputError, match="`tolerance`"):
         audit(**options, threshold=0.5)
 
 

@@ -120,7 +120,7 @@ def test_a_gpu_that_keeps_ten_bits_as_tf32_does_is_refused(gpu, model, monkeypat
     device = open_network(model).backend.device
     assert device.backend == "cpu"
     assert "CUDA failed the known-answer check" in device.why_not_gpu
-    with pytest.raises(foldwise.UnavailableError, match=r"known-answer check.*--device cpu"):
+    with pytest.raises(foldwise.UnavailableError, match=r"known-answer check.*`device='cpu'`"):
         open_network(model, device="cuda")
 
 
@@ -139,7 +139,7 @@ def test_onnxruntime_falling_back_to_the_cpu_does_not_pass_for_a_gpu(gpu, model,
     device = open_network(model).backend.device
     assert device.backend == "cpu"
     assert reason in device.why_not_gpu
-    with pytest.raises(foldwise.UnavailableError, match="--device cpu"):
+    with pytest.raises(foldwise.UnavailableError, match="`device='cpu'`"):
         open_network(model, device="cuda")
 
 
@@ -156,7 +156,7 @@ def test_a_gpu_that_fails_in_a_run_hands_over_to_the_cpu_unless_it_was_named(gpu
     assert (report["run"]["backend"], report["run"]["lost_gpu"]) == ("cpu", "cuda")
     assert "Failed to allocate memory. The rest of the run was on the CPU" in report["run"]["why_not_gpu"]
     assert log_losses(report) == log_losses(on_the_cpu)
-    with pytest.raises(foldwise.UnavailableError, match=r"Failed to allocate.*--context-rows"):
+    with pytest.raises(foldwise.UnavailableError, match=r"Failed to allocate.*`context_rows`"):
         evaluate(device="gpu")
 
 
@@ -249,7 +249,7 @@ def test_fp16_that_overflows_gives_way_to_fp32_unless_the_gpu_was_named(gpu, mod
     device = open_network(model, precision="fp16").backend.device
     assert (device.backend, device.precision) == ("cuda", "fp32")
     assert "in fp16: its outputs are not numbers" in device.why_not_fp16
-    with pytest.raises(foldwise.UnavailableError, match="Try without --precision"):
+    with pytest.raises(foldwise.UnavailableError, match="Try without `precision`"):
         open_network(model, device="cuda", precision="fp16")
 
 
@@ -297,8 +297,8 @@ def test_the_estimators_take_a_device(gpu):
     [
         ({"device": "tpu"}, foldwise.InputError, 'no device "tpu". Choose among auto, cpu, gpu, cuda'),
         ({"device": "webgpu:1"}, foldwise.InputError, "no device"),
-        ({"device": "cpu", "runner": "wasm"}, foldwise.InputError, "--device is for the desktop"),
-        ({"precision": "int8"}, foldwise.InputError, "--precision is fp32 or fp16"),
+        ({"device": "cpu", "runner": "wasm"}, foldwise.InputError, "`device` is for the desktop"),
+        ({"precision": "int8"}, foldwise.InputError, "Choose among fp32, fp16"),
         ({"device": "cuda:1"}, foldwise.UnavailableError, "onnxruntime-gpu"),
         ({"device": "rocm"}, foldwise.UnavailableError, "onnxruntime-migraphx"),
         ({"device": "cpu", "precision": "fp16"}, foldwise.UnavailableError, "Only a GPU runs fp16"),

@@ -138,7 +138,7 @@ def test_a_stopped_run_goes_on_and_redoes_only_the_records_that_are_damaged(tabl
 
 def test_a_quick_report_serves_as_the_settings_of_its_full_run(table, capsys):
     quick = foldwise.evaluate(table, **CHOICES | {"models": "linear"}, quick=True, fresh=True)
-    assert "--full in place of --quick, but without --fresh, to go on" in capsys.readouterr().err
+    assert "`quick=False` in place of `quick`, but without `fresh`, to go on" in capsys.readouterr().err
     full = foldwise.evaluate(table, settings=quick, quick=False)
     assert (full["run"]["resumed"]["splits"], len(full["run"]["splits"]), records()) == (2, 4, [])
 
@@ -255,7 +255,7 @@ def test_a_long_run_advises_a_quick_one_and_starts_all_the_same(table, monkeypat
     report = foldwise.evaluate(table, **CHOICES | {"models": "linear", "repeats": 5}, resume=resume)
     assert (report["run"]["quick"], len(report["run"]["splits"])) == (False, 10)
     said = capsys.readouterr().err
-    assert "With --quick, a first answer takes about" in said
+    assert "With `quick`, a first answer takes about" in said
     assert ("goes on from it" in said) == resume
 
 

@@ -62,5 +62,5 @@ def test_the_network_gives_the_cpus_answer_from_tensors_in_gpu_memory(model, web
     network.backend._current.device = replace(device, largest_tensor_bytes=small)
     assert np.abs(run_blocking(known_outputs(network)) - expected).max() < TOLERANCES["fp32"]
     if providers.adapter_of(webgpu)[1]:
-        with pytest.raises(UnavailableError, match=r"f16.*Try without --precision"):
+        with pytest.raises(UnavailableError, match=r"f16.*Try without `precision`"):
             open_network(model, device="webgpu", precision="fp16")

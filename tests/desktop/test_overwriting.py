@@ -15,7 +15,7 @@ from foldwise.errors import InputError, UnavailableError
 from tests.support.command_line import run_foldwise
 from tests.support.long_runs import csv_text
 
-REFUSED = "already exists.*--force"
+REFUSED = "already exists.*`force`"
 
 
 @pytest.fixture(autouse=True)

@@ -80,14 +80,14 @@ def test_the_same_splits_are_not_written_twice(table, default):
     ("choices", "difference"),
     [
         ({"group": "patient"}, "at random"),
-        ({"folds": 4}, "not with --folds 4"),
+        ({"folds": 4}, "not with `folds=4`"),
         ({"repeats": 1}, "other splits"),
     ],
 )
 def test_other_splits_replace_a_file_only_by_force(table, default, choices, difference):
     split(table, target="recovered")
     before = default.read_bytes()
-    with pytest.raises(InputError, match=f"{difference}.*--force"):
+    with pytest.raises(InputError, match=f"{difference}.*`force`"):
         split(table, target="recovered", **choices)
     assert default.read_bytes() == before
     assert (

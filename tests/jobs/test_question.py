@@ -75,7 +75,7 @@ def test_the_random_counterpart_has_the_same_rows_and_features():
 @pytest.mark.parametrize(
     ("choices", "fault"),
     [
-        ({"group": "shop", "keep": "shop"}, "add --time"),
+        ({"group": "shop", "keep": "shop"}, "add `time`"),
         ({"time": "week", "keep": "week"}, "never reaches a model"),
         ({"exclude": "copy", "keep": "COPY"}, "both excluded and kept"),
         ({"keep": "y"}, "never an input"),
@@ -96,10 +96,10 @@ def test_a_question_survives_json():
 @pytest.mark.parametrize(
     ("choices", "fault"),
     [
-        ({}, "--target"),
+        ({}, "`target`"),
         ({"target": "y", "groups": ["a"]}, 'no option "groups"'),
-        ({"target": "y", "folds": "3"}, "folds takes a whole number"),
-        ({"target": "y", "folds": True}, "folds takes a whole number"),
+        ({"target": "y", "folds": "3"}, "`folds` takes a whole number"),
+        ({"target": "y", "folds": True}, "`folds` takes a whole number"),
         ({"target": "y", "holdout": "no"}, "true or false"),
         ({"target": "y", "group": [3]}, "names of columns"),
     ],

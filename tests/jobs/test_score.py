@@ -1,6 +1,7 @@
 import pytest
 
 from foldwise.errors import InputError
+from foldwise.flags import in_flags
 from tests.jobs.score_sheets import every_task, score
 
 YES_NO = "y,p,yes,no / yes,yes,.9,.1 / no,no,.2,.8"
@@ -166,7 +167,7 @@ def test_numbers_get_coverage_and_adjusted_r2_when_their_inputs_are_given():
     values = score(rows, low="lo", high="hi", feature_count=1)["metrics"]
     assert (values["interval_coverage"], values["interval_width"]) == (0.75, 1.25)
     assert (values["r2"], values["adjusted_r2"]) == pytest.approx((0.9, 0.85))
-    assert "--feature-count" in score(rows)["undefined"]["adjusted_r2"]
+    assert "--feature-count" in in_flags(score(rows)["undefined"]["adjusted_r2"])
 
 
 def test_a_forecast_is_scaled_per_series_by_the_rows_before_its_first_prediction():
@@ -211,33 +212,33 @@ def test_a_cell_lists_labels_in_any_order_and_a_blank_lists_none():
 @pytest.mark.parametrize(
     ("rows", "options", "message"),
     [
-        (YES_NO, {"predicted": None}, "--predicted"),
-        (YES_NO, {"actual": None}, "--actual"),
+        (YES_NO, {"predicted": None}, "`predicted`"),
+        (YES_NO, {"actual": None}, "`actual`"),
         (YES_NO, {"actual": "yess"}, 'Did you mean "yes"'),
         (YES_NO, {"task": "sorting"}, 'no task "sorting"'),
         (YES_NO, {"colour": "red"}, 'no option "colour"'),
-        (YES_NO, {"seed": -1}, "--seed takes a whole number"),
+        (YES_NO, {"seed": -1}, "`seed` takes a whole number"),
         (YES_NO, {"level": 95}, "such as 0.95"),
         (YES_NO, {"positive": "maybe"}, 'no class "maybe"'),
         (YES_NO, {"probability": "yes"}, "takes a class and its column"),
         (YES_NO, {"probability": ["yes=yes", "Yes=no"]}, "twice"),
         (YES_NO, {"probability": ["yse=yes", "no=no"]}, 'none for "yes"'),
         (YES_NO, {"task": "regression"}, '"y" must hold numbers, but holds "no", "yes"'),
-        (YES_NO, {"task": "binary", "k": 3}, "--k does not apply to the task binary"),
-        (YES_NO, {"low": "no", "high": "yes"}, "--low does not apply"),
-        (YES_NO, {"id": "y"}, "--predictions"),
+        (YES_NO, {"task": "binary", "k": 3}, "`k` does not apply to the task binary"),
+        (YES_NO, {"low": "no", "high": "yes"}, "`low` does not apply"),
+        (YES_NO, {"id": "y"}, "`predictions`"),
         (YES_NO + " / no,no,.7,.7", BY_PROBABILITY, "do not sum to 1 in row 4 of sheet.csv.*1.4"),
         (YES_NO + " / no,no,30,70", BY_PROBABILITY, "outside 0 to 1 in row 4"),
-        (YES_NO + " / no,no,,.7", BY_PROBABILITY, '"yes" is blank.* in row 4.*--skip-blank'),
+        (YES_NO + " / no,no,,.7", BY_PROBABILITY, '"yes" is blank.* in row 4.*`skip_blank`'),
         (YES_NO + " / no,,.3,.7", {}, '"p" is blank in row 4'),
         (YES_NO + " / no,maybe,.3,.7", {"task": "binary"}, 'there are 3: "maybe"'),
         ("y,p / yes,1 / no,0", {}, "none of them is a class"),
         ("y,p,x / ,a,1 / ,b,2", {}, "nothing to score"),
         ("y,p,w / a,a,1 / b,b,-1", {"sample_weight": "w"}, '"w" is negative in row 3'),
         ("y,p,lo,hi / 1.5,1,3,2 / 2,2,1,3", {"low": "lo", "high": "hi"}, '"lo" is above "hi" in row 2'),
-        ("y,p,t / 1,,1 / 2,3,1", {"task": "forecast", "time": "t"}, "repeats within a series.*--series"),
+        ("y,p,t / 1,,1 / 2,3,1", {"task": "forecast", "time": "t"}, "repeats within a series.*`series`"),
         ("y,p,t / 1,,1 / 2,3,2 / 3,,3", {"task": "forecast"}, '"p" is blank.* in row 4'),
-        ("y,p,t / 1.5,1,04/05/2024 / 2,3,05/05/2024", {"time": "t"}, "--date-order"),
+        ("y,p,t / 1.5,1,04/05/2024 / 2,3,05/05/2024", {"time": "t"}, "`date_order`"),
         ("y,p / -1,2 / 1,3", {"task": "ranking"}, "negative in row 2"),
         ("i,y / 1,a / 2,b", {"predictions": "i,p / 1,a"}, "sheet.csv has 2 rows but predictions.csv has 1"),
         ("i,y / 1,a / 2,b", {"predictions": "i,p / 7,a / 8,b", "id": "i"}, "No ID occurs once in each"),
@@ -269,7 +270,7 @@ def test_queries_make_the_task_a_ranking_and_series_a_forecast():
 
 
 def test_scores_given_where_labels_or_probabilities_belong_are_pointed_out():
-    with pytest.raises(InputError, match='--probability "CLASS=p"'):
+    with pytest.raises(InputError, match=r"`probability=.'CLASS': 'p'.`"):
         score("y,p / yes,.9 / no,.2")
     assert "into probabilities" in score("y,p / 1,90.5 / 0,20.5")["task_reason"]
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from foldwise.flags import in_flags
 from foldwise.jobs.planning import review
 from foldwise.jobs.question import Question
 from foldwise.screening.profile import Profile
@@ -26,7 +27,7 @@ def found(report, code):
 
 def message(report, code):
     (finding,) = (finding for finding in report["findings"] if finding["code"] == code)
-    return f"{finding['message']} {finding['remedy']}"
+    return in_flags(f"{finding['message']} {finding['remedy']}")
 
 
 class Draws:

@@ -121,7 +121,7 @@ def test_the_group_of_a_file_applies_when_none_is_named():
         (one_split([0], [2], [4]), {"time": "t"}, "validation row 4 is not earlier"),
         (one_split([0, 2], [3], **HEADER | {"regime": "grouped", "group": ["g"]}), {}, "same group"),
         (one_split([0], [2], **HEADER), {"group": "g"}, r'at random \(iid\), not by the group "g"'),
-        (one_split([0], [2], **HEADER), {"folds": 5}, "made elsewhere, not with --folds 5"),
+        (one_split([0], [2], **HEADER), {"folds": 5}, "made elsewhere, not with `folds=5`"),
         (one_split([0], [2], **HEADER), {"target": "g"}, 'for the target "y", not "g"'),
         (one_split([0], [2], **HEADER), {"table": table_of(y=list("abab"))}, "7 rows, and this one has 4"),
         (one_split([0], [2], **HEADER), {"table": table_of("new", y=list("abababa"))}, "other cells"),

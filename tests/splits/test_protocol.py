@@ -94,7 +94,7 @@ def test_leaving_one_out_is_not_repeated():
         ({"shares": "70/20"}, "add up to 100"),
         ({"shares": "100/0"}, "above 0"),
         ({"shares": "2/49/49"}, "6 rows are too few"),
-        ({"holdout": True, "folds": 3}, "--folds"),
+        ({"holdout": True, "folds": 3}, "`folds`"),
         ({"horizon": 3}, "needs a time column"),
         ({"group": "g"}, "form only 2. Ask for fewer folds"),
         ({"group": "g", "holdout": True}, "at least 3 groups"),

@@ -1,6 +1,7 @@
 import pytest
 
 from foldwise.errors import InputError
+from foldwise.flags import in_flags
 from foldwise.jobs.inspect import describe
 from tests.table.helpers import codes, contents, finding, read
 
@@ -167,11 +168,11 @@ def test_answers_that_happen_to_count_up_are_not_names():
 
 @pytest.mark.parametrize("text", ["Ann,2000\nBob,3500\nCy,900\n", "Ann,red,yes\nBob,blue,no\nCy,red,yes\n"])
 def test_a_header_that_could_be_data_is_pointed_out(text):
-    assert "--header-row 0" in finding(read(text), "doubtful_header").remedy
+    assert "--header-row 0" in in_flags(finding(read(text), "doubtful_header").remedy)
     assert "doubtful_header" not in codes(read(text, header_row=1))
 
 
 def test_a_second_header_row_that_could_be_data_gets_the_option_that_skips_it():
     text = "Patient,Measure\nname,weight\nAnn,31\nBob,42\nCy,25\nDi,44\n"
-    assert "--first-row 3" in finding(read(text), "stray_cells").remedy
+    assert "--first-row 3" in in_flags(finding(read(text), "stray_cells").remedy)
     assert (read(text, first_row=3).rows, codes(read(text, first_row=3))) == (4, [])

@@ -23,16 +23,16 @@ def test_none_leaves_any_option_unset():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"seperator": ";"}, "not a reading option"),
+        ({"seperator": ";"}, 'Did you mean "separator"'),
         ({"separator": "::"}, "one ASCII character"),
         ({"encoding": "klingon"}, "not a text encoding"),
         ({"encoding": "hex"}, "not a text encoding"),
-        ({"types": {"a": "float"}}, '--type cannot be "float"'),
-        ({"date_order": "dym"}, '"dmy", "mdy", "ymd"'),
-        ({"missing": ["x", None]}, "--missing takes a value of type str, not None"),
-        ({"header_row": -1}, "at least 0"),
-        ({"header_row": "2"}, "type int"),
-        ({"header_row": 3, "first_row": 2}, "--first-row must be at least 4"),
+        ({"types": {"a": "float"}}, '`types` cannot be "float"'),
+        ({"date_order": "dym"}, "dmy, mdy, ymd"),
+        ({"missing": ["x", None]}, "`missing` takes text, or a list of such"),
+        ({"header_row": -1}, "from 0"),
+        ({"header_row": "2"}, "a whole number"),
+        ({"header_row": 3, "first_row": 2}, "`first_row` must be at least 4"),
     ],
 )
 def test_a_bad_option_names_what_is_allowed(options, message):

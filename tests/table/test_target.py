@@ -60,11 +60,11 @@ def test_the_positive_class_is_the_rarer_unless_one_is_chosen():
         (days("2024-01-01", 5), {}, "holds dates"),
         ([f"remark {number}" for number in range(30)], {}, "free text or identifiers"),
         ([f"c{number}" for number in range(1_001)] * 2, {}, "at most 1,000"),
-        (np.arange(30) / 7, {"task": "multiclass"}, "--task regression"),
+        (np.arange(30) / 7, {"task": "multiclass"}, "`task='regression'`"),
         (list("abc"), {"task": "binary"}, "has 3 different values"),
         (list("abc"), {"task": "regression"}, "needs numbers"),
         (list("abc"), {"task": "ranking"}, 'no task "ranking"'),
-        (list("abc"), {"positive": "a"}, "Leave out --positive"),
+        (list("abc"), {"positive": "a"}, "Leave out `positive`"),
         (["no", "yes"], {"positive": "yess"}, 'Did you mean "yes"'),
     ],
 )

@@ -7,6 +7,7 @@ import random
 import pytest
 
 from foldwise.errors import InputError
+from foldwise.flags import in_flags
 from foldwise.jobs.inspect import describe
 from foldwise.table import AmbiguousError, TableReader, limits, reader, text_file, write_table
 from tests.table.helpers import as_csv, codes, contents, finding, labels, read, written_rows
@@ -115,7 +116,7 @@ def test_long_cells_are_read_from_a_file_too_large_for_one_32_bit_view():
 
 
 def test_a_file_with_no_known_separator_says_so():
-    assert "--separator" in finding(read("a:b\nx:1\ny:2\n"), "one_column").remedy
+    assert "--separator" in in_flags(finding(read("a:b\nx:1\ny:2\n"), "one_column").remedy)
 
 
 def test_running_out_of_memory_is_explained(monkeypatch):

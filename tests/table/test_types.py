@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from foldwise.errors import InputError
+from foldwise.flags import in_flags
 from foldwise.table import AmbiguousError
 from foldwise.table.matching import read_like
 from tests.table.helpers import codes, column_of, contents, finding, labels, read, read_cells
@@ -52,7 +53,7 @@ def test_tab_separated_decimal_commas_are_three_numbers():
 def test_a_comma_before_three_digits_is_noted_and_can_be_settled():
     guessed, settled = read_cells(["1,234", "5,678"]), read_cells(["1,234", "5,678"], decimal=",")
     assert labels(guessed.column("x")) == ["1234", "5678"]
-    assert "--decimal" in finding(guessed, "decimal_mark").remedy
+    assert "--decimal" in in_flags(finding(guessed, "decimal_mark").remedy)
     assert (labels(settled.column("x")), codes(settled)) == (["1.234", "5.678"], [])
 
 
@@ -190,7 +191,7 @@ def test_a_second_table_may_have_only_the_unit_of_the_first():
 @pytest.mark.parametrize("name", ["Body Mass", "Cost $USD", 'Pipe 2"', "`id`", "done!now"])
 def test_a_suggested_option_can_be_pasted_into_a_shell(name):
     remedy = finding(read_cells(["08123", "10115"], name), "codes").remedy
-    word = remedy.partition("--type ")[2].removesuffix(".")
+    word = in_flags(remedy).partition("--type ")[2].removesuffix(".")
     assert shlex.split(word) == [f"{name}=number"]
     assert word.startswith("'") or name == "Body Mass"
 
@@ -252,7 +253,7 @@ def test_dates_that_fit_both_orders_get_a_note_and_cannot_order_rows():
     note = finding(table, "date_order").message
     assert "day first" in note
     assert "month first" in note
-    with pytest.raises(AmbiguousError, match="--date-order") as refusal:
+    with pytest.raises(AmbiguousError, match="`date_order`") as refusal:
         table.column("x").require_known_date_order()
     assert (refusal.value.option, refusal.value.choices) == ("date_order", ("dmy", "mdy"))
 

@@ -24,7 +24,7 @@ GOOD = {"file": "data/sales.v2.csv", "target": "y"}
         ([{**GOOD, "name": 7}], '"name" that is text'),
         ([{**GOOD, "exlude": ["id"]}], 'Did you mean "exclude" by "exlude"'),
         ([{**GOOD, "groups": "shop"}], 'Did you mean "group"'),
-        ([{**GOOD, "exclude": 3}], "exclude takes names of columns"),
+        ([{**GOOD, "exclude": 3}], "`exclude` takes text"),
         ([{**GOOD, "splits": 5}], "path of a split file"),
         ([{**GOOD, "reading": {"shet": "A"}}], "not a reading option"),
         ([{**GOOD, "name": "a/b"}, {**GOOD, "name": "A:B"}], 'table 2: An earlier table is called "a/b"'),
@@ -63,7 +63,7 @@ def test_the_public_index_is_read_whole(shared):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"models": "forest"}, 'There is no model "forest"'),
+        ({"models": "forest"}, 'cannot be "forest"'),
         ({"models": "trees+constant"}, 'A blend cannot hold "constant"'),
         ({"models": []}, "There is no entrant"),
         ({"anchor": "liner"}, 'Did you mean "linear"'),
@@ -71,8 +71,8 @@ def test_the_public_index_is_read_whole(shared):
         ({"estimators": [object()]}, "is a dict"),
         ({"estimators": {"mine": object()}}, '"mine" is not an estimator'),
         ({"as_frame": "mine"}, "not among the estimators"),
-        ({"workers": 0}, "--workers must be a whole number"),
-        ({"workers": 2, "scheduler": "tcp://127.0.0.1:1"}, "With --scheduler, leave it out"),
+        ({"workers": 0}, "`workers` takes a whole number"),
+        ({"workers": 2, "scheduler": "tcp://127.0.0.1:1"}, "With `scheduler`, leave it out"),
     ],
 )
 def test_bad_options_are_refused_before_the_index_is_read(options, message):

@@ -110,7 +110,7 @@ def test_a_fresh_run_that_is_stopped_leaves_none_of_its_old_results(again, tmp_p
     with pytest.raises(KeyboardInterrupt):
         again(models="linear", fresh=True)
     assert len(list((tmp_path / "out" / "results").iterdir())) == 36 - 9
-    assert "Run it again without --fresh" in capsys.readouterr().err
+    assert "Run it again without `fresh`" in capsys.readouterr().err
 
 
 def test_other_weights_rerun_only_tabicl_on_the_tables_that_use_them(played, again, tmp_path):

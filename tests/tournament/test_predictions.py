@@ -93,5 +93,5 @@ def test_predictions_that_do_not_fit_are_refused_with_their_line(index, tmp_path
 
 
 def test_predictions_for_too_few_repeats_suggest_playing_fewer(index, tmp_path):
-    with pytest.raises(foldwise.InputError, match=r"in repeat 1, fold 0 .* fewer repeats with --repeats"):
+    with pytest.raises(foldwise.InputError, match=r"in repeat 1, fold 0 .* fewer repeats with `repeats`"):
         enter(index, lines_of(index, "churn"), tmp_path, repeats=2)
