@@ -65,14 +65,14 @@ def running_report(evaluation: Evaluation) -> EvaluationReport:
             finding.to_json()
             for finding in (*table.findings, *problem.findings, *sampling, *_quick_findings(evaluation))
         ],
-        "settings": {**problem.question.to_json(), **evaluation.settings.to_json()},
-        "reading": reading_of(table),
-        "command": _command(evaluation),
         "protocol": {
             **described["protocol"],
             "repeats": trial.problem.splits.repeats,
             "repeats_available": problem.splits.repeats,
         },
+        "settings": {**problem.question.to_json(), **evaluation.settings.to_json()},
+        "reading": reading_of(table),
+        "command": _command(evaluation),
         "run": _run(evaluation),
         "headline": headline(problem),
         "models": {name: _model(each, evaluation.settings.level) for name, each in trial.outcomes.items()},
