@@ -1,11 +1,14 @@
 """Long work as a generator, which yields the share that is done and returns its result."""
 
-from collections.abc import AsyncIterator, Generator
-from contextlib import suppress
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Generator
+from contextlib import aclosing, suppress
 from typing import TypeAlias, TypeVar
 
 Result = TypeVar("Result")
+Other = TypeVar("Other")
 Steps: TypeAlias = Generator[float, None, Result]
+Work: TypeAlias = AsyncGenerator[float | Result]
+"""Steps that may wait, as for a GPU. Such a generator cannot return, so it yields its result last."""
 
 
 def finished(steps: Steps[Result]) -> Result:
@@ -27,6 +30,30 @@ def at_once(work: AsyncIterator[object]) -> None:
     with suppress(StopIteration):
         run().send(None)
         raise AssertionError("The work waited.")
+
+
+async def as_work(steps: Steps[Result]) -> Work[Result]:
+    while True:
+        try:
+            share = next(steps)
+        except StopIteration as end:
+            yield end.value
+            return
+        yield share
+
+
+async def then(work: Work[Result], convert: Callable[[Result], Other]) -> Work[Other]:
+    """Do the work, and convert its result."""
+    async with aclosing(work) as steps:
+        async for step in steps:
+            yield step if isinstance(step, float | int) else convert(step)
+
+
+async def outcome(work: Work[Result]) -> Result:
+    """Do the work without reporting its progress."""
+    async with aclosing(work) as steps:
+        (result,) = [step async for step in steps if not isinstance(step, float | int)]
+    return result
 
 
 def between(start: float, end: float, steps: Steps[Result]) -> Steps[Result]:

@@ -15,6 +15,9 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 from foldwise import FoldwiseClassifier, FoldwiseRegressor, InputError
+from foldwise.learners.linear import Linear
+from foldwise.learners.tabicl import TabICL
+from foldwise.learners.trees import model as trees
 from tests.jobs.fill_tables import customers
 
 QUICKLY = {"weights": "compact", "ensemble": 2}
@@ -23,6 +26,16 @@ QUICKLY = {"weights": "compact", "ensemble": 2}
 def test_the_blend_works_in_a_pipeline_under_cross_val_score():
     pipeline = make_pipeline(StandardScaler(), FoldwiseClassifier(**QUICKLY))
     assert cross_val_score(pipeline, *load_iris(return_X_y=True), cv=2, scoring="roc_auc_ovr").min() > 0.97
+
+
+def test_nothing_is_learned_again_after_fit_or_a_pickle(monkeypatch):
+    table, labels = load_diabetes(return_X_y=True)
+    model = FoldwiseRegressor(**QUICKLY).fit(table[:80], labels[:80])
+    for owner, name in (Linear, "fit"), (TabICL, "fit"), (trees, "boost"), (trees, "grow_forest"):
+        monkeypatch.delattr(owner, name)
+    low, high = pickle.loads(pickle.dumps(model)).predict_interval(table[80:100]).T
+    predicted = model.predict(table[80:100])
+    assert ((low < predicted) & (predicted < high)).all()
 
 
 def test_a_search_can_choose_the_model():

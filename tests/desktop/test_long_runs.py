@@ -65,16 +65,16 @@ def work_done(monkeypatch):
     """Names each model that is fitted, and each pass of the network, but for the estimate's."""
     done = []
 
-    def counted(owner, name):
-        predict = owner.predict
-        monkeypatch.setattr(owner, "predict", lambda *given: done.append(name) or predict(*given))
+    def counted(owner, method, name):
+        work = getattr(owner, method)
+        monkeypatch.setattr(owner, method, lambda *given: done.append(name) or work(*given))
 
     async def untimed(_):
         yield 0.0
 
     monkeypatch.setattr(evaluating, "time_device", untimed)
-    counted(Network, "pass")
-    counted(Linear, "linear")
+    counted(Network, "predict", "pass")
+    counted(Linear, "fit", "linear")
     return done
 
 

@@ -152,15 +152,15 @@ def test_the_same_table_saved_another_way_keeps_its_splits(table):
     ],
 )
 def test_group_time_and_flagged_columns_never_reach_a_model(monkeypatch, choices, inputs):
-    rows, seen, predict = pd.RangeIndex(60), [], Constant.predict
+    rows, seen, fit = pd.RangeIndex(60), [], Constant.fit
     frame = pd.DataFrame({"shop": rows % 6, "week": rows // 6, "refund": rows % 7, "serial": rows})
     frame["y"] = frame["copy"] = rows % 11 / 2
 
     def watched(model, fold):
         seen.append([column.name for column in fold.features])
-        return predict(model, fold)
+        return fit(model, fold)
 
-    monkeypatch.setattr(Constant, "predict", watched)
+    monkeypatch.setattr(Constant, "fit", watched)
     evaluate(frame, target="y", models="constant", exclude="refund", auto_exclude=False, repeats=1, **choices)
     assert seen == [inputs] * (5 if "time" in choices else 3)
 

@@ -10,7 +10,7 @@ from foldwise.table import Column
 
 def steps_of(learner, fold):
     """Everything that the learner yields. Neither model awaits anything, so no event loop is needed."""
-    steps, yielded = learner.predict(fold), []
+    steps, yielded = learner.fit(fold), []
     while True:
         try:
             anext(steps).send(None)
@@ -21,7 +21,7 @@ def steps_of(learner, fold):
 
 
 def predict(learner, fold):
-    return steps_of(learner, fold)[-1]
+    return steps_of(learner, fold)[-1].prediction
 
 
 def number(values):

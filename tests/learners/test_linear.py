@@ -22,10 +22,10 @@ def test_each_member_finds_the_optimum_that_scikit_learn_finds(classes):
     design, objective, members = design_of(fold), objective_of(fold), [fold.train[:200], fold.train]
     solver = Solver(design, objective, members)
     for rows in np.split(fold.train, 3):
-        solver.add(design.matrix(rows), rows)
+        solver.add(design.matrix(fold.rows(rows)), rows)
     list(solver.solve(2.0, 1e-13, 500))
 
-    matrix = design.matrix(fold.train)
+    matrix = design.matrix(fold.rows(fold.train))
     (indicator,) = matrix.indicators
     terms = np.hstack([matrix.dense[1:].T, np.eye(matrix.terms)[indicator]])
     for member, rows in enumerate(members):
@@ -63,7 +63,7 @@ def test_the_chosen_strength_is_about_as_good_as_the_best_in_hindsight(load):
 def test_products_are_exact_so_the_order_of_adding_cannot_matter():
     fold = fold_of([*map(number, noise(1, 40, 500))], noise(2, 500), 500)
     design = design_of(fold)
-    matrix, weights = design.matrix(fold.train), design.rounded(noise(3, 2, 41))
+    matrix, weights = design.matrix(fold.rows(fold.train)), design.rounded(noise(3, 2, 41))
     np.testing.assert_array_equal(
         matrix.scores(weights), (weights[:, ::-1, None] * matrix.dense[::-1]).sum(axis=1)
     )

@@ -52,9 +52,9 @@ def test_no_member_and_no_held_out_pass_runs_twice_and_progress_never_goes_back(
     fold, (learner, stand_in) = replace(FOLD, needs_held_out=True), losing(whole, finished)
 
     async def steps():
-        return [step async for step in learner.predict(fold)]
+        return [step async for step in learner.fit(fold)]
 
-    *shares, moved = asyncio.run(steps())
+    *shares, (_, moved) = asyncio.run(steps())
     expected = predict(whole, fold)
     assert stand_in.reads == 3 + 4 - finished
     assert shares == sorted(shares)

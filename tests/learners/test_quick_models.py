@@ -43,7 +43,7 @@ def test_levels_that_only_test_rows_have_change_no_other_rows_prediction(learner
 
 
 def test_progress_rises_and_no_test_rows_give_no_values(learner):
-    *shares, prediction = steps_of(learner, fold_of(*mixed(60, 3), 60, 3))
+    *shares, (_, prediction) = steps_of(learner, fold_of(*mixed(60, 3), 60, 3))
     assert len(shares) > 10
     assert np.diff([0, *shares, 1]).min() > -1e-12
     assert prediction.values.shape == (0, 3)

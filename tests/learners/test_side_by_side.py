@@ -127,7 +127,7 @@ def test_progress_goes_on_during_a_slow_graph_and_closing_drops_what_is_queued(m
         return run_now(backend, graph, inputs)
 
     async def first_step():
-        async with aclosing(learner_on(2).predict(fold_of())) as steps:
+        async with aclosing(learner_on(2).fit(fold_of())) as steps:
             return await anext(steps)
 
     monkeypatch.setattr(OnnxBackend, "run_now", slowly)

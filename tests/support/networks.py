@@ -5,6 +5,7 @@ import numpy as np
 from foldwise.desktop.onnx_backend import OnnxBackend
 from foldwise.desktop.weights.store import convert
 from foldwise.network.inference import Network, RowOutputs
+from foldwise.steps import outcome
 
 
 def load_network(checkpoint, threads=None):
@@ -21,7 +22,4 @@ def forward(network, train, labels, test):
 
 
 def predict(learner, fold):
-    async def run():
-        return [step async for step in learner.predict(fold)][-1]
-
-    return asyncio.run(run())
+    return asyncio.run(outcome(learner.fit(fold))).prediction

@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
 from importlib import import_module
 from typing import Any, ClassVar, Self
@@ -20,21 +19,19 @@ from foldwise.desktop.weights.choice import WeightsChoice, choose_models
 from foldwise.errors import InputError
 from foldwise.jobs.evaluate.options import EvaluateOptions
 from foldwise.jobs.modelling import as_level
-from foldwise.learners.blend import mix
-from foldwise.learners.intervals import DEFAULT_LEVEL, prediction_intervals
-from foldwise.learners.learner import Fold, Prediction
-from foldwise.learners.lineup import LEARNED, Lineup, Predictions
-from foldwise.learners.tabicl import DEFAULT_MEMBERS, TabICL
+from foldwise.learners.intervals import DEFAULT_LEVEL
+from foldwise.learners.learner import Fold, Rows
+from foldwise.learners.lineup import LEARNED, Lineup
+from foldwise.learners.tabicl import DEFAULT_MEMBERS, Context, TabICL
 from foldwise.network.config import Kind
+from foldwise.network.inference import Network
 from foldwise.options import require_among
-from foldwise.table.matching import joined
+from foldwise.steps import outcome
 from foldwise.table.target import MOST_CLASSES
 
 
 class _Estimator:
     _kind: ClassVar[Kind]
-    # Estimators that were pickled without these parameters find them here.
-    device, precision = "auto", "fp32"
 
     def __init__(
         self,
@@ -86,7 +83,6 @@ class _Estimator:
         return utils.Tags(self._kind, utils.TargetTags(required=True), input_tags=inputs, **own)
 
     def _fit(self, features: Any, labels: Floats | Ints, classes: int) -> Self:
-        """As with TabICL, the rows are kept and learned from at each prediction. This weighs the blend."""
         model = (str(self.model).strip().lower(),)
         require_among((*LEARNED, "blend", "constant"), model, "model")
         sizes = {
@@ -102,34 +98,33 @@ class _Estimator:
             as_column(name, each)
             for name, each in zip(names or map(str, range(len(cells))), cells, strict=True)
         ]
-        rows = np.arange(len(labels), dtype=np.int64)
-        self._fold = Fold(columns, rows, rows[:1], labels, classes, needs_held_out=True)
+        rows, settings, tabicl = np.arange(len(labels), dtype=np.int64), self._settings, None
         self.weights_ = self.weights
-        if self.weights is None and self._settings.needs_network:
-            self.weights_ = choose_models(None, [self._kind], warn)[0].weights.name
-        self._trial = self._run(self._fold, model)["blend"] if model == ("blend",) else None
-        self.blend_weights_ = dict(self._trial.weights or {}) if self._trial else {model[0]: 1.0}
+        if settings.needs_network:
+            if self.weights is None:
+                self.weights_ = choose_models(None, [self._kind], warn)[0].weights.name
+            tabicl = TabICL(
+                self._network(), settings.ensemble, settings.context_rows, settings.context_columns
+            )
+        fold = Fold(columns, rows, rows[:0], labels, classes, needs_held_out=not classes)
+        self._model = run_blocking(outcome(Lineup(model, settings.blend, tabicl).fit(fold)))
+        self.blend_weights_ = dict(self._model.weights)
         self.n_features_in_ = len(columns)
         vars(self).pop("feature_names_in_", None)
         if names:
             self.feature_names_in_ = np.array(names, object)
         return self
 
-    def _with_rows(self, features: Any) -> Fold:
+    def _rows(self, features: Any) -> Rows:
         if not hasattr(self, "n_features_in_"):
             raise _not_fitted(f"This {type(self).__name__} is not fitted yet. Call fit first.")
-        fold, cells = self._fold, self._in_fitted_order(features)
-        columns = [
-            joined(own, as_column(own.name, more, own))
-            for own, more in zip(fold.features, cells, strict=True)
-        ]
-        test = len(fold.train) + np.arange(len(cells[0]), dtype=np.int64)
-        return replace(fold, features=columns, test=test)
+        pairs = zip(self._model.fold.features, self._in_fitted_order(features), strict=True)
+        return Rows.of([as_column(like.name, cells, like) for like, cells in pairs])
 
-    def _predict(self, fold: Fold, *, held_out: bool = False) -> Prediction:
-        fold = replace(fold, needs_held_out=held_out and self._trial is None)
-        mixed = mix(self._run(fold, list(self.blend_weights_)), self.blend_weights_)
-        return replace(mixed, held_out=self._trial.held_out) if self._trial else mixed
+    def _predict(self, rows: Rows) -> Floats:
+        if isinstance(context := self._model.parts.get("tabicl"), Context):
+            context.network = self._network()
+        return run_blocking(outcome(self._model.predict(rows)))
 
     def _in_fitted_order(self, features: Any) -> list[NDArray[Any]]:
         cells, names = cells_of(features), names_of(features)
@@ -144,20 +139,9 @@ class _Estimator:
             )
         return cells
 
-    def _run(self, fold: Fold, models: Sequence[str]) -> Predictions:
-        settings, tabicl = self._settings, None
-        if settings.needs_network:
-            stored = choose_models(self.weights_, [self._kind], warn)[0]
-            network = _network(stored, self.threads, self.device, settings.precision)
-            tabicl = TabICL(network, settings.ensemble, settings.context_rows, settings.context_columns)
-        made: Predictions = {}
-
-        async def run() -> None:
-            async for _ in Lineup(models, settings.blend, tabicl).run(fold, made):
-                pass
-
-        run_blocking(run())
-        return made
+    def _network(self) -> Network:
+        stored = choose_models(self.weights_, [self._kind], warn)[0]
+        return _open_network(stored, self.threads, self.device, self._settings.precision)
 
 
 class FoldwiseClassifier(_Estimator):
@@ -184,7 +168,7 @@ class FoldwiseClassifier(_Estimator):
 
     def predict_proba(self, X: Any) -> Floats:  # noqa: N803
         """(rows, classes), in the order of `classes_`."""
-        return self._predict(self._with_rows(X)).values
+        return self._predict(self._rows(X))
 
     def predict(self, X: Any) -> NDArray[Any]:  # noqa: N803
         likeliest = self.predict_proba(X).argmax(axis=1)
@@ -215,13 +199,12 @@ class FoldwiseRegressor(_Estimator):
         return self._fit(X, _one_column(None if y is None else values), 0)
 
     def predict(self, X: Any) -> Floats:  # noqa: N803
-        return self._predict(self._with_rows(X)).values
+        return self._predict(self._rows(X))
 
     def predict_interval(self, X: Any, level: float = DEFAULT_LEVEL) -> Floats:  # noqa: N803
         """(rows, 2) of low and high, between which about `level` of the actual values lie."""
-        fold = self._with_rows(X)
-        prediction = self._predict(fold, held_out=True)
-        if (intervals := prediction_intervals(fold, prediction, as_level(level))) is None:
+        rows = self._rows(X)
+        if (intervals := self._model.intervals(rows, self._predict(rows), as_level(level))) is None:
             raise InputError("One training row is too few for an interval.")
         return intervals
 
@@ -231,7 +214,7 @@ class FoldwiseRegressor(_Estimator):
         return np.nan if value is None else value
 
 
-_network = lru_cache(maxsize=1)(open_network)
+_open_network = lru_cache(maxsize=1)(open_network)
 
 
 def _one_column(labels: ArrayLike | None) -> NDArray[Any]:

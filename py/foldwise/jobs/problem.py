@@ -7,6 +7,7 @@ from typing import Literal, NotRequired, TypedDict
 import numpy as np
 
 from foldwise.aliases import Floats, Ints
+from foldwise.features import is_input
 from foldwise.findings import Finding
 from foldwise.jobs.fields import InputsJson
 from foldwise.jobs.question import Question
@@ -203,9 +204,9 @@ def with_random_splits(problem: Problem) -> Problem:
 def without_free_text(problem: Problem) -> Problem:
     reason = "It is free text, which no model reads. If it names categories, set its type to category."
     text = [
-        Exclusion(column.name, "free_text", reason) for column in problem.features if column.type == "text"
+        Exclusion(column.name, "free_text", reason) for column in problem.features if not is_input(column)
     ]
-    features = tuple(column for column in problem.features if column.type != "text")
+    features = tuple(filter(is_input, problem.features))
     return replace(problem, features=features, excluded=(*problem.excluded, *text))
 
 

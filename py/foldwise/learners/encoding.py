@@ -1,10 +1,11 @@
 """Typed columns to a matrix of numbers, learning only from the training rows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 
 from foldwise.aliases import Floats, Ints
+from foldwise.learners.learner import Rows
 from foldwise.table import Column
 
 # Squares of larger numbers overflow in a standard deviation.
@@ -12,7 +13,7 @@ LARGEST_NUMBER = 1e150
 # Upstream adds 1e-6 to each standard deviation, which would flatten a column of smaller numbers.
 _SMALLEST_SCALE = 1e-5
 
-_Encoder = Callable[[Ints], Floats]
+_Encoder = Callable[[Column, Ints], Floats]
 
 
 class Encoding:
@@ -21,14 +22,17 @@ class Encoding:
     Categories come first, and columns that do not vary among the training rows are dropped.
     """
 
-    def __init__(self, columns: Sequence[Column], train: Ints) -> None:
-        encoders = [_ordinal_codes(column, train) for column in columns if column.is_coded]
-        encoders += [_imputed_numbers(column, train) for column in columns if not column.is_coded]
-        self._encoders = [encoder for encoder in encoders if np.ptp(encoder(train)) > 0]
+    def __init__(self, train: Rows) -> None:
+        self._encoders = []
+        for at, column in sorted(enumerate(train.features), key=lambda each: not each[1].is_coded):
+            encode = (_ordinal_codes if column.is_coded else _imputed_numbers)(column, train.at)
+            if np.ptp(encode(column, train.at)) > 0:
+                self._encoders.append((at, encode))
         self.columns = len(self._encoders) or 1
 
-    def of(self, rows: Ints) -> Floats:
-        return np.stack([encoder(rows) for encoder in self._encoders] or [np.zeros(len(rows))], axis=1)
+    def of(self, rows: Rows) -> Floats:
+        encoded = [encode(rows.features[at], rows.at) for at, encode in self._encoders]
+        return np.stack(encoded or [np.zeros(len(rows))], axis=1)
 
 
 def _ordinal_codes(column: Column, train: Ints) -> _Encoder:
@@ -36,7 +40,7 @@ def _ordinal_codes(column: Column, train: Ints) -> _Encoder:
     seen = np.unique(column.codes[train])
     seen = seen[seen >= 0]
 
-    def encode(rows: Ints) -> Floats:
+    def encode(column: Column, rows: Ints) -> Floats:
         codes = column.codes[rows]
         before, after = np.searchsorted(seen, codes), np.searchsorted(seen, codes, "right")
         return np.where(after > before, before, -1).astype(np.float64)
@@ -48,18 +52,18 @@ def _imputed_numbers(column: Column, train: Ints) -> _Encoder:
     largest = np.nanmax(np.abs(column.values[train]), initial=0)
     exponent = 0 if _SMALLEST_SCALE <= largest <= LARGEST_NUMBER else -np.frexp(largest)[1]
 
-    def in_a_workable_unit(rows: Ints) -> Floats:
+    def in_a_workable_unit(column: Column, rows: Ints) -> Floats:
         with np.errstate(over="ignore"):
             values = np.ldexp(column.values[rows], exponent) if exponent else column.values[rows]
         return np.clip(values, -LARGEST_NUMBER, LARGEST_NUMBER)
 
-    known = in_a_workable_unit(train)
+    known = in_a_workable_unit(column, train)
     present = known[~np.isnan(known)]
     # The mean of equal numbers can round past them, which would make a constant column vary.
     mean = np.clip(present.mean(), present.min(), present.max()) if len(present) else 0.0
 
-    def encode(rows: Ints) -> Floats:
-        values = in_a_workable_unit(rows)
+    def encode(column: Column, rows: Ints) -> Floats:
+        values = in_a_workable_unit(column, rows)
         return np.where(np.isnan(values), mean, values)
 
     return encode

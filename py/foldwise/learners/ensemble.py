@@ -9,9 +9,10 @@ from typing import Protocol
 import numpy as np
 
 from foldwise.aliases import Floats, Ints
+from foldwise.errors import UnavailableError
 from foldwise.learners.encoding import Encoding
 from foldwise.learners.labelling import ClassLabels, NumberLabels
-from foldwise.learners.learner import Fold
+from foldwise.learners.learner import Fold, Rows
 from foldwise.learners.members import draw_members
 from foldwise.learners.scaling import Scaling
 from foldwise.network.backend import Backend
@@ -33,19 +34,20 @@ class Ensemble:
     def __init__(
         self,
         fold: Fold,
+        test: Rows,
         size: int,
         answers: Answers | None,
         *,
         averaged: int | None = None,
         only: int | None = None,
     ) -> None:
-        self.fold, self.encoding = fold, Encoding(fold.features, fold.train)
+        self.fold, self.test, self.encoding = fold, test, Encoding(fold.rows(fold.train))
         self.labels = ClassLabels(fold) if fold.classes else NumberLabels(fold)
         drawn = draw_members(size, self.encoding.columns, self.labels.classes)
         self.members = drawn[:averaged] if only is None else [drawn[only % len(drawn)]]
         self._answers, self._only = answers, only
         self._scalings: dict[bool, Scaling] = {}
-        self._sum = _OrderedSum((len(fold.test), self.labels.classes or 1))
+        self._sum = _OrderedSum((len(test), self.labels.classes or 1))
         self._pieces: dict[int, dict[int, Floats]] = {}
         self.unanswered: list[int] = []
         for number in range(len(self.members)):
@@ -59,7 +61,7 @@ class Ensemble:
 
         A member whose pass was cut short goes on after the rows that it has answered.
         """
-        rows = len(self.fold.test)
+        rows = len(self.test)
         parts = max(min(most_parts, rows // len(self.fold.train)), 1)
         # Whole runs of rows, so that the network gets the same tensors however many parts there are.
         step = TEST_ROWS * max(-(-rows // (TEST_ROWS * parts)), 1)
@@ -76,14 +78,14 @@ class Ensemble:
     def scaling(self, number: int) -> Scaling:
         power = self.members[number].power
         if power not in self._scalings:
-            self._scalings[power] = Scaling(self.encoding.of(self.fold.train), power=power)
+            self._scalings[power] = Scaling(self.encoding.of(self.fold.rows(self.fold.train)), power=power)
         return self._scalings[power]
 
     def add(self, number: int, first_row: int, piece: Floats) -> None:
         """A part of a member's answer."""
         pieces = self._pieces.setdefault(number, {})
         pieces[first_row] = piece
-        if self._rows_answered(number) < len(self.fold.test):
+        if self._rows_answered(number) < len(self.test):
             return
         answer = np.concatenate([pieces[start] for start in sorted(self._pieces.pop(number))])
         if self._answers is not None:
@@ -94,20 +96,25 @@ class Ensemble:
             self._scalings.clear()
 
     def values(self) -> Floats:
-        return self.labels.conclude(self._sum.total / len(self.members))
+        values = self.labels.conclude(self._sum.total / len(self.members))
+        if not np.isfinite(values).all():
+            raise UnavailableError(
+                "The model's outputs are not numbers. Try other weights or another runner."
+            )
+        return values
 
     def digest(self) -> str:
         """Of the training rows, their labels and the test rows, each after its shape."""
         digest, fold = hashlib.sha256(), self.fold
 
-        def add_matrix(rows: Ints) -> None:
+        def add_matrix(rows: Rows) -> None:
             digest.update(repr((len(rows), self.encoding.columns)).encode())
             for start in range(0, len(rows), TEST_ROWS):
                 digest.update(self.encoding.of(rows[start : start + TEST_ROWS]).astype("<f8").tobytes())
 
-        add_matrix(fold.train)
+        add_matrix(fold.rows(fold.train))
         digest.update(repr(fold.labels.shape).encode() + fold.labels.astype("<f8").tobytes())
-        add_matrix(fold.test)
+        add_matrix(self.test)
         return digest.hexdigest()
 
     def _rows_answered(self, number: int) -> int:
@@ -136,7 +143,7 @@ class Pass:
         member, labels = ensemble.members[self.number], ensemble.labels
         scaling = ensemble.scaling(self.number)
         train = scaling.train[:, member.column_order]
-        test = _TestRows(ensemble.fold.test[self.rows], ensemble.encoding, scaling, member.column_order)
+        test = _TestRows(ensemble.test[self.rows], ensemble.encoding, scaling, member.column_order)
         async with aclosing(network.predict(train, labels.given(member), test)) as steps:
             async for step in steps:
                 if isinstance(step, RowOutputs):
@@ -151,7 +158,7 @@ class Pass:
 class _TestRows:
     """A member's view of table rows, made a run at a time: there may be millions."""
 
-    rows: Ints
+    rows: Rows
     encoding: Encoding
     scaling: Scaling
     column_order: Ints

@@ -1,29 +1,20 @@
 """The frame that the linear model and the trees share: steps with progress, and trivial folds."""
 
-from collections.abc import AsyncGenerator, Callable, Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from foldwise.learners.learner import Fold, Prediction
+from foldwise.learners.constant import Always
+from foldwise.learners.learner import Fit, Fold, Prediction
 from foldwise.learners.objectives import Objective, objective_of
-from foldwise.steps import Steps
+from foldwise.steps import Steps, Work, as_work
 
 
-async def predict_in_steps(
-    fit: Callable[[Fold, Objective], Steps[Prediction]], fold: Fold
-) -> AsyncGenerator[float | Prediction]:
-    """Steps as a `Learner` yields them. `fit` is spared the folds whose labels are all the same."""
-    if fold.labels.min() == fold.labels.max():
-        yield _only_label(fold)
-        return
-    steps = fit(fold, objective_of(fold))
-    while True:
-        try:
-            share = next(steps)
-        except StopIteration as finished:
-            yield finished.value
-            return
-        yield share
+def fit_in_steps(fit: Callable[[Fold, Objective], Steps[Fit]], fold: Fold) -> Work[Fit]:
+    """Run `fit`, unless the labels are all the same."""
+    return as_work(
+        _only_label(fold) if fold.labels.min() == fold.labels.max() else fit(fold, objective_of(fold))
+    )
 
 
 def chunks(count: int, size: int) -> Iterator[slice]:
@@ -31,8 +22,8 @@ def chunks(count: int, size: int) -> Iterator[slice]:
     return (slice(start, min(start + size, count)) for start in range(0, count, size))
 
 
-def _only_label(fold: Fold) -> Prediction:
+def _only_label(fold: Fold) -> Steps[Fit]:
     label = fold.labels[0]
-    answer = (np.arange(fold.classes) == label).astype(np.float64) if fold.classes else np.float64(label)
-    values, held_out = (np.full((len(rows), *answer.shape), answer) for rows in (fold.test, fold.train))
-    return Prediction(values, held_out=held_out)
+    model = Always(np.asarray(np.arange(fold.classes) == label if fold.classes else label, np.float64))
+    yield 1.0
+    return Fit(model, Prediction(model.repeated(len(fold.test)), held_out=model.repeated(len(fold.train))))

@@ -1,17 +1,16 @@
 """Let any model forecast, by giving it what was known of each series a horizon earlier."""
 
-from collections.abc import AsyncGenerator
-from contextlib import aclosing
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from foldwise.aliases import Floats, Ints
-from foldwise.learners.learner import Fold, Learner, Prediction
+from foldwise.learners.learner import Fit, Fold, Learner, Model, Prediction, Rows
 from foldwise.learners.past import Past
 from foldwise.numerics import mean
 from foldwise.splits import SEED
 from foldwise.splits.spans import Span
+from foldwise.steps import Work, then
 from foldwise.table import Column
 
 # A level is the mean of a whole season, unless that is too long to say where the series stands now.
@@ -34,52 +33,67 @@ def known_until(past: Past, reach: Reach | None) -> Ints:
 
     Leads are spread over the horizon, as those of test rows are. Without one, that is a usual test window.
     """
-    periods = past.periods(past.fold.train)
+    periods = past.periods(past.train)
     horizon = past.cadence.periods_in(reach.horizon) if reach else int(np.ptp(periods)) // 8
     gap = past.cadence.periods_in(reach.gap) if reach and reach.gap else 0
     shares = np.random.RandomState(SEED).random_sample(len(periods))
     return periods - 1 - gap - (shares * horizon).astype(np.int64)
 
 
-@dataclass(frozen=True)
-class Forecaster:
-    """Numbers are learned as departures from their series' recent level, so that trees can follow a trend."""
+class Lagged:
+    """A fold with each row's past. Numbers are departures from their series' level, so trees follow a trend."""
 
-    learner: Learner
-    reach: Reach
-
-    async def predict(self, fold: Fold) -> AsyncGenerator[float | Prediction]:
-        past, rows = Past(fold), np.concatenate([fold.train, fold.test])
-        as_of = np.concatenate([known_until(past, self.reach), past.known_for(fold.test)])
-        level, lags = _lags(past, rows, as_of)
+    def __init__(self, fold: Fold, reach: Reach) -> None:
+        self.past, rows = Past(fold), np.concatenate([fold.train, fold.test])
+        as_of = np.concatenate([known_until(self.past, reach), self.past.known_for(fold.rows(fold.test))])
+        level, lags = _lags(self.past, fold.rows(rows), as_of)
         train, test = np.split(np.arange(len(rows), dtype=np.int64), [len(fold.train)])
         has_past = ~np.isnan(level[train])
         train = train[has_past] if np.count_nonzero(has_past) > 1 else train
-        level = np.zeros(len(rows)) if fold.classes else np.nan_to_num(level, nan=mean(fold.labels))
-        lagged = replace(
-            fold.of_rows(rows),
-            train=train,
-            test=test,
-            labels=fold.labels[train] if fold.classes else fold.labels[train] - level[train],
+        labels = _moved(fold, fold.labels[train], level[train], -1)
+        self._level, copied = level, fold.of_rows(rows)
+        self.fold = replace(copied, features=[*copied.features, *lags], train=train, test=test, labels=labels)
+
+    def restored(self, prediction: Prediction) -> Prediction:
+        """Turn a prediction for `fold` into one for the fold that was given."""
+        given, train, held_out = self.past.fold, self.fold.train, None
+        if prediction.held_out is not None:
+            held_out = np.full((len(given.train), *prediction.held_out.shape[1:]), np.nan)
+            held_out[train] = _moved(given, prediction.held_out, self._level[train])
+        values = _moved(given, prediction.values, self._level[self.fold.test])
+        return replace(prediction, values=values, held_out=held_out)
+
+
+@dataclass(frozen=True)
+class Forecaster:
+    learner: Learner
+    reach: Reach
+
+    def fit(self, fold: Fold) -> Work[Fit]:
+        lagged = Lagged(fold, self.reach)
+        return then(
+            self.learner.fit(lagged.fold),
+            lambda fit: Fit(_Forecast(lagged.past, fit.model), lagged.restored(fit.prediction)),
         )
-        lagged = replace(lagged, features=[*lagged.features, *lags])
-
-        def restored(values: Floats, at: Ints) -> Floats:
-            return values if fold.classes else values + level[at]
-
-        async with aclosing(self.learner.predict(lagged)) as steps:
-            async for step in steps:
-                if not isinstance(step, Prediction):
-                    yield step
-                    continue
-                held_out = None
-                if step.held_out is not None:
-                    held_out = np.full((len(fold.train), *step.held_out.shape[1:]), np.nan)
-                    held_out[train] = restored(step.held_out, train)
-                yield replace(step, values=restored(step.values, test), held_out=held_out)
 
 
-def _lags(past: Past, rows: Ints, as_of: Ints) -> tuple[Floats, list[Column]]:
+@dataclass(frozen=True)
+class _Forecast:
+    past: Past
+    model: Model
+
+    def predict(self, rows: Rows) -> Work[Floats]:
+        level, lags = _lags(self.past, rows, self.past.known_for(rows))
+        lagged = Rows.of([*(column.take(rows.at) for column in rows.features), *lags])
+        return then(self.model.predict(lagged), lambda values: _moved(self.past.fold, values, level))
+
+
+def _moved(fold: Fold, values: Floats | Ints, level: Floats, sign: int = 1) -> Floats:
+    """Add their level to numbers. A series without a past has the mean of all."""
+    return np.asarray(values if fold.classes else values + sign * np.nan_to_num(level, nan=mean(fold.labels)))
+
+
+def _lags(past: Past, rows: Rows, as_of: Ints) -> tuple[Floats, list[Column]]:
     """Each row's level, which is NaN without a past, and the columns that describe that past."""
     window = past.season if _SHORTEST_WINDOW < past.season <= _LONGEST_WINDOW else _SHORTEST_WINDOW
     lead = past.lead(rows, as_of)

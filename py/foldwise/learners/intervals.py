@@ -1,10 +1,12 @@
 """Prediction intervals for any model, from how it missed held-out training rows like the one predicted."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from foldwise.aliases import Floats
 from foldwise.learners.bounds import Bounds
-from foldwise.learners.learner import Fold, Prediction
+from foldwise.learners.learner import Fold, Prediction, Rows
 from foldwise.learners.spread import Spread, stretches
 from foldwise.numerics import mean, sample_variance, totals_by
 from foldwise.splits.counting import number_by_value
@@ -16,24 +18,42 @@ _SURE_OF_A_TREND = 16
 """A mean drift counts from four standard errors, since one stretch resembles the next."""
 
 
+@dataclass(frozen=True, eq=False)
+class Intervals:
+    spread: Spread
+    guesses: Floats
+    misses: Floats
+    bounds: Bounds
+
+    @classmethod
+    def fit(cls, fold: Fold, held_out: Floats | None) -> "Intervals | None":
+        """Learn from held-out predictions. There are none for classes, or with nothing held out."""
+        if fold.classes or held_out is None or np.isnan(held_out).all():
+            return None
+        held = ~np.isnan(held_out)
+        rows, guesses = fold.train[held], held_out[held]
+        misses = fold.labels[held] - guesses
+        spread = Spread.fit(fold, rows, guesses, misses)
+        misses = misses / spread.of(fold.rows(rows), guesses)
+        if fold.times is not None:
+            guesses, misses = np.tile(guesses, 2), _with_drift_mirrored(misses, fold.times[rows])
+        return cls(spread, guesses, misses, Bounds.of(fold))
+
+    def around(self, rows: Rows, values: Floats, level: float) -> Floats:
+        """Give (rows, 2) of low and high, around the values that were predicted for these rows."""
+        tail, sizes = (1 - level) / 2, self.spread.of(rows, values)
+        knots = np.quantile(self.guesses, (np.arange(_KNOTS) + 0.5) / _KNOTS)
+        offsets = np.array(
+            [_quantiles(self.misses, _nearness(self.guesses, knot, tail), tail) for knot in knots]
+        )
+        low = values + sizes * np.minimum(np.interp(values, knots, offsets[:, 0]), 0)
+        high = values + sizes * np.maximum(np.interp(values, knots, offsets[:, 1]), 0)
+        return self.bounds.clip(np.stack([low, high], axis=1))
+
+
 def prediction_intervals(fold: Fold, prediction: Prediction, level: float) -> Floats | None:
-    """(test rows, 2) of low and high, around the prediction. None for classes, or with nothing held out."""
-    if fold.classes or prediction.held_out is None or np.isnan(prediction.held_out).all():
-        return None
-    held = ~np.isnan(prediction.held_out)
-    rows, guesses = fold.train[held], prediction.held_out[held]
-    misses = fold.labels[held] - guesses
-    spread = Spread.fit(fold, rows, guesses, misses)
-    misses = misses / spread.of(rows, guesses)
-    if fold.times is not None:
-        guesses, misses = np.tile(guesses, 2), _with_drift_mirrored(misses, fold.times[rows])
-    tail = (1 - level) / 2
-    knots = np.quantile(guesses, (np.arange(_KNOTS) + 0.5) / _KNOTS)
-    offsets = np.array([_quantiles(misses, _nearness(guesses, knot, tail), tail) for knot in knots])
-    values, sizes = prediction.values, spread.of(fold.test, prediction.values)
-    low = values + sizes * np.minimum(np.interp(values, knots, offsets[:, 0]), 0)
-    high = values + sizes * np.maximum(np.interp(values, knots, offsets[:, 1]), 0)
-    return Bounds.of(fold).clip(np.stack([low, high], axis=1))
+    intervals = Intervals.fit(fold, prediction.held_out)
+    return intervals.around(fold.rows(fold.test), prediction.values, level) if intervals else None
 
 
 def _with_drift_mirrored(misses: Floats, times: Floats) -> Floats:

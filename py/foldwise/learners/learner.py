@@ -1,11 +1,35 @@
 """What every model is given, and what it gives back."""
 
-from collections.abc import AsyncGenerator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Protocol
+from typing import NamedTuple, Protocol
+
+import numpy as np
 
 from foldwise.aliases import Floats, Ints
+from foldwise.steps import Work
 from foldwise.table import Column
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Some rows of a table, to be predicted. The other fields are as `Fold` has them."""
+
+    features: Sequence[Column]
+    at: Ints
+    groups: Ints | None = None
+    times: Floats | None = None
+
+    @classmethod
+    def of(cls, features: Sequence[Column]) -> "Rows":
+        """Take every row of these columns."""
+        return cls(features, np.arange(len(features[0].stored), dtype=np.int64))
+
+    def __len__(self) -> int:
+        return len(self.at)
+
+    def __getitem__(self, some: slice | Ints) -> "Rows":
+        return replace(self, at=self.at[some])
 
 
 @dataclass(frozen=True)
@@ -34,6 +58,9 @@ class Fold:
     limits_wild: bool = True
     vouched: tuple[float, ...] = ()
     """Numbers that are real, however far they lie from the rest."""
+
+    def rows(self, at: Ints) -> Rows:
+        return Rows(self.features, at, self.groups, self.times)
 
     def trained_on(self, positions: Ints) -> "Fold":
         return replace(self, train=self.train[positions], labels=self.labels[positions])
@@ -73,6 +100,18 @@ class Prediction:
     """What `held_out` took beyond `seconds`, if it was timed apart."""
 
 
+class Model(Protocol):
+    """What a learner has learned. It can be pickled."""
+
+    def predict(self, rows: Rows) -> Work[Floats]:
+        """Predict rows with the columns that it was fitted on, as `Prediction.values` has them."""
+
+
+class Fit(NamedTuple):
+    model: Model
+    prediction: Prediction
+
+
 class Learner(Protocol):
-    def predict(self, fold: Fold) -> AsyncGenerator[float | Prediction]:
-        """Yield the share of the work done after each step, then the prediction."""
+    def fit(self, fold: Fold) -> Work[Fit]:
+        """Learn from the training rows, and predict any test rows on the way, which can share the work."""

@@ -1,31 +1,52 @@
-"""The models by name, and running several of them on one fold."""
+"""The learners by name, and running several of them on one fold."""
 
 import time
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field, replace
+from typing import Literal, cast
 
 import numpy as np
 
-from foldwise.errors import UnavailableError
+from foldwise.features import Features
 from foldwise.learners.blend import blend
 from foldwise.learners.bounds import Bounds
 from foldwise.learners.constant import Constant
-from foldwise.learners.dates import with_date_parts
+from foldwise.learners.fitted import Fitted
 from foldwise.learners.forecasting import MOST_LAGS, Forecaster, Reach
-from foldwise.learners.learner import Fold, Learner, Prediction
+from foldwise.learners.learner import Fit, Fold, Learner, Model, Prediction
 from foldwise.learners.linear import Linear
 from foldwise.learners.naive import Naive
 from foldwise.learners.tabicl import TabICL
 from foldwise.learners.trees import Trees
 from foldwise.learners.wild import tamed
 from foldwise.network.backend import Usage
+from foldwise.steps import Work
 from foldwise.table import Column
 
-QUICK = ("trees", "linear")
-LEARNED = ("tabicl", *QUICK)
-IN_TIME = ("last_value", "seasonal")
-BASELINES = ("constant", *IN_TIME)
+
+@dataclass(frozen=True)
+class _Record:
+    kind: Literal["network", "quick", "baseline", "baseline in time"]
+    learner: Callable[["Lineup"], Learner]
+
+
+_LEARNERS = {
+    "tabicl": _Record("network", lambda lineup: cast(TabICL, lineup.tabicl)),
+    "trees": _Record("quick", lambda _: Trees()),
+    "linear": _Record("quick", lambda _: Linear()),
+    "constant": _Record("baseline", lambda _: Constant()),
+    "last_value": _Record("baseline in time", lambda lineup: Naive(False, lineup.reach)),
+    "seasonal": _Record("baseline in time", lambda lineup: Naive(True, lineup.reach)),
+}
+
+
+def _named(*kinds: str) -> tuple[str, ...]:
+    return tuple(name for name, record in _LEARNERS.items() if record.kind in kinds)
+
+
+QUICK, LEARNED = _named("quick"), _named("network", "quick")
+IN_TIME, BASELINES = _named("baseline in time"), _named("baseline", "baseline in time")
 MODELS = (*LEARNED, "blend", *BASELINES)
 
 Predictions = dict[str, Prediction]
@@ -56,57 +77,58 @@ class Lineup:
         tabicl = self.tabicl and replace(self.tabicl, members=1, averaged=None)
         return replace(self, tabicl=tabicl, costs={})
 
-    async def run(self, fold: Fold, made: Predictions) -> AsyncGenerator[float]:
-        """Add to `made` the predictions that it lacks, yielding the share done."""
-        is_blended = "blend" in self.models
-        bounds, fold = Bounds.of(fold), tamed(fold)
-        fold = replace(
-            fold,
-            features=with_date_parts(fold.features, None if fold.times is None else fold.train),
-            needs_held_out=fold.needs_held_out or is_blended,
-        )
-        names = [name for name in self.running if name not in made]
-        costs = {name: self.costs.get(name, name in LEARNED) + 1e-3 for name in names}
-        done, whole = 0.0, sum(costs.values())
-        for name, cost in costs.items():
-            async with aclosing(self._timed(self._learner(name), fold)) as steps:
-                async for step in steps:
-                    if isinstance(step, Prediction):
-                        made[name], self.costs[name] = bounds.kept(step), step.seconds
-                    yield (done + cost * (1 if isinstance(step, Prediction) else step)) / whole
-            done += cost
-        if is_blended:
-            made["blend"] = bounds.kept(blend(fold, {name: made[name] for name in self.parts}))
+    async def fit(self, fold: Fold) -> Work[Fitted]:
+        """Fit the only one of `models` to the fold's training rows, to predict any rows later."""
+        (name,), made, parts = self.models, Predictions(), dict[str, Model]()
+        features, encoded = self._encoded(replace(fold, test=fold.test[:0]))
+        async with aclosing(self._fit_each(encoded, Bounds.of(fold), made, parts)) as shares:
+            async for share in shares:
+                yield share
+        yield Fitted(fold, features, parts, made[name].weights or {name: 1.0}, made[name].held_out)
+
+    def run(self, fold: Fold, made: Predictions) -> AsyncGenerator[float]:
+        """Add to `made` the predictions of the fold's test rows that it lacks. No model is kept."""
+        return self._fit_each(self._encoded(fold)[1], Bounds.of(fold), made, None)
 
     def clock(self) -> float:
         """Wall time that stands still while the network loads or shaders compile."""
         usage = self.tabicl.network.backend.usage() if self.tabicl else Usage(0.0)
         return time.perf_counter() - usage.load_seconds - usage.compile_seconds
 
-    async def _timed(self, learner: Learner, fold: Fold) -> AsyncGenerator[float | Prediction]:
-        seconds, resumed = 0.0, self.clock()
-        async with aclosing(learner.predict(fold)) as steps:
-            async for step in steps:
-                seconds += self.clock() - resumed
-                if not isinstance(step, Prediction):
-                    yield step
-                elif np.isfinite(step.values).all():
-                    yield replace(step, seconds=seconds)
-                else:
-                    raise UnavailableError(
-                        "The model's outputs are not numbers. Try other weights or another runner."
-                    )
-                resumed = self.clock()
+    def _encoded(self, fold: Fold) -> tuple[Features, Fold]:
+        fold = replace(tamed(fold), needs_held_out=fold.needs_held_out or "blend" in self.models)
+        features = Features(fold.features, fold.train, fold.times)
+        return features, replace(fold, features=features.of(fold.features))
+
+    async def _fit_each(
+        self, fold: Fold, bounds: Bounds, made: Predictions, models: dict[str, Model] | None
+    ) -> AsyncGenerator[float]:
+        names = [name for name in self.running if name not in made]
+        costs = {name: self.costs.get(name, name in LEARNED) + 1e-3 for name in names}
+        done, whole = 0.0, sum(costs.values())
+        for name, cost in costs.items():
+            seconds, resumed = 0.0, self.clock()
+            async with aclosing(self._learner(name).fit(fold)) as steps:
+                async for step in steps:
+                    seconds += self.clock() - resumed
+                    if isinstance(step, Fit):
+                        made[name] = bounds.kept(replace(step.prediction, seconds=seconds))
+                        self.costs[name] = seconds
+                        if models is not None:
+                            models[name] = step.model
+                    yield (done + cost * (1 if isinstance(step, Fit) else step)) / whole
+                    resumed = self.clock()
+            done += cost
+        if "blend" in self.models:
+            made["blend"] = bounds.kept(blend(fold, {name: made[name] for name in self.parts}))
 
     def _learner(self, name: str) -> Learner:
-        if name in BASELINES:
-            return Naive(name == "seasonal", self.reach) if name in IN_TIME else Constant()
-        learners: dict[str, Learner | None] = {"trees": Trees(), "linear": Linear(), "tabicl": self.tabicl}
-        learner = learners[name]
-        assert learner is not None
-        return Forecaster(learner, self.reach) if self.reach else learner
+        learner = _LEARNERS[name].learner(self)
+        return Forecaster(learner, self.reach) if self.reach and name in LEARNED else learner
 
 
 def most_inputs(features: Sequence[Column], reach: Reach | None) -> int:
-    """The columns that a model gets of these, with the parts of dates and the past of a forecast."""
-    return len(with_date_parts(features)) + (MOST_LAGS if reach else 0)
+    """Count the columns that a model gets of these, with the parts of dates and the past of a forecast."""
+    no_rows = np.zeros(0, np.int64)
+    empty = [column.take(no_rows) for column in features]
+    return len(Features(empty, no_rows).of(empty)) + (MOST_LAGS if reach else 0)

@@ -1,15 +1,15 @@
 """The forecasts to beat: that a series stays as it is, or repeats its last season."""
 
-from collections.abc import AsyncGenerator
 from dataclasses import dataclass
 
 import numpy as np
 
 from foldwise.aliases import Floats, Ints
 from foldwise.learners.forecasting import Reach, known_until
-from foldwise.learners.learner import Fold, Prediction
+from foldwise.learners.learner import Fit, Fold, Prediction, Rows
 from foldwise.learners.past import Past
 from foldwise.numerics import row_totals, total
+from foldwise.steps import Work
 
 _LEAST_DOUBT = 0.01
 
@@ -21,21 +21,32 @@ class Naive:
     seasonal: bool
     reach: Reach | None = None
 
-    async def predict(self, fold: Fold) -> AsyncGenerator[float | Prediction]:
-        past = Past(fold)
-        usual = row_totals(past.labels.T) / len(fold.train)
-        values = self._repeat(past, fold.test, past.known_for(fold.test))
-        values = np.where(np.isnan(values), usual, values)
-        held_out = self._repeat(past, fold.train, known_until(past, self.reach))
-        if not fold.classes:
-            yield Prediction(values[:, 0], held_out=held_out[:, 0])
-            return
-        trust = _trust(held_out - usual, past.labels - usual)
-        yield Prediction(usual + trust * (values - usual), held_out=usual + trust * (held_out - usual))
+    async def fit(self, fold: Fold) -> Work[Fit]:
+        model = _Repeater(Past(fold), self)
+        yield Fit(model, Prediction(model.values(fold.rows(fold.test)), held_out=model.held_out))
 
-    def _repeat(self, past: Past, rows: Ints, as_of: Ints) -> Floats:
-        last = past.recent(rows, as_of)
-        earlier = past.same_phase(rows, as_of) if self.seasonal else last
+
+class _Repeater:
+    def __init__(self, past: Past, naive: Naive) -> None:
+        self._past, self._seasonal = past, naive.seasonal
+        self._usual = usual = row_totals(past.labels.T) / len(past.labels)
+        repeated = self._repeat(past.train, known_until(past, naive.reach))
+        self._trust = _trust(repeated - usual, past.labels - usual) if past.fold.classes else None
+        self.held_out = self._trusted(repeated)
+
+    async def predict(self, rows: Rows) -> Work[Floats]:
+        yield self.values(rows)
+
+    def values(self, rows: Rows) -> Floats:
+        repeated = self._repeat(rows, self._past.known_for(rows))
+        return self._trusted(np.where(np.isnan(repeated), self._usual, repeated))
+
+    def _trusted(self, repeated: Floats) -> Floats:
+        return repeated[:, 0] if self._trust is None else self._usual + self._trust * (repeated - self._usual)
+
+    def _repeat(self, rows: Rows, as_of: Ints) -> Floats:
+        last = self._past.recent(rows, as_of)
+        earlier = self._past.same_phase(rows, as_of) if self._seasonal else last
         return np.where(np.isnan(earlier), last, earlier)
 
 

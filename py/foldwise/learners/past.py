@@ -7,7 +7,7 @@ import numpy as np
 
 from foldwise.aliases import Floats, Ints
 from foldwise.learners.cadence import Cadence
-from foldwise.learners.learner import Fold
+from foldwise.learners.learner import Fold, Rows
 from foldwise.numerics import mean
 
 _ROUNDS_TO_SEE = 1.5
@@ -44,9 +44,13 @@ class Past:
 
     fold: Fold
 
+    @property
+    def train(self) -> Rows:
+        return self.fold.rows(self.fold.train)
+
     @cached_property
     def cadence(self) -> Cadence:
-        return Cadence.of(self._times[self.fold.train], dated=self.fold.dated)
+        return Cadence.of(_times(self.train), dated=self.fold.dated)
 
     @cached_property
     def labels(self) -> Floats:
@@ -56,7 +60,7 @@ class Past:
     @cached_property
     def season(self) -> int:
         """Of the seasons that have come round again, the one that repeats best. Without any, 1."""
-        train, periods = self.fold.train, self.periods(self.fold.train)
+        train, periods = self.train, self.periods(self.train)
         seasons = [season for season in self.cadence.seasons if _ROUNDS_TO_SEE * season <= 1 - periods.min()]
         if len(seasons) < 2:
             return max(seasons, default=1)
@@ -68,37 +72,30 @@ class Past:
 
         return min(seasons, key=error)
 
-    def periods(self, rows: Ints) -> Ints:
+    def periods(self, rows: Rows) -> Ints:
         """A row without a time is taken to come next."""
-        times = self._times[rows]
+        times = _times(rows)
         return np.where(
             np.isnan(times), 1, self.cadence.periods(np.nan_to_num(times, nan=self.cadence.latest))
         )
 
-    def known_for(self, rows: Ints) -> Ints:
+    def known_for(self, rows: Rows) -> Ints:
         """The last period with labels that comes before each of these test rows."""
         return np.minimum(self.periods(rows) - 1, 0)
 
-    def recent(self, rows: Ints, as_of: Ints, count: int = 1, skip: int = 0) -> Floats:
+    def recent(self, rows: Rows, as_of: Ints, count: int = 1, skip: int = 0) -> Floats:
         return self._by_series.recent(self._phase(rows, 1), as_of, count, skip)
 
-    def lead(self, rows: Ints, as_of: Ints) -> Floats:
+    def lead(self, rows: Rows, as_of: Ints) -> Floats:
         """How many periods each row lies past its series' last label up to `as_of`; NaN without one."""
-        train = self.fold.train
-        record = Record(
-            self._phase(train, 1), self.periods(train), self.periods(train)[:, None].astype(np.float64)
-        )
+        periods = self.periods(self.train)
+        record = Record(self._phase(self.train, 1), periods, periods[:, None].astype(np.float64))
         lead: Floats = self.periods(rows) - record.recent(self._phase(rows, 1), as_of)[:, 0]
         return lead
 
-    def same_phase(self, rows: Ints, as_of: Ints, count: int = 1) -> Floats:
+    def same_phase(self, rows: Rows, as_of: Ints, count: int = 1) -> Floats:
         """The labels of one or more whole seasons before each row."""
         return self._by_season.recent(self._phase(rows, self.season), as_of, count)
-
-    @property
-    def _times(self) -> Floats:
-        assert self.fold.times is not None
-        return self.fold.times
 
     @cached_property
     def _by_series(self) -> Record:
@@ -109,8 +106,13 @@ class Past:
         return self._by_phase(self.season)
 
     def _by_phase(self, season: int) -> Record:
-        return Record(self._phase(self.fold.train, season), self.periods(self.fold.train), self.labels)
+        return Record(self._phase(self.train, season), self.periods(self.train), self.labels)
 
-    def _phase(self, rows: Ints, season: int) -> Ints:
-        series = 0 if self.fold.groups is None else self.fold.groups[rows]
+    def _phase(self, rows: Rows, season: int) -> Ints:
+        series = 0 if rows.groups is None else rows.groups[rows.at]
         return series * season + self.periods(rows) % season
+
+
+def _times(rows: Rows) -> Floats:
+    assert rows.times is not None
+    return rows.times[rows.at]

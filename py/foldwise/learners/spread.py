@@ -5,13 +5,12 @@ chance gives, so that the last bit of a prediction never switches one on.
 """
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from foldwise.aliases import Floats, Ints
-from foldwise.learners.learner import Fold
+from foldwise.learners.learner import Fold, Rows
 from foldwise.learners.sampling import evenly_spaced
 from foldwise.numerics import dot, exp, log, mean, total, totals_by
 from foldwise.splits.counting import number_by_value
@@ -28,27 +27,25 @@ _LEAST_MISS = 0.3
 _BEYOND_CHANCE = 4.0
 """In standard deviations of what a column that says nothing would explain."""
 
-_Bins = Callable[[Ints], Ints]
-
 
 @dataclass(frozen=True, eq=False)
 class Spread:
     slope: float
-    level: Callable[[Floats], Floats]
-    effects: list[tuple[_Bins, Floats]]
+    level: "_Level"
+    effects: list[tuple[int, "_Bins", Floats]]
 
     @classmethod
     def fit(cls, fold: Fold, rows: Ints, guesses: Floats, misses: Floats) -> "Spread":
         """`rows` are the table rows that were held out."""
         most = min(_MOST_ROWS, max(_MOST_CELLS // max(len(fold.features), 1), 10 * _FEWEST_ROWS))
         taken = evenly_spaced(np.arange(len(rows), dtype=np.int64), most)
-        rows, sizes, level = rows[taken], np.abs(misses[taken]), _level(guesses, fold)
+        rows, sizes, level = rows[taken], np.abs(misses[taken]), _Level(guesses, fold)
         if len(rows) < _FEWEST_ROWS or not sizes.any():
             return cls(0.0, level, [])
         levels, sizes = level(guesses[taken]), sizes / sizes.max()
         levels -= mean(levels)
-        binnings = [_bins(column, rows) for column in fold.features]
-        codes = [bins(rows) for bins in binnings]
+        binnings = [_Bins(column, rows) for column in fold.features]
+        codes = [bins(column, rows) for bins, column in zip(binnings, fold.features, strict=True)]
         slope, effects = 0.0, [np.zeros(int(each.max()) + 2) for each in codes]
         fitted, echo = np.zeros(len(rows)), _echo(fold, rows, _log_sizes(sizes))
         for _ in range(_PASSES):
@@ -60,13 +57,13 @@ class Spread:
                 left += effects[at][own]
                 effects[at] = _effect(own, left, echo, len(effects[at]))
                 left, fitted = left - effects[at][own], fitted + effects[at][own]
-        return cls(slope, level, [pair for pair in zip(binnings, effects, strict=True) if pair[1].any()])
+        return cls(slope, level, [(at, binnings[at], each) for at, each in enumerate(effects) if each.any()])
 
-    def of(self, rows: Ints, guesses: Floats) -> Floats:
+    def of(self, rows: Rows, guesses: Floats) -> Floats:
         """Only their ratios have a meaning."""
         logarithms = self.slope * self.level(guesses)
-        for bins, effect in self.effects:
-            logarithms += effect[np.minimum(bins(rows), len(effect) - 1)]
+        for at, bins, effect in self.effects:
+            logarithms += effect[np.minimum(bins(rows.features[at], rows.at), len(effect) - 1)]
         return exp(logarithms)
 
 
@@ -94,28 +91,34 @@ def _echo(fold: Fold, rows: Ints, left: Floats) -> float:
     return max(dot(sums, sums) / (dot(left, left) or 1.0), 1.0)
 
 
-def _level(guesses: Floats, fold: Fold) -> Callable[[Floats], Floats]:
+class _Level:
     """The logarithm of a prediction's size, as amounts tend to miss by a share of themselves."""
-    low, high = float(np.abs(guesses).min()), float(np.abs(fold.labels).max())
-    floor = float(np.median(np.abs(guesses))) / 4 or high or 1.0
-    return lambda values: log(np.clip(np.abs(values), low, max(low, high)) / floor + 1)
+
+    def __init__(self, guesses: Floats, fold: Fold) -> None:
+        low, high = float(np.abs(guesses).min()), float(np.abs(fold.labels).max())
+        self._range, self._floor = (low, max(low, high)), float(np.median(np.abs(guesses))) / 4 or high or 1.0
+
+    def __call__(self, values: Floats) -> Floats:
+        return log(np.clip(np.abs(values), *self._range) / self._floor + 1)
 
 
-def _bins(column: Column, known: Ints) -> _Bins:
+class _Bins:
     """A code for each category or range of values, and for a blank. Unseen categories come last."""
-    if column.is_coded:
-        seen = np.unique(column.codes[known])
-        return lambda rows: np.where(
-            np.isin(column.codes[rows], seen), np.searchsorted(seen, column.codes[rows]), len(seen)
-        ).astype(np.int64)
-    values = np.sort(column.values[known][~column.missing[known]])
-    ranges = min(len(values) // _ROWS_PER_RANGE, _MOST_RANGES)
-    edges = np.unique(values)
-    if len(edges) > _MOST_RANGES:
-        edges = np.unique(values[np.arange(ranges, dtype=np.int64) * len(values) // max(ranges, 1)])
-    return lambda rows: np.where(
-        column.missing[rows], 0, 1 + np.searchsorted(edges[1:], column.values[rows], "right")
-    ).astype(np.int64)
+
+    def __init__(self, column: Column, known: Ints) -> None:
+        values = np.sort(
+            column.stored[known] if column.is_coded else column.values[known][~column.missing[known]]
+        )
+        self._edges = np.unique(values)
+        if len(self._edges) > _MOST_RANGES and not column.is_coded:
+            ranges = min(len(values) // _ROWS_PER_RANGE, _MOST_RANGES)
+            self._edges = np.unique(values[np.arange(ranges, dtype=np.int64) * len(values) // max(ranges, 1)])
+
+    def __call__(self, column: Column, rows: Ints) -> Ints:
+        cells, edges = column.stored[rows], self._edges
+        if column.is_coded:
+            return np.where(np.isin(cells, edges), np.searchsorted(edges, cells), len(edges)).astype(np.int64)
+        return np.where(np.isnan(cells), 0, 1 + np.searchsorted(edges[1:], cells, "right")).astype(np.int64)
 
 
 def _slope(levels: Floats, left: Floats, echo: float) -> float:

@@ -2,16 +2,17 @@
 
 from bisect import bisect_left
 from collections.abc import AsyncGenerator, Sequence
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
+from foldwise.aliases import Floats
 from foldwise.learners.ensemble import Answers, Ensemble
 from foldwise.learners.inner import InnerSplit, inner_splits
-from foldwise.learners.learner import Fold, Prediction
-from foldwise.learners.sampling import evenly_spaced, sampled
+from foldwise.learners.learner import Fit, Fold, Prediction, Rows
+from foldwise.learners.sampling import evenly_spaced, most_related_columns, sampled
 from foldwise.network.arrangement import Demand
 from foldwise.network.backend import Device, DeviceLostError
 from foldwise.network.chunks import most_rows
@@ -20,6 +21,7 @@ from foldwise.network.costs import pass_flops
 from foldwise.network.inference import Network
 from foldwise.network.lanes import arrangement_of, side_by_side
 from foldwise.network.layout import MAX_ROW_TOKENS
+from foldwise.steps import Work
 
 DEFAULT_MEMBERS = 8
 INNER_SPLITS = 4
@@ -49,22 +51,24 @@ class TabICL:
 
     def speedup(self, passes: int, rows: int, columns: int) -> float:
         """About how many times as fast as on one thread this many passes run, on a context of this size."""
-        return arrangement_of(self.network.backend, self._demand(passes, rows, columns)).speedup
+        return arrangement_of(self.network.backend, _demand(self.network, passes, rows, columns)).speedup
 
-    async def predict(self, fold: Fold) -> AsyncGenerator[float | Prediction]:
+    async def fit(self, fold: Fold) -> Work[Fit]:
         rows, columns = self.limits(len(fold.train), len(fold.features))
-        context = sampled(fold, rows, columns)
-        ensemble = Ensemble(context, self.members, self.answers, averaged=self.averaged)
+        chosen = most_related_columns(fold, columns)
+        context = sampled(replace(fold, features=[fold.features[at] for at in chosen]), rows, columns)
+        ensemble = Ensemble(
+            context, context.rows(fold.test), self.members, self.answers, averaged=self.averaged
+        )
         trials = []
         for number, split in enumerate(held_out_splits(fold) if fold.needs_held_out else []):
             yield 0.0
             # Another member each time, which together cost what a few members more would.
-            inner = replace(fold.trained_on(split.fit), test=fold.train[split.held])
-            trials.append(
-                (split, Ensemble(sampled(inner, rows, columns), self.members, self.answers, only=number))
-            )
+            inner = sampled(fold.trained_on(split.fit), rows, columns)
+            held = inner.rows(fold.train[split.held])
+            trials.append((split, Ensemble(inner, held, self.members, self.answers, only=number)))
 
-        answer_the_rest = partial(self._answer, ensemble, [trial for _, trial in trials], rows, columns)
+        answer_the_rest = partial(_answer, self.network, ensemble, [trial for _, trial in trials], columns)
         reached = 0.0
         try:
             async with aclosing(answer_the_rest()) as shares:
@@ -72,9 +76,9 @@ class TabICL:
                     yield reached
         except DeviceLostError:
             # Answers hold for one context only. With none to keep, the new device takes its own size.
-            async with aclosing(answer_the_rest() if ensemble.has_answers else self.predict(fold)) as steps:
+            async with aclosing(answer_the_rest() if ensemble.has_answers else self.fit(fold)) as steps:
                 async for step in steps:
-                    if isinstance(step, Prediction):
+                    if isinstance(step, Fit):
                         yield step
                         return
                     yield reached + (1 - reached) * step
@@ -83,7 +87,7 @@ class TabICL:
         for split, trial in trials:
             held_out[split.held] = trial.values()
         is_narrowed = columns < len(fold.features)
-        yield Prediction(
+        prediction = Prediction(
             ensemble.values(),
             len(ensemble.members),
             len(context.train),
@@ -92,23 +96,55 @@ class TabICL:
             is_sampled=rows < len(fold.train),
             context_columns=tuple(column.name for column in context.features) if is_narrowed else None,
         )
+        yield Fit(Context(self.network, context, chosen, self.members, self.averaged), prediction)
 
-    def _answer(
-        self, ensemble: Ensemble, trials: Sequence[Ensemble], rows: int, columns: int
-    ) -> AsyncGenerator[float]:
-        """Run the passes whose answers are still lacking."""
-        backend, classes = self.network.backend, ensemble.fold.classes
-        # The shorter passes come last, so that the lanes end together.
-        inner_passes = [each for trial in trials for each in trial.passes(self.network)]
-        most_lanes = arrangement_of(backend, self._demand(_MOST_LANES, rows, columns, classes)).lanes
-        # Lanes that would stand idle share the test rows.
-        parts = most_lanes // max(len(ensemble.unanswered) + len(inner_passes), 1)
-        passes = [*ensemble.passes(self.network, parts), *inner_passes]
-        return side_by_side(backend, passes, self._demand(len(passes), rows, columns, classes))
 
-    def _demand(self, passes: int, rows: int, columns: int, classes: int = 0) -> Demand:
-        operations = pass_flops(self.network.config, rows, 0, columns)
-        return Demand(max(passes, 1), self.network.pass_bytes(rows, columns, classes), operations)
+@dataclass
+class Context:
+    """TabICL's model: the rows that it predicts from. The network reads them again for each prediction."""
+
+    network: Network
+    """The host's own. It is left out of a pickle, whose reader must set it again."""
+    fold: Fold
+    columns: list[int]
+    members: int
+    averaged: int | None
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"network": None}
+
+    async def predict(self, rows: Rows) -> Work[Floats]:
+        rows = replace(rows, features=[rows.features[at] for at in self.columns])
+        ensemble = Ensemble(self.fold, rows, self.members, None, averaged=self.averaged)
+        answer_the_rest = partial(_answer, self.network, ensemble, [], max(len(self.columns), 1))
+        with suppress(DeviceLostError):
+            async with aclosing(answer_the_rest()) as shares:
+                async for share in shares:
+                    yield share
+        # Only a GPU that was lost leaves any, for its stand-in.
+        async with aclosing(answer_the_rest()) as shares:
+            async for share in shares:
+                yield share
+        yield ensemble.values()
+
+
+def _answer(
+    network: Network, ensemble: Ensemble, trials: Sequence[Ensemble], columns: int
+) -> AsyncGenerator[float]:
+    """Run the passes whose answers are still lacking."""
+    sizes = len(ensemble.fold.train), columns, ensemble.fold.classes
+    # The shorter passes come last, so that the lanes end together.
+    inner_passes = [each for trial in trials for each in trial.passes(network)]
+    most_lanes = arrangement_of(network.backend, _demand(network, _MOST_LANES, *sizes)).lanes
+    # Lanes that would stand idle share the test rows.
+    parts = most_lanes // max(len(ensemble.unanswered) + len(inner_passes), 1)
+    passes = [*ensemble.passes(network, parts), *inner_passes]
+    return side_by_side(network.backend, passes, _demand(network, len(passes), *sizes))
+
+
+def _demand(network: Network, passes: int, rows: int, columns: int, classes: int = 0) -> Demand:
+    operations = pass_flops(network.config, rows, 0, columns)
+    return Demand(max(passes, 1), network.pass_bytes(rows, columns, classes), operations)
 
 
 def columns_held(config: Config, device: Device, rows: int) -> int:

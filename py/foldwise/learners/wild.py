@@ -28,7 +28,6 @@ _TAIL_STEPS_IN_A_GAP = 4.0
 _STAND_IN_SHARE = 0.75
 _MOST_LEVELS, _RANGES = 20, 6
 _BY_CHANCE = 0.05
-_ROOM_IN_TIME = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +45,6 @@ def tamed(fold: Fold) -> Fold:
         features[at] = replace(features[at], values=_limited(features[at].values, fold.train[wild.at], wild))
     for wild in wild_labels(fold):
         labels = _limited(labels.astype(np.float64), wild.at, wild)
-    if fold.times is not None:
-        features = [_fenced(each, fold, fold.times) if each.type == "number" else each for each in features]
     return replace(fold, features=features, labels=labels)
 
 
@@ -65,20 +62,6 @@ def wild_inputs(fold: Fold) -> list[tuple[int, Wild]]:
         for wild in _beyond_gaps(column.values[fold.train])
         if not _is_explained(wild, fold, column)
     ]
-
-
-def _fenced(column: Column, fold: Fold, times: Floats) -> Column:
-    """Only what follows time has cause to leave its range later, and a line would follow any far value."""
-    known = fold.train[~column.missing[fold.train]]
-    values = column.values[known]
-    if len(known) < _FEWEST_ROWS:
-        return column
-    is_late = times[known] > np.median(times[known])
-    is_high = values > np.median(values)
-    if abs(2 * mean(is_late == is_high) - 1) > 0.5:
-        return column
-    room = _ROOM_IN_TIME * values.max() - _ROOM_IN_TIME * values.min()
-    return replace(column, values=np.clip(column.values, values.min() - room, values.max() + room))
 
 
 def _limited(values: Floats, at: Ints, wild: Wild) -> Floats:

@@ -1,8 +1,7 @@
 """Anything with scikit-learn's interface, as an entrant."""
 
 import time
-from collections.abc import AsyncGenerator, Sequence
-from contextlib import aclosing
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib import import_module
@@ -12,12 +11,11 @@ import cloudpickle
 import numpy as np
 
 from foldwise.aliases import Floats, Ints
-from foldwise.desktop.blocking import run_blocking
 from foldwise.desktop.tournament.fingerprint import fingerprint
 from foldwise.errors import InputError, UnavailableError
 from foldwise.jobs.tournament.inputs import matrices
-from foldwise.learners.forecasting import Forecaster, Reach
-from foldwise.learners.learner import Fold, Learner, Prediction
+from foldwise.learners.forecasting import Lagged, Reach
+from foldwise.learners.learner import Fold, Prediction
 from foldwise.network.config import Kind
 from foldwise.splits import SEED
 from foldwise.table import Column
@@ -42,8 +40,9 @@ class Estimator:
         learner = _Cloning(self.unfitted, _library("pandas") if self.takes_frame else None)
         started = time.perf_counter()
         with _library("sklearn").config_context(**self.config):
-            values = run_blocking(_values(Forecaster(learner, reach) if reach else learner, fold))
-        return Prediction(values, seconds=time.perf_counter() - started)
+            lagged = reach and Lagged(fold, reach)
+            made = lagged.restored(learner.predict(lagged.fold)) if lagged else learner.predict(fold)
+        return Prediction(made.values, seconds=time.perf_counter() - started)
 
 
 def estimators_by_kind(name: str, given: Any, *, takes_frame: bool) -> dict[Kind, Estimator]:
@@ -73,20 +72,19 @@ def estimators_by_kind(name: str, given: Any, *, takes_frame: bool) -> dict[Kind
 
 @dataclass(frozen=True)
 class _Cloning:
-    """A learner that fits a fresh copy of the estimator to each fold."""
+    """Fits a fresh copy of the estimator to each fold."""
 
     unfitted: Any
     pandas: Any
     """The library, if the estimator takes frames."""
 
-    async def predict(self, fold: Fold) -> AsyncGenerator[float | Prediction]:
+    def predict(self, fold: Fold) -> Prediction:
         train, test = self._frames(fold) if self.pandas else matrices(fold)
         estimator = _library("sklearn.base").clone(self.unfitted)
         np.random.seed(SEED)
         if not fold.classes:
             estimator.fit(train, fold.labels.copy())
-            yield Prediction(_shaped(np.ravel(estimator.predict(test)), (len(test),)))
-            return
+            return Prediction(_shaped(np.ravel(estimator.predict(test)), (len(test),)))
         # Some estimators need classes that are numbered without gaps, and most refuse a single one.
         seen, codes = np.unique(fold.labels.astype(np.int64), return_inverse=True)
         values = np.zeros((len(test), fold.classes))
@@ -97,7 +95,7 @@ class _Cloning:
             chances = _shaped(_probabilities(estimator, test, len(seen)), (len(test), len(seen)))
             # Averages in 32 bits can end a hair above 1.
             values[:, seen] = np.where(np.isclose(chances, 1), np.minimum(chances, 1), chances)
-        yield Prediction(values)
+        return Prediction(values)
 
     def _frames(self, fold: Fold) -> tuple[Any, Any]:
         train, test = (
@@ -137,12 +135,6 @@ def _shaped(outputs: Any, shape: tuple[int, ...]) -> Floats:
     if not np.isfinite(values).all():
         raise InputError("Some of its predictions are not numbers.")
     return values
-
-
-async def _values(learner: Learner, fold: Fold) -> Floats:
-    async with aclosing(learner.predict(fold)) as steps:
-        (prediction,) = [step async for step in steps if isinstance(step, Prediction)]
-    return prediction.values
 
 
 def _seeded(estimator: Any) -> Any:

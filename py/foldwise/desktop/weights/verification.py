@@ -9,10 +9,11 @@ from foldwise.aliases import Json
 from foldwise.desktop.files import load_table
 from foldwise.desktop.onnx_backend import OnnxBackend
 from foldwise.desktop.weights.store import StoredModel
-from foldwise.learners.learner import Fold, Prediction
+from foldwise.learners.learner import Fold
 from foldwise.learners.tabicl import TabICL
 from foldwise.metrics import describe, score_classes, score_numbers
 from foldwise.network.inference import Network
+from foldwise.steps import outcome
 from foldwise.table.target import read_target
 
 KNOWN_ANSWERS = Path(__file__).with_name("known_answers")
@@ -33,7 +34,7 @@ async def verify(model: StoredModel) -> list[Json]:
     train, test = np.split(np.arange(table.rows, dtype=np.int64), [known["training_rows"]])
     fold = Fold(table.columns[:-1], train, test, target.values[train], len(target.classes))
     learner = TabICL(Network(model.weights, OnnxBackend(model.folder)))
-    (outputs,) = [step.values async for step in learner.predict(fold) if isinstance(step, Prediction)]
+    outputs = (await outcome(learner.fit(fold))).prediction.values
 
     if kind == "classifier":
         malignant, scale = target.classes.index("malignant"), 1.0

@@ -10,7 +10,7 @@ import numpy as np
 
 from foldwise.errors import UnavailableError
 from foldwise.jobs.benchmark.cases import Case, Subject
-from foldwise.learners.learner import Fold, Prediction
+from foldwise.learners.learner import Fit, Fold, Prediction
 from foldwise.learners.tabicl import TabICL
 from foldwise.network.backend import Device, Usage
 from foldwise.network.inference import Network
@@ -105,10 +105,10 @@ class Benchmark:
 
         for done, fold in enumerate(folds):
             started = clock()
-            async with aclosing(TabICL(network, case.members).predict(fold)) as steps:
+            async with aclosing(TabICL(network, case.members).fit(fold)) as steps:
                 async for step in steps:
-                    if isinstance(step, Prediction):
-                        result.prediction = result.prediction or step
+                    if isinstance(step, Fit):
+                        result.prediction = result.prediction or step.prediction
                     elif clock() - started > self.limit:
                         result.status = "too_slow"
                         break
@@ -135,8 +135,8 @@ class Benchmark:
                 assert theirs is not None
                 async with aclosing(_repeat(network, result.case.folds()[0], theirs)) as steps:
                     async for step in steps:
-                        if isinstance(step, Prediction):
-                            result.difference, result.status = _difference(step, theirs), "done"
+                        if isinstance(step, Fit):
+                            result.difference, result.status = _difference(step.prediction, theirs), "done"
                         else:
                             yield BenchmarkStep(doing, step)
 
@@ -158,10 +158,10 @@ def _fail(tested: SubjectRun, error: str, *, spare_answered: bool) -> None:
             result.status, result.error = "failed", error
 
 
-def _repeat(network: Network, fold: Fold, theirs: Prediction) -> AsyncGenerator[float | Prediction]:
+def _repeat(network: Network, fold: Fold, theirs: Prediction) -> AsyncGenerator[float | Fit]:
     """With the GPU's sample of the rows and columns, if it took one."""
     columns = len(theirs.context_columns or fold.features)
-    return TabICL(network, theirs.members or 1, theirs.context_rows, columns).predict(fold)
+    return TabICL(network, theirs.members or 1, theirs.context_rows, columns).fit(fold)
 
 
 def _difference(ours: Prediction, theirs: Prediction) -> float | None:

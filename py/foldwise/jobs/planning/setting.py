@@ -6,11 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from foldwise.errors import InputError
+from foldwise.features import is_input
+from foldwise.features.dates import calendar_parts
 from foldwise.findings import Finding
 from foldwise.jobs.fields import InputsJson
 from foldwise.jobs.problem import Problem, Variant, without_free_text
 from foldwise.jobs.question import Question
-from foldwise.learners.dates import calendar_parts
 from foldwise.screening.coverage import split_findings
 from foldwise.screening.features import Choices, Selection, select_features
 from foldwise.screening.mistakes import find_mistakes
@@ -100,7 +101,7 @@ class Setting:
         asked = self.question
         choices = Choices(asked.exclude, asked.keep, asked.auto_exclude, asked.forecast)
         selection = select_features(self.table, layout, choices, self.upcoming, is_chosen=is_chosen)
-        if is_chosen and layout.origin.group and all(each.type == "text" for each in selection.features):
+        if is_chosen and layout.origin.group and not any(map(is_input, selection.features)):
             # With the key as the only input, the test shows that it says nothing of new ones.
             choices = replace(choices, keep=(*asked.keep, *layout.origin.group))
             selection = select_features(self.table, layout, choices, self.upcoming, is_chosen=True)
@@ -143,10 +144,7 @@ def for_a_variant(problem: Problem) -> Problem:
 
 
 def _column_variants(problem: Problem, selection: Selection) -> tuple[Variant, ...]:
-    suspects, doubted = (
-        [column for column in columns if column.type != "text"]
-        for columns in (selection.suspects, selection.doubted)
-    )
+    suspects, doubted = (list(filter(is_input, each)) for each in (selection.suspects, selection.doubted))
     variants = []
     if suspects:
         fewer = replace(problem, features=tuple(each for each in problem.features if each not in suspects))

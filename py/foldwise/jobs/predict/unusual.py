@@ -20,9 +20,9 @@ def unusual_reasons(columns: Sequence[Column], fold: Fold, reach: Reach | None) 
     reasons: dict[int, list[str]] = {}
     train, test = fold.train, fold.test
     if reach:
-        past = Past(fold)
-        as_of = past.known_for(test)
-        idle = past.lead(test, as_of) - (past.periods(test) - as_of)
+        past, rows = Past(fold), fold.rows(test)
+        as_of = past.known_for(rows)
+        idle = past.lead(rows, as_of) - (past.periods(rows) - as_of)
         for position in np.flatnonzero(
             idle > max(past.cadence.periods_in(reach.horizon), past.season)
         ).tolist():

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from foldwise.aliases import Floats, Ints
-from foldwise.learners.dates import with_date_parts
+from foldwise.features import Features
 from foldwise.learners.learner import Fold
 from foldwise.numerics import unit_exponent
 
@@ -17,7 +17,7 @@ def matrices(fold: Fold) -> tuple[Floats, Floats]:
     rows, known = np.concatenate([fold.train, fold.test]), len(fold.train)
     columns = [
         encoded
-        for column in with_date_parts(fold.features)
+        for column in Features(fold.features, fold.train).of(fold.features)
         for encoded in (
             _indicators(column.codes[rows].astype(np.int64), known)
             if column.is_coded

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldwise.aliases import Codes, Floats, Ints
+from foldwise.learners.learner import Rows
 from foldwise.numerics import mean, row_totals, unit_exponent
 from foldwise.steps import Steps
 from foldwise.table import Column
@@ -30,7 +31,6 @@ class _Number:
     """Standardised, with blanks at the mean and marked. Fences stop outliers, but leave room for a trend."""
 
     def __init__(self, column: Column, rows: Ints) -> None:
-        self._values = column.values
         known = np.sort(column.values[rows][~column.missing[rows]])
         self._marks_blanks = _FEWEST_ROWS_OF_A_LEVEL <= len(rows) - len(known) < len(rows)
         self._varies = len(known) > 0 and bool(known[0] < known[-1])
@@ -49,8 +49,8 @@ class _Number:
         self._centre = mean(fenced)
         self._spread = math.sqrt(mean(np.square(fenced - self._centre)))
 
-    def encode(self, rows: Ints) -> list[Floats]:
-        values = self._values[rows]
+    def encode(self, column: Column, rows: Ints) -> list[Floats]:
+        values = column.values[rows]
         blank = np.isnan(values)
         encoded = [blank.astype(np.float64)] if self._marks_blanks else []
         if self._varies:
@@ -73,22 +73,21 @@ class _Category:
     """An indicator for each common level, of which blank may be one. Rare and unseen ones share the last."""
 
     def __init__(self, column: Column, rows: Ints, most_levels: int) -> None:
-        self._codes = column.codes
-        counts = np.bincount(column.codes[rows] + 1, minlength=len(column.levels) + 1)
+        counts = np.bincount(column.codes[rows] + 1, minlength=len(column.levels) + 2)
         common = np.argsort(-counts, kind="stable")[:most_levels]
         common = common[counts[common] >= _FEWEST_ROWS_OF_A_LEVEL]
         self._places = np.full(len(counts), len(common), np.int32)
         self._places[common] = np.arange(len(common))
-        self._shares = np.bincount(self.places(rows)) / len(rows)
+        self._shares = np.bincount(self.places(column, rows)) / len(rows)
         self.levels = len(common) + 1
         self.width = len(self._shares) if len(self._shares) > 1 else 0
 
-    def places(self, rows: Ints) -> Codes:
-        return self._places[self._codes[rows] + 1]
+    def places(self, column: Column, rows: Ints) -> Codes:
+        return self._places.take(column.codes[rows] + 1, mode="clip")
 
-    def encode(self, rows: Ints) -> list[Floats]:
+    def encode(self, column: Column, rows: Ints) -> list[Floats]:
         """Centred, which spares the solver a tug of war with the intercept."""
-        places = self.places(rows)
+        places = self.places(column, rows)
         return [(places == place) - share for place, share in enumerate(self._shares)]
 
 
@@ -131,19 +130,25 @@ class Matrix:
 
 class Design:
     def __init__(self, parts: Sequence[_Number | _Category]) -> None:
-        self._sparse = [
-            part for part in parts if isinstance(part, _Category) and part.width > _MOST_DENSE_LEVELS
-        ]
-        self._dense = [part for part in parts if part.width and part not in self._sparse]
-        self._dense_terms = 1 + sum(part.width for part in self._dense)
+        self._sparse = {
+            at: part
+            for at, part in enumerate(parts)
+            if isinstance(part, _Category) and part.width > _MOST_DENSE_LEVELS
+        }
+        self._dense = {at: part for at, part in enumerate(parts) if part.width and at not in self._sparse}
+        self._dense_terms = 1 + sum(part.width for part in self._dense.values())
+        self.terms = self._dense_terms + sum(part.levels for part in self._sparse.values())
         self.cells_per_row = self._dense_terms + 4 * len(self._sparse)
         """The work that a row takes. Looking a weight up costs about as much as four products."""
 
-    def matrix(self, rows: Ints) -> Matrix:
-        dense = np.stack([np.ones(len(rows)), *(term for part in self._dense for term in part.encode(rows))])
+    def matrix(self, rows: Rows) -> Matrix:
+        encoded = (
+            term for at, part in self._dense.items() for term in part.encode(rows.features[at], rows.at)
+        )
+        dense = np.stack([np.ones(len(rows)), *encoded])
         indicators, terms = [], len(dense)
-        for part in self._sparse:
-            indicators.append(part.places(rows) + terms)
+        for at, part in self._sparse.items():
+            indicators.append(part.places(rows.features[at], rows.at) + terms)
             terms += part.levels
         return Matrix(np.rint(dense * (1 << _GRID_BITS)) / (1 << _GRID_BITS), indicators, terms)
 

@@ -1,21 +1,21 @@
 """The linear learner: weaken the penalty for as long as held-out rows gain by it."""
 
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from foldwise.aliases import Floats, Ints
-from foldwise.learners.fitting import chunks, predict_in_steps
+from foldwise.learners.fitting import chunks, fit_in_steps
 from foldwise.learners.inner import InnerSplit, inner_splits
-from foldwise.learners.learner import Fold, Prediction
+from foldwise.learners.learner import Fit, Fold, Prediction, Rows
 from foldwise.learners.linear.design import Design, learn_design
 from foldwise.learners.linear.solver import Solver
 from foldwise.learners.objectives import Objective
 from foldwise.learners.sampling import thinned
 from foldwise.numerics import mean
 from foldwise.splits import SEED
-from foldwise.steps import Steps, between
+from foldwise.steps import Steps, Work, as_work, between
 
 _SPLITS = 4
 _FEWER_SPLITS = 2
@@ -37,11 +37,30 @@ FEWEST_ROWS = 2000
 
 @dataclass(frozen=True)
 class Linear:
-    def predict(self, fold: Fold) -> AsyncGenerator[float | Prediction]:
-        return predict_in_steps(_fit_and_predict, fold)
+    def fit(self, fold: Fold) -> Work[Fit]:
+        return fit_in_steps(_fit, fold)
 
 
-def _fit_and_predict(fold: Fold, objective: Objective) -> Steps[Prediction]:
+@dataclass(frozen=True)
+class _Model:
+    design: Design
+    objective: Objective
+    weights: Floats
+    rows_per_step: int
+
+    def predict(self, rows: Rows) -> Work[Floats]:
+        return as_work(self.values(rows))
+
+    def values(self, rows: Rows) -> Steps[Floats]:
+        design, objective, weights = self.design, self.objective, self.design.rounded(self.weights)
+        values = [objective.values(np.zeros((objective.outputs, 0)))]
+        for chunk in chunks(len(rows), self.rows_per_step):
+            values.append(objective.values(objective.means(design.matrix(rows[chunk]).scores(weights))))
+            yield chunk.stop / len(rows)
+        return np.concatenate(values)
+
+
+def _fit(fold: Fold, objective: Objective) -> Steps[Fit]:
     design = yield from between(0.0, 0.05, learn_design(fold.features, fold.train, objective.outputs))
     work_per_row = (design.cells_per_row + CELLS_PER_SCORE) * objective.outputs
     everything = np.arange(len(fold.train), dtype=np.int64)
@@ -52,20 +71,18 @@ def _fit_and_predict(fold: Fold, objective: Objective) -> Steps[Prediction]:
     solver = Solver(design, objective, [*(split.fit for split in splits), everything])
     rows_per_step = _WORK_PER_STEP // work_per_row
     for chunk in chunks(len(rows), rows_per_step):
-        solver.add(design.matrix(fold.train[rows[chunk]]), rows[chunk])
+        solver.add(design.matrix(fold.rows(fold.train[rows[chunk]])), rows[chunk])
         yield 0.05
     weights = yield from between(0.05, 0.9, _best_weights(solver, objective, splits, rows))
 
-    values = yield from between(
-        0.9, 0.95, _values(design, objective, weights[:, -1], fold.test, rows_per_step)
-    )
+    *inner, model = (_Model(design, objective, own, rows_per_step) for own in weights.swapaxes(0, 1))
+    values = yield from between(0.9, 0.95, model.values(fold.rows(fold.test)))
     if not fold.needs_held_out:
-        return Prediction(values)
+        return Fit(model, Prediction(values))
     held_out = np.full((len(fold.train), *values.shape[1:]), np.nan)
-    for member, split in enumerate(splits):
-        steps = _values(design, objective, weights[:, member], fold.train[split.held], rows_per_step)
-        held_out[split.held] = yield from between(0.95, 0.95, steps)
-    return Prediction(values, held_out=held_out)
+    for member, (_, held) in zip(inner, splits, strict=True):
+        held_out[held] = yield from between(0.95, 0.95, member.values(fold.rows(fold.train[held])))
+    return Fit(model, Prediction(values, held_out=held_out))
 
 
 def _best_weights(
@@ -90,12 +107,3 @@ def _best_weights(
             break
         last = loss
     return best
-
-
-def _values(design: Design, objective: Objective, weights: Floats, rows: Ints, size: int) -> Steps[Floats]:
-    weights = design.rounded(weights)
-    values = [objective.values(np.zeros((objective.outputs, 0)))]
-    for chunk in chunks(len(rows), size):
-        values.append(objective.values(objective.means(design.matrix(rows[chunk]).scores(weights))))
-        yield chunk.stop / len(rows)
-    return np.concatenate(values)

@@ -38,12 +38,11 @@ class Solver:
         self._blocks: list[_Block] = []
         priors = np.stack([objective.prior(rows) for rows in members], axis=1)
         self._intercepts = objective.scores(priors)
-        nothing = design.matrix(np.zeros(0, np.int64))
-        self.weights = np.zeros((*priors.shape, nothing.terms))
+        self.weights = np.zeros((*priors.shape, design.terms))
         """(outputs, members, terms)"""
         self.weights[:, :, 0] = self._intercepts
-        self._squares = nothing.squares()
-        self._penalised = np.minimum(np.arange(nothing.terms), 1.0)
+        self._squares = np.zeros(design.terms)
+        self._penalised = np.minimum(np.arange(design.terms), 1.0)
         self._rows = 0
 
     def add(self, matrix: Matrix, rows: Ints) -> None:

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import cycle
+from itertools import cycle, repeat
 
 import numpy as np
 from numpy.typing import NDArray
 
-from foldwise.aliases import Codes, Floats, Ints
+from foldwise.aliases import Floats, Ints
 from foldwise.learners.fitting import chunks
-from foldwise.learners.learner import Fold
+from foldwise.learners.learner import Fold, Rows
 from foldwise.learners.objectives import LogLoss, Objective
 from foldwise.numerics import mean, unit_exponent
 from foldwise.steps import Steps
@@ -70,12 +70,11 @@ def _stretched(rising: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class _Number:
-    values: Floats
     scale: _Scale
     blank: int
 
-    def bins(self, rows: Ints, *, fit: bool) -> Bins:
-        values = self.values[rows]
+    def bins(self, column: Column, rows: Ints, *, fit: bool) -> Bins:
+        values = column.values[rows]
         bins = self.scale(values)
         bins[np.isnan(values)] = self.blank
         return bins
@@ -83,34 +82,34 @@ class _Number:
 
 @dataclass(frozen=True)
 class _Category:
-    codes: Codes
     of_level: Bins
-    """Blank comes first."""
+    """Blank comes first, and last whatever level the table did not have."""
     of_fit_row: Bins | None = None
     """By table row, where the rows that gave the levels their bins need others."""
 
-    def bins(self, rows: Ints, *, fit: bool) -> Bins:
+    def bins(self, column: Column, rows: Ints, *, fit: bool) -> Bins:
         if fit and self.of_fit_row is not None:
             return self.of_fit_row[rows]
-        return self.of_level[self.codes[rows] + 1]
+        return self.of_level.take(column.codes[rows] + 1, mode="clip")
 
 
 @dataclass(frozen=True)
 class Binning:
     """Each member of the ensemble has its own, as the bins of categories depend on labels."""
 
-    features: list[_Number | _Category]
+    features: list[tuple[int, _Number | _Category]]
+    """Each after the position of its column."""
 
     @property
     def width(self) -> int:
         """Without features there is one of zeros, which no tree can split."""
         return max(len(self.features), 1)
 
-    def bins(self, rows: Ints, *, fit: bool = False) -> Steps[Bins]:
+    def bins(self, rows: Rows, *, fit: bool = False) -> Steps[Bins]:
         """(features, rows). `fit` says that the member learns from these table rows."""
         bins = np.zeros((self.width, len(rows)), np.uint8)
         for some in chunks(len(self.features), _CELLS_PER_STEP // max(len(rows), 1)):
-            bins[some] = [feature.bins(rows, fit=fit) for feature in self.features[some]]
+            bins[some] = [each.bins(rows.features[at], rows.at, fit=fit) for at, each in self.features[some]]
             yield some.stop / self.width
         return bins
 
@@ -126,32 +125,36 @@ def learn_binnings(
         if levels > 1:
             encode = _ranked_levels if levels <= _MOST_RANKED_LEVELS else _running_level_means
             for binning, rows in zip(binnings, shuffled, strict=True):
-                binning.features.append(encode(column, fold.train[rows], _signal(objective, rows, random)))
+                binning.features.append(
+                    (done, encode(column, fold.train[rows], _signal(objective, rows, random)))
+                )
                 yield done / len(fold.features)
         # Many levels also go in by their alphabetical order, in which a tree can single one out.
         if not column.is_coded or levels > _MOST_RANKED_LEVELS:
-            values = _alphabetical(column, fold.train) if column.is_coded else column.values
-            for binning, feature in zip(binnings, _numbers(values, fold.train), strict=False):
-                binning.features.append(feature)
+            features = (
+                repeat(_alphabetical(column, fold.train)) if levels else _numbers(column.values[fold.train])
+            )
+            for binning, feature in zip(binnings, features, strict=False):
+                binning.features.append((done, feature))
             yield done / len(fold.features)
     return binnings
 
 
-def _numbers(values: Floats, train: Ints) -> Iterator[_Number]:
+def _numbers(values: Floats) -> Iterator[_Number]:
     """Members take turns to see blanks below and above all values. If too rare, blanks are the median."""
-    known = np.sort(values[train][~np.isnan(values[train])])
-    has_blanks = len(train) - len(known) >= _FEWEST_BLANKS
+    known = np.sort(values[~np.isnan(values)])
+    has_blanks = len(values) - len(known) >= _FEWEST_BLANKS
     if len(known) and (has_blanks or known[0] < known[-1]):
         scale = _Scale(known)
         for blank in cycle([0, 255] if has_blanks else scale(known[[len(known) // 2]])):
-            yield _Number(values, scale, int(blank))
+            yield _Number(scale, int(blank))
 
 
-def _alphabetical(column: Column, train: Ints) -> Floats:
+def _alphabetical(column: Column, train: Ints) -> _Category:
     """Ranks among the training rows' levels, so that no test row moves them. Others fall in between."""
-    is_seen = np.bincount(column.codes[train] + 1, minlength=len(column.levels) + 1)[1:] > 0
-    ranks: Floats = np.cumsum(is_seen) - np.where(is_seen, 1.0, 0.5)
-    return np.append(ranks, -1.0)[column.codes]
+    is_seen = np.bincount(column.codes[train] + 1, minlength=len(column.levels) + 2)[1:] > 0
+    ranks = np.append(-1.0, np.cumsum(is_seen) - np.where(is_seen, 1.0, 0.5))
+    return _Category(_Scale(ranks[column.codes[train] + 1])(ranks))
 
 
 def _ranked_levels(column: Column, rows: Ints, signal: Floats) -> _Category:
@@ -159,7 +162,7 @@ def _ranked_levels(column: Column, rows: Ints, signal: Floats) -> _Category:
     means = _level_means(column, rows, signal)
     seen = np.unique(means[column.codes[rows] + 1])
     places = np.searchsorted(seen, means) + np.searchsorted(seen, means, side="right")
-    return _Category(column.codes, (places * 255 // (2 * len(seen))).astype(np.uint8))
+    return _Category((places * 255 // (2 * len(seen))).astype(np.uint8))
 
 
 def _running_level_means(column: Column, rows: Ints, signal: Floats) -> _Category:
@@ -171,12 +174,12 @@ def _running_level_means(column: Column, rows: Ints, signal: Floats) -> _Categor
     running = (before - before[firsts]) / (np.arange(len(rows)) - firsts + _PRIOR_ROWS)
     scale, of_fit_row = _Scale(running), np.zeros(len(column.codes), np.uint8)
     of_fit_row[rows[order]] = scale(running)
-    return _Category(column.codes, scale(_level_means(column, rows, signal)), of_fit_row)
+    return _Category(scale(_level_means(column, rows, signal)), of_fit_row)
 
 
 def _level_means(column: Column, rows: Ints, signal: Floats) -> Floats:
     """Shrunk towards 0, the overall mean, at which unseen levels lie. Blank comes first."""
-    codes, levels = column.codes[rows] + 1, len(column.levels) + 1
+    codes, levels = column.codes[rows] + 1, len(column.levels) + 2
     return np.bincount(codes, signal, levels) / (np.bincount(codes, minlength=levels) + _PRIOR_ROWS)
 
 

@@ -34,6 +34,10 @@ class Forest:
     means: Floats
     """(shrinkages, outputs, nodes)"""
 
+    @property
+    def size(self) -> int:
+        return sum(part.nbytes for part in (self.features, self.cuts, self.children, self.means))
+
     def sums(self, bins: Bins) -> Floats:
         """Of the trees' means: (shrinkages, outputs, rows)."""
         cells, count = bins.ravel(), bins.shape[1]

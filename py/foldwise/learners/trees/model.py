@@ -1,23 +1,24 @@
 """The tree learner: a booster and a forest for each inner split, which vote on the test rows."""
 
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 
 import numpy as np
 
 from foldwise.aliases import Floats, Ints
-from foldwise.learners.fitting import chunks, predict_in_steps
+from foldwise.learners.fitting import chunks, fit_in_steps
 from foldwise.learners.inner import inner_splits
-from foldwise.learners.learner import Fold, Prediction
+from foldwise.learners.learner import Fit, Fold, Prediction, Rows
 from foldwise.learners.objectives import LogLoss, Objective
 from foldwise.learners.sampling import thinned
 from foldwise.learners.trees.binning import Binning, Sample, learn_binnings
 from foldwise.learners.trees.boosting import Booster, boost
-from foldwise.learners.trees.forest import SHRINKAGES, grow_forest
+from foldwise.learners.trees.forest import SHRINKAGES, Forest, grow_forest
 from foldwise.learners.trees.stacking import Opinions, stack_weights
 from foldwise.numerics import total
 from foldwise.splits import SEED
-from foldwise.steps import Steps, between
+from foldwise.steps import Steps, Work, as_work, between
 
 _SPLITS = 5
 _VOTERS_IN_TIME = 2
@@ -33,12 +34,23 @@ _MOST_FOREST_SCORES = 1_000_000
 _ROWS_PER_BATCH_OF_TREES = 100_000
 _SCORES_PER_STEP = 40_000
 _ROWS_PER_STEP = 4_000
+_MOST_KEPT_BYTES = 250_000_000
 
 
 @dataclass(frozen=True)
 class Trees:
-    def predict(self, fold: Fold) -> AsyncGenerator[float | Prediction]:
-        return predict_in_steps(lambda fold, objective: _Ensemble(fold, objective).predict(), fold)
+    def fit(self, fold: Fold) -> Work[Fit]:
+        return fit_in_steps(lambda fold, objective: _Ensemble(fold, objective).fit(), fold)
+
+
+@dataclass
+class _Member:
+    binning: Binning
+    booster: Booster
+    fit: Ints
+    random: np.random.RandomState
+    """As it was before the forest grew, so that one too large to keep can be grown again."""
+    forests: Sequence[Forest] = ()
 
 
 class _Ensemble:
@@ -58,30 +70,45 @@ class _Ensemble:
         self._stride = -(-len(fold.train) * objective.outputs // MOST_BOOSTED_SCORES)
         """The members are weighed on every so many of their held-out rows."""
         self._rows_per_step = min(_ROWS_PER_STEP, _SCORES_PER_STEP // objective.outputs)
+        self._members: list[_Member] = []
+        self._room = 0 if len(fold.test) else _MOST_KEPT_BYTES
+        """For forests. Those that predict test rows as they grow are seldom asked again."""
 
-    def predict(self) -> Steps[Prediction]:
+    def predict(self, rows: Rows) -> Work[Floats]:
+        return as_work(self._predict(rows))
+
+    def fit(self) -> Steps[Fit]:
         fold = self._fold
         binnings = yield from between(
             0.0, 0.03, learn_binnings(fold, self._objective, self._fit, self._random)
         )
         boosters = yield from between(0.03, 0.6, self._boost(binnings))
         held, votes = yield from between(0.6, 0.97, self._consult(binnings, boosters))
-        weights = yield from between(0.97, 0.98, self._weigh(held))
-        values = yield from between(0.98, 0.99, self._values(votes, self._everything, weights))
+        self._weights = yield from between(0.97, 0.98, self._weigh(held))
+        values = yield from between(0.98, 0.99, self._values(votes, self._everything))
         if not fold.needs_held_out:
-            return Prediction(values)
+            return Fit(self, Prediction(values))
         held_out = np.full((len(fold.train), *values.shape[1:]), np.nan)
         for rows, fit, outputs in zip(self._held, self._fit, held, strict=False):
-            held_out[rows] = yield from between(0.99, 0.99, self._values(outputs, fit, weights))
-        return Prediction(values, held_out=held_out)
+            held_out[rows] = yield from between(0.99, 0.99, self._values(outputs, fit))
+        return Fit(self, Prediction(values, held_out=held_out))
+
+    def _predict(self, rows: Rows) -> Steps[Floats]:
+        votes, count = np.zeros((1 + len(SHRINKAGES), self._objective.outputs, len(rows))), len(self._voters)
+        for done, member in enumerate(self._members[-count:]):
+            steps = self._outputs(member, rows, deepcopy(member.random))
+            votes += yield from between(done / count, (done + 1) / count, steps)
+        return (yield from between(1.0, 1.0, self._values(votes / count, self._everything)))
 
     def _boost(self, binnings: Sequence[Binning]) -> Steps[list[Booster]]:
         most = self._most_rows(binnings[0], MOST_BOOSTED_ROWS, MOST_BOOSTED_SCORES)
         fit, held = [], []
         for binning, rows in zip(binnings, self._fit, strict=True):
-            fit.append((yield from self._sample(binning, rows, most, fit=True)))
+            fit.append((yield from self._sample(binning, rows, most, self._random, fit=True)))
         for binning, rows in zip(binnings, self._held, strict=False):
-            held.append((yield from self._sample(binning, rows, most // (_SPLITS - 1), fit=False)))
+            held.append(
+                (yield from self._sample(binning, rows, most // (_SPLITS - 1), self._random, fit=False))
+            )
         return (yield from boost(self._objective, fit, held, self._random))
 
     def _consult(
@@ -94,7 +121,10 @@ class _Ensemble:
         for member, (binning, booster, fit) in enumerate(zip(binnings, boosters, self._fit, strict=True)):
             own = fold.train[self._held[member][::stride]] if member < len(self._held) else fold.train[:0]
             rows = np.concatenate([own, fold.test]) if member in self._voters else own
-            steps = self._outputs(binning, booster, fit, rows)
+            self._members.append(_Member(binning, booster, fit, deepcopy(self._random)))
+            steps = self._outputs(
+                self._members[-1], fold.rows(rows), self._random, keep=member in self._voters
+            )
             outputs = yield from between(member / len(boosters), (member + 1) / len(boosters), steps)
             if len(own):
                 held.append(outputs[:, :, : len(own)].copy())
@@ -102,27 +132,41 @@ class _Ensemble:
                 votes += outputs[:, :, len(own) :]
         return held, votes / len(self._voters)
 
-    def _outputs(self, binning: Binning, booster: Booster, fit: Ints, table_rows: Ints) -> Steps[Floats]:
-        """The booster's scores, then the forest's means. Trees are used as they are grown, and not kept."""
-        objective, count = self._objective, len(table_rows)
-        outputs = np.zeros((1 + len(SHRINKAGES), objective.outputs, count))
-        bins = yield from between(0.0, 0.05, binning.bins(table_rows))
-        pieces = [(rows, bins[:, rows].copy()) for rows in chunks(count, self._rows_per_step)]
-        for rows, piece in pieces:
-            outputs[0, :, rows] = booster.scores(piece)
-            yield 0.05 + 0.15 * rows.stop / count
-        most = self._most_rows(binning, MOST_FOREST_ROWS, _MOST_FOREST_SCORES)
-        sample = yield from between(0.2, 0.2, self._sample(binning, fit, most, fit=True))
+    def _outputs(
+        self, member: _Member, rows: Rows, random: np.random.RandomState, *, keep: bool = False
+    ) -> Steps[Floats]:
+        """Give the booster's scores, then the forest's means. Trees are used as they are grown."""
+        objective, binning = self._objective, member.binning
+        outputs = np.zeros((1 + len(SHRINKAGES), objective.outputs, len(rows)))
+        bins = yield from between(0.0, 0.05, binning.bins(rows))
+        pieces = [(some, bins[:, some].copy()) for some in chunks(len(rows), self._rows_per_step)]
+        for some, piece in pieces:
+            outputs[0, :, some] = member.booster.scores(piece)
+            yield 0.05 + 0.15 * some.stop / len(rows)
+
+        def add(forest: Forest, share: float) -> Steps[None]:
+            for some, piece in pieces:
+                outputs[1:, :, some] += forest.sums(piece) / _TREES_PER_FOREST
+                yield share
+
+        if member.forests:
+            for forest in member.forests:
+                yield from add(forest, 1.0)
+            return outputs
+        most, kept = self._most_rows(binning, MOST_FOREST_ROWS, _MOST_FOREST_SCORES), list[Forest]()
+        sample = yield from between(0.2, 0.2, self._sample(binning, member.fit, most, random, fit=True))
         batch = min(_ROWS_PER_BATCH_OF_TREES, _MOST_FOREST_SCORES // objective.outputs) // len(sample.rows)
         for trees in chunks(_TREES_PER_FOREST, batch):
             start, stop = (0.2 + 0.8 * done / _TREES_PER_FOREST for done in (trees.start, trees.stop))
             growth = grow_forest(
-                objective, sample, trees.stop - trees.start, booster.features.ravel(), self._random
+                objective, sample, trees.stop - trees.start, member.booster.features.ravel(), random
             )
             forest = yield from between(start, stop, growth)
-            for rows, piece in pieces:
-                outputs[1:, :, rows] += forest.sums(piece) / _TREES_PER_FOREST
-                yield stop
+            yield from add(forest, stop)
+            if keep:
+                self._room -= forest.size
+                kept = [*kept, forest] if self._room > 0 else []
+        member.forests = kept
         return outputs
 
     def _weigh(self, held: Sequence[Floats]) -> Steps[Floats]:
@@ -139,12 +183,12 @@ class _Ensemble:
             weights /= max(total(weights), 1.0)
         return weights
 
-    def _values(self, outputs: Floats, fit: Ints, weights: Floats) -> Steps[Floats]:
+    def _values(self, outputs: Floats, fit: Ints) -> Steps[Floats]:
         objective, count = self._objective, outputs.shape[2]
         values = [objective.values(np.zeros((objective.outputs, 0)))]
         for rows in chunks(count, _SCORES_PER_STEP // objective.outputs):
             opinions = self._opinions(outputs[:, :, rows], fit)
-            values.append(objective.values(objective.means(opinions.scores(weights))))
+            values.append(objective.values(objective.means(opinions.scores(self._weights))))
             yield rows.stop / count
         return np.concatenate(values)
 
@@ -159,6 +203,11 @@ class _Ensemble:
     def _most_rows(self, binning: Binning, rows: int, scores: int) -> int:
         return min(rows, MOST_BINS // binning.width, scores // self._objective.outputs)
 
-    def _sample(self, binning: Binning, rows: Ints, most: int, *, fit: bool) -> Steps[Sample]:
-        rows = thinned(self._fold, rows, max(most, 1), self._random)
-        return Sample(rows, (yield from between(0.0, 0.0, binning.bins(self._fold.train[rows], fit=fit))))
+    def _sample(
+        self, binning: Binning, rows: Ints, most: int, random: np.random.RandomState, *, fit: bool
+    ) -> Steps[Sample]:
+        rows = thinned(self._fold, rows, max(most, 1), random)
+        return Sample(
+            rows,
+            (yield from between(0.0, 0.0, binning.bins(self._fold.rows(self._fold.train[rows]), fit=fit))),
+        )

@@ -18,27 +18,26 @@ _MOST_PAIRED = 4
 _DAYS_TO_SEE = {"weekday": 13, "month": 540, "day of month": 59, "hour": 1}
 
 
-def with_date_parts(columns: Sequence[Column], earlier: Ints | None = None) -> list[Column]:
-    """The columns, then each date's weekday, month and hour, and the days between the first few dates.
+class Dates:
+    """Adds a date's weekday, month and hour. For later rows, only cycles that have recurred are of use."""
 
-    To predict rows that come after the `earlier` ones, only cycles that have recurred among those are of use.
-    """
-    dates = [column for column in columns if column.type == "date"]
-    parts = [
-        _part(date, name)
-        for date in dates
-        for name in ("weekday", "month", "hour")
-        if earlier is None or _days_spanned(date.values[earlier]) >= _DAYS_TO_SEE[name]
-    ]
-    gaps = [
+    def __init__(self, column: Column, train: Ints, times: Floats | None) -> None:
+        days = np.inf if times is None else _days_spanned(column.values[train])
+        self._parts = [name for name in ("weekday", "month", "hour") if days >= _DAYS_TO_SEE[name]]
+
+    def __call__(self, column: Column) -> list[Column]:
+        return [column, *(_part(column, name) for name in self._parts)]
+
+
+def days_between(columns: Sequence[Column]) -> list[Column]:
+    """Give the days between each two of the first few dates."""
+    dates = [column for column in columns if column.type == "date"][:_MOST_PAIRED]
+    return [
         Column(
-            f"{later.name} (days since {first.name})",
-            "number",
-            (later.values - first.values) / SECONDS_PER_DAY,
+            f"{late.name} (days since {early.name})", "number", (late.values - early.values) / SECONDS_PER_DAY
         )
-        for first, later in combinations(dates[:_MOST_PAIRED], 2)
+        for early, late in combinations(dates, 2)
     ]
-    return [*columns, *parts, *gaps]
 
 
 def calendar_parts(time: Column, known: Floats) -> list[Column]:

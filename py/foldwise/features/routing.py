@@ -1,0 +1,60 @@
+"""Which encoder each kind of column gets. Encoders learn from training rows, and then take any rows."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from foldwise.aliases import Floats, Ints
+from foldwise.features.dates import Dates, days_between
+from foldwise.features.numbers import Numbers
+from foldwise.table import Column
+from foldwise.table.matching import joined
+from foldwise.table.options import ColumnType
+
+
+class Categories:
+    """Gives each level the code that it had in training. New levels come after those."""
+
+    def __init__(self, column: Column, train: Ints, times: Floats | None) -> None:
+        self._like = column.take(train[:0])
+
+    def __call__(self, column: Column) -> list[Column]:
+        return [coded_like(self._like, column)]
+
+
+def coded_like(like: Column, column: Column) -> Column:
+    if not like.is_coded or column.levels is like.levels:
+        return column
+    return joined(replace(like, codes=like.codes[:0]), column)
+
+
+Encoder = Callable[[Column], list[Column]]
+"""Gives the column itself as models take it, and then any that are made of it."""
+
+_ENCODERS: dict[ColumnType, Callable[[Column, Ints, Floats | None], Encoder]] = {
+    "number": Numbers,
+    "date": Dates,
+    "category": Categories,
+    "boolean": Categories,
+}
+
+
+def is_input(column: Column) -> bool:
+    """Say whether models can learn from this kind of column."""
+    return column.type in _ENCODERS
+
+
+class Features:
+    """Turns columns like those that it was fitted on into the inputs of models."""
+
+    def __init__(self, columns: Sequence[Column], train: Ints, times: Floats | None = None) -> None:
+        """`times` are those of every table row, if the rows to predict come later than the training rows."""
+        self._encoders = {
+            at: _ENCODERS[column.type](column, train, times)
+            for at, column in enumerate(columns)
+            if is_input(column)
+        }
+
+    def of(self, columns: Sequence[Column]) -> list[Column]:
+        encoded = [encode(columns[at]) for at, encode in self._encoders.items()]
+        made = [column for each in encoded for column in each[1:]]
+        return [*(each[0] for each in encoded), *made, *days_between(columns)]
