@@ -67,7 +67,7 @@ def test_products_are_exact_so_the_order_of_adding_cannot_matter():
     np.testing.assert_array_equal(
         matrix.scores(weights), (weights[:, ::-1, None] * matrix.dense[::-1]).sum(axis=1)
     )
-    backwards, residuals = design.matrix(fold.train[::-1]), noise(4, 2, 500)
+    backwards, residuals = design.matrix(fold.rows(fold.train[::-1])), noise(4, 2, 500)
     np.testing.assert_array_equal(
         matrix.gradient(residuals, matrix.reach()), backwards.gradient(residuals[:, ::-1], matrix.reach())
     )

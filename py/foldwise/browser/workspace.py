@@ -105,13 +105,12 @@ class Workspace:
 
     def prepare(self, question: Json, splits: str | None = None, source: str = "The split file") -> Json:
         from foldwise.jobs.planning import prepare
-        from foldwise.jobs.problem import without_free_text
         from foldwise.jobs.question import Question
         from foldwise.splits import parse_splits
 
         given = None if splits is None else parse_splits(splits, source)
         self._problem = problem = prepare(self.table(), Question.from_json(question), given)
-        return {**without_free_text(problem).to_json(), "question": problem.question.to_json()}
+        return {**problem.to_json(), "question": problem.question.to_json()}
 
     def split_file(self) -> str:
         from foldwise.splits import format_splits

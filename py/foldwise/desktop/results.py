@@ -11,7 +11,6 @@ from foldwise.desktop.runners import Plan
 from foldwise.desktop.split_files import needs_saving
 from foldwise.jobs.evaluate.fields import EvaluationReport
 from foldwise.jobs.evaluate.report import FORMAT
-from foldwise.jobs.problem import without_free_text
 from foldwise.splits import format_splits
 
 FILES = REPORT, PAGE, SPLITS, PREDICTIONS = "report.json", "report.html", "splits.json", "predictions.csv"
@@ -63,7 +62,7 @@ class ResultsFolder:
         """Whether that is the quick run of this one, which then holds all of its work."""
         problem, model = self.plan.problem, self.plan.model
         settings = self.plan.settings.suited_to(problem).to_json() | {"quick": True}
-        described = without_free_text(problem).to_json()
+        described = problem.to_json()
         try:
             return bool(
                 report["table"]["digest"] == problem.table.digest

@@ -7,7 +7,6 @@ from typing import Literal, NotRequired, TypedDict
 import numpy as np
 
 from foldwise.aliases import Floats, Ints
-from foldwise.features import is_input
 from foldwise.findings import Finding
 from foldwise.jobs.fields import InputsJson
 from foldwise.jobs.question import Question
@@ -199,15 +198,6 @@ def with_random_splits(problem: Problem) -> Problem:
     asked = problem.question.design
     splits = make_splits(layout, Design(stratify=asked.stratify, shares=asked.shares))
     return replace(problem, layout=layout, splits=splits, variants=())
-
-
-def without_free_text(problem: Problem) -> Problem:
-    reason = "It is free text, which no model reads. If it names categories, set its type to category."
-    text = [
-        Exclusion(column.name, "free_text", reason) for column in problem.features if not is_input(column)
-    ]
-    features = tuple(filter(is_input, problem.features))
-    return replace(problem, features=features, excluded=(*problem.excluded, *text))
 
 
 def _whole(target: Column, labels: Floats | Ints) -> float | None:

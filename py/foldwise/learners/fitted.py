@@ -40,7 +40,7 @@ class Fitted:
         yield bounds.clip(np.add.reduce(terms))
 
     def intervals(self, rows: Rows, values: Floats, level: float) -> Floats | None:
-        """Give (rows, 2) of low and high around predicted values; None for classes, or with nothing held out."""
+        """Give (rows, 2) of low and high around these values. None for classes, or with none held out."""
         rows = replace(rows, features=list(map(coded_like, self.fold.features, rows.features)))
         return self._intervals.around(rows, values, level) if self._intervals else None
 

@@ -41,7 +41,7 @@ def known_until(past: Past, reach: Reach | None) -> Ints:
 
 
 class Lagged:
-    """A fold with each row's past. Numbers are departures from their series' level, so trees follow a trend."""
+    """A fold with each row's past. Numbers become departures from their series' level, for trees' sake."""
 
     def __init__(self, fold: Fold, reach: Reach) -> None:
         self.past, rows = Past(fold), np.concatenate([fold.train, fold.test])

@@ -14,7 +14,6 @@ from foldwise.desktop.tournament.folder import Folder
 from foldwise.errors import InputError
 from foldwise.jobs.evaluate import EvaluateOptions, check_runnable
 from foldwise.jobs.planning import prepare
-from foldwise.jobs.problem import without_free_text
 from foldwise.jobs.tournament.contest import Contest
 from foldwise.jobs.tournament.index import IndexEntry, parse_index, read_entries
 from foldwise.jobs.tournament.submissions import SubmittedLine, predictions_of, read_lines
@@ -51,7 +50,7 @@ class Index:
         check_runnable(problem, EvaluateOptions())
         if saved:
             _persist(problem.splits, saved)
-        return Contest(entry, without_free_text(problem), repeats)
+        return Contest(entry, problem, repeats)
 
     def submission(self, name: str, path: FilePath, contests: Sequence[Contest]) -> Submission:
         """From a folder with a file for each table, or from one file that names the table on each line."""

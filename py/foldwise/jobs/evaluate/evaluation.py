@@ -24,7 +24,7 @@ from foldwise.jobs.evaluate.options import EvaluateOptions, baselines_for
 from foldwise.jobs.evaluate.scoring import interval_design
 from foldwise.jobs.evaluate.trial import Outcome, Trial
 from foldwise.jobs.evaluate.verdict import Standings
-from foldwise.jobs.problem import Problem, with_random_splits, without_free_text
+from foldwise.jobs.problem import Problem, with_random_splits
 from foldwise.learners.blend import mix
 from foldwise.learners.encoding import LARGEST_NUMBER
 from foldwise.learners.importance import Shuffles
@@ -62,7 +62,7 @@ class Evaluation:
         check_runnable(problem, settings)
         self.settings = settings = settings.suited_to(problem)
         self.network, self._device, self._memory = network, device, memory
-        self.problem = without_free_text(problem)
+        self.problem = problem
         self._problems = (
             [self.problem, with_random_splits(self.problem)] if settings.compare_random else [self.problem]
         )
@@ -233,4 +233,4 @@ def check_runnable(problem: Problem, settings: EvaluateOptions) -> None:
 
 
 def has_inputs(problem: Problem) -> bool:
-    return bool(without_free_text(problem).features or problem.reach)
+    return bool(problem.features or problem.reach)

@@ -8,7 +8,7 @@ from foldwise.jobs.evaluate import Evaluation, running_report
 from foldwise.jobs.evaluate.scoring import score_split
 from foldwise.jobs.parity.fields import Observation
 from foldwise.jobs.planning import prepare
-from foldwise.jobs.problem import Problem, without_free_text
+from foldwise.jobs.problem import Problem
 from foldwise.learners.sampling import evenly_spaced
 from foldwise.splits import Layout, Split, make_splits
 
@@ -33,9 +33,8 @@ class Subset:
             )
             for split in problem.usable_splits.items[: self.splits]
         )
-        usable = without_free_text(problem).features
         fewer = replace(problem.splits, items=splits)
-        return replace(problem, splits=fewer, features=usable[: self.columns], variants=())
+        return replace(problem, splits=fewer, features=problem.features[: self.columns], variants=())
 
 
 def _own_layout(problem: Problem) -> Layout:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from foldwise.aliases import Floats, Ints
-from foldwise.jobs.problem import Problem, without_free_text
+from foldwise.jobs.problem import Problem
 from foldwise.learners.lineup import QUICK, Lineup, Predictions
 from foldwise.learners.sampling import sampled
 from foldwise.metrics import log_loss, rmse, roc_auc
@@ -98,7 +98,7 @@ def _compared(stricter: Problem, splits: Splits, easy: Floats) -> Flattery:
 
 def _held_out(problem: Problem, splits: Splits) -> Floats:
     """For each table row that a split tests, its prediction there."""
-    problem, classes = without_free_text(problem), len(problem.target.classes)
+    classes = len(problem.target.classes)
     name = "blend" if problem.features else "constant"
     predicted = np.zeros((problem.table.rows, classes) if classes else problem.table.rows)
     for split in splits:

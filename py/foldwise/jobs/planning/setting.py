@@ -10,10 +10,10 @@ from foldwise.features import is_input
 from foldwise.features.dates import calendar_parts
 from foldwise.findings import Finding
 from foldwise.jobs.fields import InputsJson
-from foldwise.jobs.problem import Problem, Variant, without_free_text
+from foldwise.jobs.problem import Problem, Variant
 from foldwise.jobs.question import Question
 from foldwise.screening.coverage import split_findings
-from foldwise.screening.features import Choices, Selection, select_features
+from foldwise.screening.features import Choices, Exclusion, Selection, select_features
 from foldwise.screening.mistakes import find_mistakes
 from foldwise.screening.sentinels import read_sentinels
 from foldwise.screening.upcoming import Upcoming
@@ -75,7 +75,7 @@ class Setting:
         splits = make_splits(layout, design) if splits is None else check_splits(splits, layout, design)
         is_same = layout.origin == self.layout.origin
         selection = self.selection if is_same else self._select(layout, is_chosen=True)
-        problem = self.unsplit(layout, selection)
+        problem = _with_inputs_only(self.unsplit(layout, selection))
         problem = replace(problem, splits=replace(splits, chosen=chosen is not None))
         findings = (*problem.findings, *split_findings(layout, problem.usable_splits))
         return replace(problem, findings=findings, variants=_column_variants(problem, selection))
@@ -140,7 +140,14 @@ def for_a_variant(problem: Problem) -> Problem:
     """On its first repeat. Its splits are objects of their own, as predictions are remembered by split."""
     first = problem.usable_splits.first_repeats(1)
     splits = replace(first, items=tuple(map(replace, first)))
-    return replace(without_free_text(problem), splits=splits, variants=())
+    return replace(problem, splits=splits, variants=())
+
+
+def _with_inputs_only(problem: Problem) -> Problem:
+    reason = "It is free text, which no model reads. If it names categories, set its type to category."
+    text = [Exclusion(each.name, "free_text", reason) for each in problem.features if not is_input(each)]
+    features = tuple(filter(is_input, problem.features))
+    return replace(problem, features=features, excluded=(*problem.excluded, *text))
 
 
 def _column_variants(problem: Problem, selection: Selection) -> tuple[Variant, ...]:

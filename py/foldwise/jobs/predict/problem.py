@@ -6,7 +6,7 @@ import numpy as np
 
 from foldwise.findings import Finding
 from foldwise.jobs.planning import problems_for_upcoming
-from foldwise.jobs.problem import Problem, without_free_text
+from foldwise.jobs.problem import Problem
 from foldwise.jobs.question import Question
 from foldwise.screening.upcoming import Upcoming
 from foldwise.splits import Layout, Splits
@@ -21,7 +21,7 @@ def prepare_to_fill(
     question = replace(question, forecast=question.horizon is not None)
     column = table.column(question.target)
     if not is_unvarying(column):
-        return list(map(without_free_text, problems_for_upcoming(table, question, splits, second)))
+        return problems_for_upcoming(table, question, splits, second)
     target = _unvarying(column)
     layout = Layout.of(table, target, question.group, question.time)
     finding = Finding(

@@ -131,7 +131,7 @@ def learn_binnings(
                 yield done / len(fold.features)
         # Many levels also go in by their alphabetical order, in which a tree can single one out.
         if not column.is_coded or levels > _MOST_RANKED_LEVELS:
-            features = (
+            features: Iterator[_Number | _Category] = (
                 repeat(_alphabetical(column, fold.train)) if levels else _numbers(column.values[fold.train])
             )
             for binning, feature in zip(binnings, features, strict=False):
