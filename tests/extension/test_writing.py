@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from foldwise.errors import InputError
+from foldwise.errors import InputError, UnavailableError
 from foldwise.jobs.sheets import writing
 from foldwise.jobs.sheets.api import PER_MINUTE, ApiRequest, Quota
 from foldwise.jobs.sheets.predictions import SheetPredictions
@@ -187,3 +187,10 @@ def test_no_minute_has_more_reads_than_the_quota():
         now += 0.25
     assert min(late - early for early, late in zip(times, times[PER_MINUTE:], strict=False)) == 60
     assert times[PER_MINUTE - 1] < 15
+
+
+def test_a_reply_of_another_shape_stops_the_writing_and_names_the_fault(session):
+    steps = session.writing.steps()
+    next(steps)
+    with pytest.raises(UnavailableError, match=r"reply of Google Sheets: .*`title`"):
+        steps.send({"sheets": [{"properties": {"sheetId": 7}}]})

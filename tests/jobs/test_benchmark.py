@@ -12,8 +12,10 @@ import pytest
 from foldwise.desktop.weights.choice import compact_checkpoint
 from foldwise.errors import UnavailableError
 from foldwise.jobs.benchmark import Benchmark, Case, Subject, as_text, benchmark_report, job
+from foldwise.jobs.benchmark.report import BenchmarkReport
 from foldwise.network.checkpoint import read_checkpoint
 from foldwise.network.seeded import seeded_checkpoint
+from tests.support.conforming import check
 from tests.support.networks import load_network
 
 SMALL, QUICK, LARGE = Case("parity", 45, 3), Case("speed", 60, 3, 2, 1.0), Case("speed", 600, 12, 1, 0.1)
@@ -64,6 +66,7 @@ def run(network, monkeypatch):
 
         asyncio.run(drive())
         report = benchmark_report(benchmark, {"name": "Test", "is_software": is_software}, "fp32")
+        check(report, BenchmarkReport)
         return json.loads(json.dumps(report, allow_nan=False)), gpu
 
     return run

@@ -2,7 +2,9 @@ import pytest
 
 from foldwise.errors import InputError
 from foldwise.flags import in_flags
+from foldwise.jobs.score.report import ScoreReport
 from tests.jobs.score_sheets import every_task, score
+from tests.support.conforming import check
 
 YES_NO = "y,p,yes,no / yes,yes,.9,.1 / no,no,.2,.8"
 BY_PROBABILITY = {"predicted": None, "probability": ["yes=yes", "no=no"]}
@@ -286,3 +288,9 @@ def test_a_label_with_an_underscore_is_no_number():
 def test_the_sizes_of_clusters_are_weighted():
     report = score("y,p,w / a,u,3 / a,u,2 / b,v,1", task="clustering", sample_weight="w")
     assert report["clusters"] == {"u": 5, "v": 1}
+
+
+def test_reports_are_what_their_type_declares():
+    joined = score("id,y / 1,a / 2,b / 3,a", predictions="id,p / 1,a / 2,a / 4,b", id="id")
+    for report in (*every_task(), joined):
+        check(report, ScoreReport)

@@ -32,7 +32,9 @@ TEST_FILES = [
     "tests/audit/test_readiness.py",
     "tests/audit/test_rubric.py",
     "tests/audit/test_composition.py",
-    "tests/audit/test_labels.py",
+    "tests/audit/test_doubts.py",
+    "tests/audit/test_relabelling.py",
+    "tests/jobs/test_draw.py",
     "tests/audit/test_gate.py",
 ]
 

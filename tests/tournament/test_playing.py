@@ -12,7 +12,9 @@ from foldwise.desktop.tournament import playing
 from foldwise.desktop.tournament.store import Store
 from foldwise.desktop.weights.choice import compact_checkpoint
 from foldwise.desktop.weights.store import cache_folder
+from foldwise.jobs.tournament.report import TournamentReport
 from tests.support.command_line import run_foldwise
+from tests.support.conforming import check
 from tests.tournament.samples import ENTRIES, errors_of, frame, write_index
 
 QUICKLY = {"repeats": 1, "ensemble": 2, "weights": "compact"}
@@ -63,6 +65,10 @@ def test_the_errors_are_those_of_evaluate_in_each_regime(played):
             expected = 1 - scores if metric == "roc_auc" else scores
             np.testing.assert_allclose(errors_of(report)[name, entrant], expected, rtol=1e-9, atol=1e-12)
     assert [table["metric"] for table in report["tables"]] == ["roc_auc", "log_loss", "rmse"]
+
+
+def test_the_report_is_what_its_type_declares(played):
+    check(played[2], TournamentReport)
 
 
 def test_the_run_is_saved_without_touching_the_tables_folder_and_names_the_table_that_failed(played):

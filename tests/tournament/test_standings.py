@@ -6,7 +6,7 @@ import pytest
 from bencheval.evaluator import BenchmarkEvaluator
 
 from foldwise.jobs.tournament.standings import Scoresheet, leaderboard
-from foldwise.jobs.tournament.wording import notes_on, verdict
+from foldwise.jobs.tournament.wording import verdict
 
 NAMES = ["a", "b", "c", "d", "e"]
 RESAMPLES = 40
@@ -77,7 +77,7 @@ def test_entrants_that_win_or_lose_everything_get_benchevals_finite_rating_and_a
     # Only the penalty curves the likelihood there, so bencheval's optimiser stops a little short.
     assert_agree(board, by_bencheval(sheets), points=0.5)
     assert by_entrant(board)["separated"].dropna().to_dict() == {"a": "above", "e": "below"}
-    assert '"e" lost every battle against "c"' in " ".join(notes_on(board, NAMES))
+    assert '"e" lost every battle against "c"' in " ".join(board["notes"])
     assert board["lead_holds"] == 1
 
 
@@ -100,7 +100,7 @@ def test_three_wins_in_four_are_191_points_and_a_single_table_has_no_interval():
     first, second = board["standings"]
     assert first["elo"] == pytest.approx(1000 + 400 * np.log10(3), abs=1e-3)
     assert (second["elo"], first["elo_interval"], board["lead_holds"]) == (1000, None, None)
-    assert "there is only one" in notes_on(board, ["a", "b"])[0]
+    assert "there is only one" in board["notes"][0]
 
 
 def test_equal_entrants_share_the_lead_even_with_no_error_at_all():
@@ -125,7 +125,7 @@ def test_an_entrant_without_any_error_is_left_out_even_as_the_anchor():
     board = leaderboard([sheet("only", [1, NAN, 2], [2, NAN, 1], [1, NAN, 2])], ["a", "b", "c"], "b")
     assert (board["anchor"], list(by_entrant(board).index)) == (None, ["a", "c"])
     assert by_entrant(board)["elo"].mean() == pytest.approx(1000)
-    assert notes_on(board, ["a", "b", "c"])[0] == 'Not ranked, for lack of any result here: "b".'
+    assert board["notes"][0] == 'Not ranked, for lack of any result here: "b".'
 
 
 def test_a_lone_entrant_has_no_elo_and_no_entrant_no_standings():

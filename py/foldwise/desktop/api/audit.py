@@ -1,10 +1,9 @@
 """Is it the model or the eval set, and is it ready?"""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Unpack
 
-from foldwise.aliases import Json
 from foldwise.desktop.api import audit_files as files
 from foldwise.desktop.api.audit_files import RelabelGiven, WorkloadGiven
 from foldwise.desktop.api.function import takes
@@ -20,6 +19,7 @@ from foldwise.desktop.files import (
 )
 from foldwise.jobs.audit import AuditInputs, AuditOptions, audit_table
 from foldwise.jobs.audit.options import of_cases, of_labels, of_readiness
+from foldwise.jobs.audit.report import AuditReport, UncheckedReport
 from foldwise.options import Option
 from foldwise.table import ReadOptions
 
@@ -34,7 +34,7 @@ def audit(
     out: Annotated[FilePath | None, Option("Save the report, the queue and the relabel log.", "DIR")] = None,
     force: Force = False,
     rubric: Annotated[
-        FilePath | Json | None, of_readiness("Criteria and a threshold, in TOML.", "FILE")
+        FilePath | Mapping[str, object] | None, of_readiness("Criteria and a threshold, in TOML.", "FILE")
     ] = None,
     workload: Annotated[WorkloadGiven | None, files.WORKLOAD] = None,
     expected: Annotated[
@@ -47,7 +47,7 @@ def audit(
     history: GivenHistory = None,
     reading: ReadOptions | None = None,
     **options: "Unpack[AuditKeywords]",
-) -> Json:
+) -> AuditReport | UncheckedReport:
     """Audit the predictions.csv of `evaluate`, a sheet of actual and predicted labels, or graded cases.
 
         report = foldwise.audit("results/predictions.csv", threshold=0.85)
@@ -84,4 +84,5 @@ def audit(
     )
     audited = audit_table(inputs, request)
     given = [table, predictions, history, source, workload, rubric, expected, *relabels]
-    return {**audited.report, "saved": files.save_audit(audited, out, queue, given, force=force)}
+    audited.report["saved"] = files.save_audit(audited, out, queue, given, force=force)
+    return audited.report

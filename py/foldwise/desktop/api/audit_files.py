@@ -57,7 +57,7 @@ def load_workload(given: WorkloadGiven, reading: ReadOptions) -> WorkloadSource:
     return _text(path) if (path := _json_path(given)) else _load_labels(given, reading)
 
 
-def load_rubric(given: FilePath | Json) -> Rubric:
+def load_rubric(given: FilePath | Mapping[str, object]) -> Rubric:
     if isinstance(given, Mapping):
         return rubric_from_json(given)
     if not isinstance(given, str | os.PathLike):

@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING, Annotated, Unpack
 
-from foldwise.aliases import Json
 from foldwise.desktop.api.audit_files import WORKLOAD, WorkloadGiven, load_workload, require_no_input
 from foldwise.desktop.api.function import takes
 from foldwise.desktop.api.parameters import Force
@@ -17,6 +16,7 @@ from foldwise.desktop.files import (
 )
 from foldwise.jobs.draw import draw_set
 from foldwise.jobs.draw.options import DrawOptions
+from foldwise.jobs.draw.report import DrawReport
 from foldwise.options import Option
 from foldwise.table import ReadOptions
 
@@ -33,7 +33,7 @@ def draw(
     force: Force = False,
     reading: ReadOptions | None = None,
     **options: "Unpack[DrawKeywords]",
-) -> Json:
+) -> DrawReport:
     """Draw `size` cases at random within each class of the column `kind`. The report's `rows` lists them.
 
         foldwise.draw("pool.csv", kind="topic", workload={"billing": 0.7, "bug": 0.3}, size=200)

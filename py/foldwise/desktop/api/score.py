@@ -3,12 +3,12 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Unpack
 
-from foldwise.aliases import Json
 from foldwise.desktop.api.function import takes
 from foldwise.desktop.api.parameters import GivenTable
 from foldwise.desktop.files import TableSource, conventions_of, load_table
 from foldwise.jobs.score import ScoreOptions, score_table
 from foldwise.jobs.score.options import of_numbers, of_rows
+from foldwise.jobs.score.report import ScoreReport
 from foldwise.table import ColumnType, ReadOptions, Table
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ def score(
     history: GivenHistory = None,
     reading: ReadOptions | None = None,
     **options: "Unpack[ScoreKeywords]",
-) -> Json:
+) -> ScoreReport:
     """Score the `predicted` column, or `probability` columns by class, against the `actual` column.
 
         foldwise.score("guesses.csv", actual="label", predicted="guess")["metrics"]["accuracy"]

@@ -5,7 +5,6 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from typing import Annotated, Any
 
-from foldwise.aliases import Json
 from foldwise.desktop.api.function import takes
 from foldwise.desktop.api.parameters import Force
 from foldwise.desktop.devices import check_device
@@ -23,7 +22,8 @@ from foldwise.errors import InputError
 from foldwise.jobs.evaluate import EvaluateOptions
 from foldwise.jobs.modelling import ContextColumns, ContextRows, Ensemble, Repeats, running
 from foldwise.jobs.tournament.entrants import DEFAULT_MODELS
-from foldwise.jobs.tournament.report import tournament_report
+from foldwise.jobs.tournament.ranking import rank_entrants
+from foldwise.jobs.tournament.report import TournamentReport
 from foldwise.options import Count, Option
 from foldwise.table.names import find_name
 from foldwise.version import __version__
@@ -65,7 +65,7 @@ def tournament(
     device: Annotated[
         str, _placing("TabICL's: cpu, gpu, or a GPU by name, such as cuda:1.", "WHICH")
     ] = "cpu",
-) -> Json:
+) -> TournamentReport:
     """Run every entrant on every split of the tables in `index`, a file or its list, and return the report.
 
         forest = RandomForestClassifier(), RandomForestRegressor()
@@ -86,7 +86,7 @@ def tournament(
     workers = _local_workers(workers, threads, device, scheduler)
     predictions = {} if predictions is None else predictions
     roster = Roster.of(models, {} if estimators is None else estimators, as_frame, predictions)
-    names = [entrant.name for entrant in roster.entrants]
+    names = [entrant["name"] for entrant in roster.entrants]
     anchor = None if anchor is None else names[find_name(str(anchor), names, "entrant", "The tournament")]
     tables = Index.load(index)
     folder = Folder.checked(out, tables.path, (entry.name for entry in tables.entries), force=force)
@@ -99,18 +99,25 @@ def tournament(
     pool = local_pool(workers, threads) if workers else dask_pool(scheduler, threads)
     play(ledger, units, pool, fresh=fresh)
 
-    report = tournament_report(judge(ledger, contests), unread, roster.entrants, anchor)
-    report["index"] = tables.path and tables.path.name
-    report["settings"] = {name: getattr(settings, name) for name in ("repeats", *sizes)}
-    report["run"] = {
-        "pool": "local" if workers else "dask",
-        "workers": workers,
-        "threads": threads,
-        "device": device,
-        "weights": roster.weights,
-        "computed": len(units),
-        "reused": len(ledger.units) - len(units),
-        "versions": {"foldwise": __version__, "python": platform.python_version(), **roster.versions},
+    report: TournamentReport = {
+        **rank_entrants(judge(ledger, contests), unread, roster.entrants, anchor),
+        "index": tables.path.name if tables.path else None,
+        "settings": {
+            "repeats": settings.repeats,
+            "ensemble": settings.ensemble,
+            "context_rows": settings.context_rows,
+            "context_columns": settings.context_columns,
+        },
+        "run": {
+            "pool": "local" if workers else "dask",
+            "workers": workers,
+            "threads": threads,
+            "device": device,
+            "weights": roster.weights,
+            "computed": len(units),
+            "reused": len(ledger.units) - len(units),
+            "versions": {"foldwise": __version__, "python": platform.python_version(), **roster.versions},
+        },
     }
     folder.save(report)
     return report

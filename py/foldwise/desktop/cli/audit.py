@@ -4,7 +4,6 @@ from typing import Annotated
 
 import typer
 
-from foldwise.aliases import Json
 from foldwise.desktop.api.audit import audit
 from foldwise.desktop.cli import EXIT_CHECK_FAILED
 from foldwise.desktop.cli.deriving import Given, command_for
@@ -12,6 +11,15 @@ from foldwise.desktop.cli.score import MOST_CLASSES_LISTED, show_scores
 from foldwise.desktop.progress import spinner
 from foldwise.desktop.terminal import print_json, print_table, say, warn, warn_of
 from foldwise.jobs.audit.options import of_labels
+from foldwise.jobs.audit.report import (
+    AuditReport,
+    CaseName,
+    ClassResult,
+    CriterionResult,
+    Drag,
+    PassRateJson,
+    UncheckedReport,
+)
 from foldwise.jobs.audit.wording import percent
 from foldwise.options import Texts
 from foldwise.table.labels import counted
@@ -54,7 +62,7 @@ def command(
         raise typer.Exit(EXIT_CHECK_FAILED)
 
 
-def show_audit(report: Json) -> None:
+def show_audit(report: AuditReport | UncheckedReport) -> None:
     if report["cases"] is None:
         show_scores(report)
         return
@@ -63,7 +71,7 @@ def show_audit(report: Json) -> None:
         section(report)
 
 
-def _print_cases(report: Json) -> None:
+def _print_cases(report: AuditReport) -> None:
     cases, model = report["cases"], report["settings"]["model"]
     say(f"Audited {counted(cases['count'], 'case')} of {report['table']['name']}.")
     if model:
@@ -83,20 +91,20 @@ def _heading(title: str) -> None:
     say(title.upper())
 
 
-def _classes(report: Json) -> None:
+def _classes(report: AuditReport) -> None:
     _heading("Results by class")
     classes = [each for each in report["by_class"] if each["cases"]]
     shown = (
         classes
         if len(classes) <= MOST_CLASSES_LISTED
-        else sorted(classes, key=lambda each: each["pass_rate"])
+        else sorted(classes, key=lambda each: each["pass_rate"] or 0)
     )
     rows = [(each["class"], f"{each['passed']:,} of {each['cases']:,}", *_rate(each)) for each in shown]
     print_table(["Class", "Passed", "Rate", _interval_title(report)], rows[:MOST_CLASSES_LISTED])
     _more(len(rows), MOST_CLASSES_LISTED)
 
 
-def _composition(report: Json) -> None:
+def _composition(report: AuditReport) -> None:
     if report["workload"] is None:
         return
     _heading("Composition")
@@ -106,7 +114,7 @@ def _composition(report: Json) -> None:
             each["class"],
             ", ".join(each["composition"]).replace("too_", "too ").replace("_", "-"),
             percent(each["share"]),
-            percent(each["workload_share"]),
+            percent(each["workload_share"] or 0),
             f"{each['more_cases']:,}" if each["more_cases"] else "",
         )
         for each in report["by_class"]
@@ -116,12 +124,13 @@ def _composition(report: Json) -> None:
     )
     _more(len(rows), MOST_CLASSES_LISTED)
     say()
-    titles = {"measured": "As measured", "weighted": "Weighted to the workload"}
-    rates = [(title, *_rate(report["pass_rates"][name])) for name, title in titles.items()]
+    measured, weighted = report["pass_rates"]["measured"], report["pass_rates"]["weighted"]
+    titled = {"As measured": measured, "Weighted to the workload": weighted}
+    rates = [(title, *_rate(rate)) for title, rate in titled.items() if rate]
     print_table(["Aggregate", "Rate", _interval_title(report)], rates)
 
 
-def _labels(report: Json) -> None:
+def _labels(report: AuditReport) -> None:
     _heading("Labels")
     if suspects := report["suspects"]:
         rows = [
@@ -146,7 +155,7 @@ def _labels(report: Json) -> None:
     say(f"{report['review']['warning']} Write the queue with --queue FILE, and apply it with --relabel FILE.")
 
 
-def _relabel(report: Json) -> None:
+def _relabel(report: AuditReport) -> None:
     if (relabel := report["relabel"]) is None:
         return
     _heading(f"Corrections: {relabel['reviewed']:,} reviewed, {relabel['changed']:,} changed")
@@ -156,12 +165,12 @@ def _relabel(report: Json) -> None:
         ("Relabelled cases", *(f"{side['relabelled_passed']:,} of {relabel['changed']:,}" for side in sides)),
     ]
     for name in ("measured", "weighted"):
-        if relabel["after"][name]:
-            rows.append((f"Rate, {name}", *("{} ({})".format(*_rate(side[name])) for side in sides)))
+        if rates := ["{} ({})".format(*_rate(rate)) for side in sides if (rate := side[name])]:
+            rows.append((f"Rate, {name}", *rates))
     print_table(["Passed", "Before", "After"], rows)
 
 
-def _diagnosis(report: Json) -> None:
+def _diagnosis(report: AuditReport) -> None:
     _heading("Diagnosis")
     for entry in report["diagnosis"][:MOST_CLASSES_LISTED]:
         say(f"{entry['class']}: {_CAUSES[entry['cause']]}.")
@@ -172,7 +181,7 @@ def _diagnosis(report: Json) -> None:
         say("No class stands out as weak.")
 
 
-def _criteria(report: Json) -> None:
+def _criteria(report: AuditReport) -> None:
     if not report["criteria"]:
         return
     _heading("Criteria")
@@ -192,17 +201,17 @@ def _criteria(report: Json) -> None:
                 f"Plain misses of {each['name']}: "
                 f"{', '.join(map(_case, each['missed_cases'][:MOST_LISTED]))}{more}."
             )
-    for each in report["readiness"]["hard_fails"]:
-        say(f"Hard fail: {_case(each)}, on {each['criterion']}.")
+    for fail in report["readiness"]["hard_fails"]:
+        say(f"Hard fail: {_case(fail)}, on {fail['criterion']}.")
 
 
-def _readiness(report: Json) -> None:
+def _readiness(report: AuditReport) -> None:
     _heading("Readiness")
     readiness = report["readiness"]
+    by = readiness["drags"]
     drags = [
-        (each[key], noun, f"{each['failed']:,}", f"{100 * each['cost']:.1f}")
-        for name, key, noun in (("criteria", "criterion", "criterion"), ("classes", "class", "class"))
-        for each in readiness["drags"][name][:MOST_LISTED]
+        *(_drag(each["criterion"], "criterion", each) for each in by["criteria"][:MOST_LISTED]),
+        *(_drag(each["class"], "class", each) for each in by["classes"][:MOST_LISTED]),
     ]
     if drags:
         print_table(["Pulled down by", "", "Failed cases", "Points lost"], drags, text_columns=2)
@@ -213,28 +222,32 @@ def _readiness(report: Json) -> None:
         say("There is no verdict without a threshold. Give --threshold or a rubric.")
 
 
-def _grade(criterion: Json) -> str:
+def _drag(name: str, noun: str, drag: Drag) -> tuple[str, ...]:
+    return name, noun, f"{drag['failed']:,}", f"{100 * drag['cost']:.1f}"
+
+
+def _grade(criterion: CriterionResult) -> str:
     if criterion["type"] == "count":
         return f"{criterion['cleared']:,} of {criterion['graded']:,}"
     return "not graded" if criterion["average"] is None else percent(criterion["average"])
 
 
-def _misses(criterion: Json) -> tuple[str, str]:
+def _misses(criterion: CriterionResult) -> tuple[str, str]:
     if criterion["type"] == "percent" and criterion["minimum"] is None:
         return "", ""
     return f"{criterion['misses']:,}", f"{criterion['hard_fails']:,}"
 
 
-def _rate(rate: Json) -> tuple[str, str]:
-    return f"{rate['pass_rate']:.1%}", " to ".join(f"{end:.1%}" for end in rate["interval"])
+def _rate(rate: PassRateJson | ClassResult) -> tuple[str, str]:
+    return f"{rate['pass_rate']:.1%}", " to ".join(f"{end:.1%}" for end in rate["interval"] or ())
 
 
-def _interval_title(report: Json) -> str:
+def _interval_title(report: AuditReport) -> str:
     return f"{percent(report['cases']['level'])} interval"
 
 
-def _case(entry: Json) -> str:
-    return str(entry["case"] or f"sheet row {entry['row_number']}")
+def _case(entry: CaseName) -> str:
+    return entry["case"] or f"sheet row {entry['row_number']}"
 
 
 def _more(count: int, shown: int) -> None:

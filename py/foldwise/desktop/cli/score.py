@@ -1,17 +1,22 @@
 """`foldwise score`, and its report in the terminal."""
 
-from foldwise.aliases import Json
+from typing import Final
+
 from foldwise.desktop.api.score import score
 from foldwise.desktop.cli.deriving import Given, command_for
 from foldwise.desktop.progress import spinner
 from foldwise.desktop.terminal import print_json, print_table, say, warn_of
+from foldwise.jobs.score.report import ScoreReport
 from foldwise.metrics import describe
 from foldwise.metrics.per_class import AVERAGES
+from foldwise.metrics.report import ClassScores, Confusion
 from foldwise.table.labels import counted
 
 MOST_CLASSES_IN_MATRIX = 12
 MOST_CLASSES_LISTED = 50
 
+_COUNTS: Final = ("support", "tp", "fp", "fn", "tn")
+_RATES: Final = ("precision", "recall", "f1")
 _METHODS = {
     "wilson": "Wilson's for plain rates",
     "bootstrap": "a bootstrap over {unit} ({resamples:,} resamples)",
@@ -29,7 +34,7 @@ def command(given: Given, as_json: bool) -> None:
     (print_json if as_json else show_scores)(report)
 
 
-def show_scores(report: Json) -> None:
+def show_scores(report: ScoreReport) -> None:
     say(f"Scored {counted(report['rows'], 'row')} of {report['table']['name']}.")
     say(f"The task is {report['task']}. {report['task_reason']}")
     if report.get("positive") is not None:
@@ -54,7 +59,7 @@ def show_scores(report: Json) -> None:
     _print_remarks(report)
 
 
-def _print_metrics(report: Json) -> None:
+def _print_metrics(report: ScoreReport) -> None:
     say()
     rows = [
         (
@@ -69,7 +74,7 @@ def _print_metrics(report: Json) -> None:
     print_table(["Metric", "Value", interval], rows)
 
 
-def _print_averages(report: Json) -> None:
+def _print_averages(report: ScoreReport) -> None:
     say()
     names = [name.removesuffix("_micro") for name in report["metrics"] if name.endswith("_micro")]
     rows = [
@@ -78,19 +83,18 @@ def _print_averages(report: Json) -> None:
     print_table(["Over all classes", *map(str.capitalize, AVERAGES)], rows)
 
 
-def _print_classes(per_class: Json) -> None:
+def _print_classes(per_class: dict[str, ClassScores]) -> None:
     say()
-    counts, rates = ("support", "tp", "fp", "fn", "tn"), ("precision", "recall", "f1")
     rows = [
-        (label, *(_count(row[name]) for name in counts), *(_number(row[name], name) for name in rates))
+        (label, *(_count(row[name]) for name in _COUNTS), *(_number(row[name], name) for name in _RATES))
         for label, row in list(per_class.items())[:MOST_CLASSES_LISTED]
     ]
-    print_table(["Class", "Rows", "TP", "FP", "FN", "TN", *(describe(name).title for name in rates)], rows)
+    print_table(["Class", "Rows", "TP", "FP", "FN", "TN", *(describe(name).title for name in _RATES)], rows)
     if len(rows) < len(per_class):
         say(f"--json has the other {len(per_class) - len(rows):,} classes.")
 
 
-def _print_confusion(confusion: Json | None) -> None:
+def _print_confusion(confusion: Confusion | None) -> None:
     if confusion is None:
         return
     say()
@@ -102,7 +106,7 @@ def _print_confusion(confusion: Json | None) -> None:
     print_table(["Actual \\ predicted", *labels], rows)
 
 
-def _print_remarks(report: Json) -> None:
+def _print_remarks(report: ScoreReport) -> None:
     say()
     for wording, remarks in (
         ("Undefined because {1}: {0}.", report["undefined"]),
@@ -121,7 +125,7 @@ def _print_remarks(report: Json) -> None:
         say(f"There are no intervals: {uncertainty['reason']}.")
 
 
-def _value(report: Json, name: str) -> str:
+def _value(report: ScoreReport, name: str) -> str:
     return _number(report["metrics"][name], name)
 
 

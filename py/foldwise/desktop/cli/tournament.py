@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
 
-from foldwise.aliases import Json
 from foldwise.desktop.api.tournament import tournament
 from foldwise.desktop.cli.deriving import Given, command_for
 from foldwise.desktop.terminal import print_json, print_table, say, say_saved
 from foldwise.desktop.tournament.folder import FILES
 from foldwise.errors import InputError, UnavailableError
 from foldwise.jobs.modelling import running
+from foldwise.jobs.tournament.report import Board, Standing, TournamentFailure, TournamentReport
 from foldwise.options import Texts
 from foldwise.table.labels import counted
 
@@ -49,7 +49,7 @@ def _named_paths(given: Sequence[str]) -> dict[str, str]:
     return paths
 
 
-def show_tournament(report: Json) -> None:
+def show_tournament(report: TournamentReport) -> None:
     overall = report["overall"]
     say(report["verdict"])
     if overall["standings"]:
@@ -58,8 +58,8 @@ def show_tournament(report: Json) -> None:
     if overall["notes"]:
         say("\n".join(["", *overall["notes"]]))
     if len(overall["standings"]) > 1:
-        for grouping in ("regime", "task"):
-            _show_groups(grouping, report[f"by_{grouping}"], overall)
+        _show_groups("regime", report["by_regime"], overall)
+        _show_groups("task", report["by_task"], overall)
     boards = [overall, *report["by_regime"].values(), *report["by_task"].values()]
     if any(each["separated"] for board in boards for each in board["standings"]):
         say("\n† It won or lost every battle against the anchor, so the size of that gap means nothing.")
@@ -67,10 +67,10 @@ def show_tournament(report: Json) -> None:
     _show_failures(report["failures"])
 
 
-def _show_what_ran(report: Json) -> None:
+def _show_what_ran(report: TournamentReport) -> None:
     if weights := report["run"]["weights"]:
         names = " and ".join(dict.fromkeys(each["name"] for each in weights.values()))
-        device = report["run"].get("device", "cpu")
+        device = report["run"]["device"]
         where = "" if device == "cpu" else f" TabICL ran with --device {device}."
         say(f"\nWeights: {names}, {counted(report['settings']['ensemble'], 'member')}.{where}")
     for table in report["tables"]:
@@ -79,15 +79,15 @@ def _show_what_ran(report: Json) -> None:
                 say(f"{table['name']}: {finding['message']}")
 
 
-def _show_failures(failures: list[Json]) -> None:
+def _show_failures(failures: list[TournamentFailure]) -> None:
     if failures:
         say("\nFailures:")
     for failure in failures:
-        who = f", {failure['entrant']} on {counted(failure['splits'], 'split')}" if failure["entrant"] else ""
+        who = f", {failure['entrant']} on {counted(failure['splits'], 'split')}" if failure["splits"] else ""
         say(f"- {failure['table']}{who}: {failure['message']}")
 
 
-def standings_rows(board: Json) -> Iterator[list[str]]:
+def standings_rows(board: Board) -> Iterator[list[str]]:
     for each in board["standings"]:
         is_anchor, interval = each["entrant"] == board["anchor"], each["elo_interval"]
         reach = "" if each["separated"] or not interval else f" ({interval[0]:.0f} to {interval[1]:.0f})"
@@ -101,11 +101,11 @@ def standings_rows(board: Json) -> Iterator[list[str]]:
         ]
 
 
-def elo_text(standing: Json) -> str:
+def elo_text(standing: Standing) -> str:
     return _or_dash(standing["elo"], ".0f") + "†" * bool(standing["separated"])
 
 
-def _show_groups(grouping: str, boards: Json, overall: Json) -> None:
+def _show_groups(grouping: str, boards: dict[str, Board], overall: Board) -> None:
     if len(boards) < 2:
         return
     ratings = [{each["entrant"]: elo_text(each) for each in board["standings"]} for board in boards.values()]

@@ -10,7 +10,7 @@ from foldwise.desktop.files import FilePath, json_bytes, require_other_file, sto
 from foldwise.desktop.report_page import draft_page, is_page_of
 from foldwise.desktop.tournament.store import Store
 from foldwise.desktop.weights.store import cache_folder
-from foldwise.jobs.tournament.report import FORMAT
+from foldwise.jobs.tournament.report import FORMAT, TournamentReport
 
 FILES = REPORT, PAGE = "tournament.json", "leaderboard.html"
 
@@ -45,7 +45,7 @@ class Folder:
     def split_file(self, stem: str) -> Path | None:
         return self.path and self.path / "splits" / f"{stem}.splits.json"
 
-    def save(self, report: Json) -> None:
+    def save(self, report: TournamentReport) -> None:
         if self.path is None:
             return
         with Drafts() as drafts:

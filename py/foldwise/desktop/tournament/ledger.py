@@ -69,11 +69,13 @@ class Ledger:
 
     def played(self, contest: Contest) -> Played:
         """Errors and blends are worked out afresh from the kept predictions."""
-        results: dict[str, list[SplitResult | Lack]] = {entrant.name: [] for entrant in self._roster.entrants}
+        results: dict[str, list[SplitResult | Lack]] = {
+            entrant["name"]: [] for entrant in self._roster.entrants
+        }
         for split in contest.splits:
             made = {player: self._made(contest, split, player) for player in self._roster.players}
             for entrant in self._roster.entrants:
-                results[entrant.name].append(
+                results[entrant["name"]].append(
                     _judged(contest, split, self._entered(entrant, contest, split, made))
                 )
         return Played(contest, results)
@@ -94,13 +96,13 @@ class Ledger:
     def _entered(
         self, entrant: Entrant, contest: Contest, split: Split, made: Mapping[str, Prediction | Lack]
     ) -> Prediction | Lack:
-        if entrant.kind == "predictions":
+        if entrant["kind"] == "predictions":
             absent = Lack("There are no predictions for this table.", is_failure=False)
-            return self._submissions[entrant.name].get(split, absent)
-        if not entrant.parts:
-            return made[entrant.name]
+            return self._submissions[entrant["name"]].get(split, absent)
+        if not entrant["parts"]:
+            return made[entrant["name"]]
         parts = {}
-        for name in entrant.parts:
+        for name in entrant["parts"]:
             if isinstance(part := made[name], Lack):
                 return replace(part, reason=f"Its part {name} failed. {part.reason}")
             parts[name] = replace(part, seconds=part.seconds + part.held_out_seconds)

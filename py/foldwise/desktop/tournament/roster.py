@@ -8,7 +8,6 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from foldwise.aliases import Json
 from foldwise.desktop.files import FilePath
 from foldwise.desktop.terminal import warn
 from foldwise.desktop.tournament.estimators import estimators_by_kind
@@ -18,6 +17,7 @@ from foldwise.errors import InputError
 from foldwise.jobs.evaluate import EvaluateOptions, network_kind
 from foldwise.jobs.tournament.contest import Contest, Lack
 from foldwise.jobs.tournament.entrants import Entrant, check_names, own_entrants
+from foldwise.jobs.tournament.report import WeightsUsed
 from foldwise.learners.lineup import IN_TIME
 from foldwise.network.config import Kind
 from foldwise.table.names import quoted
@@ -55,21 +55,29 @@ class Roster:
         }
         others = [
             *(
-                Entrant(name, "estimator", about=", ".join(_about(each.unfitted) for each in kinds.values()))
+                Entrant(
+                    name=name,
+                    kind="estimator",
+                    parts=[],
+                    about=", ".join(_about(each.unfitted) for each in kinds.values()),
+                )
                 for name, kinds in recipes.items()
             ),
-            *(Entrant(name, "predictions", about=Path(path).name) for name, path in predictions.items()),
+            *(
+                Entrant(name=name, kind="predictions", parts=[], about=Path(path).name)
+                for name, path in predictions.items()
+            ),
         ]
         return cls([*own, *others], recipes)
 
     @property
     def players(self) -> list[str]:
         """Those that need a worker. A blend's parts do, whether or not they are entrants themselves."""
-        working = [each for each in self.entrants if each.kind != "predictions"]
-        return list(dict.fromkeys(name for each in working for name in each.parts or [each.name]))
+        working = [each for each in self.entrants if each["kind"] != "predictions"]
+        return list(dict.fromkeys(name for each in working for name in each["parts"] or [each["name"]]))
 
     @property
-    def weights(self) -> Json:
+    def weights(self) -> dict[str, WeightsUsed]:
         found = {kind: each.model.weights for kind, each in self.networks.items()}
         return {kind: {"name": weights.name, "digest": weights.digest} for kind, weights in found.items()}
 

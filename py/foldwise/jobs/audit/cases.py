@@ -6,11 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from foldwise.aliases import Floats, Ints, Json, Mask
+from foldwise.aliases import Floats, Ints, Mask
+from foldwise.jobs.audit.report import CaseName
 from foldwise.metrics.inputs import Positions
 from foldwise.metrics.resampling import Units
-
-TRIAL_RULES = ("all", "majority", "any", "first")
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,13 +42,13 @@ class Cases:
     def members(self) -> list[Positions]:
         return members_of(self.class_of, len(self.classes))
 
-    def identify(self, case: int) -> Json:
-        row = int(self.rows[case])
-        return {
-            "row": row,
-            "row_number": self.row_number(row),
-            "case": self.names[case] if self.names else None,
-        }
+    def identify(self, case: int) -> CaseName:
+        row, name = int(self.rows[case]), self.names[case] if self.names else None
+        return {"row": row, "row_number": self.row_number(row), "case": name}
+
+
+def how_many(marked: Mask) -> int:
+    return int(np.count_nonzero(marked))
 
 
 def members_of(codes: Positions, count: int) -> list[Positions]:

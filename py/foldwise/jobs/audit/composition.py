@@ -3,10 +3,11 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
-from foldwise.aliases import Json
 from foldwise.jobs.audit.cases import Cases
-from foldwise.jobs.audit.pass_rates import rounded_up
+from foldwise.jobs.audit.pass_rates import PassRates, rounded_up
+from foldwise.jobs.audit.report import ClassResult, Fault
 from foldwise.metrics.intervals import wilson_interval
 from foldwise.numerics import total
 
@@ -29,20 +30,28 @@ class Mix:
     more_cases: int = 0
 
     @property
-    def faults(self) -> list[str]:
-        if not self.cases:
-            return ["absent"]
-        return [name for name in ("too_thin", "under_represented") if getattr(self, name)]
+    def faults(self) -> list[Fault]:
+        found: dict[Fault, bool] = {"too_thin": self.too_thin, "under_represented": self.under_represented}
+        return [fault for fault, holds in found.items() if holds] if self.cases else ["absent"]
 
-    def to_json(self) -> Json:
-        return {
-            "class": self.name,
-            "cases": self.cases,
-            "share": self.share,
-            "workload_share": self.workload_share,
-            "composition": self.faults,
-            "more_cases": self.more_cases,
+
+def class_results(cases: Cases, rates: PassRates, mixes: list[Mix]) -> list[ClassResult]:
+    """The classes that only the workload has come last, and have no rate."""
+    return [
+        {
+            "class": mix.name,
+            "cases": mix.cases,
+            "share": mix.share,
+            "workload_share": mix.workload_share,
+            "composition": mix.faults,
+            "more_cases": mix.more_cases,
+            "passed": passed or 0,
+            "pass_rate": rate.value if rate else None,
+            "interval": list(rate.interval) if rate else None,
+            "effective_cases": rate.effective_cases if rate else 0.0,
         }
+        for mix, passed, rate in zip_longest(mixes, cases.count(cases.passed), rates.by_class)
+    ]
 
 
 def compare_mix(cases: Cases, workload: Mapping[str, float] | None, min_cases: int) -> list[Mix]:

@@ -1,11 +1,12 @@
 """A reviewer's decisions as they were handed in: a filled-in queue, a plain table, a mapping or a log."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from foldwise.aliases import Json
+from msgspec import Struct, ValidationError, convert
+
 from foldwise.errors import InputError
 from foldwise.formats import refuse_newer, require_format
 from foldwise.jobs.audit.columns import find_column
@@ -15,7 +16,7 @@ from foldwise.table import Column, Table
 LOG_FORMAT = 1
 LABEL_NAMES = ("correct label", "corrected label", "corrected", "new label", "relabel", "label")
 
-RelabelSource = Table | Mapping[Any, Any]
+RelabelSource = Table | Mapping[Any, object]
 """A mapping is a relabel log, or labels by row or by case."""
 
 
@@ -33,12 +34,22 @@ class Correction:
     """Whether the row is a number alone, which could have been meant as an ID."""
 
 
+class _Logged(Struct):
+    """An entry of a log, which a script may have written with numbers for text."""
+
+    label: object
+    row: object = None
+    case: object = None
+    given: object = None
+    note: object = None
+
+
 def read_corrections(source: RelabelSource, case: str | None, actual: str | None) -> list[Correction]:
     """`case` and `actual` name the audited sheet's columns, which a table of corrections may share."""
     if isinstance(source, Table):
         return _from_table(source, case, actual)
     if "entries" in source or "format" in source:
-        return _from_log(dict(source))
+        return _from_log(source)
     where = "The corrections"
     return [
         Correction(str(label), None, key, None, None, where)
@@ -48,7 +59,7 @@ def read_corrections(source: RelabelSource, case: str | None, actual: str | None
     ]
 
 
-def parse_log(text: str, name: str) -> Json:
+def parse_log(text: str, name: str) -> Mapping[str, object]:
     try:
         log = json.loads(text.removeprefix("\ufeff"))
     except json.JSONDecodeError as error:
@@ -59,29 +70,21 @@ def parse_log(text: str, name: str) -> Json:
     return log
 
 
-def _from_log(log: Json) -> list[Correction]:
+def _from_log(log: Mapping[str, object]) -> list[Correction]:
     where = "The relabel log"
     require_format(log.get("format"), LOG_FORMAT, where)
-    entries = log.get("entries")
-    if not isinstance(entries, Sequence) or not all(
-        isinstance(each, dict) and "label" in each for each in entries
-    ):
-        raise InputError(f'{where} needs "entries", each with a "label" and a "row" or a "case".')
-
-    def text(value: object) -> str | None:
-        return None if value is None else str(value)
-
-    return [
-        Correction(
-            str(each["label"]),
-            None if each.get("row") is None and each.get("case") else _position(each.get("row"), where),
-            text(each.get("case")),
-            text(each.get("given")),
-            text(each.get("note")),
-            where,
+    try:
+        entries = convert(log.get("entries"), list[_Logged])
+    except ValidationError:
+        raise InputError(f'{where} needs "entries", each with a "label" and a "row" or a "case".') from None
+    corrections = []
+    for each in entries:
+        row = None if each.row is None and each.case else _position(each.row, where)
+        case, given, note = (
+            None if text is None else str(text) for text in (each.case, each.given, each.note)
         )
-        for each in entries
-    ]
+        corrections.append(Correction(str(each.label), row, case, given, note, where))
+    return corrections
 
 
 def _from_table(table: Table, case: str | None, actual: str | None) -> list[Correction]:

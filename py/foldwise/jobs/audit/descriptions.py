@@ -47,7 +47,7 @@ class Descriptions:
             columns = [column for column in table.columns if column.name not in used and column is not trial]
         telling = rows if plan.inputs.source else results.sheet.rows[results.telling_lines]
         shown = [column.take(telling) for column in columns]
-        features = (plan.inputs.evaluation or {}).get("features") if plan.inputs.source else None
+        features = plan.evaluated.features if plan.inputs.source else None
         if plan.request.input:
             inputs = [table.column(name).take(rows) for name in plan.request.input]
         elif features is not None:

@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import get_args
 
-from foldwise.aliases import Json
 from foldwise.jobs.audit.cases import Cases
 from foldwise.jobs.audit.composition import Mix, is_short
 from foldwise.jobs.audit.label_check import LabelCheck
 from foldwise.jobs.audit.pass_rates import PassRate, PassRates
+from foldwise.jobs.audit.report import Cause, Diagnosis
 from foldwise.jobs.audit.wording import between, percent
 from foldwise.numerics import total
 from foldwise.table.labels import counted
 
-CAUSES = ("composition", "labels", "model", "unclear")
 LEAST_LAG = 0.05
 """Without a threshold, a class is weak when it is clearly this far behind the others."""
 
@@ -51,7 +51,7 @@ def diagnose(
     mixes: Sequence[Mix],
     checks: Sequence[LabelCheck],
     threshold: float | None,
-) -> list[Json]:
+) -> list[Diagnosis]:
     """Classes that are sound and do well get no entry."""
     sizes, hits = cases.by_class(cases.weights), cases.by_class(cases.weights * cases.passed)
     size, passes = total(sizes), total(hits)
@@ -62,17 +62,15 @@ def diagnose(
         if lag.is_weak or mix.faults or check.result == "fail":
             entries.append(_entry(mix, check, lag, len(cases)))
     entries += [_absent(mix) for mix in mixes[len(cases.classes) :]]
-    return sorted(entries, key=lambda entry: CAUSES.index(entry["cause"]))
+    return sorted(entries, key=lambda entry: get_args(Cause).index(entry["cause"]))
 
 
-def _entry(mix: Mix, check: LabelCheck, lag: Lag, cases: int) -> Json:
+def _entry(mix: Mix, check: LabelCheck, lag: Lag, cases: int) -> Diagnosis:
     # A class that is short only because its cases bear other labels needs no new cases.
     is_only_mislaid = check.strays > 0 and not is_short(mix.cases + check.strays, cases, mix.workload_share)
+    cause: Cause
     if mix.faults and not is_only_mislaid:
-        cause, step = (
-            "composition",
-            f'Add {counted(mix.more_cases, "case")} of "{mix.name}", then audit again.',
-        )
+        cause, step = "composition", _adding(mix)
         if lag.is_clearly_below:
             step += " Its whole interval is too low already, so review its failures as well."
     elif check.result == "fail":
@@ -83,10 +81,8 @@ def _entry(mix: Mix, check: LabelCheck, lag: Lag, cases: int) -> Json:
     elif not lag.is_clearly_below:
         cause, step = "unclear", f'Add cases of "{mix.name}": with these, the shortfall could be chance.'
     else:
-        cause, step = (
-            "model",
-            f'Improve the model on "{mix.name}": the eval set does not explain its failures.',
-        )
+        cause = "model"
+        step = f'Improve the model on "{mix.name}": the eval set does not explain its failures.'
     return {
         "class": mix.name,
         "cause": cause,
@@ -96,7 +92,7 @@ def _entry(mix: Mix, check: LabelCheck, lag: Lag, cases: int) -> Json:
     }
 
 
-def _absent(mix: Mix) -> Json:
+def _absent(mix: Mix) -> Diagnosis:
     return {
         "class": mix.name,
         "cause": "composition",
@@ -104,8 +100,12 @@ def _absent(mix: Mix) -> Json:
         "evidence": [
             f"It is {percent(mix.workload_share or 0)} of the workload, but the set has no case of it."
         ],
-        "next_step": f'Add {counted(mix.more_cases, "case")} of "{mix.name}", then audit again.',
+        "next_step": _adding(mix),
     }
+
+
+def _adding(mix: Mix) -> str:
+    return f'Add {counted(mix.more_cases, "case")} of "{mix.name}", then audit again.'
 
 
 def _composition_evidence(mix: Mix) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 
 from foldwise.aliases import Floats, Ints, Mask
 from foldwise.jobs.audit.cases import members_of
+from foldwise.jobs.audit.report import Suspicion
 from foldwise.metrics.inputs import Positions
 from foldwise.numerics import log, mean, quantile
 
@@ -171,13 +172,28 @@ class Doubts:
         return self.conflicts.outvoted if self.conflicts else self._nobody
 
     @cached_property
-    def suspects(self) -> Positions:
-        return self.ranking[(self.disputed | self.outvoted)[self.ranking]]
+    def is_suspect(self) -> Mask:
+        return self.disputed | self.outvoted
 
-    def suggestion(self, case: int) -> int | None:
-        if self.confidence and self.disputed[case]:
-            return int(self.confidence.rival[case])
-        return int(self.conflicts.rival[case]) if self.conflicts and self.outvoted[case] else None
+    @cached_property
+    def suspects(self) -> Positions:
+        return self.ranking[self.is_suspect[self.ranking]]
+
+    def suspicion(self, case: int) -> Suspicion:
+        """Why a suspect is one."""
+        return (
+            "conflict" if self.outvoted[case] else "likely_wrong" if self.likely_wrong[case] else "disputed"
+        )
+
+    def suggestion(self, case: int) -> str:
+        """The label that a suspect more likely has."""
+        evidence = self.confidence if self.disputed[case] else self.conflicts
+        assert evidence is not None
+        return self.classes[int(evidence.rival[case])]
+
+    def probability(self, case: int) -> float | None:
+        """Of the label that it was given."""
+        return float(self.confidence.in_given[case]) if self.confidence else None
 
     @property
     def _nobody(self) -> Mask:

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from foldwise.aliases import Floats, Json, Mask
+from foldwise.aliases import Floats, Mask
 from foldwise.errors import InputError
-from foldwise.jobs.audit.cases import Cases
-from foldwise.jobs.audit.rubric import Criterion, Rubric
+from foldwise.jobs.audit.cases import Cases, how_many
+from foldwise.jobs.audit.pass_rates import ROUNDING
+from foldwise.jobs.audit.report import CriterionResult, Grade
+from foldwise.jobs.audit.rubric import BlankRule, Criterion, Rubric
 from foldwise.jobs.audit.trials import Trials
 from foldwise.jobs.score.cells import SheetCells
 from foldwise.jobs.score.sheet import Sheet
@@ -22,7 +24,6 @@ YES = {"1", *(yes for yes, _ in TRUTH_PAIRS)}
 NO = {"0", *(no for _, no in TRUTH_PAIRS)}
 CLEARED = YES | {"pass", "passed", "ok", "cleared", "met", "correct", "✓", "✔", "✅"}
 MISSED = NO | {"fail", "failed", "miss", "missed", "not met", "incorrect", "wrong", "✗", "✘", "❌"}
-_ROUNDING = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,8 +51,10 @@ def read_grades(sheet: Sheet, rubric: Rubric) -> list[Grades]:
     return grades
 
 
-def read_criterion(sheet: Sheet, criterion: Criterion, blank: str, flagged: Mask | None = None) -> Grades:
-    cells = sheet.either(criterion.column or criterion.name)
+def read_criterion(
+    sheet: Sheet, criterion: Criterion, blank: BlankRule, flagged: Mask | None = None
+) -> Grades:
+    cells = sheet.either(criterion.grade_column)
     _require_read_as_written(cells, criterion)
     if blank == "error":
         cells.require_filled(
@@ -61,7 +64,7 @@ def read_criterion(sheet: Sheet, criterion: Criterion, blank: str, flagged: Mask
     if criterion.is_numeric:
         values = _numbers(cells, criterion)
         missed, material = (
-            values < (-np.inf if bound is None else bound - _ROUNDING)
+            values < (-np.inf if bound is None else bound - ROUNDING)
             for bound in (criterion.minimum, criterion.material_below)
         )
         if criterion.type == "percent":
@@ -76,12 +79,11 @@ def read_criterion(sheet: Sheet, criterion: Criterion, blank: str, flagged: Mask
     return Grades(criterion, ~cells.missing | (blank == "miss"), missed, material, shares)
 
 
-def criterion_json(grades: Grades, cases: Cases, trials: Trials, rule: str) -> Json:
-    """A count has `cleared` and a percentage has `average`, so that neither can be taken for the other."""
+def criterion_result(grades: Grades, cases: Cases, trials: Trials, rule: str) -> CriterionResult:
     criterion, graded = grades.criterion, trials.count(grades.graded) > 0
     missed, material = missed_cases(grades, trials, rule), trials.count(grades.material) > 0
-    plain, count = np.flatnonzero(missed & ~material), int(np.count_nonzero(graded))
-    result: Json = {"cleared": count - int(np.count_nonzero(missed))}
+    plain, count = np.flatnonzero(missed & ~material), how_many(graded)
+    result: Grade = {"cleared": count - how_many(missed)}
     if grades.shares is not None:
         result = {"average": mean(trials.mean(grades.shares)[graded]) if count else None}
     return {
@@ -92,7 +94,7 @@ def criterion_json(grades: Grades, cases: Cases, trials: Trials, rule: str) -> J
         **result,
         "minimum": criterion.minimum,
         "misses": len(plain),
-        "hard_fails": int(np.count_nonzero(material)),
+        "hard_fails": how_many(material),
         "missed_cases": [cases.identify(case) for case in plain[:ROWS_KEPT].tolist()],
     }
 

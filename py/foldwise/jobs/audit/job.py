@@ -4,45 +4,45 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from foldwise.aliases import Json
 from foldwise.errors import InputError
 from foldwise.findings import Finding
-from foldwise.jobs.audit.cases import Cases
-from foldwise.jobs.audit.composition import MIN_CASES, Mix, compare_mix
+from foldwise.jobs.audit.cases import Cases, how_many
+from foldwise.jobs.audit.composition import MIN_CASES, class_results, compare_mix
 from foldwise.jobs.audit.descriptions import Descriptions, find_doubts
 from foldwise.jobs.audit.diagnosis import diagnose
 from foldwise.jobs.audit.doubts import Doubts
 from foldwise.jobs.audit.expected import check_expected
-from foldwise.jobs.audit.grading import criterion_json
+from foldwise.jobs.audit.grading import criterion_result
 from foldwise.jobs.audit.label_check import check_labels
 from foldwise.jobs.audit.omissions import Omissions
 from foldwise.jobs.audit.options import AuditInputs, AuditOptions
 from foldwise.jobs.audit.pass_rates import PassRates, estimate_rates
-from foldwise.jobs.audit.plan import AuditPlan, make_plan
-from foldwise.jobs.audit.queue import Queue, suspects_json
+from foldwise.jobs.audit.plan import make_plan
+from foldwise.jobs.audit.queue import Queue, suspects_among
 from foldwise.jobs.audit.readiness import Gate
 from foldwise.jobs.audit.relabelling import ONE_SIDED, Relabelling
+from foldwise.jobs.audit.report import (
+    AuditReport,
+    CaseCounts,
+    Checks,
+    HowAudited,
+    LabelEvidence,
+    UncheckedReport,
+    WhatWasAudited,
+)
 from foldwise.jobs.audit.results import Results
 from foldwise.jobs.audit.trials import settle_case
 from foldwise.jobs.audit.workload import Workload, read_workload
 from foldwise.jobs.provenance import table_json
-from foldwise.jobs.score.job import scores_json, sheet_json
+from foldwise.jobs.score.job import task_scores, what_was_read
+from foldwise.jobs.score.report import TaskScores
 from foldwise.steps import Steps, between, finished
 from foldwise.wording import mention
-
-_NO_SCORES: Json = {
-    "headline": [],
-    "metrics": {},
-    "undefined": {},
-    "notes": {},
-    "intervals": {},
-    "per_class": {},
-}
 
 
 @dataclass(frozen=True)
 class Audit:
-    report: Json
+    report: AuditReport | UncheckedReport
     queue: Queue | None
     """None if nothing says when a case passes."""
 
@@ -57,36 +57,50 @@ def audit_steps(inputs: AuditInputs, request: AuditOptions) -> Steps[Audit]:
         settle_case(plan)
     results, findings = Results(plan, plan.table), list(plan.findings)
     yield 0.05
-    if results.can_pass:
-        findings += check_expected(results)
-        relabelling = Relabelling(results)
-        checks, queue = yield from between(0.05, 0.3, _check(relabelling, findings))
-        results = relabelling.after
-    else:
-        checks, queue = _without_passes(plan, findings), None
-    scored = results.scored_once()
-    if scored is None:
-        scores = {"task": "graded", "task_reason": "The cases have grades, not predictions.", **_NO_SCORES}
-    else:
-        scores = yield from between(0.3, 1.0, scores_json(scored))
-    read = sheet_json(results.sheet, inputs.history)
-    report = {
-        **read,
+    if not results.can_pass:
+        return Audit((yield from _unchecked(results, findings)), None)
+    findings += check_expected(results)
+    relabelling = Relabelling(results)
+    checks, queue = yield from between(0.05, 0.3, _check(relabelling, findings))
+    audited = yield from _scored(relabelling.after, findings)
+    return Audit(AuditReport({**audited, **checks}), queue)
+
+
+def _scored(results: Results, findings: list[Finding]) -> Steps[WhatWasAudited]:
+    plan, inputs, scored = results.plan, results.plan.inputs, results.scored_once()
+    scores = (yield from between(0.3, 1.0, task_scores(scored))) if scored else _no_scores()
+    read = what_was_read(results.sheet, inputs.history)
+    how: HowAudited = {
         "job": "audit",
         "form": plan.form,
-        "source": inputs.source and table_json(inputs.source),
+        "source": table_json(inputs.source) if inputs.source else None,
         "models": plan.models,
+        "rubric": inputs.rubric.to_json() if inputs.rubric else None,
+    }
+    return {
+        **read,
+        **how,
         "settings": plan.request.to_json(),
-        "rubric": inputs.rubric and inputs.rubric.to_json(),
         "rows": results.trials.cases,
         "findings": read["findings"] + [finding.to_json() for finding in findings],
         **scores,
-        **checks,
     }
-    return Audit(report, queue)
 
 
-def _check(relabelling: Relabelling, findings: list[Finding]) -> Steps[tuple[Json, Queue]]:
+def _no_scores() -> TaskScores:
+    return {
+        "task": "graded",
+        "task_reason": "The cases have grades, not predictions.",
+        "headline": [],
+        "metrics": {},
+        "undefined": {},
+        "notes": {},
+        "intervals": {},
+        "per_class": {},
+    }
+
+
+def _check(relabelling: Relabelling, findings: list[Finding]) -> Steps[tuple[Checks, Queue]]:
     before, results, request = relabelling.before, relabelling.after, relabelling.before.plan.request
     cases, workload = results.cases, _workload(results)
     rates = yield from between(0.0, 0.4, _rates(cases, workload, request))
@@ -122,22 +136,22 @@ def _check(relabelling: Relabelling, findings: list[Finding]) -> Steps[tuple[Jso
         omissions.worst_rate(rates),
         results.plan.doubts + omissions.doubts() + _never_graded(results),
     )
-    checks = {
-        "cases": _cases_json(results, omissions),
-        "by_class": _classes_json(cases, rates, mixes),
-        "workload": workload and workload.to_json(),
+    checks: Checks = {
+        "cases": _case_counts(results, omissions),
+        "by_class": class_results(cases, rates, mixes),
+        "workload": workload.to_json() if workload else None,
         "pass_rates": rates.to_json(),
-        "labels": _labels_json(cases, doubts, descriptions),
-        "suspects": suspects_json(results, doubts, relabelling),
+        "labels": _label_evidence(cases, doubts, descriptions) if doubts else None,
+        "suspects": suspects_among(results, doubts, relabelling) if doubts else [],
         "review": {"warning": ONE_SIDED, "queue": queue.entries, "waiting": queue.waiting},
         "relabel": relabelling.to_json(rates_before, rates) if relabelling.decisions else None,
         "diagnosis": diagnose(
             cases, rates, mixes, check_labels(cases, doubts, relabelling.review), request.threshold
         ),
         "criteria": [
-            criterion_json(each, cases, results.trials, results.plan.rule) for each in results.grades
+            criterion_result(each, cases, results.trials, results.plan.rule) for each in results.grades
         ],
-        "readiness": gate.to_json(),
+        "readiness": gate.readiness(),
     }
     return checks, queue
 
@@ -150,9 +164,9 @@ def _never_graded(results: Results) -> list[str]:
     ]
 
 
-def _without_passes(plan: AuditPlan, findings: list[Finding]) -> Json:
+def _unchecked(results: Results, findings: list[Finding]) -> Steps[UncheckedReport]:
     """Numbers without a tolerance, rankings and clusters are only scored."""
-    inputs, request = plan.inputs, plan.request
+    inputs, request = results.plan.inputs, results.plan.request
     reason = "Nothing says when a case passes."
     remedy = (
         f"For predicted numbers, give {mention('tolerance')}. Otherwise give {mention('passed')}, "
@@ -162,9 +176,19 @@ def _without_passes(plan: AuditPlan, findings: list[Finding]) -> Json:
     if inputs.relabel or any(each is not None for each in asked):
         raise InputError(f"{reason} {remedy}")
     findings.append(Finding("no_pass_rule", f"{reason} The predictions were only scored.", remedy=remedy))
+    audited = yield from _scored(results, findings)
     return {
-        **dict.fromkeys(("cases", "workload", "pass_rates", "labels", "review", "relabel")),
-        **{name: [] for name in ("by_class", "suspects", "diagnosis", "criteria")},
+        **audited,
+        "cases": None,
+        "workload": None,
+        "pass_rates": None,
+        "labels": None,
+        "review": None,
+        "relabel": None,
+        "by_class": [],
+        "suspects": [],
+        "diagnosis": [],
+        "criteria": [],
         "readiness": {"verdict": None, "pass_rate": None, "interval": None},
     }
 
@@ -185,14 +209,14 @@ def _rates(cases: Cases, workload: Workload | None, request: AuditOptions) -> St
     return estimate_rates(cases, shares, request.level, request.score.seed)
 
 
-def _cases_json(results: Results, omissions: Omissions) -> Json:
+def _case_counts(results: Results, omissions: Omissions) -> CaseCounts:
     trials, units = results.trials, results.cases.units
     good, tried = trials.count(results.good_lines), trials.sizes
     return {
         "count": trials.cases,
         "trials": len(trials.case_of),
         "rule": results.plan.rule,
-        "unsteady": int(np.count_nonzero((good > 0) & (good < tried))),
+        "unsteady": how_many((good > 0) & (good < tried)),
         "unanswered": omissions.cases,
         "level": results.plan.request.level,
         "unit": units.kind,
@@ -200,22 +224,11 @@ def _cases_json(results: Results, omissions: Omissions) -> Json:
     }
 
 
-def _classes_json(cases: Cases, rates: PassRates, mixes: list[Mix]) -> list[Json]:
-    present = [
-        {"passed": passed, **rate.to_json()}
-        for passed, rate in zip(cases.count(cases.passed), rates.by_class, strict=True)
-    ]
-    absent = {"passed": 0, "pass_rate": None, "interval": None, "effective_cases": 0.0}
-    return [mix.to_json() | (present[at] if mix.cases else absent) for at, mix in enumerate(mixes)]
-
-
-def _labels_json(cases: Cases, doubts: Doubts | None, descriptions: Descriptions) -> Json | None:
-    if doubts is None:
-        return None
+def _label_evidence(cases: Cases, doubts: Doubts, descriptions: Descriptions) -> LabelEvidence:
     return {
         "probabilities": doubts.confidence is not None,
         "inputs": [column.name for column in descriptions.inputs],
-        "likely_wrong": int(np.count_nonzero(doubts.likely_wrong)),
-        "conflicts": int(np.count_nonzero(doubts.outvoted)),
+        "likely_wrong": how_many(doubts.likely_wrong),
+        "conflicts": how_many(doubts.outvoted),
         "ranking": cases.rows[doubts.ranking].tolist(),
     }

@@ -6,18 +6,16 @@ the two. Hard classes shade into each other. A review outweighs either.
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
 from foldwise.aliases import Mask
-from foldwise.jobs.audit.cases import Cases
+from foldwise.jobs.audit.cases import Cases, how_many
 from foldwise.jobs.audit.doubts import Confidence, Doubts
+from foldwise.jobs.audit.report import CheckResult
 from foldwise.metrics.inputs import Positions
 from foldwise.numerics import mean
 from foldwise.table.labels import counted
-
-CheckResult = Literal["pass", "fail", "unknown"]
 
 FEWEST_WRONG = 5
 LEAST_SHARE_WRONG = 0.05
@@ -65,13 +63,13 @@ def check_labels(cases: Cases, doubts: Doubts | None, review: Review) -> list[La
 
 def _by_review(members: Positions, passed: Mask, review: Review) -> LabelCheck | None:
     failures = members[~passed[members]]
-    waiting = _count(~review.reviewed[failures])
+    waiting = how_many(~review.reviewed[failures])
     seen = members[(review.reviewed & review.failed_before)[members]]
     if len(failures) and not waiting:
         return LabelCheck("pass", "Every failure has been reviewed, and its label stands.")
     if len(seen) < ENOUGH_REVIEWED:
         return None
-    changed = _count(review.changed[seen])
+    changed = how_many(review.changed[seen])
     found = f"Of {len(seen):,} failures that were reviewed, {changed:,} had a wrong label."
     if 5 * changed <= len(seen):
         return LabelCheck("pass", found)
@@ -87,7 +85,7 @@ def _by_doubts(
         check = _by_confidence(members[waiting[members]], len(members), confidence, doubts.classes)
         if check.result != "fail" and (label := _label_of(name, members, doubts)) is not None:
             check = _strays(label, len(members), confidence, doubts.classes, waiting) or check
-    conflicting = _count(doubts.outvoted[failures])
+    conflicting = how_many(doubts.outvoted[failures])
     if (check is None or check.result != "fail") and 2 * conflicting >= max(len(failures), FEWEST_WRONG):
         evidence = (
             f"{conflicting:,} of its {len(failures):,} failures have the same inputs as a case with another "
@@ -168,7 +166,3 @@ def _label_of(name: str, members: Positions, doubts: Doubts) -> int | None:
 
 def _commonest(codes: Positions) -> int:
     return int(Counter(codes.tolist()).most_common(1)[0][0])
-
-
-def _count(marked: Mask) -> int:
-    return int(np.count_nonzero(marked))

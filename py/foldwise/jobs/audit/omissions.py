@@ -7,9 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from foldwise.aliases import Ints, Json, Mask
+from foldwise.aliases import Ints, Mask
 from foldwise.jobs.audit.grading import read_grades
 from foldwise.jobs.audit.pass_rates import PassRates
+from foldwise.jobs.audit.report import CaseName, HardFail
 from foldwise.jobs.audit.results import Results
 from foldwise.jobs.audit.rubric import Criterion, Rubric
 from foldwise.jobs.score import ScoreOptions
@@ -28,7 +29,7 @@ class Omissions:
         """Those with no line left."""
         return sum(self._lost[0].values())
 
-    def hard_fails(self) -> list[Json]:
+    def hard_fails(self) -> list[HardFail]:
         """A material miss stands, whatever else its line lacks."""
         found: Counter[tuple[str | int, str]] = Counter()
         for sheet, rubric in self._gradable():
@@ -80,8 +81,7 @@ class Omissions:
         )
 
     def _is_in_table(self, criterion: Criterion) -> bool:
-        names = filter(None, (criterion.column or criterion.name, criterion.material_column))
-        return all(has_column(self._results.sheet.table, name) for name in names)
+        return all(has_column(self._results.sheet.table, name) for name in criterion.columns)
 
     @cached_property
     def _omitted(self) -> Mask:
@@ -104,10 +104,8 @@ class Omissions:
             else:
                 kind_of[key] = kind
         lost = Counter(kind_of.values())
-        tested = (
-            (plan.inputs.evaluation or {}).get("models", {}).get(plan.request.model, {}).get("tested_rows", 0)
-        )
-        lost[""] += max(0, tested - trials.cases - len(kind_of))
+        if model := plan.evaluated.models.get(plan.request.model or ""):
+            lost[""] += max(0, model.tested_rows - trials.cases - len(kind_of))
         good, tried = trials.count(results.good_lines), trials.sizes
         holds = (
             2 * good > tried + missing
@@ -122,13 +120,9 @@ class Omissions:
         rows = (lines if plan.source_rows is None else plan.source_rows[lines]).tolist()
         return [name or row for name, row in zip(self._texts(plan.request.case, lines), rows, strict=True)]
 
-    def _identify(self, key: str | int, line: int) -> Json:
-        row = key if isinstance(key, int) else line
-        return {
-            "row": row,
-            "row_number": self._plan.row_number(row),
-            "case": key if isinstance(key, str) else None,
-        }
+    def _identify(self, key: str | int, line: int) -> CaseName:
+        row, name = (key, None) if isinstance(key, int) else (line, key)
+        return {"row": row, "row_number": self._plan.row_number(row), "case": name}
 
     def _texts(self, name: str | None, lines: Ints) -> list[str]:
         table = self._results.sheet.table

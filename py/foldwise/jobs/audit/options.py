@@ -1,11 +1,10 @@
 """What the user asks to have audited."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Annotated
 
-from foldwise.aliases import Json
 from foldwise.errors import InputError
 from foldwise.jobs.audit.composition import MIN_CASES
 from foldwise.jobs.audit.corrections import RelabelSource
@@ -44,7 +43,7 @@ class AuditInputs:
     rubric: Rubric | None = None
     relabel: Sequence[RelabelSource] = ()
     expected: Table | Sequence[str] | None = None
-    evaluation: Json | None = None
+    evaluation: Mapping[str, object] | None = None
     """The report that goes with Foldwise's own predictions, which knows their groups and features."""
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from foldwise.aliases import Ints, Json, Mask
+from foldwise.aliases import Ints, Mask
 from foldwise.errors import InputError
 from foldwise.jobs.audit.columns import with_columns
 from foldwise.jobs.score import ScoreOptions
@@ -53,7 +53,7 @@ def probability_columns(table: Table) -> dict[str, str]:
 def with_classes_as_written(table: Table) -> Table:
     """Read like any table, "null" is a blank, "A" joins "a" and "2024-01" is a day. Headings keep them."""
     names = ("actual", "predicted")
-    classes = tuple(column.name[2:] for column in table.columns if column.name.startswith("p_"))
+    classes = tuple(probability_columns(table))
     read = {label for name in names for label in all_cells(table, table.column(name)).labels()[0]}
     if table.origin is None or read.issuperset(classes):
         return table
@@ -65,9 +65,8 @@ def with_classes_as_written(table: Table) -> Table:
     return replace(with_columns(table, columns), findings=standing)
 
 
-def own_request(table: Table, request: ScoreOptions, evaluation: Json | None) -> ScoreOptions:
+def own_request(table: Table, request: ScoreOptions, positive: str | None) -> ScoreOptions:
     columns = request.probability or probability_columns(table)
-    positive = (evaluation or {}).get("target", {}).get("positive")
     actual, task = table.column("actual"), None
     if not (columns or actual.is_coded):
         task = "regression"

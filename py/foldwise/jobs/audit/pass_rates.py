@@ -9,13 +9,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from foldwise.aliases import Floats, Json, Mask
+from foldwise.aliases import Floats, Mask
 from foldwise.jobs.audit.cases import Cases
+from foldwise.jobs.audit.report import PassRateJson, PassRatesJson
 from foldwise.metrics.inputs import Positions
 from foldwise.metrics.intervals import Interval, wilson_interval
 from foldwise.metrics.resampling import resample_count
 from foldwise.numerics import dot, normal_critical, row_totals, sample_variance, total
 from foldwise.steps import Steps
+
+ROUNDING = 1e-12
+"""Two rates that are closer than this are the same."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,7 @@ class PassRate:
             return growth
         return max(growth, self._z_squared * threshold / (1 - threshold) / self.effective_groups)
 
-    def to_json(self) -> Json:
+    def to_json(self) -> PassRateJson:
         return {
             "pass_rate": self.value,
             "interval": list(self.interval),
@@ -72,8 +76,9 @@ class PassRates:
     def share_of(self, marked: Mask) -> float:
         return total(self.case_shares[marked])
 
-    def to_json(self) -> Json:
-        return {"measured": self.measured.to_json(), "weighted": self.weighted and self.weighted.to_json()}
+    def to_json(self) -> PassRatesJson:
+        weighted = self.weighted.to_json() if self.weighted else None
+        return {"measured": self.measured.to_json(), "weighted": weighted}
 
 
 def estimate_rates(cases: Cases, shares: Floats | None, level: float, seed: int) -> Steps[PassRates]:

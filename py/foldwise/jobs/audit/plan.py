@@ -7,8 +7,9 @@ from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.jobs.audit import own
 from foldwise.jobs.audit.columns import find_column
-from foldwise.jobs.audit.evaluated import flattery_doubts
+from foldwise.jobs.audit.evaluated import Evaluated, flattery_doubts, read_evaluation
 from foldwise.jobs.audit.options import AuditInputs, AuditOptions
+from foldwise.jobs.audit.report import SheetForm
 from foldwise.jobs.score import ScoreOptions
 from foldwise.jobs.score.cells import all_cells
 from foldwise.jobs.score.sheet import has_column
@@ -25,6 +26,7 @@ class AuditPlan:
     inputs: AuditInputs
     request: AuditOptions
     table: Table
+    evaluated: Evaluated
     within: Mask | None = None
     """The lines of the chosen model."""
     models: list[str] = field(default_factory=list)
@@ -40,7 +42,7 @@ class AuditPlan:
     """Reasons for which no verdict can be "ready"."""
 
     @property
-    def form(self) -> str:
+    def form(self) -> SheetForm:
         if self.source_rows is not None:
             return "predictions"
         return "labels" if _names_labels(self.request.score) else "grades"
@@ -64,7 +66,7 @@ def _names_labels(score: ScoreOptions) -> bool:
 
 
 def make_plan(inputs: AuditInputs, asked: AuditOptions) -> AuditPlan:
-    plan = AuditPlan(inputs, asked.under(inputs.rubric), inputs.table)
+    plan = AuditPlan(inputs, asked.under(inputs.rubric), inputs.table, read_evaluation(inputs.evaluation))
     if inputs.rubric and asked.threshold not in (None, inputs.rubric.threshold):
         message = (
             f"{mention('threshold')} {asked.threshold:g} overrules the rubric's {inputs.rubric.threshold:g}."
@@ -95,21 +97,20 @@ def _plan_own(plan: AuditPlan) -> None:
             f"Leave out {mention('case')} and "
             f"{mention('trials', 'none')}."
         )
-    score = own.own_request(table, request.score, plan.inputs.evaluation)
+    score = own.own_request(table, request.score, plan.evaluated.target.positive)
     plan.source_rows = own.source_rows(table, source)
     plan.repeats = all_cells(table, table.column("repeat")).numbers()
-    protocol = (plan.inputs.evaluation or {}).get("protocol", {})
-    groups, time = protocol.get("group") or [], protocol.get("time")
-    if not score.keys and score.time is None and (groups or time):
+    groups, time = plan.evaluated.protocol.group or [], plan.evaluated.protocol.time
+    if not score.keys and score.time is None and (together := groups or ([time] if time else [])):
         if source is None:
             plan.doubts.append(
-                f"The evaluation kept rows together by {quoted(groups or [time])}, and the interval does "
+                f"The evaluation kept rows together by {quoted(together)}, and the interval does "
                 f"not. Give {mention('source')} the table that was evaluated."
             )
             plan.findings.append(Finding("groups_unknown", plan.doubts[-1]))
         else:
             score = replace(score, group=tuple(groups), time=time)
-    plan.doubts += flattery_doubts(plan.inputs.evaluation or {})
+    plan.doubts += flattery_doubts(plan.evaluated)
     if plan.inputs.evaluation is None and request.threshold is not None and not score.keys and not score.time:
         message = f"No report.json lies beside {table.name}, so its rows were taken to be independent."
         remedy = (
@@ -119,7 +120,7 @@ def _plan_own(plan: AuditPlan) -> None:
         )
         plan.findings.append(Finding("regime_unknown", message, remedy=remedy))
     criteria = plan.inputs.rubric.criteria if plan.inputs.rubric else ()
-    graded = [name for each in criteria for name in (each.column or each.name, each.material_column)]
+    graded = [name for each in criteria for name in each.columns]
     wanted = (request.kind, request.passed, score.time, score.sample_weight, *score.keys, *graded)
     names = [name for name in wanted if name]
     if source is not None:
@@ -138,16 +139,8 @@ def _settle_outcome(plan: AuditPlan) -> None:
     request, rubric = plan.request, plan.inputs.rubric
     table, answers = plan.table, plan.inputs.predictions or plan.table
     criteria, score = rubric.criteria if rubric else (), request.score
-    used = {
-        fold(name)
-        for name in (
-            score.actual,
-            score.predicted,
-            request.kind,
-            *(each.column or each.name for each in criteria),
-        )
-        if name
-    }
+    named = (score.actual, score.predicted, request.kind, *(each.grade_column for each in criteria))
+    used = {fold(name) for name in named if name}
     passed = find_column(answers, PASSED_NAMES)
     unnamed = passed.name if passed and request.passed is None and fold(passed.name) not in used else None
     if _names_labels(score):

@@ -1,16 +1,18 @@
 """The suspects, and the review queue: doubtful cases, with passes mixed in at random."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Final, TypedDict
 
 import numpy as np
 
-from foldwise.aliases import Json
 from foldwise.errors import InputError
 from foldwise.jobs.audit.descriptions import Descriptions
 from foldwise.jobs.audit.doubts import Doubts
 from foldwise.jobs.audit.label_check import Review, check_labels
 from foldwise.jobs.audit.relabelling import Relabelling
+from foldwise.jobs.audit.report import Decision, LabelledCase, QueueEntry, QueueReason, Suspect
 from foldwise.jobs.audit.results import Results
 from foldwise.table import Column, OutputFormat, Written, write_columns
 from foldwise.table.names import unique_names
@@ -18,26 +20,26 @@ from foldwise.table.names import unique_names
 DOUBTFUL_FOR_EACH_PASS = 3
 FEWEST_PASSES = 5
 _MOST_TWINS = 5
-_EXPORTED = (
-    "row",
-    "row_number",
-    "case",
-    "class",
-    "reason",
-    "given",
-    "predicted",
-    "suggested",
-    "probability",
-    "missed",
-)
+_NAMING: Final = ("row", "row_number", "case", "class")
+_JUDGING: Final = ("reason", "given", "predicted", "suggested", "probability")
 
 
-def suspects_json(results: Results, doubts: Doubts | None, settled: Relabelling) -> list[Json]:
+class CaseDetails(TypedDict):
+    """What a reviewer needs to see of a case. Reports hold no cells of the table."""
+
+    cells: list[tuple[str, str]]
+    twins: list[LabelledCase]
+
+
+def suspects_among(results: Results, doubts: Doubts, settled: Relabelling) -> list[Suspect]:
     """A label that a reviewer has set or confirmed is no longer suspect."""
-    if doubts is None:
-        return []
     return [
-        {**results.cases.identify(case), "given": results.given[case], **_doubt(doubts, case)}
+        {
+            **results.labelled(case),
+            "suggested": doubts.suggestion(case),
+            "reason": doubts.suspicion(case),
+            "probability": doubts.probability(case),
+        }
         for case in doubts.suspects.tolist()
         if case not in settled.decisions
     ]
@@ -52,7 +54,7 @@ class Queue:
     descriptions: Descriptions
 
     @cached_property
-    def entries(self) -> list[Json]:
+    def entries(self) -> list[QueueEntry]:
         return [self._entry(case) for case in self._cases]
 
     @property
@@ -60,8 +62,7 @@ class Queue:
         """Doubtful cases beyond the end of the queue."""
         return len(set(self._doubtful) - set(self._cases))
 
-    def details(self, row: int) -> Json:
-        """What a reviewer needs to see of a case. Reports hold no cells of the table."""
+    def details(self, row: int) -> CaseDetails:
         results = self._results
         if not len(found := np.flatnonzero(results.cases.rows == row)):
             raise InputError(f"Row {row} is not among the audited cases. Audit again.")
@@ -71,37 +72,31 @@ class Queue:
             others = np.flatnonzero(
                 (conflicts.twins == conflicts.twins[case]) & (self.doubts.given != self.doubts.given[case])
             )
-            twins = [
-                {**results.cases.identify(twin), "given": results.given[twin]}
-                for twin in others[:_MOST_TWINS].tolist()
-            ]
+            twins = [results.labelled(twin) for twin in others[:_MOST_TWINS].tolist()]
         return {
-            "cells": [[column.name, column.label(case)] for column in self.descriptions.shown],
+            "cells": [(column.name, column.label(case)) for column in self.descriptions.shown],
             "twins": twins,
         }
 
-    def export(self, output_format: OutputFormat, decisions: list[Json] | None = None) -> Written:
+    def export(self, output_format: OutputFormat, decisions: list[Decision] | None = None) -> Written:
         """With "correct_label" filled in, the file is what `relabel` takes.
 
         `decisions` are the entries of a log, which take the place of those that have been applied.
         """
-        entries = [{**entry, "missed": "; ".join(entry["missed"]) or None} for entry in self.entries]
-        if decisions is not None:
-            by_row = {each["row"]: each for each in decisions}
-            for entry in entries:
-                entry |= {key: by_row.get(entry["row"], {}).get(key) for key in ("label", "note")}
-        filled = [
-            name for name in _EXPORTED if name == "row" or any(each[name] is not None for each in entries)
-        ]
-        columns = {name: [entry[name] for entry in entries] for name in filled}
-        columns |= {
-            "correct_label": [each["label"] for each in entries],
-            "note": [each["note"] for each in entries],
+        entries, shown = self.entries, self.descriptions.shown
+        applied: Sequence[Decision | QueueEntry] = entries if decisions is None else decisions
+        by_row = {each["row"]: each for each in applied}
+        decided = [by_row.get(each["row"]) for each in entries]
+        columns: dict[str, list[str | float | None]] = {
+            **{name: [each[name] for each in entries] for name in _NAMING + _JUDGING},
+            "missed": ["; ".join(each["missed"]) or None for each in entries],
         }
-        names = unique_names(
-            [*_EXPORTED, "correct_label", "note", *(each.name for each in self.descriptions.shown)]
-        )
-        for name, column in zip(names[len(_EXPORTED) + 2 :], self.descriptions.shown, strict=True):
+        taken = [*columns, "correct_label", "note"]
+        names = unique_names([*taken, *(each.name for each in shown)])[len(taken) :]
+        columns = {name: cells for name, cells in columns.items() if name == "row" or set(cells) - {None}}
+        columns["correct_label"] = [each["label"] if each else None for each in decided]
+        columns["note"] = [each["note"] if each else None for each in decided]
+        for name, column in zip(names, shown, strict=True):
             columns[name] = [_cell(column, case) for case in self._cases]
         return write_columns(columns, output_format)
 
@@ -142,22 +137,22 @@ class Queue:
         mixed = np.concatenate([np.array(doubtful, dtype=np.intp), passes])[order][: request.queue_size]
         return list(dict.fromkeys([*mixed.tolist(), *sorted(self.relabelling.decisions)]))
 
-    def _entry(self, case: int) -> Json:
-        results, cases = self._results, self._results.cases
+    def _entry(self, case: int) -> QueueEntry:
+        results, cases, doubts = self._results, self._results.cases, self.doubts
         label, note = self.relabelling.decisions.get(case, (None, None))
-        doubt = _doubt(self.doubts, case) if self.doubts else {}
-        plain = (
+        suspected = doubts if doubts and doubts.is_suspect[case] else None
+        plain: QueueReason = (
             "hard_fail" if results.hard_failed[case] else "random_pass" if cases.passed[case] else "failed"
         )
         return {
             **cases.identify(case),
             "class": cases.classes[cases.class_of[case]] if results.plan.request.kind else None,
             "passed": bool(cases.passed[case]),
-            "reason": doubt.get("reason") or plain,
+            "reason": suspected.suspicion(case) if suspected else plain,
             "given": results.given[case],
             "predicted": self._predicted(case),
-            "suggested": doubt.get("suggested"),
-            "probability": doubt.get("probability"),
+            "suggested": suspected.suggestion(case) if suspected else None,
+            "probability": doubts.probability(case) if doubts else None,
             "missed": [name for name, missed in results.missed.items() if missed[case]],
             "label": label,
             "note": note,
@@ -171,16 +166,6 @@ class Queue:
             return None
         cells = results.sheet.predicted()
         return cells.column.label(int(cells.rows[line]))
-
-
-def _doubt(doubts: Doubts, case: int) -> Json:
-    suggested = doubts.suggestion(case)
-    reasons = {"conflict": doubts.outvoted, "likely_wrong": doubts.likely_wrong, "disputed": doubts.disputed}
-    return {
-        "suggested": None if suggested is None else doubts.classes[suggested],
-        "reason": next((reason for reason, marked in reasons.items() if marked[case]), None),
-        "probability": float(doubts.confidence.in_given[case]) if doubts.confidence else None,
-    }
 
 
 def _cell(column: Column, case: int) -> str | float:

@@ -1,19 +1,19 @@
 """The verdict: does the aggregate pass rate clear the threshold?"""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
 
-import numpy as np
-
-from foldwise.aliases import Json, Mask
-from foldwise.jobs.audit.cases import Cases
+from foldwise.aliases import Mask
+from foldwise.jobs.audit.cases import Cases, how_many
 from foldwise.jobs.audit.composition import Mix
-from foldwise.jobs.audit.pass_rates import PassRates, rounded_up
+from foldwise.jobs.audit.pass_rates import ROUNDING, PassRates, rounded_up
+from foldwise.jobs.audit.report import ClassDrag, CriterionDrag, Drag, HardFail, Readiness, ReadinessVerdict
 from foldwise.jobs.audit.wording import between, named, percent
 from foldwise.table.labels import counted
 
-_ROUNDING = 1e-12
 _OPENINGS = {"ready": "Ready.", "not_ready": "Not ready.", "inconclusive": "Inconclusive.", None: ""}
+_Drag = TypeVar("_Drag", bound=Drag)
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,15 +22,15 @@ class Gate:
     rates: PassRates
     mixes: Sequence[Mix]
     threshold: float | None
-    hard_fails: Sequence[Json] = ()
-    missed: Mapping[str, Mask] = field(default_factory=dict)
+    hard_fails: list[HardFail]
+    missed: Mapping[str, Mask]
     """For each criterion that decides a pass, the cases that miss it."""
-    worst_rate: float = 1.0
+    worst_rate: float
     """The aggregate if every case and trial that could not be scored had failed."""
-    doubts: Sequence[str] = ()
+    doubts: Sequence[str]
     """Other reasons for which the interval cannot be trusted."""
 
-    def to_json(self) -> Json:
+    def readiness(self) -> Readiness:
         verdict, reasons = self._decide()
         needed = self._cases_needed() if verdict == "inconclusive" else None
         if needed and self.cases.units.kind == "groups":
@@ -52,22 +52,22 @@ class Gate:
             **self.rates.aggregate.to_json(),
             "threshold": self.threshold,
             "weighted": self.rates.weighted is not None,
-            "passed": int(np.count_nonzero(self.cases.passed)),
+            "passed": how_many(self.cases.passed),
             "cases": len(self.cases),
             "sentence": f"{_OPENINGS[verdict]} {self._measurement()}".strip(),
             "reasons": reasons,
             "cases_needed": needed,
-            "hard_fails": list(self.hard_fails),
+            "hard_fails": self.hard_fails,
             "drags": {"criteria": self._criteria_drags(), "classes": self._class_drags()},
         }
 
-    def _decide(self) -> tuple[str | None, list[str]]:
+    def _decide(self) -> tuple[ReadinessVerdict | None, list[str]]:
         if (threshold := self.threshold) is None:
             return None, []
         failures = []
         if failed := len({each["row"] for each in self.hard_fails}):
             failures.append(f"{counted(failed, 'case')} missed on a material point, which is a hard fail.")
-        if self.rates.aggregate.value < threshold - _ROUNDING:
+        if self.rates.aggregate.value < threshold - ROUNDING:
             failures.append(f"The pass rate is below the threshold of {percent(threshold)}.")
         if failures:
             return "not_ready", failures + self._gaps()
@@ -79,7 +79,7 @@ class Gate:
         low = self.rates.aggregate.interval[0]
         if low < threshold:
             return [f"The interval reaches below the threshold of {percent(threshold)}."]
-        if low * self.worst_rate < (threshold - _ROUNDING) * self.rates.aggregate.value:
+        if low * self.worst_rate < (threshold - ROUNDING) * self.rates.aggregate.value:
             return [
                 "Some cases or trials have no true value, prediction or grade. "
                 f"If they all failed, the rate would be {percent(self.worst_rate)}."
@@ -96,7 +96,7 @@ class Gate:
         ]
 
     def _measurement(self) -> str:
-        aggregate, passed = self.rates.aggregate, int(np.count_nonzero(self.cases.passed))
+        aggregate, passed = self.rates.aggregate, how_many(self.cases.passed)
         rate = (
             f"{percent(aggregate.value, beside=self.threshold)} "
             f"({percent(aggregate.level)} interval: {between(aggregate, beside=self.threshold)})"
@@ -117,30 +117,26 @@ class Gate:
         growth = None if self.threshold is None else self.rates.aggregate.growth_to_clear(self.threshold)
         return rounded_up(growth * len(self.cases)) if growth and growth > 1 + 1e-6 else None
 
-    def _criteria_drags(self) -> list[Json]:
+    def _criteria_drags(self) -> list[CriterionDrag]:
         """A case that misses two criteria counts for both."""
         failing = {name: missed & ~self.cases.passed for name, missed in self.missed.items()}
         return _largest_first(
-            [
-                {"criterion": name, "failed": int(np.count_nonzero(each)), "cost": self.rates.share_of(each)}
-                for name, each in failing.items()
-            ]
+            CriterionDrag(criterion=name, failed=how_many(each), cost=self.rates.share_of(each))
+            for name, each in failing.items()
         )
 
-    def _class_drags(self) -> list[Json]:
+    def _class_drags(self) -> list[ClassDrag]:
         cases, aggregate = self.cases, self.rates.aggregate.value
         if len(cases.classes) < 2:
             return []
         costs = cases.by_class(self.rates.case_shares * ~cases.passed).tolist()
         columns = zip(cases.classes, self.rates.by_class, cases.count(~cases.passed), costs, strict=True)
         return _largest_first(
-            [
-                {"class": name, "failed": failed, "cost": cost}
-                for name, rate, failed, cost in columns
-                if rate.value < max(aggregate, self.threshold or 0) - _ROUNDING
-            ]
+            ClassDrag({"class": name, "failed": failed, "cost": cost})
+            for name, rate, failed, cost in columns
+            if rate.value < max(aggregate, self.threshold or 0) - ROUNDING
         )
 
 
-def _largest_first(drags: list[Json]) -> list[Json]:
+def _largest_first(drags: Iterable[_Drag]) -> list[_Drag]:
     return sorted((drag for drag in drags if drag["cost"] > 0), key=lambda drag: -drag["cost"])

@@ -5,14 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from foldwise.aliases import Json, Mask
+from foldwise.aliases import Mask
 from foldwise.errors import InputError
 from foldwise.findings import Finding
+from foldwise.jobs.audit.cases import how_many
 from foldwise.jobs.audit.columns import with_columns, with_labels
 from foldwise.jobs.audit.corrections import LOG_FORMAT, Correction, read_corrections
 from foldwise.jobs.audit.grading import CLEARED, MISSED
 from foldwise.jobs.audit.label_check import Review
 from foldwise.jobs.audit.pass_rates import PassRates
+from foldwise.jobs.audit.report import RelabellingJson, RelabelLog, RelabelSide, Reviewed
 from foldwise.jobs.audit.results import FAIL, PASS, Results
 from foldwise.jobs.provenance import table_json
 from foldwise.jobs.score.cells import as_number
@@ -57,36 +59,35 @@ class Relabelling:
     def review(self) -> Review:
         return Review(self._mask(self.decisions), self._mask(self.changes), ~self.before.cases.passed)
 
-    def log(self) -> Json:
-        cases, given = self.before.cases, self.before.given
+    def log(self) -> RelabelLog:
         return {
             "format": LOG_FORMAT,
             "table": table_json(self.before.plan.inputs.table),
             "entries": [
-                {**cases.identify(case), "given": given[case], "label": label, "note": note}
+                {**self.before.labelled(case), "label": label, "note": note}
                 for case, (label, note) in sorted(self.decisions.items())
             ],
         }
 
-    def to_json(self, rates_before: PassRates, rates_after: PassRates) -> Json:
+    def to_json(self, rates_before: PassRates, rates_after: PassRates) -> RelabellingJson:
         review, was = self.review, self.before.cases.passed
 
-        def side(results: Results, rates: PassRates) -> Json:
-            passed = results.cases.passed
+        def among(cases: Mask) -> Reviewed:
             return {
-                "passed": _count(passed),
-                "relabelled_passed": _count(passed & review.changed),
-                **rates.to_json(),
+                "reviewed": how_many(review.reviewed & cases),
+                "changed": how_many(review.changed & cases),
             }
+
+        def side(results: Results, rates: PassRates) -> RelabelSide:
+            passed = results.cases.passed
+            relabelled = how_many(passed & review.changed)
+            return {"passed": how_many(passed), "relabelled_passed": relabelled, **rates.to_json()}
 
         return {
             "reviewed": len(self.decisions),
             "changed": len(self.changes),
-            "failures": {
-                "reviewed": _count(review.reviewed & ~was),
-                "changed": _count(review.changed & ~was),
-            },
-            "passes": {"reviewed": _count(review.reviewed & was), "changed": _count(review.changed & was)},
+            "failures": among(~was),
+            "passes": among(was),
             "before": side(self.before, rates_before),
             "after": side(self.after, rates_after),
             "log": self.log(),
@@ -99,11 +100,11 @@ class Relabelling:
         if self.changes and was.any() and not (review.reviewed & was).any():
             remedy = "Review the passes in the queue too, and record the labels that you confirm."
             return [Finding("only_failures_reviewed", ONE_SIDED, remedy=remedy)]
-        if wrong := _count(review.changed & was):
+        if wrong := how_many(review.changed & was):
             message = (
-                f"Of the {_count(review.reviewed & was):,} passes that were reviewed, "
+                f"Of the {how_many(review.reviewed & was):,} passes that were reviewed, "
                 f"{wrong:,} had a wrong label. "
-                f"The other {counted(_count(was & ~review.reviewed), 'passing case')} may hide more."
+                f"The other {counted(how_many(was & ~review.reviewed), 'passing case')} may hide more."
             )
             return [Finding("wrong_passes", message)] if (was & ~review.reviewed).any() else []
         return []
@@ -192,7 +193,3 @@ class Relabelling:
         marked = np.zeros(len(self.before.cases), dtype=bool)
         marked[list(cases)] = True
         return marked
-
-
-def _count(marked: Mask) -> int:
-    return int(np.count_nonzero(marked))

@@ -5,12 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from foldwise.aliases import Floats, Ints, Json, Mask
+from foldwise.aliases import Floats, Ints, Mask
 from foldwise.errors import InputError
 from foldwise.jobs.audit.cases import Cases
 from foldwise.jobs.audit.columns import find_column
 from foldwise.jobs.audit.grading import Grades, missed_cases, read_criterion, read_grades
 from foldwise.jobs.audit.plan import AuditPlan
+from foldwise.jobs.audit.report import HardFail, LabelledCase
 from foldwise.jobs.audit.rubric import Criterion
 from foldwise.jobs.audit.trials import Trials
 from foldwise.jobs.score.cells import SheetCells
@@ -109,7 +110,10 @@ class Results:
     def missed(self) -> dict[str, Mask]:
         return {each.criterion.name: missed_cases(each, self.trials, self.plan.rule) for each in self.grades}
 
-    def hard_fails(self) -> list[Json]:
+    def labelled(self, case: int) -> LabelledCase:
+        return {**self.cases.identify(case), "given": self.given[case]}
+
+    def hard_fails(self) -> list[HardFail]:
         counts = {each.criterion.name: self.trials.count(each.material) for each in self.grades}
         return [
             {**self.cases.identify(case), "criterion": name, "trials": int(count[case])}
@@ -169,9 +173,7 @@ class Results:
         if plan.request.case is None:
             return Trials.of(sheet.rows)
         cells = sheet.either(plan.request.case)
-        cells.require_filled("Give every row its case.")
-        repeats = None if plan.repeats is None else plan.repeats[sheet.rows]
-        trials = Trials.of(cells.labels()[1].astype(np.int64), repeats)
+        trials = Trials.named_in(cells, None if plan.repeats is None else plan.repeats[sheet.rows])
         if plan.within is None and (models := find_column(sheet.table, ["model"])):
             names = sheet.either(models.name)
             problem = "A case has results of several models"

@@ -1,41 +1,66 @@
 """The rubric: which criteria there are, when a case passes, and which misses are material."""
 
 import json
+import sys
 import tomllib
-from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, fields
 from difflib import get_close_matches
-from typing import Any
+from functools import partial
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
-from foldwise.aliases import Json
+from msgspec import Meta, ValidationError, convert
+
 from foldwise.errors import InputError
 from foldwise.formats import require_format
-from foldwise.jobs.audit.cases import TRIAL_RULES
 from foldwise.table.labels import number_label
 from foldwise.table.names import fold, quoted
 
 FORMAT = 1
-BLANK_RULES = ("error", "miss", "skip")
 
-Parser = Callable[[Any, str], Any]
+BlankRule = Literal["error", "miss", "skip"]
+_Trials = Literal["all", "majority", "any", "first", "none"]
+_Type = Literal["count", "percent"]
+_Text = Annotated[str, Meta(pattern=r"\S")]
+_Count = Annotated[int, Meta(ge=0)]
+_Number = int | Annotated[float, Meta(ge=-sys.float_info.max, le=sys.float_info.max)]
+_WORDS: dict[object, str] = {
+    _Text | None: "some text",
+    _Count | None: "a whole number, 0 or more",
+    _Number | None: "a number",
+    bool | None: "true or false",
+    **{each | None: f"one of {quoted(get_args(each))}" for each in (BlankRule, _Trials, _Type)},
+}
+
+_Value = TypeVar("_Value")
+Keys = Mapping[str, object]
+Parser = Callable[[object, str], object]
 
 
 @dataclass(frozen=True)
 class Criterion:
     """Each field is the key of that name in the file, where None is a key that is left out."""
 
-    name: str
-    column: str | None = None
-    type: str = "count"
+    name: _Text
+    column: _Text | None = None
+    type: _Type = "count"
     cleared: tuple[str, ...] | None = None
     missed: tuple[str, ...] | None = None
-    minimum: float | None = None
-    out_of: float | None = None
+    minimum: _Number | None = None
+    out_of: _Number | None = None
     material: bool | tuple[str, ...] | None = None
-    material_column: str | None = None
-    material_below: float | None = None
+    material_column: _Text | None = None
+    material_below: _Number | None = None
     decides: bool | None = None
-    blank: str | None = None
+    blank: BlankRule | None = None
+
+    @property
+    def grade_column(self) -> str:
+        return self.column or self.name
+
+    @property
+    def columns(self) -> list[str]:
+        return [self.grade_column, *filter(None, [self.material_column])]
 
     @property
     def is_numeric(self) -> bool:
@@ -57,21 +82,20 @@ class Criterion:
 @dataclass(frozen=True)
 class Rubric:
     threshold: float
-    name: str | None = None
-    case: str | None = None
-    kind: str | None = None
-    passed: str | None = None
-    allowed_misses: int = 0
-    trials: str | None = None
-    blank: str = "error"
-    min_cases: int | None = None
+    name: _Text | None = None
+    case: _Text | None = None
+    kind: _Text | None = None
+    passed: _Text | None = None
+    allowed_misses: _Count = 0
+    trials: _Trials | None = None
+    blank: BlankRule = "error"
+    min_cases: _Count | None = None
     expected: tuple[str, ...] | None = None
     criteria: tuple[Criterion, ...] = ()
 
-    def to_json(self) -> Json:
+    def to_json(self) -> dict[str, object]:
         """The keys of the file, as JSON holds them."""
-        keys = _given(asdict(self)) | {"criteria": [_given(asdict(each)) for each in self.criteria]}
-        return {"format": FORMAT, **keys}
+        return {"format": FORMAT, **_given(self), "criteria": list(map(_given, self.criteria))}
 
 
 def parse_rubric(text: str, source: str = "The rubric") -> Rubric:
@@ -81,15 +105,16 @@ def parse_rubric(text: str, source: str = "The rubric") -> Rubric:
         raise InputError(f"{source} is not valid TOML: {error}. Correct that line.") from None
 
 
-def rubric_from_json(keys: Json, source: str = "The rubric") -> Rubric:
-    keys = dict(keys)
+def rubric_from_json(given: Keys, source: str = "The rubric") -> Rubric:
+    keys = dict(given)
     require_format(keys.pop("format", FORMAT), FORMAT, source)
-    values = _parsed(keys, _RUBRIC_KEYS, source)
+    values = _checked(
+        keys, Rubric, source, threshold=as_rate, expected=_marks, criteria=partial(_criteria, source)
+    )
     if "threshold" not in values:
         raise InputError(f"{source} has no threshold. Add one, such as threshold = 0.85, above the criteria.")
-    criteria = tuple(_criterion(each, at, source) for at, each in enumerate(values.pop("criteria", ())))
-    rubric = Rubric(**values, criteria=criteria)
-    names = [fold(each.name) for each in criteria]
+    rubric = convert(values, Rubric)
+    criteria, names = rubric.criteria, [fold(each.name) for each in rubric.criteria]
     if repeated := [each.name for at, each in enumerate(criteria) if names[at] in names[:at]]:
         raise InputError(f'{source} has two criteria named "{repeated[0]}". Give each its own name.')
     if rubric.allowed_misses >= max(1, deciding := sum(each.is_deciding for each in criteria)):
@@ -101,9 +126,8 @@ def rubric_from_json(keys: Json, source: str = "The rubric") -> Rubric:
 
 
 def format_rubric(rubric: Rubric) -> str:
-    keys = rubric.to_json()
-    criteria = [f"[[criteria]]\n{_lines(each)}" for each in keys.pop("criteria")]
-    return "\n".join([_lines(keys), *criteria])
+    top = {key: value for key, value in rubric.to_json().items() if key != "criteria"}
+    return "\n[[criteria]]\n".join(map(_lines, [top, *map(_given, rubric.criteria)]))
 
 
 def as_rate(value: object, what: str) -> float:
@@ -120,15 +144,20 @@ def as_rate(value: object, what: str) -> float:
     return rate
 
 
-def _criterion(keys: Json, position: int, source: str) -> Criterion:
+def _criteria(source: str, given: object, what: str) -> list[Criterion]:
+    sections = _converted(given, list[dict[str, object]], what, "written as [[criteria]] sections")
+    return [_criterion(keys, at, source) for at, keys in enumerate(sections)]
+
+
+def _criterion(keys: Keys, position: int, source: str) -> Criterion:
     label = keys.get("name") or keys.get("column")
     where = f'The criterion "{label}"' if label else f"Criterion {position + 1}"
     where += f" of {source.replace('The rubric', 'the rubric')}"
-    scale = as_rate if keys.get("type") == "percent" else _number
-    values = _parsed(keys, _CRITERION_KEYS | {"minimum": scale, "material_below": scale}, where)
+    rates = {"minimum": as_rate, "material_below": as_rate} if keys.get("type") == "percent" else {}
+    values = _checked(keys, Criterion, where, cleared=_marks, missed=_marks, material=_material, **rates)
     if not label:
         raise InputError(f"{where} has no name. Give it the name of its column.")
-    criterion = Criterion(**{"name": label, **values})
+    criterion = convert({"name": label, **values}, Criterion)
     if problem := _contradiction(criterion):
         raise InputError(f"{where} {problem}.")
     return criterion
@@ -153,80 +182,49 @@ def _contradiction(criterion: Criterion) -> str | None:
     return None
 
 
-def _parsed(keys: Json, parsers: dict[str, Parser], where: str) -> Json:
+def _checked(keys: Keys, kind: type[Rubric | Criterion], where: str, **parsers: Parser) -> Keys:
+    """Check each key against the field of its name, unless it has a parser for its other spellings."""
+    types: dict[str, Any] = {each.name: each.type for each in fields(kind)}
     for key in keys:
-        if key not in parsers:
-            near = get_close_matches(str(key), parsers, n=1)
-            hint = f'Did you mean "{near[0]}"?' if near else f"The keys are {', '.join(parsers)}."
-            if key in _RUBRIC_KEYS:
+        if key not in types:
+            near = get_close_matches(str(key), types, n=1)
+            hint = f'Did you mean "{near[0]}"?' if near else f"The keys are {', '.join(types)}."
+            if key in Rubric.__annotations__:
                 hint = "Move it above the first [[criteria]]."
             raise InputError(f'{where} has the unknown key "{key}". {hint}')
-    return {key: parsers[key](value, f"{where}: {key}") for key, value in keys.items() if value is not None}
+
+    def value_of(key: str) -> object:
+        if key in parsers:
+            return parsers[key](keys[key], f"{where}: {key}")
+        return _converted(keys[key], types[key], f"{where}: {key}", _WORDS[types[key] | None])
+
+    return {key: value_of(key) for key, value in keys.items() if value is not None}
 
 
-def _checked(expected: str, holds: Callable[[Any], bool]) -> Parser:
-    def parse(value: Any, what: str) -> Any:
-        if not holds(value):
-            raise InputError(f"{what} must be {expected}, not {value!r}.")
-        return value
-
-    return parse
+def _converted(value: object, kind: type[_Value], what: str, wanted: str) -> _Value:
+    try:
+        return convert(value, kind)
+    except ValidationError:
+        raise InputError(f"{what} must be {wanted}, not {value!r}.") from None
 
 
-def _one_of(choices: tuple[str, ...]) -> Parser:
-    return _checked(f"one of {quoted(choices)}", lambda value: value in choices)
+def _material(value: object, what: str) -> bool | tuple[str, ...]:
+    return value if isinstance(value, bool) else _marks(value, what)
 
 
-def _marks(value: Any, what: str) -> tuple[str, ...]:
+def _marks(value: object, what: str) -> tuple[str, ...]:
     marks = value if isinstance(value, list | tuple) else [value]
     if not marks or not all(isinstance(mark, str | int | float) and mark != "" for mark in marks):
         raise InputError(f'{what} must be a list that is not empty, such as ["a", "b"], not {value!r}.')
     return tuple(number_label(mark) if isinstance(mark, float) else str(mark) for mark in marks)
 
 
-_text = _checked("some text", lambda value: isinstance(value, str) and bool(value.strip()))
-_number = _checked("a number", lambda value: type(value) in (int, float) and abs(value) < float("inf"))
-_count = _checked("a whole number, 0 or more", lambda value: type(value) is int and value >= 0)
-
-_RUBRIC_KEYS: dict[str, Parser] = {
-    "name": _text,
-    "threshold": as_rate,
-    "case": _text,
-    "kind": _text,
-    "passed": _text,
-    "allowed_misses": _count,
-    "trials": _one_of((*TRIAL_RULES, "none")),
-    "blank": _one_of(BLANK_RULES),
-    "min_cases": _count,
-    "expected": _marks,
-    "criteria": _checked(
-        "written as [[criteria]] sections",
-        lambda value: isinstance(value, list) and all(isinstance(each, dict) for each in value),
-    ),
-}
-_CRITERION_KEYS: dict[str, Parser] = {
-    "name": _text,
-    "column": _text,
-    "type": _one_of(("count", "percent")),
-    "cleared": _marks,
-    "missed": _marks,
-    "out_of": _number,
-    "material": lambda value, what: value if isinstance(value, bool) else _marks(value, what),
-    "material_column": _text,
-    "decides": _checked("true or false", lambda value: isinstance(value, bool)),
-    "blank": _one_of(BLANK_RULES),
-}
+def _given(section: Rubric | Criterion) -> dict[str, object]:
+    keys = ((key, value) for key, value in asdict(section).items() if value is not None)
+    return {key: list(value) if isinstance(value, tuple) else value for key, value in keys}
 
 
-def _given(keys: Json) -> Json:
-    return {
-        key: list(value) if isinstance(value, tuple) else value
-        for key, value in keys.items()
-        if value is not None
-    }
-
-
-def _lines(keys: Json) -> str:
+def _lines(keys: Keys) -> str:
     """JSON writes text, numbers and lists as TOML does, but for the delete character."""
     lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in keys.items())
     return "".join(lines).replace("\x7f", "\\u007f")

@@ -10,7 +10,7 @@ from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.jobs.audit.columns import find_column
 from foldwise.jobs.audit.plan import AuditPlan
-from foldwise.jobs.score.cells import all_cells
+from foldwise.jobs.score.cells import SheetCells, all_cells
 from foldwise.jobs.score.sheet import has_column
 from foldwise.metrics.inputs import Positions
 from foldwise.screening.duplicates import count_repeats, hash_rows
@@ -47,6 +47,11 @@ class Trials:
         if not by_key:
             case_of = np.argsort(np.argsort(first, kind="stable"), kind="stable")[case_of]
         return cls(case_of, np.arange(len(keys)) if repeats is None else np.argsort(repeats, kind="stable"))
+
+    @classmethod
+    def named_in(cls, cells: SheetCells, repeats: Floats | None = None) -> "Trials":
+        cells.require_filled("Give every row its case.")
+        return cls.of(cells.labels()[1].astype(np.int64), repeats)
 
     @cached_property
     def first(self) -> Positions:
@@ -219,7 +224,7 @@ def _unexplained_columns(plan: AuditPlan) -> list[Column]:
     request, score, rubric = plan.request, plan.request.score, plan.inputs.rubric
     names = [score.actual, score.predicted, score.time, request.kind, request.passed]
     for criterion in rubric.criteria if rubric else ():
-        names += [criterion.column or criterion.name, criterion.material_column]
+        names += criterion.columns
     explained = {fold(name) for name in names if name}
     return [column for column in plan.table.columns if fold(column.name) not in explained]
 

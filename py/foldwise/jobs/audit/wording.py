@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 
-from foldwise.jobs.audit.pass_rates import PassRate
+from foldwise.jobs.audit.pass_rates import ROUNDING, PassRate
 from foldwise.table.names import quoted
 
 _MOST_NAMED = 5
-_ROUNDING = 1e-12
 
 
 def percent(share: float, *, beside: float | None = None) -> str:
     """To one decimal, or to as many more as tell it from none, from all and from the share `beside` it."""
-    others = [other for other in (0, 1, beside) if other is not None and abs(share - other) > _ROUNDING]
+    others = [other for other in (0, 1, beside) if other is not None and abs(share - other) > ROUNDING]
     digits = 1
     while digits < 6 and any(f"{share:.{digits}%}" == f"{other:.{digits}%}" for other in others):
         digits += 1

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Real
 
-from foldwise.aliases import Json
 from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.jobs.audit.columns import find_column
+from foldwise.jobs.audit.report import WorkloadJson
 from foldwise.jobs.score.cells import all_cells, as_number
 from foldwise.jobs.score.vocabulary import Vocabulary
 from foldwise.table import Column, Table
@@ -21,15 +21,8 @@ from foldwise.wording import mention
 WorkloadSource = Table | str | Mapping[str, float | str]
 
 SHARE_NAMES = (
-    "share",
-    "shares",
-    "percent",
-    "percentage",
-    "pct",
-    "%",
-    "proportion",
-    "fraction",
-    "workload share",
+    *("share", "shares", "percent", "percentage", "pct", "%"),
+    *("proportion", "fraction", "workload share"),
 )
 COUNT_NAMES = ("count", "counts", "n")
 # In a table of cases, these may as well describe a case as count it.
@@ -51,7 +44,7 @@ class Workload:
     origin: str
     findings: tuple[Finding, ...] = ()
 
-    def to_json(self) -> Json:
+    def to_json(self) -> WorkloadJson:
         return {"origin": self.origin, "shares": self.shares}
 
 
@@ -110,8 +103,8 @@ def _from_json(text: str) -> Mapping[str, object]:
     raise InputError('In JSON, a workload gives each class a share or a count, as in {"a": 0.7, "b": 0.3}.')
 
 
-def _without_repeats(pairs: list[tuple[str, object]]) -> Json:
-    found: Json = {}
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    found: dict[str, object] = {}
     for name, value in pairs:
         if str(name) in found:
             raise InputError(f'The workload names "{name}" twice. Give each class one share.')

@@ -19,6 +19,8 @@ LONGEST_SPLIT_SECONDS = 45.0
 # Even a fast GPU may take this long over its first, small split, so it says nothing about a large one.
 _OVERHEAD_SECONDS = 3.0
 
+Status = Literal["waiting", "done", "software", "too_slow", "failed"]
+
 
 @dataclass(frozen=True)
 class BenchmarkStep:
@@ -31,7 +33,7 @@ class BenchmarkStep:
 @dataclass
 class CaseRun:
     case: Case
-    status: Literal["waiting", "done", "software", "too_slow", "failed"] = "waiting"
+    status: Status = "waiting"
     error: str | None = None
     seconds: list[float] = field(default_factory=list)
     """Of each split on the GPU, without the time in which shaders compiled."""

@@ -6,7 +6,7 @@ from dataclasses import astuple, dataclass
 
 import numpy as np
 
-from foldwise.aliases import Json, Mask
+from foldwise.aliases import Mask
 from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.jobs.audit.cases import members_of
@@ -15,6 +15,7 @@ from foldwise.jobs.audit.trials import Trials, case_column
 from foldwise.jobs.audit.wording import named
 from foldwise.jobs.audit.workload import WorkloadSource, read_workload
 from foldwise.jobs.draw.options import DrawOptions
+from foldwise.jobs.draw.report import FORMAT, DrawnClass, DrawReport
 from foldwise.jobs.provenance import table_json
 from foldwise.jobs.score.cells import all_cells
 from foldwise.metrics.inputs import Positions
@@ -24,14 +25,12 @@ from foldwise.table.writer import write_rows
 from foldwise.version import __version__
 from foldwise.wording import mention
 
-FORMAT = 1
-
 
 @dataclass(frozen=True, eq=False)
 class Drawn:
     pool: Table
     chosen: Mask
-    report: Json
+    report: DrawReport
 
     def export(self, output_format: OutputFormat) -> Written:
         return write_rows(self.pool, self.chosen, output_format)
@@ -60,7 +59,7 @@ def draw_set(pool: Table, workload: WorkloadSource, options: DrawOptions) -> Dra
     chosen = np.isin(
         trials.case_of, _draw_stratified(class_of, [wanted.get(label, 0) for label in labels], seed)
     )
-    classes = [
+    classes: list[DrawnClass] = [
         {
             "class": name,
             "workload_share": mix.shares[name],
@@ -70,14 +69,14 @@ def draw_set(pool: Table, workload: WorkloadSource, options: DrawOptions) -> Dra
         }
         for name, count in wanted.items()
     ]
-    report = {
+    report: DrawReport = {
         "format": FORMAT,
         "version": __version__,
         "job": "draw",
         "table": table_json(pool),
         "settings": {"kind": cells.name, "size": size, "case": case, "min_cases": min_cases, "seed": seed},
         "workload": mix.to_json(),
-        "drawn": sum(min(count, available.get(name, 0)) for name, count in wanted.items()),
+        "drawn": sum(each["drawn"] for each in classes),
         "by_class": classes,
         "rows": np.flatnonzero(chosen).tolist(),
         "findings": [finding.to_json() for finding in _findings(classes, available.get("", 0), cells.name)],
@@ -88,12 +87,10 @@ def draw_set(pool: Table, workload: WorkloadSource, options: DrawOptions) -> Dra
 def _trials(pool: Table, case: str | None) -> Trials:
     if case is None:
         return Trials.of(np.arange(pool.rows, dtype=np.int64))
-    cells = all_cells(pool, pool.column(case))
-    cells.require_filled("Give every row its case.")
-    return Trials.of(cells.labels()[1].astype(np.int64))
+    return Trials.named_in(all_cells(pool, pool.column(case)))
 
 
-def _findings(classes: list[Json], blanks: int, kind: str) -> list[Finding]:
+def _findings(classes: list[DrawnClass], blanks: int, kind: str) -> list[Finding]:
     findings = [
         Finding(
             "pool_too_small",

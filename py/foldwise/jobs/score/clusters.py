@@ -32,11 +32,9 @@ def score_cluster_sheet(sheet: Sheet) -> Scorecard:
         reasons["ami"] = "It does too, and gives small clusters more say."
     if features:
         reasons["silhouette"] = "It shows how tight and how far apart the clusters are."
-    details = {
-        "clusters": dict(zip(names, np.bincount(clusters, weights).astype(np.int64).tolist(), strict=True))
-    }
+    sizes = dict(zip(names, np.bincount(clusters, weights).astype(np.int64).tolist(), strict=True))
     uncertainty = Uncertainty({}, {}, {"level": request.level, "method": None, "reason": NO_INTERVALS})
-    card = Scorecard(scores, uncertainty, as_headline(reasons), details)
+    card = Scorecard(scores, uncertainty, as_headline(reasons), {}, of_task={"clusters": sizes})
     card.mark_lacking(["ari", "mi", "nmi", "ami"], f"no true classes were given ({mention('actual')})")
     by_shape = ["silhouette", "davies_bouldin", "calinski_harabasz", "inertia"]
     card.mark_lacking(by_shape, f"the clustered columns were not given ({mention('feature')})")

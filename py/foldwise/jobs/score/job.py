@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from foldwise.aliases import Json
 from foldwise.jobs.provenance import table_json
 from foldwise.jobs.score.classes import score_class_sheet
 from foldwise.jobs.score.clusters import score_cluster_sheet
@@ -10,6 +9,7 @@ from foldwise.jobs.score.multilabel import score_label_sheet
 from foldwise.jobs.score.options import ScoreOptions
 from foldwise.jobs.score.rankings import score_ranking_sheet
 from foldwise.jobs.score.regression import score_forecast_sheet, score_number_sheet
+from foldwise.jobs.score.report import FORMAT, ScoreReport, TaskScores, WhatWasRead
 from foldwise.jobs.score.scorecard import Scorecard
 from foldwise.jobs.score.sheet import Sheet
 from foldwise.jobs.score.task import CLASSES, task_from_options, task_from_values
@@ -17,8 +17,6 @@ from foldwise.metrics import Uncertainty
 from foldwise.steps import Steps, finished
 from foldwise.table import Table
 from foldwise.version import __version__
-
-FORMAT = 1
 
 _SCORERS = {
     "binary": score_class_sheet,
@@ -39,33 +37,33 @@ class ScoredSheet:
 
 def score_table(
     table: Table, request: ScoreOptions, *, predictions: Table | None = None, history: Table | None = None
-) -> Json:
+) -> ScoreReport:
     """The predictions are in `table` unless they have their own. `history` has a forecast's training rows."""
     return finished(score_steps(table, request, predictions=predictions, history=history))
 
 
 def score_steps(
     table: Table, request: ScoreOptions, *, predictions: Table | None = None, history: Table | None = None
-) -> Steps[Json]:
+) -> Steps[ScoreReport]:
     sheet = Sheet(table, predictions, request)
-    scores = yield from scores_json(score_sheet(sheet, history))
-    return {**sheet_json(sheet, history), **scores}
+    scores = yield from task_scores(score_sheet(sheet, history))
+    return {**what_was_read(sheet, history), **scores}
 
 
-def sheet_json(sheet: Sheet, history: Table | None) -> Json:
-    """The part of a report that says what was read."""
+def what_was_read(sheet: Sheet, history: Table | None) -> WhatWasRead:
     predictions = None if sheet.predictions is sheet.table else sheet.predictions
-    tables = {"table": sheet.table, "predictions": predictions, "history": history}
     on_reading = [
         finding
-        for each in filter(None, tables.values())
+        for each in filter(None, (sheet.table, predictions, history))
         for finding in each.findings
         if finding.column is None or finding.column in sheet.columns_read
     ]
     return {
         "format": FORMAT,
         "version": __version__,
-        **{role: each and table_json(each) for role, each in tables.items()},
+        "table": table_json(sheet.table),
+        "predictions": table_json(predictions) if predictions else None,
+        "history": table_json(history) if history else None,
         "settings": sheet.request.to_json(),
         "rows": len(sheet.rows),
         "join": sheet.join_report,
@@ -73,7 +71,7 @@ def sheet_json(sheet: Sheet, history: Table | None) -> Json:
     }
 
 
-def scores_json(scored: ScoredSheet) -> Steps[Json]:
+def task_scores(scored: ScoredSheet) -> Steps[TaskScores]:
     card, pending = scored.card, scored.card.uncertainty
     uncertainty = pending if isinstance(pending, Uncertainty) else (yield from pending)
     return {
@@ -86,6 +84,7 @@ def scores_json(scored: ScoredSheet) -> Steps[Json]:
         "intervals": {name: list(interval) for name, interval in uncertainty.intervals.items()},
         "uncertainty": {**uncertainty.settings, "methods": uncertainty.methods},
         **card.details,
+        **card.of_task,
     }
 
 

@@ -1,14 +1,15 @@
 """Matching a separate table of predictions to the rows that they are for."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from foldwise.aliases import Json, Mask
+from foldwise.aliases import Mask
 from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.jobs.score.cells import all_cells
+from foldwise.jobs.score.report import JoinJson, UnmatchedIds
 from foldwise.table import Table
 from foldwise.table.labels import ROWS_KEPT, counted
 from foldwise.table.names import quoted
@@ -38,35 +39,35 @@ class Join:
                 f"Check {mention('id')}, and repeat it if an ID spans several columns."
             )
 
-    def report(self, wanted: Mask) -> tuple[Json, list[Finding]]:
+    def report(self, wanted: Mask) -> tuple[JoinJson, list[Finding]]:
         """`wanted` marks the rows that ought to have a prediction."""
-        unmatched = np.flatnonzero(wanted & (self.partners == NO_PARTNER)).tolist()
-        known = set(self._ours)
-        problems = {
-            "missing": [self._ours[row] for row in unmatched if self._ours[row] not in self._ambiguous],
-            "extra": list(dict.fromkeys(key for key in self._theirs if key not in known)),
-            "repeated_in_table": self._repeated[0],
-            "repeated_in_predictions": self._repeated[1],
-        }
-        summary = {
-            name: {"count": len(ids), "ids": _shown(ids[:ROWS_KEPT])} for name, ids in problems.items()
-        }
-        matched = int(np.count_nonzero(self.partners != NO_PARTNER))
-        return {"matched": matched, **summary}, list(self._findings(problems))
-
-    def _findings(self, problems: dict[str, list[Identifier]]) -> Iterator[Finding]:
         ours, theirs = (table.name for table in self._tables)
-        wording = {
-            "missing": ("missing_ids", f"with no prediction in {theirs}", "They may be the hard cases."),
-            "extra": ("extra_ids", f"of {theirs} with no row in {ours}", None),
-            "repeated_in_table": ("repeated_ids", f"repeated in {ours}", "Give each ID one row."),
-            "repeated_in_predictions": ("repeated_ids", f"repeated in {theirs}", "Give each ID one row."),
-        }
-        for name, ids in problems.items():
+        unmatched, known = np.flatnonzero(wanted & (self.partners == NO_PARTNER)).tolist(), set(self._ours)
+        missing = [self._ours[row] for row in unmatched if self._ours[row] not in self._ambiguous]
+        extra = list(dict.fromkeys(key for key in self._theirs if key not in known))
+        findings = []
+
+        def left_out(ids: list[Identifier], code: str, why: str, remedy: str | None = None) -> UnmatchedIds:
             if ids:
-                code, problem, remedy = wording[name]
-                message = f"Left out {counted(len(ids), 'ID')} {problem}: {quoted(_shown(ids))}."
-                yield Finding(code, message, remedy=remedy)
+                message = f"Left out {counted(len(ids), 'ID')} {why}: {quoted(_shown(ids))}."
+                findings.append(Finding(code, message, remedy=remedy))
+            return {"count": len(ids), "ids": _shown(ids[:ROWS_KEPT])}
+
+        def repeated(side: int, name: str) -> UnmatchedIds:
+            return left_out(
+                self._repeated[side], "repeated_ids", f"repeated in {name}", "Give each ID one row."
+            )
+
+        report: JoinJson = {
+            "matched": int(np.count_nonzero(self.partners != NO_PARTNER)),
+            "missing": left_out(
+                missing, "missing_ids", f"with no prediction in {theirs}", "They may be the hard cases."
+            ),
+            "extra": left_out(extra, "extra_ids", f"of {theirs} with no row in {ours}"),
+            "repeated_in_table": repeated(0, ours),
+            "repeated_in_predictions": repeated(1, theirs),
+        }
+        return report, findings
 
 
 def _identifiers(table: Table, names: Sequence[str]) -> list[Identifier]:

@@ -48,7 +48,7 @@ def score_label_sheet(sheet: Sheet) -> Scorecard:
     }
     card = score_rows(sheet, predictions, as_headline(reasons))
     card.mark_lacking(one_class.NEED_PROBABILITIES, one_class.NO_PROBABILITIES)
-    card.details["label_separator"] = separator
+    card.of_task["label_separator"] = separator
     return card
 
 

@@ -29,4 +29,4 @@ def score_ranking_sheet(sheet: Sheet) -> Scorecard:
     }
     if len(np.unique(relevance[relevance > 0])) > 1:
         reasons = {"ndcg": "Relevance has grades, and only NDCG tells them apart.", **reasons}
-    return Scorecard(ranked.scores(weights), uncertainty, as_headline(reasons), {**ranked.details(weights)})
+    return Scorecard(ranked.scores(weights), uncertainty, as_headline(reasons), ranked.details(weights))

@@ -42,7 +42,7 @@ def score_forecast_sheet(sheet: Sheet, history: Table | None) -> Scorecard:
     card.mark_lacking(
         ["mase"], f"there are no training rows: none before the first prediction, and no {mention('history')}"
     )
-    card.details.update(season=sheet.request.season or 1, training_rows=int(np.count_nonzero(training)))
+    card.of_task.update({"season": sheet.request.season or 1, "training_rows": int(training.sum())})
     return card
 
 

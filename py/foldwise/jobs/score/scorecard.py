@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from foldwise.aliases import Json
+from foldwise.jobs.score.report import TaskDetails
 from foldwise.jobs.score.sheet import Sheet
 from foldwise.metrics import Scores, Uncertainty
 from foldwise.metrics.inputs import as_weights
-from foldwise.metrics.report import HeadlineMetric
+from foldwise.metrics.report import Details, HeadlineMetric
 from foldwise.metrics.resampling import bootstrap_steps
 from foldwise.metrics.scores import Predictions
 from foldwise.steps import Steps
@@ -18,8 +18,9 @@ class Scorecard:
     uncertainty: Steps[Uncertainty] | Uncertainty
     """The bootstrap is most of the work, so it waits until a report is wanted."""
     headline: list[HeadlineMetric]
-    details: Json = field(default_factory=dict)
+    details: Details
     predictions: Predictions | None = None
+    of_task: TaskDetails = field(default_factory=lambda: TaskDetails())
 
     def mark_lacking(self, names: list[str], reason: str) -> None:
         """A metric that the input cannot give is still listed, with what it would take."""
@@ -41,5 +42,5 @@ def score_rows(sheet: Sheet, predictions: Predictions, headline: list[HeadlineMe
     )
     weights = as_weights(given, predictions.rows)
     return Scorecard(
-        predictions.scores(weights), uncertainty, headline, {**predictions.details(weights)}, predictions
+        predictions.scores(weights), uncertainty, headline, predictions.details(weights), predictions
     )

@@ -4,12 +4,13 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from foldwise.aliases import Floats, Ints, Json, Mask
+from foldwise.aliases import Floats, Ints, Mask
 from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.jobs.score.cells import SheetCells, where
 from foldwise.jobs.score.join import NO_PARTNER, Join
 from foldwise.jobs.score.options import ScoreOptions
+from foldwise.jobs.score.report import JoinJson
 from foldwise.table import Table
 from foldwise.table.labels import ROWS_KEPT, counted
 from foldwise.table.names import fold
@@ -28,7 +29,7 @@ class Sheet:
         self._within = np.ones(table.rows, dtype=bool) if within is None else within
         self.table, self.predictions, self.request = table, predictions or table, request
         self.findings: list[Finding] = []
-        self.join_report: Json | None = None
+        self.join_report: JoinJson | None = None
         self.training: Mask | None = None
         """A forecast's rows that were never meant to be scored."""
         self.columns_read: set[str] = set(request.id)

@@ -1,17 +1,18 @@
 """Requests to the Sheets API, as data. The panel sends each one, and hands its reply back."""
 
 from collections import deque
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, TypeVar
+from typing import Literal, TypeVar
 
-from foldwise.aliases import Json
-from foldwise.errors import InputError
+from msgspec import Struct, ValidationError, convert, field
+
+from foldwise.errors import InputError, UnavailableError
 
 PER_MINUTE = 60
 """Google's quota for one user, of reads and of writes alike."""
 
-Values = list[list[Any]]
+Values = list[list[str | int | float | bool | None]]
 """As the API gives them: without the empty cells that end a row, or the empty rows that end a range."""
 
 
@@ -22,31 +23,44 @@ class ApiRequest:
     path: str = ""
     """After the spreadsheet's own URL."""
     query: tuple[tuple[str, str], ...] = ()
-    body: Json | None = None
+    body: dict[str, object] | None = None
 
 
 Result = TypeVar("Result")
-Exchange = Generator[ApiRequest, Json, Result]
+Exchange = Generator[ApiRequest, object, Result]
 
 
-@dataclass(frozen=True)
-class TabProperties:
-    id: int
+class _Size(Struct, frozen=True):
+    rows: int = field(name="rowCount", default=0)
+    columns: int = field(name="columnCount", default=0)
+
+
+class TabProperties(Struct):
+    """Google leaves out every field that is zero, false or empty."""
+
     title: str
-    rows: int
-    columns: int
+    id: int = field(name="sheetId", default=0)
+    size: _Size = field(name="gridProperties", default=_Size())
+    hidden: bool = False
 
     def range(self, cells: str) -> str:
         return "'{}'!{}".format(self.title.replace("'", "''"), cells)
 
 
+class _Listed(Struct):
+    properties: TabProperties
+
+
+class _Range(Struct):
+    values: Values = field(default_factory=list)
+
+
 def find_sheet(gid: int | None) -> Exchange[TabProperties]:
     """An address without a gid shows the first tab that is not hidden."""
     reply = yield ApiRequest("read", query=(("fields", "sheets.properties"),))
-    for each in (sheet["properties"] for sheet in reply["sheets"]):
-        if each.get("sheetId", 0) == gid or (gid is None and not each.get("hidden")):
-            size = each["gridProperties"]
-            return TabProperties(each.get("sheetId", 0), each["title"], size["rowCount"], size["columnCount"])
+    for each in (listed.properties for listed in _part(reply, "sheets", list[_Listed])):
+        if each.id == gid or (gid is None and not each.hidden):
+            return each
     raise InputError("The tab has been deleted.")
 
 
@@ -54,13 +68,13 @@ def read(sheet: TabProperties, *spans: str) -> Exchange[list[Values]]:
     """Formulas rather than their results, since one that shows nothing still fills its cell."""
     query = (*(("ranges", sheet.range(span)) for span in spans), ("valueRenderOption", "FORMULA"))
     reply = yield ApiRequest("read", "/values:batchGet", query)
-    return [each.get("values", []) for each in reply["valueRanges"]]
+    return [each.values for each in _part(reply, "valueRanges", list[_Range])]
 
 
-def write(sheet: TabProperties, span: str, values: Values) -> Exchange[None]:
+def write(sheet: TabProperties, span: str, values: Sequence[Sequence[object]]) -> Exchange[None]:
     """RAW keeps text from being run or parsed. A cell whose value is null is not touched."""
-    body = {"valueInputOption": "RAW", "data": [{"range": sheet.range(span), "values": values}]}
-    yield ApiRequest("write", "/values:batchUpdate", body=body)
+    data = [{"range": sheet.range(span), "values": values}]
+    yield ApiRequest("write", "/values:batchUpdate", body={"valueInputOption": "RAW", "data": data})
 
 
 def clear(sheet: TabProperties, spans: list[str]) -> Exchange[None]:
@@ -68,7 +82,7 @@ def clear(sheet: TabProperties, spans: list[str]) -> Exchange[None]:
 
 
 def make_room(sheet: TabProperties, rows: int, columns: int) -> Exchange[None]:
-    lacking = {"ROWS": rows - sheet.rows, "COLUMNS": columns - sheet.columns}
+    lacking = {"ROWS": rows - sheet.size.rows, "COLUMNS": columns - sheet.size.columns}
     requests = [
         {"appendDimension": {"sheetId": sheet.id, "dimension": dimension, "length": length}}
         for dimension, length in lacking.items()
@@ -76,6 +90,15 @@ def make_room(sheet: TabProperties, rows: int, columns: int) -> Exchange[None]:
     ]
     if requests:
         yield ApiRequest("write", ":batchUpdate", body={"requests": requests})
+
+
+def _part(reply: object, key: str, kind: type[Result]) -> Result:
+    try:
+        return convert(convert(reply, dict[str, object]).get(key), kind)
+    except ValidationError as error:
+        raise UnavailableError(
+            f'Foldwise cannot read "{key}" in the reply of Google Sheets: {error}.'
+        ) from None
 
 
 class Quota:

@@ -1,7 +1,8 @@
 """Predictions for the clipboard, with where to paste them and what to mind."""
 
-from foldwise.aliases import Json
-from foldwise.findings import Finding
+from typing import TypedDict
+
+from foldwise.findings import Finding, FindingJson
 from foldwise.jobs.predict.answer import Answer
 from foldwise.jobs.sheets.block import CellBlock, block_of, with_check
 from foldwise.jobs.sheets.clipboard import as_html, as_text
@@ -20,6 +21,15 @@ _NOT_READ_AGAIN = Finding(
 )
 
 
+class Copied(TypedDict):
+    text: str
+    html: str
+    cell: str
+    message: str
+    note: str
+    findings: list[FindingJson]
+
+
 def copied(
     answer: Answer,
     tab: Tab | None,
@@ -28,7 +38,7 @@ def copied(
     in_filter_view: bool = False,
     is_provisional: bool = False,
     usual_decimal: str = ".",
-) -> Json:
+) -> Copied:
     """`tab` is the sheet as it is now. Without it, nothing is known of what has happened to the rows.
 
     `usual_decimal` is that of the user's language, for a tab that does not show its own.

@@ -9,7 +9,6 @@ import json
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
-from typing import Any
 
 from foldwise.errors import InputError
 from foldwise.findings import Finding
@@ -69,8 +68,8 @@ class Writing:
         """Clears the rows of the new columns that still hold what was written, wherever a sort put them."""
         block, sheet = self._block, (yield from api.find_sheet(self._gid))
         rows: Values = []
-        if block.column < sheet.columns:
-            (rows,) = yield from api.read(sheet, block.span(0, sheet.rows - 1))
+        if block.column < sheet.size.columns:
+            (rows,) = yield from api.read(sheet, block.span(0, sheet.size.rows - 1))
         ours = self._still_ours([_comparable(row, block.width) for row in rows])
         # From the bottom up, so that the header, by which the columns are known, goes last.
         spans = [block.span(first, last) for first, last in _runs(ours)][::-1]
@@ -142,7 +141,7 @@ class Writing:
     def _own_span(self, sheet: TabProperties, rows: range) -> str | None:
         """None for the rows of a forecast, which lie below the table."""
         last_row = min(rows[-1] + 1, len(self._predictions.grid))
-        last_column = column_letters(min(self._own_columns, sheet.columns) - 1)
+        last_column = column_letters(min(self._own_columns, sheet.size.columns) - 1)
         return f"A{rows[0] + 1}:{last_column}{last_row}" if rows[0] < last_row else None
 
 
@@ -164,7 +163,7 @@ def _runs(rows: list[int]) -> Iterator[tuple[int, int]]:
         yield members[0], members[-1]
 
 
-def _comparable(cells: Sequence[Any], width: int) -> tuple[object, ...]:
+def _comparable(cells: Sequence[object], width: int) -> tuple[object, ...]:
     """Sheets keeps 15 digits of a number, and has one kind of blank."""
     padded = [*cells, *[None] * (width - len(cells))]
     return tuple(
@@ -173,7 +172,7 @@ def _comparable(cells: Sequence[Any], width: int) -> tuple[object, ...]:
     )
 
 
-def _is_equal(there: Values, values: Values, width: int) -> bool:
+def _is_equal(there: Values, values: Sequence[Sequence[object]], width: int) -> bool:
     return [_comparable(row, width) for row in there] == [_comparable(row, width) for row in values]
 
 

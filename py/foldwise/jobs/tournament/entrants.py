@@ -1,8 +1,7 @@
 """Who takes part."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypedDict
 
 from foldwise.errors import InputError
 from foldwise.learners.lineup import IN_TIME, LEARNED, MODELS
@@ -12,13 +11,12 @@ from foldwise.wording import mention
 DEFAULT_MODELS = tuple(name for name in MODELS if name not in IN_TIME)
 
 
-@dataclass(frozen=True)
-class Entrant:
+class Entrant(TypedDict):
     name: str
     kind: Literal["model", "blend", "estimator", "predictions"]
-    parts: tuple[str, ...] = ()
+    parts: list[str]
     """Of a blend."""
-    about: str | None = None
+    about: str | None
     """What an estimator is, or which file the predictions are from."""
 
 
@@ -27,12 +25,12 @@ def own_entrants(models: str | Sequence[str] | None) -> list[Entrant]:
     given = DEFAULT_MODELS if models is None else models
     names = given if isinstance(given, Iterable) and not isinstance(given, str) else str(given).split(",")
     entrants = (_own_entrant(str(name)) for name in names if str(name).strip())
-    return list(dict.fromkeys(entrants))
+    return list({each["name"]: each for each in entrants}.values())
 
 
 def check_names(own: Sequence[Entrant], others: Sequence[object]) -> None:
     """`others` are the names given to estimators and to predictions."""
-    taken = {*MODELS, *(entrant.name for entrant in own)}
+    taken = {*MODELS, *(entrant["name"] for entrant in own)}
     for name in others:
         if not isinstance(name, str) or not name.strip():
             raise InputError(f"An entrant's name must be text, not {name!r}.")
@@ -47,6 +45,8 @@ def _own_entrant(name: str) -> Entrant:
     parts = tuple(dict.fromkeys(part.strip().lower() for part in name.split("+")))
     require_among(LEARNED if "+" in name else MODELS, parts, "models")
     if "+" in name:
-        return Entrant("+".join(parts), "blend", parts)
+        return Entrant(name="+".join(parts), kind="blend", parts=list(parts), about=None)
     (name,) = parts
-    return Entrant(name, "blend", LEARNED) if name == "blend" else Entrant(name, "model")
+    if name == "blend":
+        return Entrant(name=name, kind="blend", parts=list(LEARNED), about=None)
+    return Entrant(name=name, kind="model", parts=[], about=None)

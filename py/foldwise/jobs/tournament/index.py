@@ -5,9 +5,8 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from typing import Any
+from typing import Protocol, runtime_checkable
 
-from foldwise.aliases import Json
 from foldwise.errors import InputError
 from foldwise.jobs.question import Question
 from foldwise.options import declared
@@ -33,15 +32,21 @@ _EXAMPLE = '[{"file": "sales.csv", "target": "churned"}]'
 _LONGEST_STEM = 60
 
 
+@runtime_checkable
+class _Frame(Protocol):
+    @property
+    def columns(self) -> object: ...
+
+
 @dataclass(frozen=True)
 class IndexEntry:
     name: str
-    file: Any
+    file: str | _Frame
     """A path, or in the Python API a frame."""
     question: Question
     reading: ReadOptions
     splits: str | None
-    credit: Json
+    credit: dict[str, str]
     ignored: tuple[str, ...]
     """The fields that mean nothing here."""
 
@@ -87,7 +92,7 @@ def _entry(given: object) -> IndexEntry:
         raise InputError(f"It must be an object, as in {_EXAMPLE}, not {given!r}.")
     _refuse_slips(given)
     name, file, splits = given.get("name"), _as_text(given.get("file")), _as_text(given.get("splits"))
-    if not (file if isinstance(file, str) else hasattr(file, "columns")):
+    if not isinstance(file, str | _Frame) or (isinstance(file, str) and not file):
         raise InputError('It needs a "file": the path of the table, from the folder of the index.')
     if given.get("target") is None:
         raise InputError('It needs a "target": the column to predict.')
@@ -110,11 +115,11 @@ def _entry(given: object) -> IndexEntry:
     return IndexEntry(name.strip(), file, question, _reading(given), splits, credit, ignored)
 
 
-def _as_text(path: Any) -> Any:
+def _as_text(path: object) -> object:
     return path.__fspath__() if hasattr(path, "__fspath__") else path
 
 
-def _refuse_slips(given: Mapping[Any, Any]) -> None:
+def _refuse_slips(given: Mapping[str, object]) -> None:
     """Other fields are the user's notes, but a misspelt "exclude" would let a leak in unseen."""
     lacking = [name for name in _KNOWN if name not in given]
     for name in given:
@@ -122,7 +127,7 @@ def _refuse_slips(given: Mapping[Any, Any]) -> None:
             raise InputError(f'Did you mean "{near[0]}" by "{name}"? If it is only a note, rename it.')
 
 
-def _reading(given: Mapping[Any, Any]) -> ReadOptions:
+def _reading(given: Mapping[str, object]) -> ReadOptions:
     options = given.get("reading") or {}
     if isinstance(options, ReadOptions):
         return options

@@ -1,122 +1,101 @@
 """A tournament as data. The terminal and the page only render it, and it holds no table rows."""
 
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict
+from typing import Literal, TypedDict
 
-from foldwise.aliases import Json
-from foldwise.findings import Finding
-from foldwise.jobs.provenance import table_json
-from foldwise.jobs.tournament.contest import Contest, Lack, Played, SplitResult
+from foldwise.jobs.evaluate.fields import SplitName
+from foldwise.jobs.problem import ProblemJson
+from foldwise.jobs.provenance import TableJson
+from foldwise.jobs.tournament.elo import Side
 from foldwise.jobs.tournament.entrants import Entrant
-from foldwise.jobs.tournament.redaction import without_categories
-from foldwise.jobs.tournament.standings import leaderboard, mean_of_known
-from foldwise.jobs.tournament.wording import notes_on, notes_on_table, verdict
-from foldwise.jobs.what_ran import sampling_findings
-from foldwise.metrics.scores import json_numbers
 
 FORMAT = 1
-USUAL_ANCHOR = "linear"
 
 
-def tournament_report(
-    played: Sequence[Played], unread: Mapping[str, str], entrants: Sequence[Entrant], anchor: str | None
-) -> Json:
-    """`unread` gives the reason for each table that could not be played."""
-    names = [entrant.name for entrant in entrants]
-    anchor = anchor or (USUAL_ANCHOR if USUAL_ANCHOR in names else names[0])
-
-    def board(tables: Sequence[Played]) -> Json:
-        found = leaderboard([each.sheet for each in tables], names, anchor)
-        return {**found, "notes": notes_on(found, names)}
-
-    def boards(trait: Callable[[Contest], str]) -> Json:
-        values = sorted({trait(each.contest) for each in played})
-        found = {value: board([each for each in played if trait(each.contest) == value]) for value in values}
-        return {value: each for value, each in found.items() if each["standings"]}
-
-    overall = board(played)
-    return {
-        "format": FORMAT,
-        "job": "tournament",
-        "verdict": verdict(overall),
-        "entrants": [{**asdict(entrant), "parts": list(entrant.parts)} for entrant in entrants],
-        "overall": overall,
-        "by_regime": boards(lambda contest: contest.splits.regime),
-        "by_task": boards(lambda contest: contest.problem.target.task),
-        "tables": [_table(each) for each in played],
-        "failures": [
-            *(
-                {"table": name, "entrant": None, "splits": None, "message": why}
-                for name, why in unread.items()
-            ),
-            *(failure for each in played for failure in _failures(each)),
-        ],
-    }
+class Standing(TypedDict):
+    entrant: str
+    elo: float | None
+    elo_interval: list[float] | None
+    separated: Side | None
+    mean_rank: float
+    win_rate: float | None
+    improvability: float
+    mean_split_seconds: float | None
+    forfeited_splits: int
 
 
-def _table(played: Played) -> Json:
-    contest, problem = played.contest, played.contest.problem
-    described = problem.to_json()
-    ranked = {
-        each["entrant"]: each for each in leaderboard([played.sheet], list(played.results), None)["standings"]
-    }
-    order = [*ranked, *(name for name in played.results if name not in ranked)]
-    findings = (*problem.table.findings, *problem.findings, *_sampling(played))
-    return {
-        "name": contest.name,
-        "table": table_json(problem.table),
-        "credit": contest.entry.credit,
-        **described,
-        "findings": [finding.to_json() for finding in findings],
-        "protocol": {**described["protocol"], "repeats": contest.splits.repeats},
-        "metric": contest.metric,
-        "splits": [{"repeat": split.repeat, "fold": split.fold} for split in contest.splits],
-        "results": [_entrant_on(played, name, ranked.get(name, {})) for name in order],
-        "notes": notes_on_table(played),
-    }
+class Board(TypedDict):
+    tables: list[str]
+    anchor: str | None
+    lead_holds: float | None
+    standings: list[Standing]
+    notes: list[str]
 
 
-def _entrant_on(played: Played, name: str, standing: Json) -> Json:
-    place, results = list(played.results).index(name), played.results[name]
-    errors, seconds = played.sheet.errors[:, place], played.sheet.seconds[:, place]
-    reasons = [each.reason if isinstance(each, Lack) else each.undefined for each in results]
-    reason = next(filter(None, reasons), None)
-    return {
-        "entrant": name,
-        # A mean over some of the splits could not be compared with the others'.
-        "mean_error": None if standing.get("forfeited_splits") else mean_of_known(errors),
-        **{key: standing.get(key) for key in ("mean_rank", "win_rate", "improvability")},
-        "mean_split_seconds": mean_of_known(seconds),
-        "errors": json_numbers(errors),
-        "split_seconds": json_numbers(seconds),
-        "reason": reason and without_categories(reason, played.contest.problem),
-    }
+class TableResult(TypedDict):
+    entrant: str
+    mean_error: float | None
+    mean_rank: float | None
+    win_rate: float | None
+    improvability: float | None
+    mean_split_seconds: float | None
+    errors: list[float | None]
+    split_seconds: list[float | None]
+    reason: str | None
 
 
-def _sampling(played: Played) -> list[Finding]:
-    """As on the split with the most training rows."""
-    contest = played.contest
-    runs = [
-        (len(split.train), result.prediction)
-        for results in played.results.values()
-        for split, result in zip(contest.splits, results, strict=True)
-        if isinstance(result, SplitResult) and result.prediction.members
-    ]
-    if not runs:
-        return []
-    offered, prediction = max(runs, key=lambda run: run[0])
-    return sampling_findings(prediction, offered, in_time=contest.problem.times is not None)
+class PlayedTable(ProblemJson):
+    name: str
+    table: TableJson
+    credit: dict[str, str]
+    metric: str
+    splits: list[SplitName]
+    results: list[TableResult]
+    notes: list[str]
 
 
-def _failures(played: Played) -> list[Json]:
-    """Each entrant's commonest reason."""
-    failures = []
-    for name, results in played.results.items():
-        reasons = Counter(each.reason for each in results if isinstance(each, Lack) and each.is_failure)
-        for reason, _ in reasons.most_common(1):
-            message = without_categories(reason, played.contest.problem)
-            failures.append(
-                {"table": played.contest.name, "entrant": name, "splits": reasons.total(), "message": message}
-            )
-    return failures
+class TournamentFailure(TypedDict):
+    table: str
+    entrant: str | None
+    splits: int | None
+    message: str
+
+
+class Ranking(TypedDict):
+    format: int
+    job: Literal["tournament"]
+    verdict: str
+    entrants: list[Entrant]
+    overall: Board
+    by_regime: dict[str, Board]
+    by_task: dict[str, Board]
+    tables: list[PlayedTable]
+    failures: list[TournamentFailure]
+
+
+class TournamentSettings(TypedDict):
+    repeats: int | None
+    ensemble: int
+    context_rows: int | None
+    context_columns: int | None
+
+
+class WeightsUsed(TypedDict):
+    name: str
+    digest: str
+
+
+class TournamentRun(TypedDict):
+    pool: Literal["local", "dask"]
+    workers: int | None
+    threads: int
+    device: str
+    weights: dict[str, WeightsUsed]
+    computed: int
+    reused: int
+    versions: dict[str, str]
+
+
+class TournamentReport(Ranking):
+    index: str | None
+    settings: TournamentSettings
+    run: TournamentRun

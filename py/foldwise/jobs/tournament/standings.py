@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from foldwise.aliases import Floats, Json
+from foldwise.aliases import Floats
 from foldwise.jobs.tournament import elo
+from foldwise.jobs.tournament.report import Board
+from foldwise.jobs.tournament.wording import notes_on
 
 
 @dataclass(frozen=True)
@@ -26,12 +28,18 @@ class Scoresheet:
 
 def leaderboard(
     sheets: Sequence[Scoresheet], entrants: Sequence[str], anchor: str | None, resamples: int = elo.RESAMPLES
-) -> Json:
+) -> Board:
     """Best first. An entrant without any error on these tables is left out."""
     # In order of name, so that the order of the index does not change the resamples.
     sheets = sorted((sheet for sheet in sheets if len(sheet.contested)), key=lambda sheet: sheet.table)
-    if not sheets:
-        return {"tables": [], "anchor": None, "lead_holds": None, "standings": []}
+    empty = Board(tables=[], anchor=None, lead_holds=None, standings=[], notes=[])
+    board = _ranked(sheets, entrants, anchor, resamples) if sheets else empty
+    return {**board, "notes": notes_on(board, entrants)}
+
+
+def _ranked(
+    sheets: Sequence[Scoresheet], entrants: Sequence[str], anchor: str | None, resamples: int
+) -> Board:
     is_present = np.isfinite(np.concatenate([sheet.contested for sheet in sheets])).any(axis=0)
     names = [name for name, present in zip(entrants, is_present, strict=True) if present]
     errors = [sheet.contested[:, is_present] for sheet in sheets]
@@ -40,36 +48,38 @@ def leaderboard(
     resampled = elo.resample(wins, resamples) if rivals and len(sheets) > 1 else None
     # Everyone meets everyone equally often, so this is the order of Elo too.
     order = np.argsort(-won.round(9), kind="stable")
-    columns = {
-        "entrant": names,
-        **_elo_columns(wins.sum(axis=0), resampled, names.index(anchor) if anchor in names else None),
-        "mean_rank": (len(names) - won).tolist(),
-        "win_rate": (won / rivals).tolist() if rivals else [None],
-        "improvability": np.mean([_improvability(each) for each in errors], axis=0).tolist(),
-        "mean_split_seconds": [_mean_seconds(sheets, entrants.index(name)) for name in names],
-        "forfeited_splits": np.isinf(np.concatenate(errors)).sum(axis=0).tolist(),
-    }
+    origin, totals = names.index(anchor) if anchor in names else None, wins.sum(axis=0)
+    middle = int(np.argsort(totals.sum(axis=1), kind="stable")[len(names) // 2])
+    sides = elo.separated(totals, middle if origin is None else origin)
+    ratings = elo.ratings(totals, origin) if rivals else None
+    intervals = None if resampled is None else elo.intervals(resampled, origin)
+    improvability = np.mean([_improvability(each) for each in errors], axis=0)
+    forfeits = np.isinf(np.concatenate(errors)).sum(axis=0)
     return {
         "tables": [sheet.table for sheet in sheets],
         "anchor": anchor if anchor in names else None,
         "lead_holds": None if resampled is None else _share_ahead(resampled, *order[:2]),
-        "standings": [{key: column[place] for key, column in columns.items()} for place in order],
+        "standings": [
+            {
+                "entrant": names[at],
+                "elo": None if ratings is None else float(ratings[at]),
+                "elo_interval": None if intervals is None else intervals[at].tolist(),
+                "separated": sides[at],
+                "mean_rank": float(len(names) - won[at]),
+                "win_rate": float(won[at] / rivals) if rivals else None,
+                "improvability": float(improvability[at]),
+                "mean_split_seconds": _mean_seconds(sheets, entrants.index(names[at])),
+                "forfeited_splits": int(forfeits[at]),
+            }
+            for at in order
+        ],
+        "notes": [],
     }
 
 
 def mean_of_known(values: Floats) -> float | None:
     known = values[~np.isnan(values)]
     return float(known.mean()) if len(known) else None
-
-
-def _elo_columns(wins: Floats, resampled: Floats | None, anchor: int | None) -> Json:
-    unknown = [None] * len(wins)
-    middle = int(np.argsort(wins.sum(axis=1), kind="stable")[len(wins) // 2])
-    return {
-        "elo": elo.ratings(wins, anchor).tolist() if len(wins) > 1 else unknown,
-        "elo_interval": unknown if resampled is None else elo.intervals(resampled, anchor).tolist(),
-        "separated": elo.separated(wins, middle if anchor is None else anchor),
-    }
 
 
 def _share_ahead(resampled: Floats, first: int, second: int) -> float:

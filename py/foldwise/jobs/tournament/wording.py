@@ -3,8 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from foldwise.aliases import Json
-from foldwise.jobs.tournament.contest import Lack, Played, SplitResult
+from foldwise.jobs.tournament.report import Board
 from foldwise.table.labels import counted
 from foldwise.table.names import quoted
 
@@ -12,12 +11,12 @@ _FEW_TABLES = 8
 _SURE = 0.95
 
 
-def verdict(board: Json) -> str:
+def verdict(board: Board) -> str:
     standings, tables = board["standings"], counted(len(board["tables"]), "table")
     if not standings:
         return "No entrant has a result on any split, so none is ranked."
     first = standings[0]
-    if len(standings) == 1:
+    if first["win_rate"] is None:
         return f'Only "{first["entrant"]}" has results on {tables}, so there is nothing to compare.'
     level = [each["entrant"] for each in standings if abs(each["mean_rank"] - first["mean_rank"]) < 1e-9]
     who = f"{quoted(level, ' and ')} {'leads' if len(level) == 1 else 'share the lead'}"
@@ -27,7 +26,7 @@ def verdict(board: Json) -> str:
     )
 
 
-def notes_on(board: Json, entrants: Sequence[str]) -> list[str]:
+def notes_on(board: Board, entrants: Sequence[str]) -> list[str]:
     standings, tables = board["standings"], len(board["tables"])
     ranked = [each["entrant"] for each in standings]
     unranked = [name for name in entrants if name not in ranked]
@@ -56,25 +55,7 @@ def notes_on(board: Json, entrants: Sequence[str]) -> list[str]:
     return notes
 
 
-def notes_on_table(played: Played) -> list[str]:
-    """The gaps that are no failures."""
-    notes = [
-        f'"{name}" did not enter. {first.reason}'
-        for name, (first, *_) in played.results.items()
-        if isinstance(first, Lack) and not first.is_failure
-    ]
-    reasons = [
-        each.undefined for of in played.results.values() for each in of if isinstance(each, SplitResult)
-    ]
-    if (void := len(played.contest.splits) - len(played.sheet.contested)) and any(reasons):
-        why = next(filter(None, reasons))
-        notes.append(
-            f"No entrant is ranked on {counted(void, 'split')}, where the error is undefined: {why}."
-        )
-    return notes
-
-
-def _doubt(board: Json) -> str:
+def _doubt(board: Board) -> str:
     if (share := board["lead_holds"]) is None:
         return ""
     second = board["standings"][1]["entrant"]

@@ -1,0 +1,242 @@
+"""The report of an audit. docs/audit.md says what its fields mean."""
+
+from typing import Literal, NotRequired, TypedDict
+
+from foldwise.jobs.provenance import TableJson
+from foldwise.jobs.score.report import ScoreReport
+
+SheetForm = Literal["predictions", "labels", "grades"]
+Fault = Literal["absent", "too_thin", "under_represented"]
+CheckResult = Literal["pass", "fail", "unknown"]
+Cause = Literal["composition", "labels", "model", "unclear"]
+Suspicion = Literal["conflict", "likely_wrong", "disputed"]
+QueueReason = Literal[Suspicion, "hard_fail", "failed", "random_pass"]
+ReadinessVerdict = Literal["ready", "not_ready", "inconclusive"]
+
+
+class CaseName(TypedDict):
+    row: int
+    row_number: int
+    """As a spreadsheet shows it."""
+    case: str | None
+
+
+class CaseCounts(TypedDict):
+    count: int
+    trials: int
+    rule: str
+    unsteady: int
+    unanswered: int
+    level: float
+    unit: str
+    units: int
+
+
+class PassRateJson(TypedDict):
+    pass_rate: float
+    interval: list[float]
+    effective_cases: float
+
+
+class PassRatesJson(TypedDict):
+    measured: PassRateJson
+    weighted: PassRateJson | None
+
+
+class WorkloadJson(TypedDict):
+    origin: str
+    shares: dict[str, float]
+
+
+# Python's syntax for classes has no way to name this key.
+OfClass = TypedDict("OfClass", {"class": str})
+_OfKind = TypedDict("_OfKind", {"class": str | None})
+
+
+class ClassResult(OfClass):
+    cases: int
+    share: float
+    workload_share: float | None
+    composition: list[Fault]
+    more_cases: int
+    passed: int
+    pass_rate: float | None
+    interval: list[float] | None
+    effective_cases: float
+
+
+class LabelEvidence(TypedDict):
+    probabilities: bool
+    inputs: list[str]
+    likely_wrong: int
+    conflicts: int
+    ranking: list[int]
+
+
+class LabelledCase(CaseName):
+    given: str
+
+
+class Suspect(LabelledCase):
+    suggested: str
+    reason: Suspicion
+    probability: float | None
+
+
+class QueueEntry(LabelledCase, _OfKind):
+    passed: bool
+    reason: QueueReason
+    predicted: str | None
+    suggested: str | None
+    probability: float | None
+    missed: list[str]
+    label: str | None
+    note: str | None
+
+
+class ReviewQueue(TypedDict):
+    warning: str
+    queue: list[QueueEntry]
+    waiting: int
+
+
+class Decision(LabelledCase):
+    label: str
+    note: str | None
+
+
+class RelabelLog(TypedDict):
+    format: int
+    table: TableJson
+    entries: list[Decision]
+
+
+class Reviewed(TypedDict):
+    reviewed: int
+    changed: int
+
+
+class RelabelSide(PassRatesJson):
+    passed: int
+    relabelled_passed: int
+
+
+class RelabellingJson(Reviewed):
+    failures: Reviewed
+    passes: Reviewed
+    before: RelabelSide
+    after: RelabelSide
+    log: RelabelLog
+
+
+class Diagnosis(OfClass):
+    cause: Cause
+    checks: dict[Literal["composition", "labels"], CheckResult]
+    evidence: list[str]
+    next_step: str
+
+
+class Grade(TypedDict, total=False):
+    """A count has `cleared` and a percentage has `average`, so that neither can be taken for the other."""
+
+    cleared: int
+    average: float | None
+
+
+class CriterionResult(Grade):
+    name: str
+    type: Literal["count", "percent"]
+    decides: bool
+    graded: int
+    minimum: float | None
+    misses: int
+    hard_fails: int
+    missed_cases: list[CaseName]
+
+
+class HardFail(CaseName):
+    criterion: str
+    trials: int
+
+
+class Drag(TypedDict):
+    failed: int
+    cost: float
+
+
+class CriterionDrag(Drag):
+    criterion: str
+
+
+class ClassDrag(Drag, OfClass): ...
+
+
+class Drags(TypedDict):
+    criteria: list[CriterionDrag]
+    classes: list[ClassDrag]
+
+
+class Readiness(PassRateJson):
+    verdict: ReadinessVerdict | None
+    threshold: float | None
+    weighted: bool
+    passed: int
+    cases: int
+    sentence: str
+    reasons: list[str]
+    cases_needed: int | None
+    hard_fails: list[HardFail]
+    drags: Drags
+
+
+class HowAudited(TypedDict):
+    job: Literal["audit"]
+    form: SheetForm
+    source: TableJson | None
+    models: list[str]
+    rubric: dict[str, object] | None
+    """The keys of its file."""
+    saved: NotRequired[list[str]]
+    """The files that the desktop wrote."""
+
+
+class WhatWasAudited(ScoreReport, HowAudited): ...
+
+
+class Checks(TypedDict):
+    cases: CaseCounts
+    by_class: list[ClassResult]
+    workload: WorkloadJson | None
+    pass_rates: PassRatesJson
+    labels: LabelEvidence | None
+    suspects: list[Suspect]
+    review: ReviewQueue
+    relabel: RelabellingJson | None
+    diagnosis: list[Diagnosis]
+    criteria: list[CriterionResult]
+    readiness: Readiness
+
+
+class AuditReport(WhatWasAudited, Checks): ...
+
+
+class NoReadiness(TypedDict):
+    verdict: None
+    pass_rate: None
+    interval: None
+
+
+class UncheckedReport(WhatWasAudited):
+    """Of an audit in which nothing says when a case passes. Its lists are empty."""
+
+    cases: None
+    workload: None
+    pass_rates: None
+    labels: None
+    review: None
+    relabel: None
+    by_class: list[ClassResult]
+    suspects: list[Suspect]
+    diagnosis: list[Diagnosis]
+    criteria: list[CriterionResult]
+    readiness: NoReadiness
