@@ -20,7 +20,8 @@ MENTION = re.compile("\ufdd0([a-z_]+(?:\\(\\))?)(?:=([ -~]+))?\ufdd1")
 
 
 def mention(option: str, value: object = None) -> str:
-    return f"\ufdd0{option}{'' if value is None else f'={json.dumps(value)}'}\ufdd1"
+    setting = "" if value is None else "=" + json.dumps(value, default=lambda of_numpy: of_numpy.item())
+    return f"\ufdd0{option}{setting}\ufdd1"
 
 
 def mention_job(job: str) -> str:

@@ -101,7 +101,7 @@ def test_a_question_survives_json():
         ({"target": "y", "folds": "3"}, "`folds` takes a whole number"),
         ({"target": "y", "folds": True}, "`folds` takes a whole number"),
         ({"target": "y", "holdout": "no"}, "true or false"),
-        ({"target": "y", "group": [3]}, "names of columns"),
+        ({"target": "y", "group": [3]}, "`group` takes text"),
     ],
 )
 def test_malformed_choices_are_refused(choices, fault):

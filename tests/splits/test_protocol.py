@@ -90,7 +90,7 @@ def test_leaving_one_out_is_not_repeated():
     [
         ({"folds": 7}, "7 folds need at least 7 rows"),
         ({"folds": 1}, "no rows to train on"),
-        ({"folds": 0}, "2 or more"),
+        ({"folds": 0}, "from 1"),
         ({"shares": "70/20"}, "add up to 100"),
         ({"shares": "100/0"}, "above 0"),
         ({"shares": "2/49/49"}, "6 rows are too few"),

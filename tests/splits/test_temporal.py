@@ -97,7 +97,7 @@ def test_a_series_key_does_not_change_the_windows():
 
 def test_dates_that_could_be_day_or_month_first_need_their_order():
     data = b"t,y\n04/05/2024,1.5\n05/04/2024,2.5\n"
-    with pytest.raises(InputError, match="`date_order`"):
+    with pytest.raises(InputError, match="`date_order="):
         splits_of(read_table(data, "dates.csv"), time="t")
     for order, latest in (("dmy", 0), ("mdy", 1)):
         table = read_table(data, "dates.csv", ReadOptions(date_order=order))

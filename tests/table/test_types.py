@@ -253,7 +253,7 @@ def test_dates_that_fit_both_orders_get_a_note_and_cannot_order_rows():
     note = finding(table, "date_order").message
     assert "day first" in note
     assert "month first" in note
-    with pytest.raises(AmbiguousError, match="`date_order`") as refusal:
+    with pytest.raises(AmbiguousError, match="`date_order=") as refusal:
         table.column("x").require_known_date_order()
     assert (refusal.value.option, refusal.value.choices) == ("date_order", ("dmy", "mdy"))
 

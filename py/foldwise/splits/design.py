@@ -49,9 +49,7 @@ class Design:
                     f"A holdout is one split, sized by its shares. Ask for it or for {other}, not both."
                 )
         if self.folds is not None and self.folds < 1:
-            raise InputError(
-                f"{mention('folds')} must be 2 or more (1 or more with {mention('time')}), not {self.folds}."
-            )
+            raise InputError(f"{mention('folds')} must be 2 or more, or 1 in time, not {self.folds}.")
         if self.horizon is not None and Span.parse(self.horizon, mention("horizon")).amount == 0:
             raise InputError(
                 f"A horizon of 0 holds no rows. Give a longer one, or leave out {mention('horizon')}."
