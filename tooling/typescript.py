@@ -1,9 +1,10 @@
-"""Writes TypeScript's types from Python's: the public TypedDicts of the jobs and the worker, and the options.
+"""Writes TypeScript's types from Python's: public TypedDicts, options, and what each job takes and gives.
 
 TypeScript only ever sees JSON, so there `FindingJson` is `Finding`. This reads `typing` itself, since
 msgspec.inspect refuses a union of two TypedDicts.
 """
 
+import inspect
 import json
 import pkgutil
 import sys
@@ -24,6 +25,9 @@ from typing import (
 from unittest.mock import MagicMock
 
 from foldwise import options
+from foldwise.aliases import Json
+from foldwise.jobs.registry import JOBS, job_named
+from foldwise.jobs.run import Choices, Job, Progress, WholeJob
 from foldwise.wording import worded
 
 _PACKAGES = ("foldwise.jobs", "foldwise.browser")
@@ -34,6 +38,7 @@ _PLAIN = {
     int: "number",
     float: "number",
     str: "string",
+    bytes: "string",
     object: "unknown",
     Any: "unknown",
 }
@@ -103,16 +108,41 @@ class Interfaces:
         self._written: dict[str, str] = {}
         for root in roots:
             self._declare(root)
+        jobs = "".join(f"  {name}: {self._job(job_named(name))};\n" for name in JOBS)
+        self._written["Jobs"] = f"export interface Jobs {{\n{jobs}}}\n"
 
     def __str__(self) -> str:
         return "\n".join(self._written[name] for name in sorted(self._written))
 
+    def _job(self, job: type[Job[Any]]) -> str:
+        """Its request and its report, and what each of its extras takes and gives."""
+        methods = inspect.getmembers(job, inspect.isfunction)
+        extras = {name: each for name, each in methods if name[0] != "_" and not hasattr(WholeJob, name)}
+        start = job.work if issubclass(job, WholeJob) else job.start
+        (report,) = get_args(vars(job)["__orig_bases__"][0])
+        takes = "".join(f"{name}: {self._arguments(each)}; " for name, each in extras.items())
+        gives = "".join(
+            f"{name}: {self._spell(get_type_hints(each)['return'])}; " for name, each in extras.items()
+        )
+        whole = f"request: {self._arguments(start)}; report: {self._spell(report)}"
+        return f"{{ {whole}; takes: {{ {takes}}}; gives: {{ {gives}}} }}"
+
+    def _arguments(self, method: Any) -> str:
+        hints = get_type_hints(method)
+        fields = (
+            f"{name}{'?' * (each.default is not each.empty)}: {self._spell(hints[name])}; "
+            for name, each in inspect.signature(method).parameters.items()
+            if name not in ("self", "host")
+        )
+        return f"{{ {''.join(fields)}}}"
+
     def _declare(self, kind: Any) -> str:
         name: str = kind.__name__.lstrip("_").removesuffix("Json")
         if name not in self._kinds:
+            optional = getattr(kind, "__optional_keys__", ())
             self._kinds[name] = kind
             fields = (
-                f"  {json.dumps(key)}{'?' * (key in kind.__optional_keys__)}: {self._spell(hint)};\n"
+                f"  {json.dumps(key)}{'?' * (key in optional)}: {self._spell(hint)};\n"
                 for key, hint in get_type_hints(kind).items()
             )
             self._written[name] = f"export interface {name} {{\n{''.join(fields)}}}\n"
@@ -122,6 +152,8 @@ class Interfaces:
 
     def _spell(self, hint: Any) -> str:
         origin, parts = get_origin(hint), get_args(hint)
+        if hint in (Choices, Json):
+            return "object" if hint == Choices else "any"
         if is_typeddict(hint):
             return self._declare(hint)
         if origin is Literal:
@@ -144,5 +176,5 @@ if __name__ == "__main__":
     sys.modules.update(dict.fromkeys(_ONLY_IN_PYODIDE, MagicMock()))
     notice = "// tooling/typescript.py writes this file from Python's types.\n\n"
     Path(sys.argv[1]).write_text(
-        f"{notice}{Interfaces(declared())}\n{options_text(option_classes())}", "utf-8"
+        f"{notice}{Interfaces([Progress, *declared()])}\n{options_text(option_classes())}", "utf-8"
     )

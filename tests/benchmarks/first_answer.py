@@ -9,6 +9,7 @@ import pandas as pd
 
 from foldwise.desktop.chrome.page import chrome_engine
 from foldwise.desktop.files import load_table
+from foldwise.desktop.runners import InChrome
 from foldwise.desktop.weights.choice import choose_models
 from foldwise.table import ReadOptions
 
@@ -30,15 +31,14 @@ def run():
 async def _fill(table):
     async with chrome_engine(choose_models("compact", ["classifier"], print)) as chrome:
         await chrome.read(table, None, ReadOptions())
-        choices = {"catalog": await chrome.catalog(), "weights": None, "runner": "wasm"}
         started, news, longest_turn = time.perf_counter(), [], 0
-        await chrome.call("fill.start", question={"target": "churn"}, options={}, **choices)
+        run = await InChrome.start(chrome, "predict", "wasm", question={"target": "churn"}, options={})
         asked = time.perf_counter()
-        while step := await chrome.call("fill.advance"):
-            if step["stage"] != "tabicl":
+        async for step in run.steps():
+            if step.stage != "tabicl":
                 longest_turn = max(longest_turn, time.perf_counter() - asked)
-            if step["report"]:
-                await chrome.call("fill.export", format="csv")
+            if step.has_news:
+                await run.ask("export", format="csv")
                 news.append(time.perf_counter() - started)
             asked = time.perf_counter()
-        return [*news, time.perf_counter() - started], longest_turn, await chrome.call("fill.finish")
+        return [*news, time.perf_counter() - started], longest_turn, await run.ask("report")

@@ -28,13 +28,15 @@ def run():
 
 async def _in_chrome(compact):
     async with chrome_engine([compact]) as chrome:
-        adapter = await chrome.call("benchmark.adapter")
+        adapter = await chrome.call("weights.adapter")
         if adapter["is_software"]:
             raise UnavailableError(f"The only WebGPU adapter ({adapter['name']}) is software.")
-        await chrome.call("benchmark.start", catalog=await chrome.catalog(), releases=await chrome.releases())
-        while await chrome.call("benchmark.advance"):
+        await chrome.call(
+            "session.start", job="benchmark", catalog=await chrome.catalog(), releases=await chrome.releases()
+        )
+        while await chrome.call("session.advance", job="benchmark"):
             pass
-        return (await chrome.call("benchmark.finish"))["report"]
+        return (await chrome.call("session.finish", job="benchmark"))["report"]
 
 
 async def _on_the_desktop(compact, folder):

@@ -173,7 +173,7 @@ def test_work_from_before_and_after_a_gpus_loss_is_saved_and_the_resumed_run_say
         return await read(self, tensor)
 
     def stop_after_two(progress):
-        if progress.finished == 2:
+        if progress.stage.startswith("2 of"):
             raise KeyboardInterrupt
 
     monkeypatch.setattr(GpuBackend, "read", lost_in_the_second_split)

@@ -15,7 +15,6 @@ import pytest
 from typer.testing import CliRunner
 
 import foldwise
-from foldwise.desktop import evaluating
 from foldwise.desktop.api import evaluate as command
 from foldwise.desktop.cli.app import app
 from foldwise.desktop.files import load_table
@@ -72,7 +71,7 @@ def work_done(monkeypatch):
     async def untimed(_):
         yield 0.0
 
-    monkeypatch.setattr(evaluating, "time_device", untimed)
+    monkeypatch.setattr("foldwise.jobs.evaluate.run.time_device", untimed)
     counted(Network, "predict", "pass")
     counted(Linear, "fit", "linear")
     return done
@@ -80,7 +79,7 @@ def work_done(monkeypatch):
 
 def stop(table, after_splits, **choices):
     def watch(progress):
-        if progress.finished == after_splits:
+        if progress.stage.startswith(f"{after_splits} of"):
             raise KeyboardInterrupt
 
     with pytest.MonkeyPatch.context() as patch:

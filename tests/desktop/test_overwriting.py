@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 import foldwise
-from foldwise.desktop import filling
 from foldwise.desktop.api import evaluate as evaluate_command
 from foldwise.errors import InputError, UnavailableError
+from foldwise.jobs.predict import run as predicting
 from tests.support.command_line import run_foldwise
 from tests.support.long_runs import csv_text
 
@@ -130,7 +130,7 @@ def test_tables_and_entrants_join_a_tournament_in_its_folder():
 
 @pytest.mark.parametrize(
     ("run", "owner", "step"),
-    [(evaluate, evaluate_command, "announce"), (predict, filling, "fill_report")],
+    [(evaluate, evaluate_command, "announce"), (predict, predicting, "fill_report")],
 )
 def test_of_two_runs_at_once_the_later_to_finish_is_refused(monkeypatch, run, owner, step):
     usual, name = getattr(owner, step), WRITTEN[run][0]

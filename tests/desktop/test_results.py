@@ -4,7 +4,7 @@ import re
 import pytest
 
 import foldwise
-from foldwise.browser.desks.report import Desk
+from foldwise.browser.calls.report import page
 from foldwise.desktop.bundled import bundled
 from foldwise.errors import UnavailableError
 from tests.support.command_line import SAMPLES
@@ -21,9 +21,9 @@ def test_the_page_and_the_desktop_write_the_same_file_around_the_same_report(tmp
     written = (tmp_path / "report.html").read_text("utf-8")
     embedded = json.loads(re.search(r'id="contents">(.*?)</script>', written)[1])
     assert embedded["report"] == json.loads((tmp_path / "report.json").read_text("utf-8"))
-    assert Desk(None).page(bundled("dist/app/report-template.html").read_text("utf-8"), report) == written
+    assert page(bundled("dist/app/report-template.html").read_text("utf-8"), report) == written
     with pytest.raises(UnavailableError, match="damaged"):
-        Desk(None).page("<h1>Not found</h1>", report)
+        page("<h1>Not found</h1>", report)
 
 
 def test_without_a_built_app_the_other_files_are_written_and_the_gap_is_named(tmp_path, monkeypatch, capsys):

@@ -118,7 +118,7 @@ def test_drawing_intervals_shows_progress_and_can_be_stopped():
         evaluation = Evaluation(problem, EvaluateOptions(("constant",)), DESKTOP, None)
         async with aclosing(evaluation.run()) as steps:
             async for progress in steps:
-                if progress.finished and until < progress.share < 1:
+                if progress.stage == "finishing" and until < progress.share < 1:
                     break
         report = full_report(evaluation)
         return report["run"]["partial"], report["models"]["constant"]["metrics"]["rmse"]

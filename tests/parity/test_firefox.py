@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import foldwise
-from foldwise.desktop import runners
+from foldwise.desktop import evaluating
 from foldwise.desktop.chrome.page import ChromeEngine
 from foldwise.desktop.server import app_site
 from foldwise.desktop.weights.choice import KINDS, choose_models
@@ -51,7 +51,7 @@ def test_digests_trees_and_linear_are_identical_and_the_network_agrees(firefox, 
     async def engine_in_firefox(_):
         yield ChromeEngine(AwaitedPage(firefox), firefox.evaluate("navigator.userAgent"))
 
-    monkeypatch.setattr(runners, "chrome_engine", engine_in_firefox)
+    monkeypatch.setattr(evaluating, "chrome_engine", engine_in_firefox)
     penguins, options = SAMPLES / "penguins.csv", {"weights": "compact", "repeats": 1, "folds": 2}
     mass = {"target": "Body Mass (g)", "group": "Individual ID"}
     for question, scale in (

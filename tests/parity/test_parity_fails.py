@@ -7,7 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 import foldwise
-from foldwise.desktop import runners
+from foldwise.desktop import evaluating
 from foldwise.desktop.chrome import page
 from foldwise.desktop.cli.app import app
 from foldwise.desktop.weights.choice import compact_checkpoint
@@ -30,7 +30,7 @@ def test_one_moved_index_fails(monkeypatch):
         moved = replace(first, train=np.sort([*first.train, first.test[0]]), test=first.test[1:])
         return format_splits(replace(splits, items=(moved, *rest)))
 
-    monkeypatch.setattr(runners, "format_splits", with_a_row_moved)
+    monkeypatch.setattr(evaluating, "format_splits", with_a_row_moved)
     report = foldwise.parity(PENGUINS, target="Sex", weights="compact", models="tabicl", ensemble=1)
     assert not report["passed"]
     assert {"given_splits", "model_inputs"} <= failed_digests(report)

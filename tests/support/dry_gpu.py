@@ -33,15 +33,9 @@ def dry_site(model, *, logs_nodes=False):
 def run_one_split(engine, csv, runner, members, training_rows=10**9, test_rows=10**9, **settings):
     """The first split of the table, cut down to so many rows."""
     engine.ask(csv)
-    engine.call(
-        "start_evaluation",
-        settings={"models": ["tabicl"], "ensemble": members, **settings},
-        catalog=engine.page.evaluate("foldwise.listModels()"),
-        weights=None,
-        runner=runner,
-        subset=asdict(Subset(1, training_rows, test_rows, columns=10**9, members=members)),
-    )
-    while engine.call("advance", with_report=False):
+    subset = Subset(1, training_rows, test_rows, columns=10**9, members=members)
+    engine.start(runner, asdict(subset), ensemble=members, **settings)
+    while engine.advance():
         pass
 
 

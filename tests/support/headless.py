@@ -38,15 +38,24 @@ class Headless:
         self.read(text)
         self.call("prepare", question={"target": "y", **question})
 
-    def start(self, runner="wasm", **settings):
-        catalog = self.page.evaluate("foldwise.listModels()")
-        settings = {"models": ["tabicl"], "repeats": 1, **settings}
-        self.call("start_evaluation", settings=settings, catalog=catalog, weights=None, runner=runner)
+    def start(self, runner="wasm", subset=None, **options):
+        place = {"catalog": self.page.evaluate("foldwise.listModels()"), "runner": runner}
+        options = {"models": ["tabicl"], "repeats": 1, **options}
+        self.call("session.start", job="evaluate", place=place, options=options, subset=subset)
+
+    def advance(self):
+        return self.call("session.advance", job="evaluate")
+
+    def extra(self, name):
+        return self.call("session.ask", job="evaluate", extra=name)
+
+    def stop(self):
+        return self.call("session.finish", job="evaluate")
 
     def finish(self):
-        while self.call("advance", with_report=False):
+        while self.advance():
             pass
-        return self.call("finish_evaluation")
+        return self.stop()
 
     def evaluate(self, runner="wasm", **settings):
         self.start(runner, **settings)

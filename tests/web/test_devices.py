@@ -63,7 +63,7 @@ def test_the_adapters_of_older_browsers_are_read_and_software_gives_way_to_wasm(
 
         for keys, expected in OLDER_ADAPTERS.items():
             offer(f"({{ features: [], limits: {LIMITS}, {keys} }})")
-            adapter = engine.call("benchmark.adapter")
+            adapter = engine.call("weights.adapter")
             assert (adapter["name"], adapter["is_software"]) == expected
         run = engine.evaluate("auto", ensemble=1)["run"]
         assert (run["backend"], run["dispatches"]) == ("wasm", 0)

@@ -72,10 +72,10 @@ def test_a_slow_gpu_gets_smaller_calls_and_its_loss_costs_no_finished_split_or_m
         change(lag=0, readbacks=3)
         settings = {"ensemble": 2, "importance": False}
         engine.start("auto", **settings)
-        key, moved = engine.call("runs.keep_work")["key"], engine.finish()
+        key, moved = engine.extra("keep_work")["key"], engine.finish()
         assert (moved["run"]["backend"], moved["run"]["lost_gpu"]) == ("wasm", "webgpu")
         engine.start("auto", **settings)
-        assert engine.call("runs.keep_work")["key"] == key, "a stopped run would go on from the GPU's work"
+        assert engine.extra("keep_work")["key"] == key, "a stopped run would go on from the GPU's work"
         on_the_gpu, shared, on_wasm = log_losses(moved)
         _, *of_wasm_alone = log_losses(engine.finish())
         assert on_the_gpu == pytest.approx(log(2))

@@ -6,9 +6,10 @@ from pathlib import Path
 import pytest
 
 from foldwise import InputError
-from foldwise.browser.desks.report import Desk
-from foldwise.browser.forms.checking import CheckForm, likeliest_other
+from foldwise.browser.calls.report import read
+from foldwise.browser.forms.checking import CheckForm
 from foldwise.browser.forms.models import offer, settings_for
+from foldwise.jobs.audit.run import likeliest_other
 from foldwise.jobs.evaluate import EvaluateOptions
 from foldwise.jobs.planning import prepare
 from foldwise.jobs.question import Question
@@ -95,9 +96,9 @@ def test_one_key_changes_a_case_to_its_likeliest_other_label():
 )
 def test_a_file_that_the_page_cannot_show_is_told_for_what_it_is(file, complaint):
     with pytest.raises(InputError, match=complaint):
-        Desk(None).read(file, (Path(__file__).parents[1] / file).read_text("utf-8"))
+        read(file, (Path(__file__).parents[1] / file).read_text("utf-8"))
 
 
 def test_the_first_releases_reports_are_read_whole():
     for report in values_of(of_the_first_release(), "reports"):
-        assert Desk(None).read("report.json", json.dumps(report)) == report
+        assert read("report.json", json.dumps(report)) == report

@@ -160,7 +160,7 @@ def test_an_unfinished_run_is_marked_and_shows_what_it_has(show):
 
     async def run_two_splits():
         async with aclosing(evaluation.run()) as steps:
-            while (await anext(steps)).finished < 2:
+            while not (await anext(steps)).stage.startswith("2 of"):
                 pass
 
     run_blocking(run_two_splits())

@@ -34,7 +34,7 @@ def workers_held(engine):
 
 def start_a_long_pass(engine):
     engine.start(ensemble=8)
-    while engine.call("advance", with_report=False)["share"] == 0:
+    while engine.advance()["share"] == 0:
         pass
 
 
@@ -76,7 +76,7 @@ def test_members_run_side_by_side_without_isolation_and_leave_nothing_behind(bro
         engine.ask(synthetic_csv(1500, 10), folds=2)
         start_a_long_pass(engine)
         assert workers_held(engine) == 2
-        assert engine.call("finish_evaluation")["run"]["partial"]
+        assert engine.stop()["run"]["partial"]
         assert workers_held(engine) == 0
 
         start_a_long_pass(engine)

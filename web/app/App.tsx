@@ -5,10 +5,10 @@ import { reports } from "../engine/storage/shelves";
 import { removeExpiredWork } from "../engine/storage/work";
 import type { ReadOptions } from "../engine/types";
 import type { Meanings } from "../views/shown";
+import type { Activity, PredictionAction } from "./bench";
 import { BENCHMARK_LINK, useBenchmarkAddress } from "./benchmark/address";
 import { BenchmarkPage } from "./benchmark/BenchmarkPage";
 import { Alert, Recovery, Working } from "./controls";
-import type { FillAction } from "./fill/Filled";
 import { goToTop, useKeptFocus } from "./focus";
 import { useModelChoices } from "./ModelOptions";
 import { OpenStep, type TableSource } from "./open/OpenStep";
@@ -20,7 +20,7 @@ import { useWatched } from "./platform/useWatched";
 import { type AnyReport, mayBeReport } from "./results/reports";
 import { SavedReport } from "./results/SavedReport";
 import { useChanged } from "./useChanged";
-import { type Activity, Workbench } from "./Workbench";
+import { Workbench } from "./Workbench";
 
 const NO_MEANINGS: Meanings = {};
 
@@ -36,13 +36,13 @@ interface AppProps {
   Banner?: ComponentType<BannerProps>;
   /** Shown beside "Choose a file". */
   sources?: TableSource[];
-  /** Shown beside the exports of filled blanks. */
-  fillActions?: FillAction[];
+  /** Shown beside the exports of predictions. */
+  predictionActions?: PredictionAction[];
 }
 
 type Screen = "open" | "table" | "benchmark" | { report: AnyReport; serial: number };
 
-export function App({ engine, Banner, sources = [], fillActions = [] }: AppProps) {
+export function App({ engine, Banner, sources = [], predictionActions = [] }: AppProps) {
   const [screen, setScreen] = useScreen();
   const [activity, setActivity] = useState<Activity>({});
   const [meanings, setMeanings] = useState<Meanings>();
@@ -140,7 +140,7 @@ export function App({ engine, Banner, sources = [], fillActions = [] }: AppProps
             report={screen.report}
             meanings={meanings ?? NO_MEANINGS}
             disabled={busy}
-            onTable={(file) => open(file, {}, { job: "fill", settingsOf: JSON.stringify(screen.report) })}
+            onTable={(file) => open(file, {}, { job: "predict", settingsOf: JSON.stringify(screen.report) })}
           />
         )}
         {opened && (
@@ -152,7 +152,7 @@ export function App({ engine, Banner, sources = [], fillActions = [] }: AppProps
               reading={reading}
               choosing={choosing}
               meanings={meanings ?? NO_MEANINGS}
-              fillActions={fillActions}
+              predictionActions={predictionActions}
               onActivity={setActivity}
               onOpenAnother={() => setScreen("open")}
             />

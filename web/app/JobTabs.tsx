@@ -1,25 +1,20 @@
 import type { ComponentChildren } from "preact";
-import type { Job } from "./open/useTable";
+import { TABS } from "./tabs";
 
-export const JOBS: { name: Job; title: string; about: string }[] = [
-  { name: "evaluate", title: "Evaluate a column", about: "Find out how well it can be predicted" },
-  { name: "fill", title: "Fill its blanks", about: "Get predictions for the rows that lack it" },
-  { name: "check", title: "Check predictions", about: "Score or audit ones that you already have" },
-];
 const STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
 
 interface Props {
-  chosen: Job;
+  chosen: string;
   /** While a job runs, the others wait. */
   disabled: boolean;
-  onChoose(job: Job): void;
+  onChoose(job: string): void;
   children: ComponentChildren;
 }
 
 export function JobTabs({ chosen, disabled, onChoose, children }: Props) {
   function step({ key }: KeyboardEvent, from: number) {
     const by = STEPS[key];
-    const next = by && !disabled ? JOBS.at((from + by) % JOBS.length) : undefined;
+    const next = by && !disabled ? TABS.at((from + by) % TABS.length) : undefined;
     if (!next) return;
     onChoose(next.name);
     document.getElementById(`job-${next.name}`)?.focus();
@@ -27,7 +22,7 @@ export function JobTabs({ chosen, disabled, onChoose, children }: Props) {
   return (
     <>
       <div class="jobs" role="tablist" aria-label="What to do">
-        {JOBS.map(({ name, title, about }, index) => (
+        {TABS.map(({ name, title, about }, index) => (
           <button
             type="button"
             role="tab"

@@ -1,5 +1,7 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { asFailure, type Engine, type Failure } from "../engine/engine";
+import type { Jobs } from "../engine/generated";
+import type { Extra, JobName } from "../engine/jobs";
 import { useWatched } from "./platform/useWatched";
 
 interface Reply<Result> {
@@ -29,3 +31,12 @@ export function useCall<Result>(engine: Engine, method: string, args: object | u
   const isCurrent = args !== undefined && reply.asked === asked && reply.subject === subject;
   return { result: reply.result, failure: reply.failure, isCurrent };
 }
+
+/** Likewise for an extra of a job's last run. */
+export const useExtra = <Job extends JobName, Name extends Extra<Job>>(
+  engine: Engine,
+  job: Job,
+  extra: Name,
+  args: (Jobs[Job]["takes"][Name] & object) | undefined,
+  subject: unknown,
+) => useCall<Jobs[Job]["gives"][Name]>(engine, "session.ask", args && { ...args, job, extra }, subject);

@@ -1,7 +1,5 @@
 /** The JSON that Python takes, as far as the page uses it. */
 
-import type { EvaluationReport } from "./generated";
-
 /** A whole number, null for the default, or whatever else the user typed. */
 export type Count = number | string | null;
 
@@ -28,14 +26,6 @@ export interface RunChoices {
   runner: "auto" | "wasm" | "webgpu";
   weights: string | null;
   settings: { ensemble?: Count; repeats?: Count; compare_random?: boolean };
-}
-
-export interface Progress {
-  finished: number;
-  splits: number;
-  share: number;
-  seconds_left: number;
-  report: EvaluationReport | null;
 }
 
 export interface CatalogEntry {

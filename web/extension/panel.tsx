@@ -22,6 +22,6 @@ offline.set("ready");
 void followActiveTab();
 watchClipboard();
 render(
-  <App engine={engine} Banner={Banner} sources={[PageTables]} fillActions={[HandBack]} />,
+  <App engine={engine} Banner={Banner} sources={[PageTables]} predictionActions={[HandBack]} />,
   document.body,
 );

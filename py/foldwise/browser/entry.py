@@ -1,41 +1,39 @@
 """The worker's one entry point: JSON in, JSON out. web/engine/engine.ts is the other side."""
 
 import asyncio
+import base64
 import inspect
 import json
 import traceback
-from functools import cache
 from importlib import import_module
 from typing import Any
 
 from foldwise.aliases import Json
 from foldwise.browser.bridge import bytes_from
-from foldwise.browser.workspace import Workspace
+from foldwise.browser.workspace import workspace
 from foldwise.errors import InputError, UnavailableError
 from foldwise.table import AmbiguousError
 
-_workspace = Workspace()
 _one_at_a_time = asyncio.Lock()
 
 
 async def handle(method: str, arguments_json: str, chunk: Any = None) -> str:
-    """Call a method of the workspace, or "desk.method", and answer `{"result": ...}` or `{"error": ...}`."""
+    """Call a method of the workspace, or "place.name", and answer `{"result": ...}` or `{"error": ...}`."""
     async with _one_at_a_time:
         try:
             arguments = json.loads(arguments_json) | ({"chunk": bytes_from(chunk)} if chunk else {})
             place, _, name = method.rpartition(".")
-            result = getattr(desk(place) if place else _workspace, name)(**arguments)
-            return json.dumps(
-                {"result": await result if inspect.isawaitable(result) else result}, allow_nan=False
-            )
+            result = getattr(_place(place) if place else workspace, name)(**arguments)
+            reply = {"result": await result if inspect.isawaitable(result) else result}
+            return json.dumps(reply, allow_nan=False, default=lambda data: base64.b64encode(data).decode())
         except Exception as error:
             return json.dumps({"error": _described(error)})
 
 
-@cache
-def desk(name: str) -> object:
-    """Imported on first use, which keeps the other jobs' code out of the engine's boot."""
-    return import_module(f"foldwise.browser.desks.{name}").Desk(_workspace)
+def _place(name: str) -> object:
+    """The session or a module of `calls`, imported on first use. One with state has an object of its name."""
+    module = import_module(f"foldwise.browser.{name if name == 'session' else f'calls.{name}'}")
+    return getattr(module, name, module)
 
 
 def _described(error: Exception) -> Json:

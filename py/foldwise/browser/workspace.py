@@ -1,36 +1,26 @@
-"""What the page is working on: a table, the problem set on it, and an evaluation of that.
+"""What the page is working on: its tables, the problem set on the main one, and each job's last run.
 
-Each public method can be called from the page. Long work returns after each turn, and goes on only when
-it is called again. Methods import the layers above `table` themselves, which keeps those out of the boot.
+Methods import the layers above `table` themselves, which keeps those out of the engine's start.
 """
 
 from __future__ import annotations
 
 import json
 import time
-from dataclasses import asdict
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from foldwise.aliases import Json
-from foldwise.browser.turns import TURN_SECONDS, Turns
-from foldwise.errors import InputError
-from foldwise.jobs.evaluate.fields import EvaluationReport
-from foldwise.jobs.evaluate.predictions import PredictionsPiece
 from foldwise.jobs.inspect import describe
-from foldwise.jobs.parity.fields import Observation
+from foldwise.jobs.run import MAIN, Value, present
 from foldwise.table import ReadOptions, Table, TableReader
 
 if TYPE_CHECKING:
-    from foldwise.browser.devices import Runner
     from foldwise.browser.networks import NetworkSlot
-    from foldwise.jobs.evaluate import Evaluation, Progress
     from foldwise.jobs.problem import Problem
     from foldwise.learners.pace import Pace
 
-MAIN = "table"
-
-Value = TypeVar("Value")
+TURN_SECONDS = 0.2
 
 
 class Workspace:
@@ -38,9 +28,8 @@ class Workspace:
         self._reader: TableReader | None = None
         self._tables: dict[str, Table] = {}
         self._problem: Problem | None = None
-        self._evaluation: Evaluation | None = None
-        self._turns: Turns[Progress] | None = None
-        self._paces: dict[object, Pace] = {}
+        self._runs: dict[type, Any] = {}
+        self.paces: dict[object, Pace] = {}
 
     @cached_property
     def network(self) -> NetworkSlot:
@@ -56,9 +45,12 @@ class Workspace:
     def problem(self) -> Problem:
         return present(self._problem, "target")
 
-    @property
-    def evaluation(self) -> Evaluation:
-        return present(self._evaluation, "run")
+    def hold(self, run: object) -> None:
+        self._runs[type(run)] = run
+
+    def held(self, job: type[Value]) -> Value:
+        run: Value | None = self._runs.get(job)
+        return present(run, "run")
 
     def explain_metrics(self) -> Json:
         from foldwise.metrics import registry_json
@@ -79,8 +71,9 @@ class Workspace:
                 return {"share": share, "table": None}
         self._tables[slot], self._reader = reader.finish(), None
         if slot == MAIN:
-            self._problem = self._evaluation = None
-            self._paces.clear()
+            self._problem = None
+            self._runs.clear()
+            self.paces.clear()
         return {"share": 1, "table": describe(self._tables[slot])}
 
     def abandon_reading(self) -> None:
@@ -117,80 +110,5 @@ class Workspace:
 
         return format_splits(self.problem.splits)
 
-    async def new_evaluation(
-        self,
-        settings: Json,
-        catalog: list[Json],
-        weights: str | None,
-        runner: Runner,
-        subset: Json | None = None,
-    ) -> Evaluation:
-        from foldwise.jobs.evaluate import EvaluateOptions, Evaluation, check_runnable, network_kind
-        from foldwise.jobs.evaluate.journal import arithmetic
-        from foldwise.jobs.parity import Subset
-        from foldwise.network.backend import WASM
 
-        problem, asked = self.problem, EvaluateOptions.from_json(settings)
-        check_runnable(problem, asked)
-        network = (
-            await self.network.load(catalog, weights, network_kind(problem), runner, asked.precision)
-            if asked.needs_network
-            else None
-        )
-        problem = Subset(**subset).of(problem) if subset else problem
-        evaluation = Evaluation(problem, asked, network.backend.device if network else WASM, network)
-        timed_on = (
-            network and network.weights.digest,
-            arithmetic(evaluation.device),
-            len(problem.target.classes),
-        )
-        evaluation.pace = self._paces.setdefault(timed_on, evaluation.pace)
-        return evaluation
-
-    async def start_evaluation(self, **choices: Any) -> EvaluationReport:
-        from foldwise.jobs.evaluate import running_report
-
-        await self._give_up()
-        self._evaluation = await self.new_evaluation(**choices)
-        self._turns = Turns(self._evaluation.run(), self.network)
-        return running_report(self._evaluation)
-
-    async def advance(self, with_report: bool = True) -> Json | None:
-        """Work for a turn. The report comes along when a split has finished, and None means that all have."""
-        from foldwise.jobs.evaluate import running_report
-
-        evaluation = self.evaluation
-        finished_before = evaluation.trials[0].finished
-        if (progress := await present(self._turns, "run").take()) is None:
-            return None
-        has_news = with_report and evaluation.trials[0].finished > finished_before
-        to_store = {"changes": evaluation.journal.take_changes()} if evaluation.journal else {}
-        return {**asdict(progress), "report": running_report(evaluation) if has_news else None, **to_store}
-
-    async def finish_evaluation(self) -> EvaluationReport:
-        """The report of the splits that are finished. Any others are given up."""
-        from foldwise.jobs.evaluate import full_report
-
-        await self._give_up()
-        return full_report(self.evaluation)
-
-    def predictions(self, piece: int = 0) -> PredictionsPiece:
-        """A piece of predictions.csv. The page joins them."""
-        from foldwise.jobs.evaluate import predictions_piece
-
-        return predictions_piece(self.evaluation, piece)
-
-    def observe(self, reference: Observation) -> Observation:
-        from foldwise.jobs.parity import observe
-
-        return observe(self.problem, self.evaluation, reference)
-
-    async def _give_up(self) -> None:
-        if self._turns is not None:
-            await self._turns.give_up()
-
-
-def present(value: Value | None, what: str) -> Value:
-    if value is None:
-        raise InputError(f"There is no {what} yet.")
-    return value
+workspace = Workspace()

@@ -3,38 +3,26 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from datetime import timedelta
-from typing import TYPE_CHECKING
 
 from rich import progress as bars
 
 from foldwise.desktop.terminal import status
-
-if TYPE_CHECKING:
-    from foldwise.jobs.evaluate import Progress
-    from foldwise.jobs.predict import Step
+from foldwise.jobs.run import Progress
 
 _STAGES = {"quick": "quick models", "checking": "cross-validation", "tabicl": "TabICL"}
 
 
 @contextmanager
-def progress_bar(title: str) -> Iterator[Callable[["Progress"], None]]:
-    with _bar(title) as show:
+def progress_bar(title: str) -> Iterator[Callable[[Progress], None]]:
+    with _display(title, bars.TextColumn("{task.description}")) as bar:
+        task = bar.add_task("starting", total=1)
 
-        def watch(progress: "Progress") -> None:
-            doing = f"{progress.finished} of {progress.splits} splits"
-            show(
-                doing if progress.finished < progress.splits else "finishing",
-                progress.share,
-                progress.seconds_left,
-            )
+        def watch(progress: Progress) -> None:
+            doing = _STAGES.get(progress.stage, progress.stage)
+            left = timedelta(seconds=round(progress.seconds_left or 0))
+            bar.update(task, completed=progress.share, description=f"{doing}, {left} left")
 
         yield watch
-
-
-@contextmanager
-def stage_bar() -> Iterator[Callable[["Step"], None]]:
-    with _bar("Predicting") as show:
-        yield lambda step: show(_STAGES[step.stage], step.share, step.seconds_left)
 
 
 def counting_bar(title: str) -> bars.Progress:
@@ -46,19 +34,6 @@ def spinner(doing: str) -> Iterator[None]:
     """For work that has no share to show, and takes seconds on a large table."""
     with status.status(doing) if status.is_terminal else nullcontext():
         yield
-
-
-@contextmanager
-def _bar(title: str) -> Iterator[Callable[[str, float, float], None]]:
-    with _display(title, bars.TextColumn("{task.description}")) as bar:
-        task = bar.add_task("starting", total=1)
-
-        def show(doing: str, share: float, seconds_left: float) -> None:
-            bar.update(
-                task, completed=share, description=f"{doing}, {timedelta(seconds=round(seconds_left))} left"
-            )
-
-        yield show
 
 
 def _display(title: str, *beside: bars.ProgressColumn) -> bars.Progress:

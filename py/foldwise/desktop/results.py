@@ -5,9 +5,9 @@ from pathlib import Path
 
 from foldwise.aliases import Json
 from foldwise.desktop.drafts import Drafts, require_absent, require_writable_folder
+from foldwise.desktop.evaluating import Plan
 from foldwise.desktop.files import FilePath, TableSource, json_bytes, require_other_file, stored_json
 from foldwise.desktop.report_page import draft_page, is_page_of
-from foldwise.desktop.runners import Plan
 from foldwise.desktop.split_files import needs_saving
 from foldwise.jobs.evaluate.fields import EvaluationReport
 from foldwise.jobs.evaluate.report import FORMAT

@@ -1,8 +1,8 @@
-/** The third job: score or audit predictions that exist already. */
+/** Score or audit predictions that exist already. */
 
-import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { isAudit } from "../../views/audit/types";
-import type { Meanings } from "../../views/shown";
+import { useActivity, type ViewProps } from "../bench";
 import { Alert, Card, Radios } from "../controls";
 import { goToRegion } from "../focus";
 import { AuditColumns, MainColumns, MoreOptions, Probabilities } from "./Columns";
@@ -10,9 +10,9 @@ import { Result } from "./Result";
 import { Review } from "./Review";
 import { RubricEditor } from "./RubricEditor";
 import type { Form, Source } from "./setup";
-import { type Desk, useCheck } from "./useCheck";
+import { type Check, useCheck } from "./useCheck";
 import { useReview } from "./useReview";
-import { type CheckPreset, type Subject, useSetup } from "./useSetup";
+import { type CheckPreset, useSetup } from "./useSetup";
 import { Workload } from "./Workload";
 
 const FORMS: [Form, string][] = [
@@ -20,33 +20,26 @@ const FORMS: [Form, string][] = [
   ["grades", "Grades, such as pass and fail"],
 ];
 
-interface Props extends Omit<Subject, "preset"> {
-  meanings: Meanings;
-  isShown: boolean;
-  preset?: object;
-  disabled: boolean;
-  onSource(source: Source): void;
-  onBusy(isBusy: boolean): void;
-}
-
-/** It asks nothing of the engine until it is first shown, and from then on keeps its state. */
-export function CheckJob(props: Props) {
+/** It asks nothing of the engine until it is first shown. */
+export function CheckJob(props: ViewProps) {
   const wasShown = useRef(false);
   wasShown.current ||= props.isShown;
-  return wasShown.current ? <Checks {...props} /> : null;
+  return <div hidden={!props.isShown}>{wasShown.current && <Checks {...props} />}</div>;
 }
 
-function Checks(props: Props) {
-  const { engine, table, evaluation, meanings, onSource, onBusy } = props;
-  const source = evaluation ? props.source : "table";
-  const subject = { engine, table, source, evaluation, preset: props.preset as CheckPreset | undefined };
+function Checks({ bench, isShown, handed, onActivity }: ViewProps) {
+  const { engine, opened, evaluation, meanings, busy } = bench;
+  const { table } = opened;
+  const [chosen, choose] = useState<{ source: Source; since?: unknown }>({ source: "table" });
+  const source = !evaluation ? "table" : chosen.since === handed ? chosen.source : "evaluation";
+  const subject = { engine, table, source, evaluation, preset: opened.check as CheckPreset | undefined };
   const choices = useSetup(subject);
   const review = useReview(table, choices.actual);
   const checking = useCheck(subject, choices, review);
   const { report, active } = checking;
   const isReady = choices.isReady && review.isReady;
-  const disabled = active || props.disabled;
-  useLayoutEffect(() => onBusy(active), [active]);
+  const disabled = active || busy;
+  useActivity(onActivity, { isRunning: active });
 
   function start(...how: Parameters<typeof checking.start>) {
     checking.start(...how);
@@ -54,20 +47,20 @@ function Checks(props: Props) {
   }
 
   // A click can come straight after the change that sends the form to ask what applies.
-  const waiting = useRef<Desk | undefined>(undefined);
+  const waiting = useRef<Check | undefined>(undefined);
   const audited = useRef<object | undefined>(undefined);
   useEffect(() => {
-    if (source === "evaluation" && audited.current !== evaluation && props.isShown && !disabled) {
+    if (source === "evaluation" && audited.current !== evaluation && isShown && !disabled) {
       [audited.current, waiting.current] = [evaluation, "audit"];
     }
-    const desk = isReady ? waiting.current : undefined;
-    if (!desk) return;
+    const check = isReady ? waiting.current : undefined;
+    if (!check) return;
     waiting.current = undefined;
-    start(desk);
+    start(check);
   });
-  function ask(desk: Desk) {
-    if (isReady) start(desk);
-    else waiting.current = desk;
+  function ask(check: Check) {
+    if (isReady) start(check);
+    else waiting.current = check;
   }
 
   function lengthen(queue_size: number) {
@@ -87,7 +80,7 @@ function Checks(props: Props) {
                 ["evaluation", `Foldwise’s, for “${evaluation.target.name}”`],
                 ["table", "Those in this table"],
               ]}
-              onChange={(chosen) => onSource(chosen as Source)}
+              onChange={(source) => choose({ source: source as Source, since: handed })}
             />
           )}
           {choices.form === "predictions" ? (
@@ -126,7 +119,7 @@ function Checks(props: Props) {
         </fieldset>
         <Alert failure={choices.failure} />
       </Card>
-      {(report || active || checking.failure || checking.wasStopped) && (
+      {(report || active || checking.failure || checking.stopped) && (
         <Result checking={checking} meanings={meanings} hasReview={review.log.entries.length > 0} />
       )}
       {report && isAudit(report) && checking.isReviewable && (

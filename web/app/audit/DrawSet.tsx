@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { asFailure, type Engine, type Failure } from "../../engine/engine";
+import type { Engine } from "../../engine/engine";
 import type { Finding } from "../../engine/generated";
 import type { Count } from "../../engine/types";
 import { rate } from "../../views/audit/wording";
@@ -10,6 +10,7 @@ import { Scrolls } from "../../views/Scrolls";
 import { Alert, asCount, Input, Select, withPageWords } from "../controls";
 import { Exports } from "../results/Exports";
 import { tableExports } from "../results/files";
+import { type JobState, useJob } from "../useJob";
 import { orNone, SideFile } from "./fields";
 import { givenShares, slotOf } from "./setup";
 import type { Choices } from "./useSetup";
@@ -25,12 +26,12 @@ export function DrawSet({ engine, choices }: { engine: Engine; choices: Choices 
     size: 200,
     min_cases: null,
   });
-  const [outcome, setOutcome] = useState<{ report?: Drawn; failure?: Failure }>({});
+  const job = useJob<"draw">(engine);
   const pool = choices.sides.pool?.table;
   const columns = pool?.columns.map(({ name }) => name) ?? choices.columns;
   const among = (...names: unknown[]) => names.find((name) => columns.includes(`${name}`));
   const kind = among(asked.kind, choices.options.kind, choices.actual) ?? "";
-  const { report, failure } = outcome;
+  const { report, failure }: JobState<Drawn> = job;
 
   function draw() {
     const { case: caseColumn, seed } = choices.options;
@@ -41,16 +42,8 @@ export function DrawSet({ engine, choices }: { engine: Engine; choices: Choices 
       case: among(caseColumn),
       seed,
     };
-    engine
-      .call<Drawn>("audit.draw", {
-        workload: givenShares(choices.workload),
-        options,
-        slot: pool && slotOf("pool"),
-      })
-      .then(
-        (report) => setOutcome({ report }),
-        (error) => setOutcome({ failure: asFailure(error) }),
-      );
+    const workload = givenShares(choices.workload) ?? {};
+    job.start((run) => run("draw", { workload, options, slot: pool && slotOf("pool") }));
   }
 
   return (
@@ -98,7 +91,7 @@ export function DrawSet({ engine, choices }: { engine: Engine; choices: Choices 
             />
           </Scrolls>
           <Findings findings={withPageWords(report).findings} />
-          <Exports exports={tableExports(engine, "audit.export_drawn", "Eval set", "eval_set")} />
+          <Exports exports={tableExports(engine, "draw", "Eval set", "eval_set")} />
         </div>
       )}
     </div>

@@ -20,9 +20,10 @@ interface Props {
 }
 
 export function Result({ checking, meanings, hasReview }: Props) {
-  const { report, active, share, secondsLeft, failure, desk } = checking;
+  const { report, active, progress, failure, check } = checking;
+  const secondsLeft = progress?.seconds_left ?? undefined;
   const shown = useMemo(() => report && <Shown report={report} meanings={meanings} />, [report, meanings]);
-  const isAudited = report ? isAudit(report) : desk === "audit";
+  const isAudited = report ? isAudit(report) : check === "audit";
   const model = report?.settings.model;
   const title = isAudited ? "Is it ready?" : "How good are the predictions?";
   return (
@@ -32,14 +33,14 @@ export function Result({ checking, meanings, hasReview }: Props) {
       busy={active}
     >
       {active ? (
-        <Working label="Checking" share={share} onStop={checking.stop}>
-          {desk === "audit" ? "Auditing" : "Scoring"}
+        <Working label="Checking" share={progress?.share} onStop={checking.stop}>
+          {check === "audit" ? "Auditing" : "Scoring"}
           {secondsLeft === undefined ? "…" : `, about ${roughly(secondsLeft)} left`}
         </Working>
       ) : (
         <p class="outcome" role="status">
-          {checking.wasStopped && "Stopped. "}
-          {(checking.wasStopped || failure) && report && "The result below is the earlier one. "}
+          {checking.stopped && "Stopped. "}
+          {(checking.stopped || failure) && report && "The result below is the earlier one. "}
           {checking.isOutdated && <mark>Your choices have changed since. Run it again to use them.</mark>}
         </p>
       )}

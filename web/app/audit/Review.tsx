@@ -9,7 +9,7 @@ import { count, counted } from "../../views/format";
 import { Card, FileButton } from "../controls";
 import { Exports } from "../results/Exports";
 import { jsonExport, tableExports } from "../results/files";
-import { useCall } from "../useCall";
+import { useExtra } from "../useCall";
 import { ReviewCase } from "./ReviewCase";
 import type { Reviewing } from "./useReview";
 import { WholeQueue } from "./WholeQueue";
@@ -36,7 +36,7 @@ export function Review({ engine, report, review, disabled, onApply, onLengthen }
     ),
   );
   const [notes, setNotes] = useState(new Map<number, string>());
-  const others = useCall<Record<number, string | null>>(engine, "audit.other_labels", {}, report).result;
+  const others = useExtra(engine, "audit", "other_labels", {}, report).result;
   const stage = useRef<HTMLDivElement>(null);
   const place = Math.min(wanted, queue.length - 1);
   const entry = queue[place];
@@ -159,7 +159,7 @@ export function Review({ engine, report, review, disabled, onApply, onLengthen }
         </Disclosure>
         <Exports
           exports={[
-            ...tableExports(engine, "audit.export_queue", "Queue", "review_queue", { decisions: entries }),
+            ...tableExports(engine, "audit", "Queue", "review_queue", { decisions: entries }),
             ...(entries.length > 0 ? [jsonExport("Relabel log", "relabel_log.json", review.log)] : []),
           ]}
         />

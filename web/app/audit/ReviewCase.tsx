@@ -4,7 +4,7 @@ import type { AuditReport, Decision, QueueEntry, Reason } from "../../views/audi
 import { percent } from "../../views/format";
 import { Scrolls } from "../../views/Scrolls";
 import { Input, Select } from "../controls";
-import { useCall } from "../useCall";
+import { useExtra } from "../useCall";
 
 export const REASONS: Record<Reason, string> = {
   conflict: "A duplicate has another label",
@@ -44,7 +44,13 @@ export function ReviewCase({
   onNote,
   onUndo,
 }: Props) {
-  const details = useCall<Details>(engine, "audit.details", { row: entry.row }, report).result;
+  const details: Details | undefined = useExtra(
+    engine,
+    "audit",
+    "details",
+    { row: entry.row },
+    report,
+  ).result;
   const { given, predicted, probability, missed } = entry;
   const hasClasses = report.task === "binary" || report.task === "multiclass";
   const rest = hasClasses ? (report.classes ?? []).filter((label) => label !== given && label !== other) : [];

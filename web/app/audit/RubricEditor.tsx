@@ -16,7 +16,7 @@ const listRubrics = () => rubrics.list();
 export function RubricEditor({ engine, choices }: { engine: Engine; choices: Choices }) {
   const { rubric, editRubric, attempt } = choices;
   const whole = rubric && wholeRubric(rubric, choices.options);
-  const file = useCall<string>(engine, "audit.write_rubric", whole && { rubric: whole });
+  const file = useCall<string>(engine, "checking.write_rubric", whole && { rubric: whole });
   const standing = file.result ? "The rubric is complete." : file.failure?.message;
   const others = useStored(listRubrics) ?? [];
   const criteria = rubric?.criteria ?? [];
@@ -25,10 +25,10 @@ export function RubricEditor({ engine, choices }: { engine: Engine; choices: Cho
     editRubric((before) => ({ ...before, criteria: change(before.criteria) }));
   const load = async (given: File) =>
     choices.adoptRubric(
-      await engine.call("audit.read_rubric", { text: await given.text(), name: given.name }),
+      await engine.call("checking.read_rubric", { text: await given.text(), name: given.name }),
     );
   const save = async () =>
-    download("rubric.toml", await engine.call<string>("audit.write_rubric", { rubric: whole }));
+    download("rubric.toml", await engine.call<string>("checking.write_rubric", { rubric: whole }));
 
   return (
     <Disclosure

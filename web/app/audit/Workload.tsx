@@ -18,7 +18,7 @@ export function Workload({ engine, choices }: { engine: Engine; choices: Choices
     if (!isJson) await engine.read(file, AS_WRITTEN, { slot: slotOf("workload") });
     const from = isJson ? { text: await file.text() } : { slot: slotOf("workload") };
     const columns = [choices.options.kind ?? choices.actual].filter(Boolean);
-    const read = await engine.call<Shares>("audit.read_workload", { classes, columns, ...from });
+    const read = await engine.call<Shares>("checking.workload_rows", { classes, columns, ...from });
     setWorkload(() => read);
   }
 

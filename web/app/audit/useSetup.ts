@@ -73,12 +73,12 @@ export function useSetup({ engine, table, source, evaluation, preset }: Subject)
 
   async function recall(): Promise<State> {
     const own: Guess = { form: "predictions", models: [], options: {} };
-    const guess = target === undefined ? await engine.call<Guess>("score.guess") : own;
+    const guess = target === undefined ? await engine.call<Guess>("checking.guess") : own;
     const stored = await settings.get<Setup>(key);
     if (stored) return { ...guess, ...stored, key, rubric: split(await rubrics.get(key)).rubric };
     const sample = target === undefined ? preset : undefined;
     const text = sample?.rubric && (await (await fetchSiteFile(siteUrl(`samples/${sample.rubric}`))).text());
-    const given = split(text && (await engine.call("audit.read_rubric", { text, name: sample?.rubric })));
+    const given = split(text && (await engine.call("checking.read_rubric", { text, name: sample?.rubric })));
     const first = { ...guess.options, ...sample?.options, ...given.options };
     return { ...guess, key, options: first, workload: sample?.workload ?? [], rubric: given.rubric };
   }
@@ -136,7 +136,7 @@ export function useSetup({ engine, table, source, evaluation, preset }: Subject)
     beside: besideTable && slotOf(beside),
   };
   const held = useMemo(() => [table, besideTable], [table, besideTable]);
-  const asking = useCall<Shape>(engine, "score.form", isRecalled ? chosen : undefined, held);
+  const asking = useCall<Shape>(engine, "checking.form", isRecalled ? chosen : undefined, held);
   const shape = asking.result ?? NO_SHAPE;
   const shown = new Set(shape.shown);
   const models = target === undefined ? state.models : Object.keys(evaluation?.models ?? {});

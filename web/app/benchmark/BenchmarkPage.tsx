@@ -1,19 +1,27 @@
 import { useState } from "preact/hooks";
 import type { Engine } from "../../engine/engine";
+import { listModels, listReleases } from "../../engine/weights/catalog";
 import { FactList } from "../../views/FactList";
 import { size } from "../../views/format";
 import { Alert, Card, Checkbox, Working } from "../controls";
 import { useCall } from "../useCall";
+import { useJob } from "../useJob";
 import { ResultsView } from "./ResultsView";
 import type { Adapter } from "./types";
-import { useBenchmark } from "./useBenchmark";
 
 /** `disabled` while the engine has other work, which would spoil the times. */
 export function BenchmarkPage({ engine, disabled }: { engine: Engine; disabled: boolean }) {
-  const { result: adapter, failure: refusal } = useCall<Adapter>(engine, "benchmark.adapter", {});
-  const { step, results, failure, start, stop } = useBenchmark(engine);
+  const { result: adapter, failure: refusal } = useCall<Adapter>(engine, "weights.adapter", {});
+  // Stop does not wait for the work that the GPU has queued. The results so far are already here.
+  const job = useJob<"benchmark">(engine, { stopsAtOnce: true });
+  const { active, progress, report: results, failure } = job;
   const [inHalf, setInHalf] = useState(false);
   const hasHalf = adapter?.features.includes("shader-f16") ?? false;
+  const start = () =>
+    job.start(async (run) => {
+      const [catalog, releases] = await Promise.all([listModels(), listReleases()]);
+      return run("benchmark", { catalog, releases, precision: inHalf ? "fp16" : "fp32" });
+    });
   return (
     <div class="benchmark">
       <Card label="The benchmark" title="Benchmark this GPU" busy={!adapter && !refusal}>
@@ -24,22 +32,17 @@ export function BenchmarkPage({ engine, disabled }: { engine: Engine; disabled: 
         <Alert failure={refusal} />
         {adapter && <AdapterFacts adapter={adapter} />}
         {hasHalf && (
-          <Checkbox checked={inHalf} disabled={step !== undefined} onChange={setInHalf}>
+          <Checkbox checked={inHalf} disabled={active} onChange={setInHalf}>
             In half precision (fp16)
           </Checkbox>
         )}
-        {step ? (
-          <Working label="Benchmarking" share={step.share} onStop={stop}>
-            {step.doing}…
+        {active ? (
+          <Working label="Benchmarking" share={progress?.share ?? 0} onStop={job.stop}>
+            {progress?.stage ?? "Starting"}…
           </Working>
         ) : (
           <div class="buttons">
-            <button
-              type="button"
-              class="primary"
-              disabled={disabled || !adapter}
-              onClick={() => start(inHalf ? "fp16" : "fp32")}
-            >
+            <button type="button" class="primary" disabled={disabled || !adapter} onClick={start}>
               {results ? "Run it again" : "Run the benchmark"}
             </button>
             {disabled && <small>It can start once your table’s work has ended.</small>}
@@ -47,7 +50,7 @@ export function BenchmarkPage({ engine, disabled }: { engine: Engine; disabled: 
         )}
         <Alert failure={failure} />
       </Card>
-      {results && <ResultsView results={results} isRunning={step !== undefined} />}
+      {results && <ResultsView results={results} isRunning={active} />}
     </div>
   );
 }

@@ -36,8 +36,3 @@ export interface Results {
   };
   text: string;
 }
-
-export interface Step {
-  doing: string;
-  share: number;
-}

@@ -1,11 +1,11 @@
-import type { EvaluationReport } from "../../engine/generated";
-import type { Progress } from "../../engine/types";
+import type { EvaluationReport, Progress } from "../../engine/generated";
+import type { Bench } from "../bench";
 import { Card } from "../controls";
+import { goToRegion } from "../focus";
 import { Exports } from "../results/Exports";
 import { evaluationExports, reportExports } from "../results/files";
 import { RunStatus } from "../results/RunStatus";
 import { Shown } from "../results/Shown";
-import type { Bench } from "../Workbench";
 import type { Evaluating } from "./useEvaluation";
 
 interface Props {
@@ -14,15 +14,17 @@ interface Props {
   /** Whether a run with the present choices would go on from saved work. */
   isSaved: boolean;
   onStart(quick: boolean): void;
-  onFill(report: EvaluationReport): void;
-  onAudit(): void;
 }
 
-export function Answer({ bench, evaluating, isSaved, onStart, onFill, onAudit }: Props) {
-  const { report, active, stopping, progress, failure, isHeld, isOutdated } = evaluating;
+export function Answer({ bench, evaluating, isSaved, onStart }: Props) {
+  const { report, active, stopped, progress, failure, isHeld, isOutdated } = evaluating;
   const isDone = report !== undefined && !active;
   const canGoOn = isSaved && !isOutdated;
   const target = report?.target.name ?? bench.asking.question?.target;
+  function predictLike(evaluation: EvaluationReport) {
+    bench.handTo("predict", evaluation);
+    goToRegion("The question");
+  }
   return (
     <Card
       label="The answer"
@@ -41,12 +43,12 @@ export function Answer({ bench, evaluating, isSaved, onStart, onFill, onAudit }:
               </button>
             )}
             {!isOutdated && (
-              <button type="button" class="small" onClick={() => onFill(report)}>
+              <button type="button" class="small" onClick={() => predictLike(report)}>
                 Go on to fill its blanks
               </button>
             )}
             {isHeld && (
-              <button type="button" class="small" onClick={onAudit}>
+              <button type="button" class="small" onClick={() => bench.handTo("check", report)}>
                 Audit these results
               </button>
             )}
@@ -73,7 +75,7 @@ export function Answer({ bench, evaluating, isSaved, onStart, onFill, onAudit }:
         <Shown
           report={report}
           meanings={bench.meanings}
-          running={active && !stopping}
+          running={active && !stopped}
           beside={bench.shownFindings}
         />
       )}
@@ -90,8 +92,6 @@ function outcome(report: EvaluationReport | undefined, hasFailed: boolean): stri
 
 function doing(progress: Progress | undefined): string {
   if (!progress) return "Loading the models…";
-  const { finished, splits } = progress;
-  return finished < splits
-    ? `Tested on ${finished} of ${splits} splits. Stopping keeps them.`
-    : "Finishing the report";
+  const { stage } = progress;
+  return stage === "finishing" ? "Finishing the report" : `Tested on ${stage}. Stopping keeps them.`;
 }

@@ -1,23 +1,22 @@
-import type { EvaluationReport } from "../../engine/generated";
 import { counted, modelTitle } from "../../views/format";
+import { type Bench, useActivity, type ViewProps } from "../bench";
 import { asCount, Checkbox, Input } from "../controls";
 import { goToRegion } from "../focus";
 import { ModelOptions } from "../ModelOptions";
 import { QuestionCard } from "../question/QuestionCard";
-import type { Bench } from "../Workbench";
 import { Answer } from "./Answer";
 import { TimeAhead } from "./TimeAhead";
 import { useEstimate } from "./useEstimate";
-import type { Evaluating } from "./useEvaluation";
+import { type Evaluating, useEvaluation } from "./useEvaluation";
 
-interface Props {
-  bench: Bench;
-  evaluating: Evaluating;
-  onFill(report: EvaluationReport): void;
-  onAudit(): void;
+export function EvaluateJob({ bench, isShown, onActivity }: ViewProps) {
+  const evaluating = useEvaluation(bench);
+  const { active, report, isHeld } = evaluating;
+  useActivity(onActivity, { isRunning: active, report, evaluation: isHeld && !active ? report : undefined });
+  return isShown ? <Cards bench={bench} evaluating={evaluating} /> : null;
 }
 
-export function EvaluateJob(props: Props) {
+function Cards(props: { bench: Bench; evaluating: Evaluating }) {
   const { bench, evaluating } = props;
   const { problem, failure, pending } = bench.asking;
   const estimate = useEstimate(bench);

@@ -1,7 +1,8 @@
+import type { RunEstimate } from "../../engine/generated";
 import { removeWork } from "../../engine/storage/work";
 import { counted, percent, roughly } from "../../views/format";
 import { inPageWords } from "../controls";
-import type { Estimate, RunEstimate } from "./useEstimate";
+import type { Estimate } from "./useEstimate";
 
 interface Props {
   estimate: Estimate | null | undefined;

@@ -2,27 +2,17 @@
 
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Engine } from "../../engine/engine";
+import type { EstimateReport } from "../../engine/generated";
+import { ask, runJob } from "../../engine/jobs";
 import { storageChanges } from "../../engine/storage/state";
 import { savedNames } from "../../engine/storage/work";
+import type { Bench } from "../bench";
 import type { ModelChoices } from "../ModelOptions";
 import { useWatched } from "../platform/useWatched";
-import type { Bench } from "../Workbench";
 import { evaluationRequest } from "./useEvaluation";
 
-export interface RunEstimate {
-  seconds: number;
-  saved_share: number;
-  splits: number;
-  ensemble: number | null;
-}
-
-export interface Estimate {
-  /** That of the run's saved work. */
-  key: string;
-  full: RunEstimate;
-  quick: (RunEstimate & { advised: boolean }) | null;
-  hint: string | null;
-}
+/** The key is that of the run's saved work. */
+export type Estimate = EstimateReport & { key: string };
 
 /** Timing the device loads the network, which is not worth it for choices that are still changing. */
 const PAUSE_MILLISECONDS = 400;
@@ -54,18 +44,8 @@ export function useEstimate({ engine, asking, choosing, busy }: Bench): Estimate
 }
 
 async function estimated(engine: Engine, choices: ModelChoices, signal: AbortSignal) {
-  const call = <Result>(method: string, args: object) => engine.call<Result>(method, args, signal);
-  const whenKnown = async <Result>(method: string, args: object): Promise<Result> =>
-    (await call<Result | null>(method, args)) ?? whenKnown(method, args);
-  const dismiss = () => void engine.call("runs.dismiss").catch(() => {});
-  signal.addEventListener("abort", dismiss);
-  try {
-    await call("runs.consider", await evaluationRequest(engine, choices));
-    const key = await whenKnown<string>("runs.key", {});
-    const saved = choices.resume ? await savedNames(key) : [];
-    return { ...(await whenKnown<Omit<Estimate, "key">>("runs.estimate", { saved })), key };
-  } finally {
-    signal.removeEventListener("abort", dismiss);
-    if (!signal.aborted) dismiss();
-  }
+  const timed = await runJob(engine, "estimate", await evaluationRequest(engine, choices), signal);
+  if (!timed) return null;
+  const saved = choices.resume ? await savedNames(timed.key) : [];
+  return { ...(await ask(engine, "estimate", "estimate", { saved }, signal)), key: timed.key };
 }

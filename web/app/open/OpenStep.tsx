@@ -9,8 +9,8 @@ import type { ReadOptions } from "../../engine/types";
 import samples from "../../samples/index.json";
 import { savedAt } from "../../views/format";
 import { Alert, FileButton } from "../controls";
-import { JOBS } from "../JobTabs";
 import { useStored } from "../platform/useWatched";
+import { TABS } from "../tabs";
 import type { Preset } from "./useTable";
 
 const RECENT_REPORTS = 5;
@@ -67,7 +67,7 @@ function Samples({ onFile }: Pick<Props, "onFile">) {
       <div class="samples">
         {samples.map((sample) => (
           <button type="button" key={sample.file} onClick={() => open(sample)}>
-            <em>{JOBS.find(({ name }) => name === sample.job)?.title}</em>
+            <em>{TABS.find(({ name }) => name === sample.job)?.title}</em>
             <strong>{sample.title}</strong>
             <span>{sample.about}</span>
             <small>{sample.credit}</small>

@@ -7,11 +7,10 @@ import type { ReadOptions } from "../../engine/types";
 import type { Advice, Asked } from "../question/types";
 import { recallChoices, type TableChoices } from "../remembered";
 
-export type Job = "evaluate" | "fill" | "check";
-
 /** What a table opens with, beyond its file. */
 export interface Preset {
-  job?: Job;
+  /** The name of a tab. */
+  job?: string;
   question?: Asked;
   /** For the job that checks predictions. */
   check?: object;

@@ -3,9 +3,9 @@
 import type { ComponentChildren } from "preact";
 import type { Failure } from "../../engine/engine";
 import { count } from "../../views/format";
+import type { Bench } from "../bench";
 import { Alert, Card, inPageWords, Select } from "../controls";
 import { AmbiguityButtons } from "../table/ReadingControls";
-import type { Bench } from "../Workbench";
 import { AdviceList } from "./AdviceList";
 import { Features } from "./Features";
 import { SplitDetails } from "./SplitDetails";

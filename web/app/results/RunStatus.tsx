@@ -1,16 +1,8 @@
-import type { Failure } from "../../engine/engine";
 import { Alert, Working } from "../controls";
+import type { JobState } from "../useJob";
 
 interface Props {
-  run: {
-    active: boolean;
-    stopping?: boolean;
-    progress?: { share: number; seconds_left: number };
-    report?: unknown;
-    failure?: Failure;
-    isOutdated: boolean;
-    stop(): void;
-  };
+  run: JobState<unknown> & { isOutdated?: boolean; stop(): void };
   /** What the bar measures, and the verb that starts the job again. */
   label: string;
   verb: string;
@@ -20,17 +12,17 @@ interface Props {
 
 /** A job's progress and its Stop button, or else how it ended. */
 export function RunStatus({ run, label, verb, doing, outcome }: Props) {
-  const { active, stopping, progress, report, isOutdated } = run;
+  const { active, stopped, progress, report, isOutdated } = run;
   return (
     <>
       {active ? (
         <Working
           label={label}
           share={progress?.share}
-          secondsLeft={stopping ? undefined : progress?.seconds_left}
-          onStop={stopping ? undefined : run.stop}
+          secondsLeft={stopped ? undefined : (progress?.seconds_left ?? undefined)}
+          onStop={stopped ? undefined : run.stop}
         >
-          {stopping ? "Stopped. Gathering what is finished…" : doing}
+          {stopped ? "Stopped. Gathering what is finished…" : doing}
         </Working>
       ) : (
         <p class="outcome" role="status">

@@ -4,7 +4,7 @@ import { FillSummary } from "../../views/FillSummary";
 import { ReportView } from "../../views/ReportView";
 import type { Meanings } from "../../views/shown";
 import { Alert, inPageWords, withPageWords } from "../controls";
-import { type AnyReport, isFill } from "./reports";
+import { type AnyReport, isPrediction } from "./reports";
 
 interface Props {
   report: AnyReport;
@@ -27,7 +27,7 @@ function View({ report, meanings, running, withVerdict, beside = [] }: Props) {
   const messages = beside.map(({ message, reported }) => inPageWords(reported ?? message));
   return useMemo(() => {
     const shared = { meanings, running, alreadyShown: new Set(messages) };
-    if (!isFill(report)) return <ReportView report={withPageWords(report)} {...shared} />;
+    if (!isPrediction(report)) return <ReportView report={withPageWords(report)} {...shared} />;
     const evaluation = report.evaluation && withPageWords(report.evaluation);
     return (
       <FillSummary report={{ ...withPageWords(report), evaluation }} withVerdict={withVerdict} {...shared} />

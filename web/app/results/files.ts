@@ -2,6 +2,7 @@
 
 import type { Engine } from "../../engine/engine";
 import type { Finding } from "../../engine/generated";
+import { ask } from "../../engine/jobs";
 import { fetchSiteFile, siteUrl } from "../../engine/paths";
 import { fromBase64 } from "../download";
 import type { AnyReport } from "./reports";
@@ -19,21 +20,20 @@ export const jsonExport = (label: string, file: string, value: object): Export =
   make: async () => ({ content: `${JSON.stringify(value, null, 2)}\n` }),
 });
 
-/** A table that Python's `method` writes, in both formats. */
+/** The table that a job exports, in both formats. */
 export const tableExports = (
   engine: Engine,
-  method: string,
+  job: "predict" | "audit" | "draw",
   title: string,
   stem: string,
   args = {},
 ): Export[] =>
-  ["xlsx", "csv"].map((format) => ({
+  (["xlsx", "csv"] as const).map((format) => ({
     label: `${title} as ${format === "csv" ? "CSV" : format}`,
     file: `${stem}.${format}`,
     async make() {
-      type Written = { base64: string; findings: Finding[] };
-      const { base64, findings } = await engine.call<Written>(method, { ...args, format });
-      return { content: fromBase64(base64), findings };
+      const { content, findings } = await ask(engine, job, "export", { ...args, format });
+      return { content: fromBase64(content), findings };
     },
   }));
 
@@ -55,14 +55,14 @@ export function evaluationExports(engine: Engine): Export[] {
     type Piece = { text: string; findings: Finding[]; next: number | null };
     const [parts, findings]: [Blob[], Finding[]] = [[], []];
     for (let next: number | null = 0; next !== null; ) {
-      const piece: Piece = await engine.call("predictions", { piece: next });
+      const piece: Piece = await ask(engine, "evaluate", "predictions", { piece: next });
       parts.push(new Blob([piece.text]));
       findings.push(...piece.findings);
       next = piece.next;
     }
     return { content: new Blob(parts), findings };
   }
-  const splits = async () => ({ content: await engine.call<string>("page.evaluated_splits") });
+  const splits = async () => ({ content: await ask(engine, "evaluate", "split_file", {}) });
   return [
     { label: "Test predictions", file: "predictions.csv", make: predictions },
     { label: "Split file", file: "splits.json", make: splits },

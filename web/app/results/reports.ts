@@ -4,11 +4,11 @@ import type { ShownEvaluation, ShownPrediction } from "../../views/shown";
 
 export type AnyReport = ShownEvaluation | ShownPrediction;
 
-export const isFill = (report: AnyReport): report is ShownPrediction =>
+export const isPrediction = (report: AnyReport): report is ShownPrediction =>
   "job" in report && report.job === "predict";
 
 export function reportTitle(report: AnyReport): string {
-  const what = isFill(report) ? "Filling of" : "Evaluation of";
+  const what = isPrediction(report) ? "Filling of" : "Evaluation of";
   const marks = [report.run.quick && "quick", report.run.partial && "partial"].filter(Boolean).join(", ");
   return `${what} “${report.target.name}” in ${report.table.name}${marks && ` (${marks})`}`;
 }

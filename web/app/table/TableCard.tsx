@@ -4,11 +4,11 @@ import { useCallback } from "preact/hooks";
 import type { Failure } from "../../engine/engine";
 import type { ReadOptions } from "../../engine/types";
 import { count, counted } from "../../views/format";
+import type { Bench } from "../bench";
 import { Alert, Card, Disclosure, Options } from "../controls";
 import { Grid, type GridColumn } from "../grid/Grid";
 import type { LoadCells } from "../grid/useTiles";
 import { AdviceList } from "../question/AdviceList";
-import type { Bench } from "../Workbench";
 import { CellOptions, FileOptions, retyped, TypeOptions, typeChoices } from "./ReadingControls";
 
 interface Props {

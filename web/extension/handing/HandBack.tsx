@@ -1,6 +1,6 @@
 import { useLayoutEffect } from "preact/hooks";
+import type { PredictionAction } from "../../app/bench";
 import { Checkbox } from "../../app/controls";
-import type { FillAction } from "../../app/fill/Filled";
 import { useWatched } from "../../app/platform/useWatched";
 import { useSetting } from "../../app/remembered";
 import { useChanged } from "../../app/useChanged";
@@ -8,7 +8,7 @@ import { addresses } from "../sheets/download";
 import { canWrite } from "../sheets/signIn";
 import { copy, handing, recheckCopy, withdrawCopy, write } from "./handing";
 
-export const HandBack: FillAction = ({ engine, report, file }) => {
+export const HandBack: PredictionAction = ({ engine, report, file }) => {
   const [{ check }, choose] = useSetting("handing", "Choices for pasting predictions", { check: false });
   const address = addresses.get(file);
   const writable = canWrite ? address : undefined;

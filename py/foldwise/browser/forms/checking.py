@@ -107,16 +107,6 @@ class CheckForm:
         return of_a_sheet | _OF_LABELS | (of_tasks or _OF_ROWS)
 
 
-def likeliest_other(report: Json, entry: Json) -> str | None:
-    """The label that one key changes a case of the review queue to. A hard fail cannot be reviewed away."""
-    if not report["settings"]["actual"]:
-        return None if entry["reason"] == "hard_fail" else "fail" if entry["given"] == "pass" else "pass"
-    if report["task"] not in ("binary", "multiclass"):
-        return None
-    labels = [entry["suggested"], entry["predicted"], *(report["classes"] * (report["task"] == "binary"))]
-    return next((label for label in labels if label not in (None, entry["given"])), None)
-
-
 def _column(table: Table, name: str | None) -> Column | None:
     """A stored choice may name a column that is gone. Running the check says so."""
     try:

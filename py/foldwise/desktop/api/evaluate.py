@@ -8,12 +8,11 @@ from foldwise.desktop.api.function import takes
 from foldwise.desktop.api.parameters import Force, GivenSettings, GivenSplits, GivenTable, GivenWeights
 from foldwise.desktop.blocking import run_blocking
 from foldwise.desktop.drafts import Drafts
-from foldwise.desktop.evaluating import open_run, write_predictions
+from foldwise.desktop.evaluating import Plan, open_evaluation, plan_run, work_through, write_predictions
 from foldwise.desktop.files import FilePath
 from foldwise.desktop.place import Place
 from foldwise.desktop.progress import progress_bar, spinner
 from foldwise.desktop.results import PREDICTIONS, ResultsFolder
-from foldwise.desktop.runners import Plan, plan_run
 from foldwise.desktop.saved_settings import Request
 from foldwise.desktop.saved_work import SavedWork, remove_expired
 from foldwise.desktop.terminal import warn
@@ -21,7 +20,6 @@ from foldwise.errors import FoldwiseError
 from foldwise.jobs.evaluate import EvaluateOptions
 from foldwise.jobs.evaluate.estimate import EstimateReport, in_a_sentence, roughly
 from foldwise.jobs.evaluate.fields import EvaluationReport
-from foldwise.jobs.evaluate.identity import work_title
 from foldwise.jobs.question import Question
 from foldwise.options import Option, only, overlaid
 from foldwise.table import ReadOptions
@@ -103,9 +101,10 @@ def evaluate(
 
 
 async def _estimate(plan: Plan, place: Place, *, resumes: bool) -> EstimateReport:
-    async with open_run(plan, place) as run:
-        work = SavedWork(await run.key())
-        return await run.estimate(work.names() if resumes else [])
+    async with open_evaluation(plan, place) as run:
+        work = SavedWork(**await run.ask("label"))
+        estimate: EstimateReport = await run.ask("estimate", saved=work.names() if resumes else [])
+        return estimate
 
 
 @dataclass
@@ -119,15 +118,18 @@ class _Sitting:
 
     async def run(self, place: Place, folder: ResultsFolder | None, drafts: Drafts) -> EvaluationReport:
         """The predictions for `folder` are left in `drafts`."""
-        async with open_run(self.plan, place) as run:
-            work = SavedWork(await run.key(), work_title(self.plan.problem))
+        async with open_evaluation(self.plan, place) as run:
+            work = SavedWork(**await run.ask("label"))
             if self.is_fresh:
                 work.require_removed()
             self.work = work if self.resumes else None
-            estimate = await run.estimate(work.names() if self.resumes else [])
+            estimate = await run.ask("estimate", saved=work.names() if self.resumes else [])
             _announce(estimate, quick=self.plan.settings.quick, resumes=self.resumes)
             with progress_bar("Evaluating") as watch:
-                report = await run.finish(watch, self.work)
+                await work_through(run, watch, self.work)
+                report: EvaluationReport = run.sign(await run.ask("report"))
+            # A frame travels to Chrome as a file of another name.
+            report["table"]["name"] = self.plan.problem.table.name
             if folder is not None:
                 with spinner("Writing the predictions"), drafts.open(folder.path / PREDICTIONS) as file:
                     report["findings"] += await write_predictions(run, file.write)

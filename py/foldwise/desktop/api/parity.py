@@ -7,14 +7,14 @@ from foldwise.desktop.api.function import takes
 from foldwise.desktop.api.parameters import GivenSplits, GivenTable, GivenWeights
 from foldwise.desktop.blocking import run_blocking
 from foldwise.desktop.devices import check_device
-from foldwise.desktop.place import DeviceName
+from foldwise.desktop.evaluating import Plan, open_evaluation, plan_run, work_through
+from foldwise.desktop.place import DeviceName, Place
 from foldwise.desktop.progress import progress_bar, spinner
-from foldwise.desktop.runners import Plan, plan_run, run_here, run_in_chrome
 from foldwise.desktop.saved_settings import Request
 from foldwise.jobs.evaluate import EvaluateOptions
 from foldwise.jobs.modelling import Bits, ContextRows, Ensemble, Models, Repeats
-from foldwise.jobs.parity import Subset, compare, observe
-from foldwise.jobs.parity.fields import ParityReport, ParityScope
+from foldwise.jobs.parity import Subset, compare
+from foldwise.jobs.parity.fields import Observation, ParityReport, ParityScope
 from foldwise.jobs.question import Question
 from foldwise.learners.lineup import MODELS, most_inputs
 from foldwise.learners.tabicl import columns_held
@@ -79,17 +79,23 @@ def parity(
     return run_blocking(_check(plan, runner, subset, device))
 
 
+async def _observed(
+    title: str, plan: Plan, place: Place, subset: Subset | None, reference: Observation | None = None
+) -> Observation:
+    with progress_bar(title) as watch:
+        async with open_evaluation(plan, place, subset) as run:
+            await work_through(run, watch)
+            observation: Observation = run.sign(await run.ask("observe", reference=reference))
+            return observation
+
+
 async def _check(plan: Plan, runner: str, subset: Subset | None, device: str) -> ParityReport:
     exact = replace(plan, settings=replace(plan.settings, precision="fp32"))
     here, there = (exact, plan) if runner == "webgpu" else (plan, exact)
-    with progress_bar("Desktop") as watch:
-        evaluation = await run_here(here, watch, subset, device=device)
-    desktop = observe(plan.problem, evaluation)
-    with progress_bar("Chrome") as watch:
-        async with run_in_chrome(there, runner, watch, subset) as chrome:
-            browser = await chrome.call("observe", reference=desktop)
-            browser["run"]["versions"]["chrome"] = chrome.version
-    checked = evaluation.trials[0].problem
+    desktop = await _observed("Desktop", here, Place(device=device), subset)
+    browser = await _observed("Chrome", there, Place(runner), subset, desktop)
+    checked = subset.of(plan.problem) if subset else plan.problem
+    checked = replace(checked, splits=checked.usable_splits.first_repeats(plan.settings.repeats_run))
     longest = max(len(split.train) for split in checked.splits)
     scope = ParityScope(
         full=subset is None,

@@ -20,7 +20,7 @@ from foldwise.desktop.files import (
 from foldwise.desktop.filled_files import FilledFiles
 from foldwise.desktop.filling import FillPlan, Source, fill
 from foldwise.desktop.place import Place
-from foldwise.desktop.progress import spinner, stage_bar
+from foldwise.desktop.progress import progress_bar, spinner
 from foldwise.desktop.saved_settings import Request
 from foldwise.desktop.terminal import warn
 from foldwise.desktop.weights.choice import WeightsChoice, choose_models
@@ -93,7 +93,7 @@ def predict(
     if asked.needs_network and asked.quick_models and any(map(has_inputs, problems)):
         files.after_first = f"TabICL has {asked.budget:g} s to join them."
     try:
-        with stage_bar() as watch:
+        with progress_bar("Predicting") as watch:
             result = request.with_changes(run_blocking(fill(plan, place, watch, files.save)))
     except KeyboardInterrupt:
         warn(

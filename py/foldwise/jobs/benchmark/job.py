@@ -10,6 +10,7 @@ import numpy as np
 
 from foldwise.errors import UnavailableError
 from foldwise.jobs.benchmark.cases import Case, Subject
+from foldwise.jobs.run import Progress
 from foldwise.learners.learner import Fit, Fold, Prediction
 from foldwise.learners.tabicl import TabICL
 from foldwise.network.backend import Device, Usage
@@ -20,14 +21,6 @@ LONGEST_SPLIT_SECONDS = 45.0
 _OVERHEAD_SECONDS = 3.0
 
 Status = Literal["waiting", "done", "software", "too_slow", "failed"]
-
-
-@dataclass(frozen=True)
-class BenchmarkStep:
-    doing: str
-    share: float
-    is_new: bool = False
-    """Whether a load or a case is about to start, which may go long without a step."""
 
 
 @dataclass
@@ -64,7 +57,7 @@ class Benchmark:
         self._largest_run: tuple[float, float] | None = None
         """Its operations and its seconds."""
 
-    async def run(self) -> AsyncGenerator[BenchmarkStep]:
+    async def run(self) -> AsyncGenerator[Progress]:
         reached, results = 0.0, [result for tested in self.runs for result in tested.results]
         for tested in self.runs:
             on_the_gpu = self._on_the_gpu(tested)
@@ -81,21 +74,21 @@ class Benchmark:
                     _fail(tested, cause, spare_answered=stage is on_the_gpu)
         self.is_complete = True
 
-    async def _on_the_gpu(self, tested: SubjectRun) -> AsyncGenerator[BenchmarkStep]:
+    async def _on_the_gpu(self, tested: SubjectRun) -> AsyncGenerator[Progress]:
         name = tested.subject.weights.name
         if not self._worth_running(tested, tested.results[0]):
             for result in tested.results:
                 result.status = tested.results[0].status
             return
-        yield BenchmarkStep(f"Loading the {name} weights, and checking a known answer", 0.0, is_new=True)
+        yield Progress(0.0, f"Loading the {name} weights, and checking a known answer", is_urgent=True)
         async with tested.subject.open_gpu() as network:
             for result in tested.results:
                 if self._worth_running(tested, result):
                     doing = f"The {name} weights on {result.case.title}"
-                    yield BenchmarkStep(doing, 0.0, is_new=True)
+                    yield Progress(0.0, doing, is_urgent=True)
                     async with aclosing(self._measure(network, result)) as shares:
                         async for share in shares:
-                            yield BenchmarkStep(doing, share)
+                            yield Progress(share, doing)
                 tested.device, tested.usage = network.backend.device, network.backend.usage()
 
     async def _measure(self, network: Network, result: CaseRun) -> AsyncGenerator[float]:
@@ -126,12 +119,12 @@ class Benchmark:
         if case.purpose == "speed":
             result.status = "done"
 
-    async def _on_the_reference(self, tested: SubjectRun) -> AsyncGenerator[BenchmarkStep]:
+    async def _on_the_reference(self, tested: SubjectRun) -> AsyncGenerator[Progress]:
         pending = [(each, each.prediction) for each in tested.results if each.status == "waiting"]
         if not pending:
             return
         doing = f"The same splits with the {tested.subject.weights.name} weights on the CPU"
-        yield BenchmarkStep(doing, 0.0, is_new=True)
+        yield Progress(0.0, doing, is_urgent=True)
         async with tested.subject.open_reference() as network:
             for result, theirs in pending:
                 assert theirs is not None
@@ -140,7 +133,7 @@ class Benchmark:
                         if isinstance(step, Fit):
                             result.difference, result.status = _difference(step.prediction, theirs), "done"
                         else:
-                            yield BenchmarkStep(doing, step)
+                            yield Progress(step, doing)
 
     def _worth_running(self, tested: SubjectRun, result: CaseRun) -> bool:
         if self.is_software and result is not self.runs[0].results[0]:

@@ -1,6 +1,6 @@
 """Run models on every split of a problem, and report how well they predict."""
 
-from foldwise.jobs.evaluate.evaluation import Evaluation, Progress, check_runnable
+from foldwise.jobs.evaluate.evaluation import Evaluation, check_runnable
 from foldwise.jobs.evaluate.options import EvaluateOptions, network_kind
 from foldwise.jobs.evaluate.predictions import predictions_piece
 from foldwise.jobs.evaluate.report import full_report, running_report
@@ -8,7 +8,6 @@ from foldwise.jobs.evaluate.report import full_report, running_report
 __all__ = [
     "EvaluateOptions",
     "Evaluation",
-    "Progress",
     "check_runnable",
     "full_report",
     "network_kind",

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -25,6 +25,7 @@ from foldwise.jobs.evaluate.scoring import interval_design
 from foldwise.jobs.evaluate.trial import Outcome, Trial
 from foldwise.jobs.evaluate.verdict import Standings
 from foldwise.jobs.problem import Problem, with_random_splits
+from foldwise.jobs.run import Progress
 from foldwise.learners.blend import mix
 from foldwise.learners.encoding import LARGEST_NUMBER
 from foldwise.learners.importance import Shuffles
@@ -37,15 +38,6 @@ from foldwise.network.backend import Device
 from foldwise.network.inference import Network
 from foldwise.splits import Split
 from foldwise.wording import mention, mention_job
-
-
-@dataclass(frozen=True)
-class Progress:
-    finished: int
-    splits: int
-    share: float
-    """Of the whole run, with the importance and the intervals that follow the splits."""
-    seconds_left: float
 
 
 class Evaluation:
@@ -113,11 +105,17 @@ class Evaluation:
         to_do = self._agenda.seconds(self.pace, self.journal.records) if self.journal else whole
         tracker = Tracker(to_do, total(whole), self._lineup.clock)
         self._lineup.costs.update(whole[work[0][0]])
+
+        def progress(task: str, share: float, finished: int = len(work)) -> Progress:
+            whole_share, seconds_left = tracker.at(task, share)
+            stage = f"{finished} of {len(work)} splits" if finished < len(work) else "finishing"
+            return Progress(whole_share, stage, seconds_left)
+
         for finished, (task, trial, split) in enumerate(work):
             async with aclosing(self._attempt(task, trial, split)) as steps:
                 async for share in steps:
-                    yield Progress(finished, len(work), *tracker.at(task, share))
-            yield Progress(finished + 1, len(work), *tracker.at(task, 1))
+                    yield progress(task, share, finished)
+            yield replace(progress(task, 1, finished + 1), has_news=trial is self.trials[0])
         for variant, trial in self.variants:
             for split in trial.problem.splits:
                 task = variant_task(variant, split)
@@ -125,12 +123,12 @@ class Evaluation:
                     self._vary(task, self._agenda.lineup_for(variant), trial, split)
                 ) as steps:
                     async for share in steps:
-                        yield Progress(len(work), len(work), *tracker.at(task, share))
+                        yield progress(task, share)
         async with aclosing(self._measure_importance(whole[IMPORTANCE])) as steps:
             async for share in steps:
-                yield Progress(len(work), len(work), *tracker.at(IMPORTANCE, share))
+                yield progress(IMPORTANCE, share)
         for share in self._resample():
-            yield Progress(len(work), len(work), *tracker.at(INTERVALS, share))
+            yield progress(INTERVALS, share)
         self.is_complete = True
 
     async def _attempt(self, task: str, trial: Trial, split: Split) -> AsyncGenerator[float]:

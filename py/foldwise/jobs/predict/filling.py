@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from contextlib import aclosing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from operator import is_not
 from time import perf_counter
@@ -13,21 +13,12 @@ from foldwise.jobs.predict.answer import Answer
 from foldwise.jobs.predict.options import PredictOptions
 from foldwise.jobs.predict.part import Part
 from foldwise.jobs.problem import Problem
+from foldwise.jobs.run import Progress
 from foldwise.learners.lineup import IN_TIME
 from foldwise.network.backend import Device
 from foldwise.network.inference import Network
 
 Stage = Literal["quick", "checking", "tabicl"]
-
-
-@dataclass(frozen=True)
-class Step:
-    stage: Stage
-    share: float
-    """Of this stage, like `seconds_left`."""
-    seconds_left: float
-    has_news: bool = False
-    """Whether the answer, or what is known of its quality, has just changed."""
 
 
 class Filling:
@@ -64,7 +55,8 @@ class Filling:
         tabicl = self.parts[0].tabicl
         return tabicl.network.backend.device if tabicl else self._device
 
-    async def run(self) -> AsyncGenerator[Step]:
+    async def run(self) -> AsyncGenerator[Progress]:
+        """Shares and times are those of the stage. There is news when the answer or its quality changes."""
         quick = [part for part in self.parts if part.options.quick_models]
         stages: list[tuple[Stage, AsyncGenerator[float]]] = [
             ("quick", _in_turn([part.predict for part in quick])),
@@ -79,12 +71,9 @@ class Filling:
                 async for share in shares:
                     left = (perf_counter() - started) * (1 - share) / max(share, 0.02)
                     known, before = self._known(), known
-                    yield Step(
-                        stage,
-                        share,
-                        min(left, self.asked.budget) if stage == "tabicl" else left,
-                        any(map(is_not, known, before)),
-                    )
+                    left = min(left, self.asked.budget) if stage == "tabicl" else left
+                    has_news = any(map(is_not, known, before))
+                    yield Progress(share, stage, left, has_news, is_urgent=has_news)
         self.is_complete = True
 
     def rethreshold(self, threshold: object = None, costs: object = None, top: object = None) -> None:

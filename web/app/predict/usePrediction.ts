@@ -1,15 +1,15 @@
 /** Predicting the rows that lack the target: which rows, with what, and the run itself. */
 
 import { useState } from "preact/hooks";
-import { asFailure, type Engine, type Failure, listModels } from "../../engine/engine";
-import type { EvaluationReport, PredictReport } from "../../engine/generated";
+import { asFailure, type Failure } from "../../engine/engine";
+import type { EvaluationReport } from "../../engine/generated";
+import { ask } from "../../engine/jobs";
 import type { Count, ReadOptions } from "../../engine/types";
-import type { Choosing, ModelChoices } from "../ModelOptions";
-import type { OpenTable } from "../open/useTable";
+import type { Bench } from "../bench";
+import type { ModelChoices } from "../ModelOptions";
 import { forEngine } from "../question/asked";
 import type { Asked } from "../question/types";
-import type { Asking } from "../question/useProblem";
-import { takeTurns, useRun } from "../results/useRun";
+import { useRun } from "../results/useRun";
 import { useSecondTable } from "./useSecondTable";
 
 /** At most one is set. With none, a row gets its likeliest class. */
@@ -20,53 +20,40 @@ export interface ThresholdRule {
 }
 
 /** They hold for one target of one table. Those of a saved report overrule the usual choices of models. */
-interface FillOptions extends ThresholdRule, Partial<ModelChoices> {
+interface PredictOptions extends ThresholdRule, Partial<ModelChoices> {
   model?: string | null;
   winner?: string | null;
-}
-
-interface Progress {
-  stage: "quick" | "checking" | "tabicl";
-  share: number;
-  seconds_left: number;
-  report: PredictReport | null;
 }
 
 interface SavedSettings {
   question: Asked;
   splits: string | null;
-  options: FillOptions;
+  options: PredictOptions;
   reading: ReadOptions;
-}
-
-interface Needs {
-  engine: Engine;
-  opened: OpenTable;
-  asking: Asking;
-  choosing: Choosing;
-  reread(options: ReadOptions): Promise<boolean>;
 }
 
 const NO_RULE = { threshold: null, costs: null, top: null };
 
-export type Filling = ReturnType<typeof useFill>;
+export type Predicting = ReturnType<typeof usePrediction>;
 
-export function useFill({ engine, opened, asking, choosing, reread }: Needs) {
+export function usePrediction({ engine, opened, asking, choosing, reread }: Bench) {
   const { question } = asking;
   const second = useSecondTable(engine, opened);
   const [usesSecond, setUsesSecond] = useState(false);
-  const [filledFile, setFilledFile] = useState(opened.file);
-  const [own, setOwn] = useState<{ target?: string; options: FillOptions; source?: string }>({ options: {} });
+  const [predictedFile, setPredictedFile] = useState(opened.file);
+  const [own, setOwn] = useState<{ target?: string; options: PredictOptions; source?: string }>({
+    options: {},
+  });
   const [failures, setFailures] = useState<{ rule?: Failure; adoption?: Failure }>({});
   const { options, source } =
-    own.target === question?.target ? own : { options: {} as FillOptions, source: undefined };
-  const change = (part: FillOptions) =>
+    own.target === question?.target ? own : { options: {} as PredictOptions, source: undefined };
+  const change = (part: PredictOptions) =>
     setOwn({ target: question?.target, options: { ...options, ...part }, source });
   const { runner, weights, budget, interval, ensemble, context_rows, context_columns, precision } =
     choosing.choices;
   const usual = { budget, interval, ensemble, context_rows, context_columns, precision };
   /** The rule is no part of it, since a change of rule applies to the result at once. */
-  const asked = (amended?: FillOptions) => {
+  const asked = (amended?: PredictOptions) => {
     const {
       model = null,
       winner = null,
@@ -87,28 +74,26 @@ export function useFill({ engine, opened, asking, choosing, reread }: Needs) {
       rest,
     ]);
   };
-  const run = useRun<PredictReport, Progress>(opened, asked(), (report) => report.predicted.rows > 0);
+  const job = useRun<"predict">(engine, opened, asked(), (report) => report.predicted.rows > 0);
 
-  function start(amended: FillOptions = {}) {
+  function start(amended: PredictOptions = {}) {
     change(amended);
-    setFilledFile((usesSecond && second.chosen?.file) || opened.file);
-    return run.start(async (watcher, signal) => {
+    setPredictedFile((usesSecond && second.chosen?.file) || opened.file);
+    return job.start(async (run) => {
       const settled = await asking.settle();
-      const request = {
-        question: question && forEngine(question),
+      return run("predict", {
+        place: { runner, weights },
+        question: question ? forEngine(question) : {},
         options: { ...usual, ...options, ...amended, ...(settled?.problem?.task !== "binary" && NO_RULE) },
         rows_slot: usesSecond ? await second.slot() : null,
-        splits: settled?.problem && settled.hasGivenSplits ? await engine.call("split_file") : null,
-      };
-      await engine.call("fill.start", { ...request, runner, weights, catalog: await listModels() }, signal);
-      await takeTurns(() => engine.call<Progress | null>("fill.advance"), watcher, signal);
-      return engine.call<PredictReport>("fill.finish");
+        splits: settled?.problem && settled.hasGivenSplits ? await engine.call<string>("split_file") : null,
+      });
     }, asked(amended));
   }
 
   async function rethreshold(rule: ThresholdRule) {
     try {
-      run.revise(await engine.call("fill.rethreshold", rule));
+      job.revise(await ask(engine, "predict", "rethreshold", rule));
       change({ ...NO_RULE, ...rule });
       setFailures({});
     } catch (error) {
@@ -116,7 +101,7 @@ export function useFill({ engine, opened, asking, choosing, reread }: Needs) {
     }
   }
 
-  const settingsOf = (text: string) => engine.call<SavedSettings>("fill.settings_of", { text });
+  const settingsOf = (text: string) => engine.call<SavedSettings>("predicting.settings_of", { text });
 
   /** Takes over a saved report's way of reading the table, its question and its model. */
   async function adopt(text: string, source: string) {
@@ -147,10 +132,10 @@ export function useFill({ engine, opened, asking, choosing, reread }: Needs) {
   }
 
   return {
-    ...run,
+    ...job,
     start,
     /** Whose rows the run predicted, whatever has been chosen since. */
-    filledFile,
+    predictedFile,
     second,
     usesSecond,
     setUsesSecond,

@@ -1,30 +1,41 @@
+import { useEffect, useLayoutEffect } from "preact/hooks";
 import type { ReadOptions } from "../../engine/types";
 import { counted, modelTitle } from "../../views/format";
+import { type Bench, useActivity, type ViewProps } from "../bench";
 import { Alert, asNumber, FileButton, Input, Radios, Select } from "../controls";
 import { goToRegion } from "../focus";
 import { ModelOptions } from "../ModelOptions";
 import { QuestionCard } from "../question/QuestionCard";
 import { AmbiguityButtons, FileOptions } from "../table/ReadingControls";
-import type { Bench } from "../Workbench";
-import { type FillAction, Filled } from "./Filled";
-import type { Filling } from "./useFill";
+import { Predicted } from "./Predicted";
 import { usePlan } from "./usePlan";
+import { type Predicting, usePrediction } from "./usePrediction";
 import type { SecondTable } from "./useSecondTable";
 
 interface Props {
   bench: Bench;
-  filling: Filling;
+  predicting: Predicting;
 }
 
-export function FillJob({ bench: shared, filling, actions }: Props & { actions: FillAction[] }) {
-  const bench = { ...shared, asking: { ...shared.asking, problem: usePlan(shared, filling) } };
+export function PredictJob({ bench, isShown, handed, onActivity }: ViewProps) {
+  const predicting = usePrediction(bench);
+  const { active, second, report } = predicting;
+  const { settingsOf } = bench.opened;
+  useActivity(onActivity, { isRunning: active || second.isReading, report });
+  useEffect(() => void (settingsOf && predicting.adopt(settingsOf, "the report")), []);
+  useLayoutEffect(() => void (handed && predicting.takeWinnerOf(handed.evaluation)), [handed]);
+  return isShown ? <Cards bench={bench} predicting={predicting} /> : null;
+}
+
+function Cards({ bench: shared, predicting }: Props) {
+  const bench = { ...shared, asking: { ...shared.asking, problem: usePlan(shared, predicting) } };
   const { question, problem, failure, pending } = bench.asking;
   const column = bench.opened.table.columns.find(({ name }) => name === question?.target);
   const fault = bench.offer?.fills_untested ? undefined : failure;
   const shownFindings = [...bench.opened.findings, ...(problem?.findings ?? [])];
   function start() {
     if (fault && !pending) return goToRegion("The question");
-    filling.start();
+    predicting.start();
     goToRegion("The predictions");
   }
   return (
@@ -39,51 +50,49 @@ export function FillJob({ bench: shared, filling, actions }: Props & { actions: 
             label="Use a saved report’s settings"
             small
             accept=".json"
-            onFile={async (file) => filling.adopt(await file.text(), file.name)}
+            onFile={async (file) => predicting.adopt(await file.text(), file.name)}
           />
         }
         notice={
           <>
-            <Alert failure={filling.failures.adoption} />
-            {filling.source && <p role="status">The settings of {filling.source} were applied.</p>}
+            <Alert failure={predicting.failures.adoption} />
+            {predicting.source && <p role="status">The settings of {predicting.source} were applied.</p>}
           </>
         }
         lead={
           <div class="questions">
-            <WhichRows bench={bench} filling={filling} blanks={column?.missing ?? 0} />
-            <WhichModel bench={bench} filling={filling} />
+            <WhichRows bench={bench} predicting={predicting} blanks={column?.missing ?? 0} />
+            <WhichModel bench={bench} predicting={predicting} />
           </div>
         }
       >
         <ModelOptions
-          choosing={filling.choosing}
+          choosing={predicting.choosing}
           offer={bench.offer}
           isRegression={problem?.task === "regression"}
         />
       </QuestionCard>
-      {filling.hasStarted && (
-        <Filled bench={{ ...bench, shownFindings }} filling={filling} actions={actions} />
-      )}
+      {predicting.hasStarted && <Predicted bench={{ ...bench, shownFindings }} predicting={predicting} />}
     </>
   );
 }
 
-function WhichRows({ bench, filling, blanks }: Props & { blanks: number }) {
+function WhichRows({ bench, predicting, blanks }: Props & { blanks: number }) {
   const horizon = bench.asking.question?.horizon;
   const own = [blanks > 0 && counted(blanks, "blank row"), horizon && `the future, up to ${horizon} ahead`];
   return (
     <div>
       <Radios
         label="Which rows need a prediction?"
-        value={filling.usesSecond ? "second" : "own"}
+        value={predicting.usesSecond ? "second" : "own"}
         choices={[
           ["own", "This table’s"],
           ["second", "Another table’s"],
         ]}
-        onChange={(rows) => filling.setUsesSecond(rows === "second")}
+        onChange={(rows) => predicting.setUsesSecond(rows === "second")}
       />
-      {filling.usesSecond ? (
-        <SecondTableFields {...filling.second} />
+      {predicting.usesSecond ? (
+        <SecondTableFields {...predicting.second} />
       ) : (
         <p class="quiet">
           {own.some(Boolean)
@@ -123,7 +132,7 @@ function SecondTableFields({ chosen, isReading, read }: SecondTable) {
   );
 }
 
-function WhichModel({ bench: { offer }, filling: { options, change, choosing } }: Props) {
+function WhichModel({ bench: { offer }, predicting: { options, change, choosing } }: Props) {
   const models = offer ? [...offer.contenders, ...offer.baselines] : [];
   const hasWon = options.winner && !options.model;
   return (

@@ -1,87 +1,71 @@
 /** The predictions, from the first quick ones on. */
 
-import type { ComponentType } from "preact";
 import type { Engine } from "../../engine/engine";
-import type { PredictReport } from "../../engine/generated";
+import type { NextSteps } from "../../engine/generated";
 import { FillVerdict } from "../../views/FillSummary";
 import { counted, modelTitle } from "../../views/format";
+import type { Bench } from "../bench";
 import { Card } from "../controls";
 import { Exports } from "../results/Exports";
 import { type Export, reportExports, tableExports } from "../results/files";
 import { RunStatus } from "../results/RunStatus";
 import { Shown } from "../results/Shown";
-import { useCall } from "../useCall";
-import type { Bench } from "../Workbench";
+import { useExtra } from "../useCall";
 import { Predictions } from "./Predictions";
 import { Threshold } from "./Threshold";
-import type { Filling, ThresholdRule } from "./useFill";
+import type { Predicting } from "./usePrediction";
 
-/** Another use for the predictions, such as writing them to the sheet. `fill.predictions` gives them. */
-export type FillAction = ComponentType<{ engine: Engine; report: PredictReport; file: File }>;
-
-/** `next_steps` in foldwise.browser.forms.filled. */
-interface NextSteps {
-  model: string | null;
-  budget: number | null;
-  rules: Record<string, ThresholdRule>;
-}
-
-const STAGES = {
+const STAGES: Record<string, string> = {
   quick: "Making quick predictions",
   checking: "Measuring how good they are",
   tabicl: "Improving them with TabICL",
 };
 
-export function Filled({
-  bench,
-  filling,
-  actions,
-}: {
-  bench: Bench;
-  filling: Filling;
-  actions: FillAction[];
-}) {
-  const { report, active, stopping, isHeld, isOutdated, filledFile } = filling;
+export function Predicted({ bench, predicting }: { bench: Bench; predicting: Predicting }) {
+  const { report, active, stopped, isHeld, isOutdated, predictedFile } = predicting;
   const { engine } = bench;
   const isCurrent = report && isHeld && !active && !isOutdated;
-  const steps = useCall<NextSteps>(engine, "fill.next_steps", isCurrent ? {} : undefined, filling.key);
+  const steps = useExtra(engine, "predict", "next_steps", isCurrent ? {} : undefined, predicting.key);
   const next = steps.isCurrent ? steps.result : undefined;
   const target = report?.target.name ?? bench.asking.question?.target;
   return (
     <Card
       label="The predictions"
       title={`Predictions of “${target}”`}
-      actions={next && <Reruns {...next} filling={filling} />}
+      actions={next && <Reruns {...next} predicting={predicting} />}
     >
       <RunStatus
-        run={filling}
+        run={predicting}
         label="Filling"
         verb="Fill"
-        doing={doing(filling)}
-        outcome={outcome(filling)}
+        doing={doing(predicting)}
+        outcome={outcome(predicting)}
       />
       {report && (
         <>
           <div class="result">
-            <FillVerdict report={report} running={active && !stopping} />
+            <FillVerdict report={report} running={active && !stopped} />
           </div>
           <Exports
-            exports={[...(isHeld ? filledExports(engine, filledFile) : []), ...reportExports(engine, report)]}
+            exports={[
+              ...(isHeld ? predictedExports(engine, predictedFile) : []),
+              ...reportExports(engine, report),
+            ]}
           >
             {isHeld &&
-              actions.map((Action, index) => (
-                <Action key={index} engine={engine} report={report} file={filledFile} />
+              bench.predictionActions.map((Action, index) => (
+                <Action key={index} engine={engine} report={report} file={predictedFile} />
               ))}
           </Exports>
           {isHeld && <Predictions engine={engine} report={report} />}
           {next && report.task === "binary" && (
-            <Threshold report={report} starts={next.rules} filling={filling} />
+            <Threshold report={report} starts={next.rules} predicting={predicting} />
           )}
           <Shown
             withVerdict={false}
             report={report}
             meanings={bench.meanings}
-            running={active && !stopping}
+            running={active && !stopped}
             beside={bench.shownFindings}
           />
         </>
@@ -90,16 +74,16 @@ export function Filled({
   );
 }
 
-function Reruns({ model, budget, filling }: NextSteps & { filling: Filling }) {
+function Reruns({ model, budget, predicting }: NextSteps & { predicting: Predicting }) {
   return (
     <>
       {model && (
-        <button type="button" class="small" onClick={() => filling.start({ model })}>
+        <button type="button" class="small" onClick={() => predicting.start({ model })}>
           Fill again with {modelTitle(model)}
         </button>
       )}
       {budget && (
-        <button type="button" class="small" onClick={() => filling.start({ budget })}>
+        <button type="button" class="small" onClick={() => predicting.start({ budget })}>
           Fill again, giving TabICL {counted(budget, "second")}
         </button>
       )}
@@ -107,21 +91,21 @@ function Reruns({ model, budget, filling }: NextSteps & { filling: Filling }) {
   );
 }
 
-function filledExports(engine: Engine, source: File): Export[] {
+function predictedExports(engine: Engine, source: File): Export[] {
   const stem = `${source.name.replace(/\.[^.]*$/, "")}.predicted`;
-  return tableExports(engine, "fill.export", "Table", stem).map((each, at) => ({
+  return tableExports(engine, "predict", "Table", stem).map((each, at) => ({
     ...each,
     primary: at === 0,
   }));
 }
 
-function outcome({ report, failure }: Filling): string {
+function outcome({ report, failure }: Predicting): string {
   if (!report) return failure ? "" : "Stopped before the first predictions were ready.";
   const predicted = `${counted(report.predicted.rows, "row")} predicted`;
   return `${report.run.partial ? "Partial result, stopped early" : "Finished"}: ${predicted}.`;
 }
 
-function doing({ progress, report }: Filling): string {
+function doing({ progress, report }: Predicting): string {
   if (!progress) return "Checking the columns…";
   return `${report ? "Ready to save. " : ""}${STAGES[progress.stage]}…`;
 }

@@ -2,7 +2,7 @@
 
 import type { PredictReport } from "../../engine/generated";
 import { Alert, asCount, asNumber, Input, Select } from "../controls";
-import type { Filling, ThresholdRule } from "./useFill";
+import type { Predicting, ThresholdRule } from "./usePrediction";
 
 const KINDS: [string, string][] = [
   ["", "It is the likelier class"],
@@ -27,11 +27,11 @@ interface Props {
   report: PredictReport;
   /** The first value of each kind of rule that needs one. */
   starts: Record<string, ThresholdRule>;
-  filling: Filling;
+  predicting: Predicting;
 }
 
-export function Threshold({ report, starts, filling }: Props) {
-  const { options: rule, rethreshold } = filling;
+export function Threshold({ report, starts, predicting }: Props) {
+  const { options: rule, rethreshold } = predicting;
   const kind = kindOf(rule);
   const [falseAlarm = null, miss = null] = rule.costs ?? [];
   return (
@@ -76,7 +76,7 @@ export function Threshold({ report, starts, filling }: Props) {
           />
         )}
       </div>
-      <Alert failure={filling.failures.rule} />
+      <Alert failure={predicting.failures.rule} />
     </>
   );
 }

@@ -1,26 +1,18 @@
 import { useCallback } from "preact/hooks";
 import type { Engine } from "../../engine/engine";
 import type { PredictReport } from "../../engine/generated";
+import { ask } from "../../engine/jobs";
 import { Grid } from "../grid/Grid";
 import type { LoadCells } from "../grid/useTiles";
-import { useCall } from "../useCall";
+import { useExtra } from "../useCall";
 
 const LOOKS = { predicted: "new predicted", new: "new", warning: "new warning", given: "" };
 
-/** `grid_columns` in foldwise.browser.forms.filled. */
-interface Column {
-  name: string;
-  at: number;
-  role: keyof typeof LOOKS;
-  is_number: boolean;
-  examples: string[];
-}
-
 export function Predictions({ engine, report }: { engine: Engine; report: PredictReport }) {
-  const columns = useCall<Column[]>(engine, "fill.columns", {}, report).result;
+  const columns = useExtra(engine, "predict", "columns", {}, report).result;
   const load = useCallback<LoadCells>(
     (rows, range) =>
-      engine.call("fill.cells", { rows, columns: columns?.slice(...range).map(({ at }) => at) }),
+      ask(engine, "predict", "cells", { rows, columns: columns?.slice(...range).map(({ at }) => at) ?? [] }),
     [columns],
   );
   if (!columns) return null;

@@ -5,15 +5,14 @@ import time
 import weakref
 from collections.abc import Sequence
 from dataclasses import asdict
-from typing import cast
 
 from foldwise.aliases import Json
-from foldwise.browser.desks import fill
-from foldwise.browser.entry import desk
 from foldwise.browser.models import fetch_bytes
-from foldwise.browser.workspace import Workspace, present
+from foldwise.browser.workspace import workspace
 from foldwise.findings import Finding
 from foldwise.jobs.predict.answer import Answer
+from foldwise.jobs.predict.run import PredictJob
+from foldwise.jobs.run import present
 from foldwise.jobs.sheets.api import Exchange, Quota
 from foldwise.jobs.sheets.copying import copied
 from foldwise.jobs.sheets.export import Displayed, find_tab
@@ -22,8 +21,8 @@ from foldwise.jobs.sheets.tab import Tab
 from foldwise.jobs.sheets.writing import Writing
 
 
-class Desk:
-    def __init__(self, _: Workspace) -> None:
+class Sheets:
+    def __init__(self) -> None:
         self._tab: Tab | None = None
         self._copied: weakref.ref[Answer] | None = None
         self._writing: Writing | None = None
@@ -44,7 +43,7 @@ class Desk:
 
     def copy(self, was_taken: bool, check: bool, in_filter_view: bool, usual_decimal: str) -> Json:
         tab = self._taken() if was_taken else None
-        answer, is_provisional = self._fill.answer, self._fill.is_provisional
+        answer, is_provisional = _answer(), _is_provisional()
         self._copied = weakref.ref(answer)
         return copied(
             answer,
@@ -56,14 +55,14 @@ class Desk:
         )
 
     def is_copy_current(self) -> bool:
-        return self._copied is not None and self._copied() is self._fill.answer
+        return self._copied is not None and self._copied() is _answer()
 
     def start_writing(self, gid: int | None) -> Json:
         self._writing, self._is_undoing = (
-            Writing(SheetPredictions.of(self._fill.answer), gid, self._taken),
+            Writing(SheetPredictions.of(_answer()), gid, self._taken),
             False,
         )
-        self._caveats = [PROVISIONAL] if self._fill.is_provisional else []
+        self._caveats = [PROVISIONAL] if _is_provisional() else []
         return self.resume()
 
     def start_undoing(self, tab: str) -> Json:
@@ -96,10 +95,17 @@ class Desk:
             self._undoable[tab] = writing
         return tab in self._undoable and self._undoable[tab].can_undo
 
-    @property
-    def _fill(self) -> fill.Desk:
-        return cast(fill.Desk, desk("fill"))
-
     def _taken(self) -> Tab:
         tab, self._tab = present(self._tab, "download"), None
         return tab
+
+
+def _answer() -> Answer:
+    return workspace.held(PredictJob).answer
+
+
+def _is_provisional() -> bool:
+    return not workspace.held(PredictJob).filling.is_complete
+
+
+sheets = Sheets()

@@ -1,18 +1,18 @@
-/** The problem as filling sets it. Its rows to predict may call for other columns or another test. */
+/** The problem as predicting sets it. Its rows to predict may call for other columns or another test. */
 
 import { useMemo } from "preact/hooks";
+import type { Bench } from "../bench";
 import { forEngine } from "../question/asked";
 import type { AdvisedProblem } from "../question/types";
 import { useCall } from "../useCall";
-import type { Bench } from "../Workbench";
-import type { Filling } from "./useFill";
+import type { Predicting } from "./usePrediction";
 import { SLOT } from "./useSecondTable";
 
 type Kind = AdvisedProblem & { upcoming: string };
 
 export function usePlan(
   { engine, asking }: Bench,
-  { usesSecond, second }: Filling,
+  { usesSecond, second }: Predicting,
 ): AdvisedProblem | undefined {
   const { question, problem, pending, hasGivenSplits } = asking;
   const rows = usesSecond ? second.chosen?.table : undefined;
@@ -23,7 +23,7 @@ export function usePlan(
   };
   const asked = problem && !pending ? request : undefined;
   const subject = useMemo(() => [problem, rows], [problem, rows]);
-  const { result, isCurrent } = useCall<Kind[]>(engine, "fill.plan", asked, subject);
+  const { result, isCurrent } = useCall<Kind[]>(engine, "predicting.plan", asked, subject);
   const main = result?.[0];
   // Until the next plan comes, the last one for this target spares the page a flicker.
   if (!problem || !result || !main || !(isCurrent || main.target.name === problem.target.name))

@@ -1,0 +1,42 @@
+"""Saved reports in the page: which files it can show, and report.html."""
+
+import json
+from typing import NoReturn
+
+from foldwise.aliases import Json
+from foldwise.errors import InputError
+from foldwise.formats import refuse_newer
+from foldwise.jobs.evaluate.report import FORMAT
+from foldwise.jobs.report_page import fill_template
+
+
+def read(name: str, text: str) -> Json:
+    try:
+        content = json.loads(text, parse_constant=_refuse)
+    except (ValueError, RecursionError):
+        raise InputError(
+            f"{name} is not whole JSON, so it may have been cut off. Save or download it again."
+        ) from None
+    refuse_newer(content, FORMAT, name)
+    match content:
+        case {"splits": dict()}:
+            why = "is a split file. Open its table, then import it under “How the rows are split”."
+        case {"entrants": list(), "overall": dict()}:
+            why = "is a tournament’s report. Open the leaderboard.html that was saved beside it."
+        case {"table": dict(), "entries": list()}:
+            why = "is a relabel log. Audit its table under “Check predictions”, then load it there."
+        case {"format": int(), "table": dict(), "target": dict(), "run": dict()} if (
+            "models" in content or "predicted" in content
+        ):
+            return dict(content)
+        case _:
+            why = "is not a report of evaluating or filling a column. A table must be CSV or a workbook."
+    raise InputError(f"{name} {why}")
+
+
+def page(template: str, report: Json) -> str:
+    return fill_template(template, report)
+
+
+def _refuse(constant: str) -> NoReturn:
+    raise ValueError(constant)

@@ -1,0 +1,100 @@
+"""How the page runs any job: `start`, `advance` until that gives None, `finish`, and `ask` for its extras.
+
+Work goes on only during a call, for a turn at a time, which gives progress and a way to stop.
+web/engine/jobs.ts is the other side.
+"""
+
+import time
+from collections.abc import AsyncGenerator, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from foldwise.aliases import Json
+from foldwise.browser.devices import Runner
+from foldwise.browser.workspace import TURN_SECONDS, workspace
+from foldwise.jobs.problem import Problem
+from foldwise.jobs.registry import job_named
+from foldwise.jobs.run import Job, Progress, present
+from foldwise.network.backend import WASM, Precision
+from foldwise.network.config import Kind
+from foldwise.network.inference import Network
+
+
+class _Host:
+    def __init__(
+        self, catalog: Sequence[Json] = (), weights: str | None = None, runner: Runner = "auto"
+    ) -> None:
+        self._catalog, self._weights, self._runner = catalog, weights, runner
+        self.device, self.paces = WASM, workspace.paces
+        self.table, self.held = workspace.table, workspace.held
+        self.has_network = False
+
+    @property
+    def problem(self) -> Problem:
+        return workspace.problem
+
+    async def load_network(self, kind: Kind, precision: Precision) -> Network:
+        self.has_network = True
+        return await workspace.network.load(self._catalog, self._weights, kind, self._runner, precision)
+
+
+@dataclass
+class _Running:
+    run: Job[Any]
+    host: _Host
+    steps: AsyncGenerator[Progress]
+    has_begun: bool = False
+    has_ended: bool = False
+
+
+_running: dict[str, _Running] = {}
+
+
+async def start(job: str, place: Json | None = None, **request: Any) -> None:
+    """`place` has the `catalog` of models, the `weights` and the `runner`, for a job that needs a network."""
+    if earlier := _running.pop(job, None):
+        await earlier.steps.aclose()
+    host = _Host(**place or {})
+    run = await job_named(job).start(host, **request)
+    _running[job] = _Running(run, host, run.steps())
+    if run.has_partial_results:
+        workspace.hold(run)
+
+
+async def advance(job: str) -> Json | None:
+    """Work for a turn, and give its `Progress`, or None once the work has ended."""
+    running, deadline = present(_running.get(job), "run"), time.perf_counter() + TURN_SECONDS
+    if running.host.has_network and not running.has_begun:
+        # The report counts those of the run, and an estimate's vary with the device's speed.
+        for backend in workspace.network.backends:
+            backend.restart_dispatch_count()
+    running.has_begun, has_news = True, False
+    try:
+        async for progress in running.steps:
+            has_news |= progress.has_news
+            if progress.is_urgent or time.perf_counter() > deadline:
+                return asdict(replace(progress, has_news=has_news))
+    except Exception:
+        del _running[job]
+        if running.host.has_network:
+            # A device that has failed is not trusted with the next run.
+            await workspace.network.unload()
+        raise
+    running.has_ended = True
+    return None
+
+
+async def finish(job: str) -> object:
+    """Give up any work that is left, and give the report. A job without partial results may have none."""
+    if (running := _running.pop(job, None)) is None:
+        return None
+    await running.steps.aclose()
+    if not (running.has_ended or running.run.has_partial_results):
+        return None
+    workspace.hold(running.run)
+    return running.run.report()
+
+
+def ask(job: str, extra: str, **arguments: Any) -> object:
+    """Call a method of the job's last run that has a result."""
+    return getattr(workspace.held(job_named(job)), extra)(**arguments)

@@ -1,0 +1,127 @@
+"""An evaluation as its host runs it: an estimate first, then work that the host stores as it finishes."""
+
+import asyncio
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from typing import Self, TypedDict
+
+from foldwise.code_digest import code_digest
+from foldwise.jobs.evaluate.estimate import EstimateReport, estimate, time_device
+from foldwise.jobs.evaluate.evaluation import Evaluation, check_runnable
+from foldwise.jobs.evaluate.fields import EvaluationReport
+from foldwise.jobs.evaluate.identity import work_key, work_title
+from foldwise.jobs.evaluate.journal import Changes, Journal, arithmetic
+from foldwise.jobs.evaluate.options import EvaluateOptions, network_kind
+from foldwise.jobs.evaluate.predictions import PredictionsPiece, predictions_piece
+from foldwise.jobs.evaluate.report import full_report, running_report
+from foldwise.jobs.parity import Subset, observe
+from foldwise.jobs.parity.fields import Observation
+from foldwise.jobs.problem import Problem
+from foldwise.jobs.run import Choices, Host, Job, Progress, present
+from foldwise.splits import format_splits
+
+_SECONDS_BETWEEN_LOOKS = 0.2
+
+
+class WorkLabel(TypedDict):
+    key: str
+    title: str
+
+
+class EvaluateJob(Job[EvaluationReport]):
+    def __init__(self, whole: Problem, evaluation: Evaluation) -> None:
+        """The evaluation may be of only a part of the `whole` problem."""
+        self._whole, self.evaluation = whole, evaluation
+
+    @classmethod
+    async def start(cls, host: Host, options: Choices, subset: dict[str, int] | None = None) -> Self:
+        whole, asked = host.problem, EvaluateOptions.from_json(options)
+        check_runnable(whole, asked)
+        network = (
+            await host.load_network(network_kind(whole), asked.precision) if asked.needs_network else None
+        )
+        problem = Subset(**subset).of(whole) if subset else whole
+        evaluation = Evaluation(problem, asked, host.device, network)
+        timed_on = (
+            network and network.weights.digest,
+            arithmetic(evaluation.device),
+            len(whole.target.classes),
+        )
+        evaluation.pace = host.paces.setdefault(timed_on, evaluation.pace)
+        return cls(whole, evaluation)
+
+    def steps(self) -> AsyncGenerator[Progress]:
+        return self.evaluation.run()
+
+    def report(self) -> EvaluationReport:
+        return full_report(self.evaluation)
+
+    def news(self) -> EvaluationReport:
+        return running_report(self.evaluation)
+
+    def label(self) -> WorkLabel:
+        """What its work is stored under."""
+        return {"key": work_key(self.evaluation, code_digest()), "title": work_title(self.evaluation.problem)}
+
+    async def estimate(self, saved: list[str]) -> EstimateReport:
+        if not self.evaluation.pace.is_measured:
+            async with aclosing(time_device(self.evaluation)) as shares:
+                async for _ in shares:
+                    await asyncio.sleep(0)
+        return estimate(self.evaluation, saved)
+
+    def keep_work(self) -> WorkLabel:
+        """Begin a journal, which must be done before the first step."""
+        label = self.label()
+        self.evaluation.journal = Journal(label["key"])
+        return label
+
+    def restore(self, name: str, record: str) -> None:
+        self._journal.restore(name, record)
+
+    def changes(self, are_last: bool = False) -> Changes:
+        """What the host must store."""
+        return self._journal.take_changes(at_once=are_last and not self.evaluation.is_final)
+
+    def predictions(self, piece: int) -> PredictionsPiece:
+        return predictions_piece(self.evaluation, piece)
+
+    def split_file(self) -> str:
+        return format_splits(self.evaluation.problem.splits)
+
+    def observe(self, reference: Observation | None = None) -> Observation:
+        return observe(self._whole, self.evaluation, reference)
+
+    @property
+    def _journal(self) -> Journal:
+        return present(self.evaluation.journal, "saved work")
+
+
+class EstimateJob(Job[WorkLabel]):
+    """Times the device for an evaluation that may follow, and holds up no other work meanwhile."""
+
+    has_partial_results = False
+
+    def __init__(self, opening: asyncio.Task[EvaluateJob]) -> None:
+        self._opening = opening
+        # One that has been stopped may fail unheeded.
+        opening.add_done_callback(asyncio.Task.exception)
+
+    @classmethod
+    async def start(cls, host: Host, options: Choices) -> Self:
+        return cls(asyncio.create_task(EvaluateJob.start(host, options)))
+
+    async def steps(self) -> AsyncGenerator[Progress]:
+        while not (await asyncio.wait([self._opening], timeout=_SECONDS_BETWEEN_LOOKS))[0]:
+            yield Progress(0.0, "loading", is_urgent=True)
+        evaluation = self._opening.result().evaluation
+        if not evaluation.pace.is_measured:
+            async with aclosing(time_device(evaluation)) as shares:
+                async for share in shares:
+                    yield Progress(share, "timing")
+
+    def report(self) -> WorkLabel:
+        return self._opening.result().label()
+
+    async def estimate(self, saved: list[str]) -> EstimateReport:
+        return await self._opening.result().estimate(saved)

@@ -1,0 +1,77 @@
+"""Predicting as its host runs it. The predictions can be shown and saved from the first quick ones on."""
+
+from collections.abc import AsyncGenerator
+from functools import partial
+from typing import Self
+
+from foldwise.jobs.evaluate import network_kind
+from foldwise.jobs.predict.answer import Answer
+from foldwise.jobs.predict.fields import PredictedColumns, PredictReport
+from foldwise.jobs.predict.filling import Filling
+from foldwise.jobs.predict.options import PredictOptions
+from foldwise.jobs.predict.problem import prepare_to_fill
+from foldwise.jobs.predict.report import fill_report
+from foldwise.jobs.predict.shown import NextSteps, ShownColumn, grid_columns, next_steps
+from foldwise.jobs.question import Question
+from foldwise.jobs.run import Choices, Download, Host, Job, Progress, download, present
+from foldwise.splits import parse_splits
+from foldwise.table import OutputFormat
+
+
+class PredictJob(Job[PredictReport]):
+    def __init__(self, filling: Filling) -> None:
+        self.filling = filling
+        self._exported: Answer | None = None
+
+    @classmethod
+    async def start(
+        cls,
+        host: Host,
+        question: Choices,
+        options: Choices,
+        rows_slot: str | None = None,
+        splits: str | None = None,
+    ) -> Self:
+        asked = PredictOptions.from_json(options)
+        given = None if splits is None else parse_splits(splits, "The split file")
+        rows = None if rows_slot is None else host.table(rows_slot)
+        problems = prepare_to_fill(host.table(), Question.from_json(question), given, rows)
+        load_network = partial(host.load_network, network_kind(problems[0]), asked.precision)
+        return cls(Filling(problems, asked, host.device, load_network))
+
+    @property
+    def answer(self) -> Answer:
+        return present(self.filling.answer, "prediction")
+
+    def steps(self) -> AsyncGenerator[Progress]:
+        return self.filling.run()
+
+    def report(self) -> PredictReport:
+        return fill_report(self.filling)
+
+    def rethreshold(
+        self, threshold: object = None, costs: object = None, top: object = None
+    ) -> PredictReport:
+        self.filling.rethreshold(threshold, costs, top)
+        return self.report()
+
+    def next_steps(self) -> NextSteps:
+        return next_steps(self.filling)
+
+    def columns(self) -> list[ShownColumn]:
+        return grid_columns(self.answer)
+
+    def cells(self, rows: tuple[int, int], columns: list[int]) -> list[list[str]]:
+        """A range of the predicted rows, each as its number and then its cells at these places."""
+        start, end = rows
+        return [[row[at] for at in (0, *columns)] for row in self.answer.preview(start, end - start)["cells"]]
+
+    def export(self, format: OutputFormat) -> Download:
+        return download(self.answer.write(format))
+
+    def export_if_changed(self, format: OutputFormat) -> Download | None:
+        before, self._exported = self._exported, self.filling.answer
+        return None if before is self._exported else self.export(format)
+
+    def predictions(self) -> PredictedColumns:
+        return self.answer.to_json()
