@@ -20,7 +20,7 @@ def compare_models(
     design: IntervalDesign,
     resamples: Sequence[SplitResamples] = (),
 ) -> ModelComparison:
-    """For each metric, `first` less `second`, paired split by split, with an interval and a p-value.
+    """Take `second` from `first` for each metric, paired split by split, with an interval and a p-value.
 
     `better` is "first" or "second" only where the interval excludes 0. The p-values are each metric's own,
     with no allowance for looking at many. `resamples` reuses the two models' own, if they are drawn already.

@@ -47,7 +47,7 @@ def count_pairs(actual: Positions, predicted: Positions, classes: int, weights: 
 
 @dataclass(frozen=True, eq=False)
 class ConfusionMatrix:
-    """`matrix[i, j]` counts the rows of class `classes[i]` that were predicted as `classes[j]`."""
+    """Counts of rows: `matrix[i, j]` of those of class `classes[i]` that were predicted as `classes[j]`."""
 
     classes: list[str]
     matrix: Floats

@@ -92,7 +92,7 @@ class MetricFamily:
         pitfall: str,
     ) -> Callable[[Callable[[*Operands], float]], MetricFunction[Arguments]]:
         """Define a metric. Its function takes the arguments of `read`, which gives the formula's operands."""
-        signature = inspect.signature(read).replace(return_annotation=float | None)
+        signature = _signature(read)
         direction, low, high, unit = scale
         averaged = "average" in signature.parameters
 
@@ -115,12 +115,19 @@ class MetricFamily:
                 except UndefinedError:
                     return None
 
-            function.__doc__ = "\n\n".join(filter(None, map(inspect.getdoc, (compute, read))))
+            function.__doc__ = "\n\n".join(
+                inspect.cleandoc(each.__doc__) for each in (compute, read) if each.__doc__
+            )
             function.__annotations__ = {**read.__annotations__, "return": float | None}
             vars(function).update(__signature__=signature, compute=compute, or_raise=or_raise)
-            return cast(MetricFunction[Arguments], function)
+            return cast("MetricFunction[Arguments]", function)
 
         return define
+
+
+@functools.cache
+def _signature(read: Callable[..., object]) -> inspect.Signature:
+    return inspect.signature(read).replace(return_annotation=float | None)
 
 
 def why_undefined(function: Callable[..., float | None], *arguments: Any, **options: Any) -> str | None:

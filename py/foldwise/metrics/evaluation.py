@@ -93,7 +93,7 @@ class SplitResamples:
         self.steps = self._draw()
 
     def finish(self) -> tuple[list[Values], IntervalSettings]:
-        """The replicates, and how they were drawn."""
+        """Draw the rest, and give the replicates and how they were drawn."""
         for _ in self.steps:
             pass
         design = self._design
@@ -112,7 +112,7 @@ class SplitResamples:
 
 
 def summarize_splits(splits: Sequence[ScoredSplit]) -> dict[str, MetricSummary]:
-    """Each metric's mean, standard deviation and value per split. Cheap enough to call after every split.
+    """Give each metric's mean, standard deviation and value per split, cheaply enough for every split.
 
     A split where a metric is undefined is left out of its mean, and counted.
     """
@@ -123,7 +123,7 @@ def summarize_splits(splits: Sequence[ScoredSplit]) -> dict[str, MetricSummary]:
 def report_model(
     splits: Sequence[ScoredSplit], design: IntervalDesign, resamples: SplitResamples | None = None
 ) -> ModelScores:
-    """The summary with intervals, and the confusion matrix, classes and curves with each row counted once."""
+    """Summarise with intervals, and add the confusion matrix, classes and curves, counting each row once."""
     if not splits:
         raise InputError("There is no finished split to report on.")
     metrics = summarize_splits(splits)
@@ -220,7 +220,7 @@ def _by_bootstrap(
 
 
 def _each_row_once(splits: Sequence[ScoredSplit]) -> ClassPredictions | NumberPredictions:
-    """Each row's prediction from the earliest repeat that tests it.
+    """Take each row's prediction from the earliest repeat that tests it.
 
     Averaging a row's repeats would score an ensemble that no user gets, and flatter the model.
     """

@@ -16,7 +16,7 @@ OUTLIER_FENCE = 3.0
 def headline_for_classes(
     actual: ArrayLike, *, probabilities: bool = True, weights: ArrayLike | None = None
 ) -> list[HeadlineMetric]:
-    """`actual` holds labels or codes. `probabilities` says whether the predictions come with them."""
+    """Choose the metrics to read first for these labels. `probabilities` says whether models give them."""
     codes = as_codes(actual, "actual")
     sizes = totals_by(codes, as_weights(weights, len(codes)))
     sizes = sizes[sizes > 0]
@@ -46,7 +46,7 @@ def headline_for_classes(
 
 
 def headline_for_numbers(actual: ArrayLike, *, forecast: bool = False) -> list[HeadlineMetric]:
-    """`forecast` says that there is a history, and so a MASE."""
+    """Choose the metrics to read first for these numbers. A `forecast` has a history, and so a MASE."""
     values = as_numbers(actual, "actual")
     lower, upper = quantile(values, 0.25), quantile(values, 0.75)
     reach = OUTLIER_FENCE * (upper - lower)

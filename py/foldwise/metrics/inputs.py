@@ -51,13 +51,13 @@ def as_labels(values: ArrayLike, name: str) -> Labels:
 
 
 def column_names(values: object) -> list[str] | None:
-    """Of a pandas or Polars frame. The numbers that pandas gives to unnamed columns are not names."""
+    """Read the names of a frame's columns. The numbers that pandas gives to unnamed ones are not names."""
     names = list(getattr(values, "columns", ()))
     return None if names == list(range(len(names))) else [str(name) for name in names]
 
 
 def in_order_of(classes: Sequence[str] | None, matrix: Labels, given: object) -> Labels:
-    """`matrix` with its columns matched to the classes by name, if the frame it came from names them all."""
+    """Match the columns of `matrix` to the classes by name, if the frame it came from names them all."""
     names = column_names(given)
     if classes is None or names is None or matrix.ndim != 2 or sorted(names) != sorted(set(classes)):
         return matrix
@@ -66,7 +66,7 @@ def in_order_of(classes: Sequence[str] | None, matrix: Labels, given: object) ->
 
 
 def as_codes(values: ArrayLike, name: str) -> Positions:
-    """Labels numbered from 0 in sorted order."""
+    """Number the labels from 0 in sorted order."""
     return np.unique(as_labels(values, name), return_inverse=True)[1]
 
 
@@ -82,7 +82,7 @@ def as_weights(weights: ArrayLike | None, rows: int) -> Floats:
 
 
 def as_repeats(weights: ArrayLike | None, rows: int) -> Floats:
-    """Weights for metrics that count pairs of rows, where only a whole number of copies has a meaning."""
+    """Check weights for metrics that count pairs of rows, where only whole copies have a meaning."""
     repeats = as_weights(weights, rows)
     remedy = "For clusters, a weight is the number of rows that a row stands for."
     refuse_rows(repeats != np.floor(repeats), "`weights` is not a whole number", remedy)
@@ -90,7 +90,7 @@ def as_repeats(weights: ArrayLike | None, rows: int) -> Floats:
 
 
 def require_probabilities(probabilities: Floats, *, exclusive: bool = True) -> None:
-    """Rows of exclusive classes must sum to 1, give or take a sheet's rounding to two decimals."""
+    """Refuse values outside 0 to 1, and exclusive classes that miss 1 by more than a sheet's rounding."""
     refuse_rows(
         (probabilities < 0) | (probabilities > 1),
         "A probability lies outside 0 to 1",
@@ -133,7 +133,7 @@ def refuse_rows(wrong: Mask, problem: str, remedy: str) -> None:
 
 
 def listed(items: Sequence[object], most: int = 5) -> str:
-    """'a', 'b' and 3 more."""
+    """Quote the first few items: 'a', 'b' and 3 more."""
     shown = [repr(item) for item in items[:most]]
     if len(items) > most:
         shown.append(f"{len(items) - most:,} more")

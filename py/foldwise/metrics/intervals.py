@@ -13,7 +13,7 @@ Interval = tuple[float, float]
 
 
 def wilson_interval(successes: float, trials: float, *, level: float = LEVEL) -> Interval | None:
-    """The Wilson score interval of a rate, or None without trials. It stays honest at 0% and 100%."""
+    """Give Wilson's score interval of a rate, or None without trials. It stays honest at 0% and 100%."""
     require_level(level)
     if not 0 <= successes <= trials:
         raise InputError(f"{successes} successes in {trials} trials is not possible.")
@@ -36,7 +36,7 @@ class Estimate:
 def corrected_estimate(
     values: Sequence[float], test_to_train: float, *, level: float = LEVEL
 ) -> Estimate | None:
-    """The mean of a value over splits that share training rows, or None for fewer than two splits.
+    """Estimate a mean over splits that share training rows. None for fewer than two splits.
 
     Nadeau and Bengio's variance, (1/splits + test rows/training rows) × s², does not shrink to nothing as
     the same rows are split again and again, which s²/splits does.

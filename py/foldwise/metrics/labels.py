@@ -51,7 +51,7 @@ def encode_classes(
 
 
 def same_labels(actual: ArrayLike, predicted: ArrayLike) -> Mask:
-    """Which rows are right, with the checks of `encode_classes` but without sorting the labels."""
+    """Mark the rows that are right, with the checks of `encode_classes` but without sorting the labels."""
     given = {"actual": as_labels(actual, "actual"), "predicted": as_labels(predicted, "predicted")}
     require_same_length(**given)
     _require_one_kind(given)
@@ -61,7 +61,7 @@ def same_labels(actual: ArrayLike, predicted: ArrayLike) -> Mask:
 
 
 def _are_codes(labels: Labels, classes: int) -> bool:
-    """Most labels are small whole numbers, which need no sort and no search."""
+    """Whether the labels are small whole numbers, as most are, which need no sort and no search."""
     return labels.dtype.kind in "biu" and bool(labels.min() >= 0 and labels.max() < classes)
 
 

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from foldwise.aliases import Floats
+from foldwise.metrics.curves import CALIBRATION_BINS
 from foldwise.metrics.forecast import History, NaiveScale
 from foldwise.metrics.inputs import as_weights, require_whole
 from foldwise.metrics.regression import (
@@ -24,7 +25,6 @@ from foldwise.metrics.report import CalibrationCurve, Details, ErrorHistogram, N
 from foldwise.metrics.scores import CALL_COST, Scores, json_columns, ratios
 from foldwise.numerics import total, totals_by
 
-CALIBRATION_BINS = 10
 ERROR_BINS = 20
 
 

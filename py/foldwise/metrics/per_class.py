@@ -8,9 +8,8 @@ import contextlib
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, cast, get_args
+from typing import Literal, NamedTuple, cast, get_args
 
 import numpy as np
 
@@ -28,16 +27,14 @@ Which = int | Average
 """The position of one class, or an average over all."""
 
 
-@dataclass(frozen=True, eq=False)
-class Rate:
+class Rate(NamedTuple):
     """A ratio of the four counts."""
 
     fraction: Callable[[Counts], tuple[Floats, Floats]]
     undefined_when: str
 
 
-@dataclass(frozen=True, eq=False)
-class Area:
+class Area(NamedTuple):
     """An area under a curve of thresholds."""
 
     under: Callable[[Sweep], float]

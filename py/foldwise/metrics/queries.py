@@ -21,7 +21,7 @@ DEFAULT_K = 10
 
 
 class Queries:
-    """Each array has a value for every item, in ranked order, unless its name says per query."""
+    """Ranked items. Each array has a value for every item in that order, unless its name says per query."""
 
     def __init__(
         self, actual: ArrayLike, predicted: ArrayLike, queries: ArrayLike | None = None, *, k: int = DEFAULT_K

@@ -1,6 +1,5 @@
 """Every metric's explanation by name, for the terminal, the page and the reference in docs/."""
 
-import difflib
 import re
 from dataclasses import replace
 from functools import cache
@@ -21,13 +20,13 @@ AVERAGE_MEANINGS = {
 
 
 def all_metrics() -> tuple[Metric, ...]:
-    """Every metric under its plain name, family by family."""
+    """List every metric under its plain name, family by family."""
     return (*CLASSES.metrics, *NUMBERS.metrics, *CLUSTERS.metrics, *RANKINGS.metrics)
 
 
 @cache
 def describe(name: str) -> Metric:
-    """The entry for any name in a report, such as `mcc`, `recall_macro` or `f1_5`."""
+    """Explain any name in a report, such as `mcc`, `recall_macro` or `f1_5`."""
     known = {metric.name: metric for metric in all_metrics()}
     if name in known:
         return known[name]
@@ -37,13 +36,15 @@ def describe(name: str) -> Metric:
         return replace(plain, name=name, title=f"{plain.title} ({average})", formula=formula, averaged=False)
     if re.fullmatch(r"f\d+(_\d+)?", name):
         return replace(known["f_beta"], name=name, title=name.replace("f", "F").replace("_", "."))
+    import difflib
+
     close = difflib.get_close_matches(name.lower().replace("-", "_"), known, n=1)
     hint = f"Did you mean {close[0]!r}?" if close else "`foldwise metrics` lists them all."
     raise InputError(f"There is no metric called {name!r}. {hint}")
 
 
 def registry_json() -> dict[str, MetricMeaning]:
-    """Every entry by name, the averages included, so that a view can look up any metric in a report."""
+    """Give every entry by name, the averages included, so that a view can look up any metric in a report."""
     plain = all_metrics()
     averages = [
         describe(f"{each.name}_{kind}") for each in plain if each.averaged for kind in AVERAGE_MEANINGS

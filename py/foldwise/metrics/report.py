@@ -118,7 +118,7 @@ class PrecisionRecallCurve(TypedDict):
 
 
 class CalibrationCurve(TypedDict):
-    """Bins of probabilities have edges. Bins of numbers hold equal shares of the rows instead."""
+    """Observed against predicted, in bins. Those of numbers hold equal shares of rows, and list no edges."""
 
     low: NotRequired[Series]
     high: NotRequired[Series]

@@ -36,7 +36,7 @@ class Units:
 
     @classmethod
     def choose(cls, rows: int, groups: ArrayLike | None = None, time: ArrayLike | None = None) -> "Units":
-        """Given both, groups are drawn if there are enough of them, and otherwise blocks of time."""
+        """Choose what to draw. Given both, it is groups if there are enough, and else blocks of time."""
         if groups is not None:
             units = cls._coded("groups", groups, rows)
             if time is None or units.count >= FEWEST_GROUPS_OVER_TIME:
@@ -64,7 +64,7 @@ class Units:
         return f"a bootstrap needs {FEWEST_UNITS} {self.kind}, and there {verb} {self.count}"
 
     def resamples(self, count: int, seed: int) -> Iterator[Floats]:
-        """How often each row is drawn. Blocks wrap around, so the first and last times are drawn as often."""
+        """Yield how often each row is drawn. Blocks wrap around, so the ends are drawn as often."""
         random = np.random.RandomState(seed)
         blocks = -(-self.count // self.block)
         for _ in range(0 if self.shortage else count):
@@ -106,7 +106,7 @@ def bootstrap(
     resamples: int | None = None,
     seed: int = SEED,
 ) -> Uncertainty:
-    """Percentile intervals for every metric; Wilson's for plain rates of independent, unweighted rows.
+    """Find percentile intervals for every metric; Wilson's for plain rates of independent, unweighted rows.
 
     `resamples` is by default 1,000, falling to 200 for large inputs. 0 leaves only Wilson's intervals.
     """
@@ -159,7 +159,7 @@ def resample_count(cost: int, wanted: int | None) -> int:
 
 
 def defined_replicates(name: str, replicates: Sequence[Values]) -> list[float]:
-    """None at all if most resamples leave the metric undefined, since the rest would not be typical."""
+    """Collect a metric's values, or none if most resamples lack one, since the rest would not be typical."""
     values = [value for replicate in replicates if (value := replicate[name]) is not None]
     return values if 2 * len(values) > len(replicates) else []
 

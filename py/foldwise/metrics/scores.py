@@ -64,7 +64,7 @@ class Predictions(Protocol):
 
 
 def ratios(numerators: Floats, denominators: Floats) -> Floats:
-    """Quotients, with NaN standing for undefined until `json_numbers` or an average deals with it."""
+    """Divide, with NaN standing for undefined until `json_numbers` or an average deals with it."""
     quotients = np.full(denominators.shape, np.nan)
     np.divide(numerators, denominators, out=quotients, where=denominators > 0)
     return quotients
@@ -75,12 +75,12 @@ def json_numbers(values: Floats) -> Series:
 
 
 def json_count(count: float) -> float:
-    """Counts are sums of weights, and print as integers whenever they are whole."""
+    """Turn a sum of weights into an integer if it is whole."""
     return int(count) if float(count).is_integer() else float(count)
 
 
 def json_columns(kind: type[Columns], columns: dict[str, Floats]) -> Columns:
-    """The columns as lists. `kind` is the type that names them."""
+    """Turn the columns into lists. `kind` is the type that names them."""
     return kind(**{name: json_numbers(values) for name, values in columns.items()})
 
 

@@ -1,6 +1,6 @@
 """What happens to one class as the threshold on its score falls: the source of every curve and area."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,8 +8,7 @@ from foldwise.aliases import Floats, Mask
 from foldwise.metrics.inputs import Positions
 
 
-@dataclass(frozen=True, eq=False)
-class Sweep:
+class Sweep(NamedTuple):
     """For each distinct score, from the highest down, the rows that score at least as much."""
 
     thresholds: Floats

@@ -80,6 +80,6 @@ class Backend(Protocol):
     async def read(self, tensor: Tensor) -> Floats32: ...
 
     async def wait(self) -> None:
-        """`run` may only queue its work. This returns once all that was queued by the last wait is done."""
+        """Wait for all that was queued by the last wait, since `run` may only queue its work."""
 
     def release(self, tensors: Iterable[Tensor]) -> None: ...

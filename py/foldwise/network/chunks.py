@@ -73,7 +73,7 @@ class Chunks:
         )
 
     def of_columns(self, columns: range, rows: int) -> list[range]:
-        """For stage 1."""
+        """Cut the columns for stage 1."""
         return _cut(columns, self._most_columns(rows))
 
     def bands(self, rows: int) -> list[range]:
@@ -85,11 +85,11 @@ class Chunks:
         return self.of_columns(range(self.columns), self._band_rows)
 
     def of_rows(self, rows: int) -> list[range]:
-        """For stage 2."""
+        """Cut the rows for stage 2."""
         return _cut(range(rows), self._most_mixed_rows)
 
     def of_queries(self, rows: range) -> list[range]:
-        """For stage 3."""
+        """Cut the queries for stage 3."""
         return _cut(rows, self.most_queries(self.context_rows))
 
     def most_queries(self, keys: int) -> int:
@@ -178,7 +178,7 @@ def _memory_floats(config: Config) -> int:
 
 
 def _cut(whole: range, most: int) -> list[range]:
-    """Into the fewest runs of at most `most` (or of one), as even as can be, so that buffers fit again."""
+    """Cut into the fewest runs of at most `most` (or of one), as even as can be, so buffers fit again."""
     count = -(-len(whole) // max(most, 1))
     edges = [whole.start + len(whole) * number // count for number in range(count + 1)]
     return [range(*pair) for pair in pairwise(edges)]

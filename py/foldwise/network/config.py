@@ -24,7 +24,7 @@ _WITHOUT_EFFECT = {"dropout", "recompute", "zero_init", "row_rope_base"}
 
 @dataclass(frozen=True)
 class Config:
-    """The defaults are upstream's, which a checkpoint gets for any key that it leaves out."""
+    """A network's sizes. The defaults are upstream's, which a checkpoint gets for any key that it omits."""
 
     max_classes: int = 10
     num_quantiles: int = 999

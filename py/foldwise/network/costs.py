@@ -14,14 +14,14 @@ def pass_flops(config: Config, context: int, tested: int, columns: int) -> int:
 
 
 def summarizing_flops(config: Config, rows: int, columns: int) -> int:
-    """The inducing points' half of stage 1."""
+    """Count the operations in the inducing points' half of stage 1."""
     points = config.col_num_inds
     gather = _block(config, config.embed_dim, queries=points, keys=rows, new_keys=rows + points)
     return columns * config.col_num_blocks * gather
 
 
 def spreading_flops(config: Config, rows: int, columns: int) -> int:
-    """The cells' half of stage 1."""
+    """Count the operations in the cells' half of stage 1."""
     spread = _block(config, config.embed_dim, queries=rows, keys=config.col_num_inds, new_keys=0)
     return columns * config.col_num_blocks * spread
 
@@ -33,7 +33,7 @@ def mixing_flops(config: Config, rows: int, columns: int) -> int:
 
 
 def context_flops(config: Config, queries: int, keys: int, new_keys: int) -> int:
-    """One block of stage 3."""
+    """Count the operations in one block of stage 3."""
     return _block(config, config.row_dim, queries, keys, new_keys)
 
 

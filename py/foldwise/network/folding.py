@@ -14,7 +14,7 @@ Arrays = Mapping[str, Floats32]
 
 
 def fold_weights(config: Config, arrays: Arrays) -> None:
-    """Changes the arrays in place."""
+    """Fold the norms into their layers and centre the residual streams, in place."""
     gathers = [f"columns.{index}.gather" for index in range(config.col_num_blocks)]
     spreads = [f"columns.{index}.spread" for index in range(config.col_num_blocks)]
     rows = [f"rows.{index}" for index in range(config.row_num_blocks)]
@@ -47,7 +47,7 @@ def _fold_block(arrays: Arrays, block: str) -> None:
 
 
 def _fold_norm(arrays: Arrays, norm: str, layer: str) -> None:
-    """A norm's gain and bias move into the layer that reads it, so several layers can share one norm."""
+    """Move a norm's gain and bias into the layer that reads it, so that several layers can share one norm."""
     _carry(arrays, arrays[f"{norm}.bias"], layer)
     arrays[f"{layer}.weight"][...] *= arrays[f"{norm}.weight"][:, None]
 
@@ -60,7 +60,7 @@ def _carry(arrays: Arrays, shift: Floats32, layer: str) -> None:
 
 
 def _centre(vectors: Floats32) -> None:
-    """For all that is added to a residual stream.
+    """Centre weights whose output is added to a residual stream.
 
     Only layer norms read a stream, and they discard its mean. Once that is always 0, they need only divide
     by the root mean square, which takes half the time.

@@ -37,7 +37,7 @@ class GpuGauge:
         self._is_at_its_limit, self._started = False, perf_counter()
 
     async def flops_a_call(self, backend: Backend, chunks: Chunks, rows: int) -> int:
-        """The GPU is timed only as far as `chunks` of so many rows would take it."""
+        """Find the most work for one call, timing the GPU only as far as so many rows would take it."""
         if perf_counter() - self._started > _SECONDS_VALID:
             self._start_small()
         wanted = chunks.largest_call(rows)
@@ -63,7 +63,7 @@ class GpuGauge:
 
 
 async def _upload_memory(executor: Executor, config: Config) -> FutureTensor:
-    """Once, so that a slow bus does not pass for a slow GPU."""
+    """Upload the keys once, so that a slow bus does not pass for a slow GPU."""
     program, half = Program(), np.zeros((_KEYS // 2, config.row_dim), np.float32)
     memory = program.call("join", 0, first=half, second=half)["joined"]
     async for _ in executor.run(program, {memory}):
@@ -72,7 +72,7 @@ async def _upload_memory(executor: Executor, config: Config) -> FutureTensor:
 
 
 async def _time_call(executor: Executor, config: Config, memory: FutureTensor, queries: int) -> float:
-    """Of the last block, which every network has. Reading its outputs waits for any kind of GPU."""
+    """Time a call of the last block, which every network has. Reading its outputs waits for any GPU."""
     program, last = Program(), config.icl_num_blocks - 1
     outputs = program.call(
         f"context_{last}",

@@ -55,7 +55,7 @@ class Weights:
 
 
 def name_of_own(file: str) -> str:
-    """A file that happens to be called "official" must not pass for the official weights in a report."""
+    """Name a user's own weights, so that a file called "official" cannot pass for those in a report."""
     return f"./{file}" if file in ("official", "compact") else file
 
 
@@ -84,7 +84,7 @@ class Network:
     async def predict(
         self, train: Floats, labels: Floats | Ints, test: Rows
     ) -> AsyncGenerator[float | RowOutputs]:
-        """Yields the share of the work that is done, and an answer for each run of test rows.
+        """Yield the share of the work that is done, and the outputs of each run of test rows.
 
         `labels` are standardised values, or class codes that run from 0 without a gap.
         """

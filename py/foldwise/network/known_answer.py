@@ -56,7 +56,7 @@ async def known_outputs(network: Network, checked: Precision = "fp32") -> Floats
 
 
 async def seeded_outputs(network: Network, training_rows: int, test_rows: int) -> Floats:
-    """For a seeded table with heavy tails."""
+    """Run the network on a seeded table with heavy tails."""
     random = np.random.RandomState(0)
     features = random.standard_t(3, (training_rows + test_rows, _COLUMNS))
     train, test = features[:training_rows], features[training_rows:]
@@ -72,7 +72,7 @@ async def seeded_outputs(network: Network, training_rows: int, test_rows: int) -
 
 
 async def network_error(network: Network, expected: Floats, checked: Precision = "fp32") -> float:
-    """`expected` are a trusted device's `known_outputs`, with the same weights."""
+    """Measure the error against `expected`, a trusted device's `known_outputs` with the same weights."""
     return _largest(np.abs(await known_outputs(network, checked) - expected))
 
 

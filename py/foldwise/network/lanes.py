@@ -42,7 +42,7 @@ def lanes_of(backend: Backend, demand: Demand) -> Sequence[Lane]:
 
 
 async def side_by_side(backend: Backend, passes: Sequence[Work], demand: Demand) -> AsyncGenerator[float]:
-    """Each lane takes the next pass as it comes free. Yields the share done, until closed or finished."""
+    """Run the passes, each on the next lane to come free, and yield the share that is done."""
     if not passes:
         return
     lanes = lanes_of(backend, demand)
@@ -103,7 +103,7 @@ class _Queue:
                 self._waiting[0][1].prepare()
 
     async def _give_way(self) -> None:
-        """A backend that never waits would hold up progress and stopping."""
+        """Let other tasks run, since a backend that never waits would hold up progress and stopping."""
         if time.perf_counter() - self._gave_way > _LONGEST_SILENCE_SECONDS:
             await asyncio.sleep(0)
             self._gave_way = time.perf_counter()

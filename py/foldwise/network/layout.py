@@ -155,7 +155,7 @@ class _Arranger:
         self._arrays[f"{name}.bias"] = self._take(f"{source}.bias", outputs)
 
     def _label(self, name: str, source: str, width: int) -> None:
-        """The bias is the matrix's last row, so that a row without a label can go without it too."""
+        """Arrange a label's encoder with its bias as the last row, so that a row can go without both."""
         matrix = self._take(f"{source}.weight", width, self._config.label_dim).T
         self._arrays[f"{name}.weight"] = np.vstack([matrix, self._take(f"{source}.bias", width)])
 

@@ -36,7 +36,7 @@ class Labelling:
 
     @classmethod
     def of(cls, labels: Floats | Ints, config: Config) -> "Labelling":
-        """From standardised values, or from class codes that run from 0 without a gap."""
+        """Label the rows by standardised values, or by class codes that run from 0 without a gap."""
         classes, most = int(labels.max()) + 1, config.max_classes
         if config.kind == "regressor" or classes <= most:
             encoded = _encoded(labels, config)
@@ -53,7 +53,7 @@ class Labelling:
         )
 
     def combine(self, outputs: Sequence[Floats32]) -> Floats32:
-        """The nodes' outputs as one. A class's probability is the product of its branches' down the tree."""
+        """Join the nodes' outputs. A class's probability is the product of its branches' down the tree."""
         if not self.branches:
             return outputs[0]
         probabilities = np.ones((len(outputs[0]), len(self.branches[0])))
@@ -70,7 +70,7 @@ def levels_of(classes: int, most: int) -> int:
 
 
 def softmax(logits: Floats) -> Floats:
-    """At upstream's temperature."""
+    """Turn logits into probabilities, at upstream's temperature."""
     odds = np.exp((logits - logits.max(axis=1, keepdims=True)) / TEMPERATURE)
     probabilities: Floats = odds / odds.sum(axis=1, keepdims=True)
     return probabilities
@@ -83,7 +83,7 @@ def _encoded(labels: Floats | Ints, config: Config) -> Floats32:
 
 
 def _digits(labels: Ints, classes: int, most: int) -> list[Ints]:
-    """In the smallest base that needs no more digits than base `most` does."""
+    """Write the classes in the smallest base that needs no more digits than base `most` does."""
     places = levels_of(classes, most)
     base = next(base for base in count(2) if base**places >= classes)
     return [labels // base**place % base for place in range(places)]

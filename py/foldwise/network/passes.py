@@ -45,12 +45,12 @@ class _Queries:
 
 
 class ForwardPass:
-    """Its `program` makes the `outputs` of each node of the labelling, and in a first pass the `context`."""
+    """A `program` that makes the `outputs` of each node of the labelling, and at first the `context`."""
 
     def __init__(
         self, chunks: Chunks, labelling: Labelling, features: Floats, context: Context | None = None
     ) -> None:
-        """Without a context, `features` begin with the training rows."""
+        """Write down the calls. Without a context, `features` begin with the training rows."""
         self.program = Program()
         self._chunks, self._config = chunks, chunks.config
         self._features = group_features(features, self._config)
@@ -184,14 +184,14 @@ class ForwardPass:
 
 
 def group_features(features: Floats, config: Config) -> Floats32:
-    """(rows, columns) -> (columns, rows, group): the columns 1, 2, 4, … places on, circularly."""
+    """Group each column with those 1, 2, 4, … places on, circularly, as (columns, rows, group)."""
     columns = features.shape[1]
     members = (np.arange(columns)[:, None] + 2 ** np.arange(config.col_feature_group_size)) % columns
     return np.ascontiguousarray(features.astype(np.float32)[:, members].transpose(1, 0, 2))
 
 
 def _padded(labels: Floats32, rows: int) -> Floats32:
-    """Followed by test rows, whose labels are all zeros."""
+    """Append the labels of test rows, which are all zeros."""
     return np.vstack([labels, np.zeros((rows - len(labels), labels.shape[1]), np.float32)])
 
 

@@ -8,5 +8,5 @@ ONLY_ON_A_GPU = "Only a GPU runs fp16."
 
 
 def graph_stem(graph: GraphName, precision: Precision) -> str:
-    """The name of its file, without .onnx."""
+    """Name a graph's file, without .onnx."""
     return graph if precision == "fp32" else f"{graph}.{precision}"

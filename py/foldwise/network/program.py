@@ -64,7 +64,7 @@ class Executor:
         self._release(list(self._tensors))
 
     async def run(self, program: Program, keep: Collection[FutureTensor]) -> AsyncGenerator[int]:
-        """Yields the FLOPs done so far after each step, and leaves only the tensors to `keep`."""
+        """Yield the FLOPs done so far after each step, and leave only the tensors to `keep`."""
         last_use = {
             x: call for call in program.calls for x in call.inputs.values() if isinstance(x, FutureTensor)
         }

@@ -33,7 +33,7 @@ class Value:
         return self.graph.op("MatMul", self, other)
 
     def reshape(self, *shape: "int | Value") -> "Value":
-        """An axis of -1 takes what remains."""
+        """Change the shape. An axis of -1 takes what remains."""
         return self.graph.op("Reshape", self, self.graph.integers(*shape))
 
     def size(self, axis: int) -> "Value":
@@ -43,7 +43,7 @@ class Value:
         return self.graph.op("Slice", self, *map(self.graph.integers, (*span, axis)))
 
     def repeat(self, times: "int | Value") -> "Value":
-        """(tokens, width) -> (times, tokens, width)."""
+        """Stack copies: (tokens, width) -> (times, tokens, width)."""
         return self.graph.op("Expand", self, self.graph.integers(times, 1, 1))
 
 
@@ -61,7 +61,7 @@ class Graph:
         self._initializers: dict[str, TensorProto] = {}
 
     def input(self, name: str, *shape: int | str) -> Value:
-        """An axis given by name may have any length. Without a shape, any will do."""
+        """Declare an input. An axis given by name may have any length. Without a shape, any will do."""
         self._inputs[name] = helper.make_tensor_value_info(name, TensorProto.FLOAT, shape or None)
         return Value(self, name)
 

@@ -43,7 +43,7 @@ def in_half_precision(serialized: bytes) -> bytes:
 
 
 class _Rewriter:
-    """A value keeps its name in 32 bits, and has `_half(name)` in 16. Casts are made on demand, once."""
+    """Rewrites a graph for 16 bits, in which a value is `_half(name)`. Casts are made on demand, once."""
 
     def __init__(self, graph: GraphProto) -> None:
         self._graph = graph

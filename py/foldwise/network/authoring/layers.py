@@ -36,7 +36,7 @@ def mlp(x: Value, name: str) -> Value:
 
 
 def attention(queries: Value, memory: Memory, heads: int) -> Value:
-    """On (sequences, tokens, width), where it needs only linear memory on the desktop and on WebGPU."""
+    """Attend on (sequences, tokens, width), which needs only linear memory on the desktop and on WebGPU."""
     return queries.graph.op("MultiHeadAttention", queries, *memory, domain=CONTRIB, num_heads=heads)
 
 
@@ -113,7 +113,7 @@ class ScaledBlock(Block):
 
 
 class InducingBlock(ScaledBlock):
-    """Its queries are learned points. onnxruntime computes what depends on them alone as it loads."""
+    """A block whose queries are learned points. onnxruntime computes their own part as it loads."""
 
     def summarize(self, normalized: Value) -> Stream:
         points = Stream.of(normalized.graph.weight(f"{self.name}.points"), self.width)

@@ -141,7 +141,7 @@ def _embed_cells(graph: Graph, config: Config) -> tuple[Stream, Value]:
 
 
 def _embed_labels(graph: Graph, config: Config, layer: str) -> Value:
-    """A training row's label is followed by a 1 for the bias. A test row has only zeros."""
+    """Embed the labels. A training row's is followed by a 1 for the bias, and a test row has only zeros."""
     return project(graph.input("labels", "rows", config.label_dim + 1), layer)
 
 
