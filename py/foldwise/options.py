@@ -27,6 +27,8 @@ Seed = Annotated[int, msgspec.Meta(ge=0, le=2**32 - 1)]
 Amount = Annotated[float, msgspec.Meta(ge=0)]
 Text = Annotated[str, msgspec.Meta(min_length=1)]
 Texts = tuple[str, ...]
+Values = dict[str, Any]
+"""Options by name, as they are given or saved. They are checked when a class of `Options` takes them."""
 
 _NOUNS: dict[object, str] = {
     bool: "true or false",
@@ -149,12 +151,12 @@ class Options:
         """Take this class's own out of the options of several."""
         return cls.from_json(only(cls, options))
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> Values:
         of_parts = (item for name in _parts(type(self)) for item in getattr(self, name).to_json().items())
         own = {each.name: getattr(self, each.name) for each in _own(type(self))}
         return dict(of_parts) | {name: _as_json(value) for name, value in own.items()}
 
-    def changed(self) -> dict[str, Any]:
+    def changed(self) -> Values:
         """Those that are not at their defaults."""
         known = declared(type(self))
         everything = Options.to_json(self).items()
@@ -166,11 +168,11 @@ def declared(options: type[Options]) -> dict[str, Declared]:
     return {each.name: each for each in (*of_parts, *_own(options))}
 
 
-def only(options: type[Options], given: Mapping[str, Any]) -> dict[str, Any]:
+def only(options: type[Options], given: Mapping[str, Any]) -> Values:
     return {name: value for name, value in given.items() if name in declared(options)}
 
 
-def overlaid(saved: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+def overlaid(saved: Mapping[str, Any], given: Mapping[str, Any]) -> Values:
     return {**saved, **{name: value for name, value in given.items() if value is not None}}
 
 

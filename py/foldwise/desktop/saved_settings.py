@@ -13,7 +13,7 @@ from foldwise.errors import InputError
 from foldwise.jobs.fields import InputsJson
 from foldwise.jobs.question import Question
 from foldwise.jobs.saved import SavedSettings
-from foldwise.options import only, overlaid
+from foldwise.options import Values, only, overlaid
 from foldwise.splits import Splits
 from foldwise.table import ReadOptions, Table
 from foldwise.wording import mention
@@ -39,7 +39,7 @@ class Request:
         cls,
         source: TableSource,
         reading: ReadOptions | None,
-        choices: Json,
+        choices: Values,
         weights: WeightsChoice,
         settings: SettingsSource,
         splits: FilePath | Splits | None,
@@ -56,13 +56,18 @@ class Request:
         if given and given.origin and (given.regime != "iid" or given.chosen):
             choices = overlaid({"regime": "auto"}, choices)
         question = Question.from_json(saved.question(table, choices, predicting=predicting))
-        if weights is None and saved.weights not in (None, "official", "compact"):
+        if weights is None and saved.run.weights not in (None, "official", "compact"):
             raise InputError(
-                f"That report used the checkpoint {saved.weights}. Give its path, or others, "
+                f"That report used the checkpoint {saved.run.weights}. Give its path, or others, "
                 f"with {mention('weights')}."
             )
         return cls(
-            table, reading, question, weights or saved.weights, saved, given or saved.splits(table, question)
+            table,
+            reading,
+            question,
+            weights or saved.run.weights,
+            saved,
+            given or saved.splits(table, question),
         )
 
     def with_changes(self, report: Report) -> Report:

@@ -3,30 +3,60 @@
 import json
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any
 
-from foldwise.aliases import Json
+import msgspec
+
 from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.formats import refuse_newer
 from foldwise.jobs.evaluate.report import FORMAT
 from foldwise.jobs.planning import review
 from foldwise.jobs.question import Question
-from foldwise.options import declared
+from foldwise.options import Values, declared, only, overlaid
 from foldwise.splits import Layout, Splits, make_splits
 from foldwise.table import Table
 from foldwise.table.names import fold, quoted
 from foldwise.table.target import read_target
 
-_QUESTION = declared(Question)
 # These count rows of the file that was read then.
 _OF_THAT_FILE = ("last_row", "skip_rows")
 
 
-@dataclass(frozen=True)
-class SavedSettings:
-    report: Json
+class _Named(msgspec.Struct):
+    """The little that is needed of a report's table, target, run, protocol or verdict."""
+
+    digest: str | None = None
+    positive: str | None = None
+    weights: str | None = None
+    clear_winner: str | None = None
+
+
+class _Exclusion(msgspec.Struct):
+    column: str
+    code: str
+
+
+class _Test(msgspec.Struct):
+    protocol: _Named | None = None
+
+
+class SavedSettings(msgspec.Struct):
+    """The fields of a report of evaluating or predicting that say what was chosen."""
+
+    format: int
+    settings: Values
+    table: _Named
+    target: _Named
+    run: _Named
+    job: str = "evaluate"
+    task: str | None = None
+    all_reading: Values = msgspec.field(default_factory=dict, name="reading")
+    repeat: Values = msgspec.field(default_factory=dict)
+    features: list[str] = msgspec.field(default_factory=list)
+    excluded: list[_Exclusion] = msgspec.field(default_factory=list)
+    verdict: _Named | None = None
+    protocol: _Named | None = None
+    evaluation: _Test | None = None
 
     @classmethod
     def parse(cls, text: str | bytes, source: str) -> "SavedSettings":
@@ -36,42 +66,26 @@ class SavedSettings:
             raise InputError(f"{source} is not JSON. Give a report that evaluate or predict saved.") from None
 
     @classmethod
-    def of(cls, report: Any, source: str) -> "SavedSettings":
+    def of(cls, report: object, source: str) -> "SavedSettings":
         refuse_newer(report, FORMAT, source)
-        match report:
-            case {
-                "format": int(),
-                "settings": {"target": str()},
-                "target": dict(),
-                "run": dict(),
-                "table": dict(),
-            } if _has_usable_parts(report):
-                return cls(dict(report))
+        with suppress(msgspec.ValidationError):
+            if isinstance((saved := msgspec.convert(report, cls)).settings.get("target"), str):
+                return saved
         raise InputError(f"{source} holds no settings. Give a report that evaluate or predict saved.")
 
     @property
     def is_prediction(self) -> bool:
-        return self.report.get("job") == "predict"
+        return self.job == "predict"
 
     @property
-    def options(self) -> Json:
+    def options(self) -> Values:
         """The saving job's own, without its question."""
-        return {name: value for name, value in self.report["settings"].items() if name not in _QUESTION}
-
-    @property
-    def weights(self) -> str | None:
-        weights: str | None = self.report["run"].get("weights")
-        return weights
-
-    @property
-    def all_reading(self) -> Json:
-        reading: Json = self.report.get("reading") or {}
-        return reading
+        return {name: value for name, value in self.settings.items() if name not in declared(Question)}
 
     def is_of(self, table: Table | None) -> bool:
-        return table is not None and table.digest == self.report["table"].get("digest")
+        return table is not None and table.digest == self.table.digest
 
-    def reading(self, table: Table | None = None) -> Json:
+    def reading(self, table: Table | None = None) -> Values:
         """Rows that were skipped by number are skipped again only in the same table."""
         saved = {
             name: value
@@ -83,22 +97,22 @@ class SavedSettings:
         return saved
 
     def question(
-        self, table: Table | None = None, given: Json | None = None, *, predicting: bool = False
-    ) -> Json:
+        self, table: Table | None = None, given: Values | None = None, *, predicting: bool = False
+    ) -> Values:
         """What was found then is fixed, so that no leak creeps back and the positive class stays the same."""
-        asked = {name: value for name, value in self.report["settings"].items() if name in _QUESTION}
-        given = {name: value for name, value in (given or {}).items() if value is not None}
+        asked = only(Question, self.settings)
+        given = overlaid({}, given or {})
         if fold(target := given.get("target", asked["target"])) != fold(asked["target"]):
             raise InputError(
                 f'That report is about "{asked["target"]}", not "{target}". Leave out one of the two.'
             )
-        if (task := self.report.get("task")) != "multiclass" and "task" not in given:
-            asked |= {"task": task, "positive": self.report["target"].get("positive")}
+        if self.task != "multiclass" and "task" not in given:
+            asked |= {"task": self.task, "positive": self.target.positive}
         if predicting and not asked.get("forecast"):
             # There it only cut the test windows. Here it would ask for a forecast, with other inputs.
             asked["horizon"] = None
         asked["regime"] = self._regime(asked, given)
-        leaks = [each["column"] for each in self.report.get("excluded") or () if each["code"] == "leakage"]
+        leaks = [each.column for each in self.excluded if each.code == "leakage"]
         lists = {
             "exclude": [*(asked.get("exclude") or ()), *leaks * (not self.is_of(table))],
             "keep": asked.get("keep") or [],
@@ -118,21 +132,21 @@ class SavedSettings:
 
     def splits(self, table: Table, question: Question) -> Splits | None:
         """The report's own, if they hold rows whose target is a sentinel, which new ones would leave out."""
-        described = self.report.get("evaluation") or self.report
+        protocol = (self.evaluation or self).protocol
         if not (self.is_of(table) and len(question.layout(table).target.void)):
             return None
         with suppress(InputError):
-            target = read_target(table, question.target, self.report.get("task"))
+            target = read_target(table, question.target, self.task)
             splits = make_splits(Layout.of(table, target, question.group, question.time), question.design)
-            if splits.digest == (described.get("protocol") or {}).get("digest"):
+            if protocol and splits.digest == protocol.digest:
                 return splits
         return None
 
     @property
     def _predates_regimes(self) -> bool:
-        return "regime" not in self.report["settings"]
+        return "regime" not in self.settings
 
-    def _regime(self, asked: Json, given: Json) -> str:
+    def _regime(self, asked: Values, given: Values) -> str:
         """Before there was a choice, rows without a group or a time were dealt at random."""
         if given.get("regime") == "iid":
             asked |= {
@@ -147,10 +161,10 @@ class SavedSettings:
             return "auto"
         return "iid" if self._predates_regimes else str(asked["regime"])
 
-    def _with_its_columns(self, table: Table, question: Question, *, predicting: bool) -> Json:
+    def _with_its_columns(self, table: Table, question: Question, *, predicting: bool) -> Values:
         """The lists to exclude and to keep that make today's screen give the report's columns."""
-        then, now = self.report.get("features") or [], review(table, question)
-        left_out = {each["column"]: each["code"] for each in self.report.get("excluded") or ()}
+        then, now = self.features, review(table, question)
+        left_out = {each.column: each.code for each in self.excluded}
         # The rows of another table could bring a leak back as a lookup.
         back = [
             name
@@ -162,7 +176,7 @@ class SavedSettings:
 
     def changes(self, features: Sequence[str]) -> list[Finding]:
         """Whether the saved score was about the same inputs."""
-        before = self.report.get("features") or []
+        before = self.features
         lost, added = (
             [name for name in ones if name not in others]
             for ones, others in ((before, features), (features, before))
@@ -170,19 +184,6 @@ class SavedSettings:
         parts = [f"{what} {quoted(names)}" for names, what in ((lost, "lack"), (added, "add")) if names]
         message = f"Compared with the saved report, the inputs {', and '.join(parts)}."
         return [Finding("changed_features", message, remedy="Its scores may not hold here.")] if parts else []
-
-
-def _has_usable_parts(report: Json) -> bool:
-    features, excluded = (report.get(name) or [] for name in ("features", "excluded"))
-    return (
-        all(
-            isinstance(report.get(name) or {}, dict)
-            for name in ("reading", "repeat", "verdict", "protocol", "evaluation")
-        )
-        and isinstance(features, list)
-        and isinstance(excluded, list)
-        and all(isinstance(each, dict) and each.keys() >= {"column", "code"} for each in excluded)
-    )
 
 
 def _present(names: Iterable[str], table: Table) -> list[str]:

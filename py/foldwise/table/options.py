@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, get_args
 
 from foldwise.aliases import Json
 from foldwise.errors import InputError
-from foldwise.options import Count, Option, Options, Texts, Whole
+from foldwise.options import Count, Option, Options, Texts, Values, Whole
 from foldwise.wording import mention
 
 ColumnType = Literal["number", "category", "boolean", "date", "text"]
@@ -138,7 +138,7 @@ class ReadOptions(Options):
             if (row := getattr(self, name)) is not None and row < lowest:
                 raise InputError(f"{mention(name)} must be at least {lowest}, not {row}.")
 
-    def to_json(self) -> Json:
+    def to_json(self) -> Values:
         """Only the options that are set."""
         return self.changed()
 

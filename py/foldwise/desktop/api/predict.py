@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING, Annotated, Unpack
 
-from foldwise.aliases import Json
 from foldwise.desktop.api.function import takes
 from foldwise.desktop.api.parameters import Force, GivenSettings, GivenSplits, GivenTable, GivenWeights
 from foldwise.desktop.blocking import run_blocking
@@ -33,7 +32,7 @@ from foldwise.jobs.predict.fields import PredictReport
 from foldwise.jobs.predict.options import RULES, saved_options
 from foldwise.jobs.problem import Problem
 from foldwise.jobs.question import Question
-from foldwise.options import Option, only, overlaid
+from foldwise.options import Option, Values, only, overlaid
 from foldwise.table import ReadOptions
 from foldwise.wording import mention
 
@@ -108,7 +107,7 @@ def predict(
     return result
 
 
-def _over_saved(request: Request, given: Json) -> PredictOptions:
+def _over_saved(request: Request, given: Values) -> PredictOptions:
     saved = saved_options(request.saved, request.table) if request.saved else {}
     if not given.keys().isdisjoint(RULES):
         saved |= dict.fromkeys(RULES)

@@ -6,7 +6,7 @@ import typer
 
 from foldwise.desktop.api.audit import audit
 from foldwise.desktop.cli import EXIT_CHECK_FAILED
-from foldwise.desktop.cli.deriving import Given, command_for
+from foldwise.desktop.cli.deriving import command_for
 from foldwise.desktop.cli.score import MOST_CLASSES_LISTED, show_scores
 from foldwise.desktop.progress import spinner
 from foldwise.desktop.terminal import print_json, print_table, say, warn, warn_of
@@ -21,7 +21,7 @@ from foldwise.jobs.audit.report import (
     UncheckedReport,
 )
 from foldwise.jobs.audit.wording import percent
-from foldwise.options import Texts
+from foldwise.options import Texts, Values
 from foldwise.table.labels import counted
 
 MOST_LISTED = 10
@@ -47,7 +47,7 @@ _REASONS = {
 
 @command_for(audit)
 def command(
-    given: Given,
+    given: Values,
     as_json: bool,
     relabel: Annotated[Texts, of_labels("A filled-in queue, row,label or a log.", "FILE")] = (),
 ) -> None:

@@ -15,7 +15,6 @@ from foldwise.flags import COMMA_SEPARATED, as_flag, flag, in_flags
 from foldwise.options import Declared, declared, listed
 from foldwise.table import ReadOptions
 
-Given = dict[str, Any]
 Command = Callable[..., None]
 
 

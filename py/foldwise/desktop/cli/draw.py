@@ -1,15 +1,16 @@
 """`foldwise draw`, and its report in the terminal."""
 
 from foldwise.desktop.api.draw import draw
-from foldwise.desktop.cli.deriving import Given, command_for
+from foldwise.desktop.cli.deriving import command_for
 from foldwise.desktop.progress import spinner
 from foldwise.desktop.terminal import print_json, print_table, say, warn_of
 from foldwise.jobs.audit.wording import percent
+from foldwise.options import Values
 from foldwise.table.labels import counted
 
 
 @command_for(draw, required=["kind", "size", "out"])
-def command(given: Given, as_json: bool) -> None:
+def command(given: Values, as_json: bool) -> None:
     """Draw an eval set whose classes match the real workload."""
     with spinner("Drawing"):
         report = draw(**given)

@@ -1,7 +1,7 @@
 """`foldwise evaluate`, and its report in the terminal."""
 
 from foldwise.desktop.api.evaluate import evaluate
-from foldwise.desktop.cli.deriving import Given, command_for
+from foldwise.desktop.cli.deriving import command_for
 from foldwise.desktop.results import FILES
 from foldwise.desktop.terminal import print_findings, print_json, print_table, say, say_saved
 from foldwise.jobs.evaluate.estimate import EstimateReport, in_a_sentence, roughly, scope_of
@@ -11,6 +11,7 @@ from foldwise.jobs.fields import InputsJson
 from foldwise.jobs.what_ran import WhatRan
 from foldwise.metrics import describe
 from foldwise.metrics.report import MetricSummary
+from foldwise.options import Values
 from foldwise.table.labels import counted
 
 _AVERAGES = ("_micro", "_macro", "_weighted")
@@ -18,7 +19,7 @@ _COLUMNS_SHOWN = 8
 
 
 @command_for(evaluate)
-def command(given: Given, as_json: bool) -> None:
+def command(given: Values, as_json: bool) -> None:
     """Measure how well a column can be predicted, on rows that the model has not seen."""
     report = evaluate(**given)
     if as_json:

@@ -3,18 +3,19 @@
 from shlex import quote
 
 from foldwise.desktop.api.inspect import inspect
-from foldwise.desktop.cli.deriving import Given, command_for
+from foldwise.desktop.cli.deriving import command_for
 from foldwise.desktop.progress import spinner
 from foldwise.desktop.terminal import print_findings, print_json, print_table, say
 from foldwise.flags import flag
 from foldwise.jobs.inspect import Accounting, ColumnJson, Guess, InspectReport
+from foldwise.options import Values
 from foldwise.table.labels import counted
 
 LONGEST_EXAMPLE = 24
 
 
 @command_for(inspect)
-def command(given: Given, as_json: bool) -> None:
+def command(given: Values, as_json: bool) -> None:
     """Show how a table was read, and which options change that."""
     with spinner("Reading the table"):
         report = inspect(**given)

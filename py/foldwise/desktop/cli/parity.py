@@ -4,10 +4,11 @@ import typer
 
 from foldwise.desktop.api.parity import parity
 from foldwise.desktop.cli import EXIT_CHECK_FAILED
-from foldwise.desktop.cli.deriving import Given, command_for
+from foldwise.desktop.cli.deriving import command_for
 from foldwise.desktop.cli.evaluate import describe_run
 from foldwise.desktop.terminal import print_json, print_table, say
 from foldwise.jobs.parity.fields import DigestCheck, ModelChecks, ParityReport, ToleranceCheck
+from foldwise.options import Values
 from foldwise.table.labels import counted
 
 _DIGEST_TITLES = {
@@ -21,7 +22,7 @@ _DIGEST_TITLES = {
 
 
 @command_for(parity)
-def command(given: Given, as_json: bool) -> None:
+def command(given: Values, as_json: bool) -> None:
     """Check that headless Chrome gives the desktop's answer. Exits 1 if it does not."""
     report = parity(**given)
     (print_json if as_json else _show)(report)

@@ -3,11 +3,11 @@
 from typing import Annotated
 
 from foldwise.desktop.api.predict import predict
-from foldwise.desktop.cli.deriving import Given, command_for
+from foldwise.desktop.cli.deriving import command_for
 from foldwise.desktop.cli.evaluate import describe_run, show_importance, show_leaderboard, show_notes
 from foldwise.desktop.terminal import print_json, say
 from foldwise.jobs.predict.fields import PredictReport
-from foldwise.options import Option
+from foldwise.options import Option, Values
 from foldwise.table import ReadOptions
 from foldwise.table.labels import counted
 from foldwise.table.names import quoted
@@ -16,7 +16,7 @@ from foldwise.wording import mention
 
 @command_for(predict, required=["out"], aliases={"model": "--models"})
 def command(
-    given: Given,
+    given: Values,
     as_json: bool,
     rows_sheet: Annotated[str | None, Option(f"The sheet of {mention('rows')}.", "NAME")] = None,
 ) -> None:

@@ -3,13 +3,14 @@
 from typing import Final
 
 from foldwise.desktop.api.score import score
-from foldwise.desktop.cli.deriving import Given, command_for
+from foldwise.desktop.cli.deriving import command_for
 from foldwise.desktop.progress import spinner
 from foldwise.desktop.terminal import print_json, print_table, say, warn_of
 from foldwise.jobs.score.report import ScoreReport
 from foldwise.metrics import describe
 from foldwise.metrics.per_class import AVERAGES
 from foldwise.metrics.report import ClassScores, Confusion
+from foldwise.options import Values
 from foldwise.table.labels import counted
 
 MOST_CLASSES_IN_MATRIX = 12
@@ -26,7 +27,7 @@ _METHODS = {
 
 
 @command_for(score)
-def command(given: Given, as_json: bool) -> None:
+def command(given: Values, as_json: bool) -> None:
     """Score anyone's predictions against the true values."""
     with spinner("Scoring"):
         report = score(**given)

@@ -1,18 +1,19 @@
 """`foldwise split`, and its report in the terminal."""
 
 from foldwise.desktop.api.split import split
-from foldwise.desktop.cli.deriving import Given, command_for
+from foldwise.desktop.cli.deriving import command_for
 from foldwise.desktop.files import path_of
 from foldwise.desktop.progress import spinner
 from foldwise.desktop.terminal import print_findings, print_json, print_table, say
 from foldwise.errors import InputError
 from foldwise.jobs.split import SplitReport
+from foldwise.options import Values
 
 SIZES_SHOWN = 10
 
 
 @command_for(split)
-def command(given: Given, as_json: bool) -> None:
+def command(given: Values, as_json: bool) -> None:
     """Make a table's splits and save them, so that every model and runner uses the same rows."""
     if "out" not in given and not as_json and path_of(given["table"]) is None:
         raise InputError("A table from standard input has no folder to keep its splits in. Give --out FILE.")

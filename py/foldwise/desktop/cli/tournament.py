@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Annotated
 
 from foldwise.desktop.api.tournament import tournament
-from foldwise.desktop.cli.deriving import Given, command_for
+from foldwise.desktop.cli.deriving import command_for
 from foldwise.desktop.terminal import print_json, print_table, say, say_saved
 from foldwise.desktop.tournament.folder import FILES
 from foldwise.errors import InputError, UnavailableError
 from foldwise.jobs.modelling import running
 from foldwise.jobs.tournament.report import Board, Standing, TournamentFailure, TournamentReport
-from foldwise.options import Texts
+from foldwise.options import Texts, Values
 from foldwise.table.labels import counted
 
 HEADER = ["entrant", "Elo (95% interval)", "rank", "wins", "improvability", "s/split"]
@@ -19,7 +19,7 @@ HEADER = ["entrant", "Elo (95% interval)", "rank", "wins", "improvability", "s/s
 
 @command_for(tournament)
 def command(
-    given: Given,
+    given: Values,
     as_json: bool,
     predictions: Annotated[Texts, running("Enter a file or folder of predictions.", "NAME=PATH")] = (),
     weights: Annotated[

@@ -4,14 +4,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Annotated
 
-from foldwise.aliases import Json
 from foldwise.errors import InputError
 from foldwise.jobs.modelling import INTERVAL, Bits, Blend, ContextColumns, ContextRows, Ensemble, Repeats
 from foldwise.jobs.predict.threshold import Rule, as_costs, as_threshold
 from foldwise.jobs.saved import SavedSettings
 from foldwise.learners.intervals import DEFAULT_LEVEL
 from foldwise.learners.lineup import LEARNED, MODELS
-from foldwise.options import Amount, Count, Option, Options, names_in, require_among
+from foldwise.options import Amount, Count, Option, Options, Values, names_in, require_among
 from foldwise.table import Table
 from foldwise.wording import mention
 
@@ -120,13 +119,13 @@ class PredictOptions(Options):
         return self.blend if self.chosen == "blend" else (self.chosen,)
 
 
-def saved_options(saved: SavedSettings, table: Table | None) -> Json:
+def saved_options(saved: SavedSettings, table: Table | None) -> Values:
     """On the table that it was made from, a report of predictions is repeated as it ran, on any device."""
     if not saved.is_prediction:
         shared = ("blend", "context_rows", "context_columns", "interval", "precision")
         ran = set(saved.options.get("models") or ())
         # To have beaten a few of the models is no reason to pass over the blend.
         is_open_contest = "blend" in ran or ran >= set(LEARNED)
-        winner = (saved.report.get("verdict") or {}).get("clear_winner") if is_open_contest else None
+        winner = saved.verdict.clear_winner if saved.verdict and is_open_contest else None
         return {**{name: saved.options.get(name) for name in shared}, "winner": winner}
-    return saved.options | (saved.report.get("repeat") or {} if saved.is_of(table) else {})
+    return saved.options | (saved.repeat if saved.is_of(table) else {})
