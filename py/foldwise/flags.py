@@ -37,7 +37,7 @@ def as_flag(option: str, value: object) -> str:
             return flag(option, on=value)
         case dict():
             return " ".join(f"{flag(option)} {_quoted(f'{key}={each}')}" for key, each in value.items())
-        case [mark]:
+        case [str(mark)]:
             # It may start with a dash.
             return f"{flag(option)}={_quoted(mark) if _NEEDS_QUOTES.search(mark) else mark}"
     is_plain = str(value)[:1].isalnum() and not _NEEDS_QUOTES.search(str(value))

@@ -1,5 +1,6 @@
 """`--settings`: a saved report's choices, under any that are given beside it."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,7 +14,7 @@ from foldwise.errors import InputError
 from foldwise.jobs.fields import InputsJson
 from foldwise.jobs.question import Question
 from foldwise.jobs.saved import SavedSettings
-from foldwise.options import Values, only, overlaid
+from foldwise.options import only, overlaid
 from foldwise.splits import Splits
 from foldwise.table import ReadOptions, Table
 from foldwise.wording import mention
@@ -39,7 +40,7 @@ class Request:
         cls,
         source: TableSource,
         reading: ReadOptions | None,
-        choices: Values,
+        choices: Mapping[str, object],
         weights: WeightsChoice,
         settings: SettingsSource,
         splits: FilePath | Splits | None,

@@ -102,7 +102,8 @@ class SavedSettings(msgspec.Struct):
         """What was found then is fixed, so that no leak creeps back and the positive class stays the same."""
         asked = only(Question, self.settings)
         given = overlaid({}, given or {})
-        if fold(target := given.get("target", asked["target"])) != fold(asked["target"]):
+        target = str(given.get("target", asked["target"]))
+        if fold(target) != fold(asked["target"]):
             raise InputError(
                 f'That report is about "{asked["target"]}", not "{target}". Leave out one of the two.'
             )

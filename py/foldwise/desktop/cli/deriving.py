@@ -36,7 +36,6 @@ def command_for(
         passed_on = {name: each for part in classes_of(function) for name, each in declared(part).items()}
         reading = declared(ReadOptions) if "reading" in taken else {}
         options = declared_parameters(function) | extra | passed_on | reading
-
         offered = [each for each in options.values() if each.option.is_offered]
         arguments = [name for name, each in taken.items() if each.kind is not each.KEYWORD_ONLY]
 
@@ -66,10 +65,8 @@ def command_for(
             )
         vars(run)["__signature__"] = inspect.Signature(parameters)
         run.__annotations__ = {each.name: each.annotation for each in parameters}
-        run.__doc__, vars(run)["options"] = (
-            command.__doc__,
-            [each for each in offered if each.name not in arguments],
-        )
+        run.__doc__ = command.__doc__
+        vars(run)["options"] = [each for each in offered if each.name not in arguments]
         return run
 
     return decorate
