@@ -1,9 +1,9 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
+import type { TournamentReport } from "../engine/generated";
 import { counted } from "../views/format";
 import { Overview } from "../views/tournament/Overview";
 import { addressOf, useChosenTable } from "../views/tournament/route";
 import { TablePage } from "../views/tournament/TablePage";
-import type { TournamentReport } from "../views/tournament/types";
 import { Sheet } from "./Sheet";
 
 /** leaderboard.html: the standings, and a page for each table. */

@@ -1,11 +1,11 @@
 /** The script of report.html and leaderboard.html, which shows the report that is embedded beside it. */
 
 import { render } from "preact";
+import type { TournamentReport } from "../engine/generated";
 import { FillSummary } from "../views/FillSummary";
 import { counted } from "../views/format";
 import { ReportView } from "../views/ReportView";
 import type { Meanings, ShownEvaluation, ShownPrediction } from "../views/shown";
-import type { TournamentReport } from "../views/tournament/types";
 import { Sheet } from "./Sheet";
 import { TournamentPages } from "./TournamentPages";
 

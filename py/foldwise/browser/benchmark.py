@@ -6,11 +6,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Self, TypedDict
 
-from foldwise.aliases import Json
 from foldwise.browser.devices import Runner, describe_adapter, open_backend
 from foldwise.browser.models import Model
 from foldwise.browser.workspace import workspace
 from foldwise.jobs.benchmark import Benchmark, Subject, as_text, benchmark_report, cases_for
+from foldwise.jobs.benchmark.report import Adapter, BenchmarkReport
 from foldwise.jobs.run import Host, Job, Progress
 from foldwise.network.backend import Precision
 from foldwise.network.config import Config
@@ -25,12 +25,12 @@ class _SeededModel(Model):
 
 
 class BenchmarkResults(TypedDict):
-    report: Json
+    report: BenchmarkReport
     text: str
 
 
 class BenchmarkJob(Job[BenchmarkResults]):
-    def __init__(self, benchmark: Benchmark, adapter: Json, precision: Precision) -> None:
+    def __init__(self, benchmark: Benchmark, adapter: Adapter, precision: Precision) -> None:
         self._benchmark, self._adapter, self._precision = benchmark, adapter, precision
 
     @classmethod

@@ -5,9 +5,8 @@ import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from foldwise.aliases import Json
 from foldwise.browser.backend import WebBackend, failures_of
 from foldwise.browser.bridge import bridge
 from foldwise.browser.failover import Failover
@@ -18,6 +17,9 @@ from foldwise.network.backend import WASM, Device, GraphName, Precision, graph_n
 from foldwise.network.inference import Network
 from foldwise.network.known_answer import attention_error, known_outputs, network_error, require_within
 from foldwise.network.precision import ONLY_ON_A_GPU
+
+if TYPE_CHECKING:
+    from foldwise.jobs.benchmark.report import Adapter
 
 Runner = Literal["auto", "wasm", "webgpu"]
 
@@ -55,9 +57,9 @@ async def open_backend(
         return await open_wasm(replace(WASM, why_not_webgpu=str(error), stands_in_for=lost))
 
 
-async def describe_adapter() -> Json:
+async def describe_adapter() -> "Adapter":
     with failures_of(_GPU):
-        adapter: Json | None = json.loads(await bridge.describeAdapter())
+        adapter: Adapter | None = json.loads(await bridge.describeAdapter())
     if adapter is None:
         raise UnavailableError("This browser offers no WebGPU adapter.")
     is_named_so = _SOFTWARE_ADAPTER.search(f"{adapter['name']} {adapter['architecture']}") is not None

@@ -1,7 +1,7 @@
 /** Score or audit predictions that exist already. */
 
 import { useEffect, useRef, useState } from "preact/hooks";
-import { isAudit } from "../../views/audit/types";
+import { isAudit } from "../../views/audit/AuditView";
 import { useActivity, type ViewProps } from "../bench";
 import { Alert, Card, Radios } from "../controls";
 import { goToRegion } from "../focus";

@@ -1,7 +1,7 @@
 import { useMemo } from "preact/hooks";
-import { AuditView } from "../../views/audit/AuditView";
+import type { Diagnosis, ScoreReport } from "../../engine/generated";
+import { AuditView, isAudit } from "../../views/audit/AuditView";
 import { ScoreView } from "../../views/audit/ScoreView";
-import { type Diagnosis, isAudit, type ScoreReport } from "../../views/audit/types";
 import { Disclosure } from "../../views/Disclosure";
 import { WorthKnowing } from "../../views/Findings";
 import { modelTitle, roughly } from "../../views/format";
@@ -29,7 +29,7 @@ export function Result({ checking, meanings, hasReview }: Props) {
   return (
     <Card
       label="The check"
-      title={model ? `${title} ${modelTitle(model)}, on rows that it had not seen` : title}
+      title={model ? `${title} ${modelTitle(String(model))}, on rows that it had not seen` : title}
       busy={active}
     >
       {active ? (

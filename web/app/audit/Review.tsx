@@ -2,7 +2,7 @@
 
 import { useRef, useState } from "preact/hooks";
 import type { Engine } from "../../engine/engine";
-import type { AuditReport, Decision } from "../../views/audit/types";
+import type { AuditReport, Decision } from "../../engine/generated";
 import { caseTitle, outOf } from "../../views/audit/wording";
 import { Disclosure } from "../../views/Disclosure";
 import { count, counted } from "../../views/format";

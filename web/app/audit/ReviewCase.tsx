@@ -1,12 +1,12 @@
 import { useState } from "preact/hooks";
 import type { Engine } from "../../engine/engine";
-import type { AuditReport, Decision, QueueEntry, Reason } from "../../views/audit/types";
+import type { AuditReport, Decision, QueueEntry } from "../../engine/generated";
 import { percent } from "../../views/format";
 import { Scrolls } from "../../views/Scrolls";
 import { Input, Select } from "../controls";
 import { useExtra } from "../useCall";
 
-export const REASONS: Record<Reason, string> = {
+export const REASONS: Record<QueueEntry["reason"], string> = {
   conflict: "A duplicate has another label",
   likely_wrong: "The model strongly doubts the label",
   disputed: "The model disagrees with the label",

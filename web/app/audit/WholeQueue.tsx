@@ -1,4 +1,4 @@
-import type { Decision, QueueEntry } from "../../views/audit/types";
+import type { Decision, QueueEntry } from "../../engine/generated";
 import { caseTitle } from "../../views/audit/wording";
 import { Scrolls } from "../../views/Scrolls";
 import { REASONS } from "./ReviewCase";

@@ -1,7 +1,8 @@
 /** Running a score or an audit. */
 
 import { useState } from "preact/hooks";
-import { isAudit, type ScoreReport } from "../../views/audit/types";
+import type { ScoreReport } from "../../engine/generated";
+import { isAudit } from "../../views/audit/AuditView";
 import { useJob } from "../useJob";
 import { AS_WRITTEN, givenShares, type Options, picked, slotOf, wholeRubric } from "./setup";
 import type { Reviewing } from "./useReview";

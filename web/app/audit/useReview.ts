@@ -1,10 +1,9 @@
 /** A reviewer's decisions, stored as a relabel log as they are made, and shared by the tabs. */
 
 import { useEffect, useState } from "preact/hooks";
-import type { InspectReport } from "../../engine/generated";
+import type { Decision, InspectReport, RelabelLog } from "../../engine/generated";
 import { type Merge, mergeFields } from "../../engine/storage/merging";
 import { reviews } from "../../engine/storage/shelves";
-import type { Decision, RelabelLog } from "../../views/audit/types";
 
 export type Reviewing = ReturnType<typeof useReview>;
 

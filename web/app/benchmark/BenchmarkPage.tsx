@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import type { Engine } from "../../engine/engine";
+import type { Adapter } from "../../engine/generated";
 import { listModels, listReleases } from "../../engine/weights/catalog";
 import { FactList } from "../../views/FactList";
 import { size } from "../../views/format";
@@ -7,11 +8,10 @@ import { Alert, Card, Checkbox, Working } from "../controls";
 import { useCall } from "../useCall";
 import { useJob } from "../useJob";
 import { ResultsView } from "./ResultsView";
-import type { Adapter } from "./types";
 
 /** `disabled` while the engine has other work, which would spoil the times. */
 export function BenchmarkPage({ engine, disabled }: { engine: Engine; disabled: boolean }) {
-  const { result: adapter, failure: refusal } = useCall<Adapter>(engine, "weights.adapter", {});
+  const { result: adapter, failure: refusal } = useCall<Required<Adapter>>(engine, "weights.adapter", {});
   // Stop does not wait for the work that the GPU has queued. The results so far are already here.
   const job = useJob<"benchmark">(engine, { stopsAtOnce: true });
   const { active, progress, report: results, failure } = job;
@@ -55,7 +55,7 @@ export function BenchmarkPage({ engine, disabled }: { engine: Engine; disabled: 
   );
 }
 
-function AdapterFacts({ adapter }: { adapter: Adapter }) {
+function AdapterFacts({ adapter }: { adapter: Required<Adapter> }) {
   const facts = {
     Adapter: adapter.name,
     "Largest buffer": size(adapter.largest_buffer),

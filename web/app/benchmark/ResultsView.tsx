@@ -1,13 +1,13 @@
 import { useState } from "preact/hooks";
+import type { BenchmarkedModel, BenchmarkResults, ParityRow, SpeedRow } from "../../engine/generated";
 import { duration } from "../../views/format";
 import { Card, inPageWords } from "../controls";
-import type { ModelResults, Results, Row } from "./types";
 
 export function ResultsView({
   results: { report, text },
   isRunning,
 }: {
-  results: Results;
+  results: BenchmarkResults;
   isRunning: boolean;
 }) {
   const { passed, sentence } = report.verdict;
@@ -35,8 +35,8 @@ export function ResultsView({
 
 const toneOf = (isGood?: boolean | null) => (isGood == null ? undefined : isGood ? "good" : "bad");
 
-function ModelTable({ model, isRunning }: { model: ModelResults; isRunning: boolean }) {
-  const line = (what: string, row: Row) => (
+function ModelTable({ model, isRunning }: { model: BenchmarkedModel; isRunning: boolean }) {
+  const line = (what: string, row: (ParityRow | SpeedRow) & Partial<ParityRow & SpeedRow>) => (
     <tr key={what + row.title}>
       <th scope="row">
         {what} <span class="unbroken">{row.title}</span>

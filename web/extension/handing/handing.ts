@@ -1,6 +1,7 @@
 /** Handing predictions back, one way at a time. Undo outlasts the table. */
 
 import { asFailure, type Engine, type Failure } from "../../engine/engine";
+import type { Copied } from "../../engine/generated";
 import { Watched } from "../../engine/watched";
 import { type Address, isSameTab, keyOf, parseAddress, urlOf } from "../sheets/address";
 import { type Outcome, runPlan } from "../sheets/api";
@@ -14,12 +15,6 @@ interface Handing {
   /** The outcome speaks of a copy, so it holds only while the predictions and the clipboard stay as they are. */
   copy?: "waiting" | "on the clipboard";
   next?: { label: string; act(): void };
-}
-
-interface Copy extends Outcome {
-  text: string;
-  html: string;
-  cell: string;
 }
 
 export const handing = new Watched<Handing>({});
@@ -91,14 +86,14 @@ async function makeCopy(engine: Engine, address: Address | undefined, check: boo
   const showing = address ? await tabsShowing(address) : [];
   const in_filter_view = showing.some(({ url }) => parseAddress(url)?.inFilterView);
   const usual_decimal = (0.5).toLocaleString(navigator.language).includes(",") ? "," : ".";
-  return engine.call<Copy>(
+  return engine.call<Copied>(
     "sheets.copy",
     { was_taken: !!address, check, in_filter_view, usual_decimal },
     signal,
   );
 }
 
-function toClipboard(making: Promise<Copy>): Promise<boolean> {
+function toClipboard(making: Promise<Copied>): Promise<boolean> {
   const as = (type: string, part: "text" | "html") => {
     const blob = making.then((made) => new Blob([made[part]], { type }));
     // Whoever awaits `making` tells of its failure.
@@ -112,14 +107,14 @@ function toClipboard(making: Promise<Copy>): Promise<boolean> {
   );
 }
 
-const copied = (made: Copy, address: Address | undefined): Handing => ({
+const copied = (made: Copied, address: Address | undefined): Handing => ({
   outcome: made,
   copy: "on the clipboard",
   next: address && { label: `Go to ${made.cell}`, act: () => goTo(address, made.cell) },
 });
 
 /** Chrome keeps the clipboard from a panel that has lost the focus. */
-function notYetCopied(made: Copy, address: Address | undefined): Handing {
+function notYetCopied(made: Copied, address: Address | undefined): Handing {
   const act = async () => (await toClipboard(Promise.resolve(made))) && handing.set(copied(made, address));
   const message = "The predictions are ready, but Chrome needs another click to copy them.";
   return { outcome: { message, findings: [] }, copy: "waiting", next: { label: "Copy now", act } };

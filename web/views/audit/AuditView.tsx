@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import type { AuditReport, Diagnosis, Readiness, ScoreReport } from "../../engine/generated";
 import { Figure } from "../Chart";
 import { BarTable } from "../charts/BarTable";
 import { Disclosure } from "../Disclosure";
@@ -7,11 +8,13 @@ import { Bar } from "../Meter";
 import { BeforeAndAfter } from "./BeforeAndAfter";
 import { ClassMix, PassRates } from "./Classes";
 import { Criteria } from "./Criteria";
-import type { AuditReport, Cause, Diagnosis, Readiness } from "./types";
 import { likely, outOf, rate } from "./wording";
 
 const TONES = { ready: "good", inconclusive: "caution", not_ready: "danger" };
-const CAUSES: Record<Cause, string> = {
+/** Whether something says when a case passes. Any other audit has only scores to show. */
+export const isAudit = (report: ScoreReport): report is AuditReport => "cases" in report && !!report.cases;
+
+const CAUSES: Record<Diagnosis["cause"], string> = {
   composition: "Fix the set’s mix",
   labels: "Fix the labels",
   model: "Fix the model",

@@ -1,12 +1,12 @@
+import type { PassRate, Relabelling, RelabelSide } from "../../engine/generated";
 import { Numbers } from "../Chart";
 import { count, counted } from "../format";
-import type { Rate, Relabel, RelabelSide } from "./types";
 import { likely, outOf, rate } from "./wording";
 
-export function BeforeAndAfter({ relabel, cases }: { relabel: Relabel; cases: number }) {
+export function BeforeAndAfter({ relabel, cases }: { relabel: Relabelling; cases: number }) {
   const { before, after, reviewed, changed, passes } = relabel;
   const line = (title: string, cell: (side: RelabelSide) => string) => [title, cell(before), cell(after)];
-  const stated = (each: Rate | null) => (each ? `${rate(each.pass_rate)}, ${likely(each.interval)}` : "");
+  const stated = (each: PassRate | null) => (each ? `${rate(each.pass_rate)}, ${likely(each.interval)}` : "");
   return (
     <div class="result-part audit-narrow">
       <h3>Before and after your corrections</h3>

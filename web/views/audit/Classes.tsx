@@ -1,14 +1,14 @@
 /** Each class's pass rate, and its share of the set beside its share of the workload. */
 
+import type { AuditReport, ClassResult } from "../../engine/generated";
 import { Figure, Legend, type LegendEntry } from "../Chart";
 import { BarTable } from "../charts/BarTable";
 import { FIRST, MUTED } from "../charts/drawing";
 import { counted } from "../format";
 import { Bar } from "../Meter";
-import type { AuditReport, ClassResult, Fault } from "./types";
 import { likely, outOf, rate } from "./wording";
 
-const FAULTS: Record<Fault, string> = {
+const FAULTS: Record<ClassResult["composition"][number], string> = {
   absent: "absent",
   too_thin: "too few to judge",
   under_represented: "under-represented",

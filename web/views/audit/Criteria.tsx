@@ -1,9 +1,9 @@
+import type { AuditReport, CriterionResult } from "../../engine/generated";
 import { Figure } from "../Chart";
 import { BarTable } from "../charts/BarTable";
 import { Disclosure } from "../Disclosure";
 import { count, counted } from "../format";
 import { Bar, Whisker } from "../Meter";
-import type { AuditReport, CriterionResult } from "./types";
 import { caseTitle, outOf, rate } from "./wording";
 
 const HARD_FAILS_AT_FIRST = 10;

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { NumberCurves } from "../../engine/generated";
+import type { NumberCurves, ScoreReport } from "../../engine/generated";
 import { Figure } from "../Chart";
 import { BarTable } from "../charts/BarTable";
 import { Misses } from "../charts/Misses";
@@ -10,7 +10,6 @@ import { Bar } from "../Meter";
 import { MetricTable } from "../MetricTable";
 import type { Meanings } from "../shown";
 import { type Tab, Tabs } from "../Tabs";
-import type { ScoreReport } from "./types";
 
 interface Props {
   report: ScoreReport;
@@ -71,7 +70,7 @@ function charts(report: ScoreReport, chosen: string, choose: (label: string) => 
   if (report.clusters) return [{ title: "Clusters", content: <Clusters sizes={report.clusters} /> }];
   if (report.per_class) return classTabs(report, chosen, choose);
   if (!report.curves) return [];
-  const numbers = { target: report.settings.actual ?? "", curves: report.curves as NumberCurves };
+  const numbers = { target: String(report.settings.actual ?? ""), curves: report.curves as NumberCurves };
   return [
     { title: "Misses", content: <Misses {...numbers} charts={undefined} coverage={null} dated={false} /> },
   ];

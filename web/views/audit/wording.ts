@@ -1,5 +1,5 @@
+import type { CaseName } from "../../engine/generated";
 import { count } from "../format";
-import type { CaseName, Interval } from "./types";
 
 /** To one decimal, as the verdict's sentence has it, since a gate can turn on less than a point. */
 export function rate(share: number): string {
@@ -7,7 +7,7 @@ export function rate(share: number): string {
   return share < 1 && share >= 0.9995 ? ">99.9%" : `${Number((100 * share).toFixed(1))}%`;
 }
 
-export const likely = ([low, high]: Interval): string => `likely ${rate(low)} to ${rate(high)}`;
+export const likely = (interval: number[]): string => `likely ${interval.map(rate).join(" to ")}`;
 
 export const outOf = (part: number, whole: number): string => `${count(part)} of ${count(whole)}`;
 

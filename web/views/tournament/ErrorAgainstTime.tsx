@@ -1,9 +1,9 @@
 import * as Plot from "@observablehq/plot";
+import type { Entrant } from "../../engine/generated";
 import { Chart } from "../Chart";
 import { axis, clipped, FIRST, MARGINS, MUTED, REFERENCE, reference } from "../charts/drawing";
 import { BASELINES } from "../ranking";
 import { type Point, placeLabels } from "./labels";
-import type { Entrant } from "./types";
 import { seconds } from "./wording";
 
 const HEIGHT = 320;

@@ -1,7 +1,7 @@
+import type { TournamentFailure } from "../../engine/generated";
 import { counted } from "../format";
-import type { Failure } from "./types";
 
-export function Failures({ failures }: { failures: Failure[] }) {
+export function Failures({ failures }: { failures: TournamentFailure[] }) {
   if (failures.length === 0) return null;
   return (
     <div class="result-part">

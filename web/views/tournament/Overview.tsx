@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import type { Board, PlayedTable, TournamentReport } from "../../engine/generated";
 import { Choice } from "../Choice";
 import { counted, score } from "../format";
 import { Scrolls } from "../Scrolls";
@@ -6,7 +7,6 @@ import { Name } from "./cells";
 import { Failures } from "./Failures";
 import { addressOf } from "./route";
 import { Standings } from "./Standings";
-import type { Board, PlayedTable, TournamentReport } from "./types";
 import { errorTitle, NONE, traitTitle } from "./wording";
 
 const ALL = "All";

@@ -1,9 +1,9 @@
+import type { Board, Entrant, Standing } from "../../engine/generated";
 import { Whisker } from "../Meter";
 import { BASELINES } from "../ranking";
 import { Scrolls } from "../Scrolls";
 import { EntrantName, PlacingCells, PlacingHeadings } from "./cells";
 import { ErrorAgainstTime } from "./ErrorAgainstTime";
-import type { Board, Entrant, Standing } from "./types";
 import { NONE, share } from "./wording";
 
 /** A baseline's interval can run on for thousands of points, which would squeeze all others. */
@@ -37,7 +37,7 @@ export function Standings({ board, entrants }: { board: Board; entrants: Entrant
                   {each.elo !== null && !each.separated && (
                     <Whisker
                       value={place(each.elo)}
-                      range={each.elo_interval && [place(each.elo_interval[0]), place(each.elo_interval[1])]}
+                      range={each.elo_interval?.map(place)}
                       muted={BASELINES.includes(each.entrant)}
                     />
                   )}

@@ -1,3 +1,4 @@
+import type { PlayedTable, TournamentReport } from "../../engine/generated";
 import { axis } from "../charts/drawing";
 import { DotsBySplit } from "../charts/Spread";
 import { Disclosure } from "../Disclosure";
@@ -9,7 +10,6 @@ import { Facts } from "../WhatRan";
 import { EntrantName, PlacingCells, PlacingHeadings } from "./cells";
 import { ErrorAgainstTime } from "./ErrorAgainstTime";
 import { Failures } from "./Failures";
-import type { PlayedTable, TournamentReport } from "./types";
 import { errorTitle, NONE } from "./wording";
 
 interface Props {

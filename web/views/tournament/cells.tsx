@@ -1,6 +1,6 @@
 /** The columns that the standings and a table's page share. */
 
-import type { Entrant, Placing } from "./types";
+import type { Entrant, Standing, TableResult } from "../../engine/generated";
 import { about, rank, seconds, share } from "./wording";
 
 /** A name from code has no spaces, so it may wrap after its punctuation and between its words. */
@@ -34,7 +34,7 @@ export function PlacingHeadings() {
   );
 }
 
-export function PlacingCells(placing: Placing) {
+export function PlacingCells(placing: Standing | TableResult) {
   return (
     <>
       <td>{rank(placing.mean_rank)}</td>

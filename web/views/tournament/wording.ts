@@ -1,7 +1,7 @@
 /** A tournament's names and numbers as people read them. */
 
+import type { Entrant, PlayedTable } from "../../engine/generated";
 import { duration } from "../format";
-import type { Entrant, PlayedTable } from "./types";
 
 const TRAITS: Record<string, string> = {
   iid: "Random splits",

@@ -14,7 +14,7 @@ from foldwise.jobs.predict.answer import Answer
 from foldwise.jobs.predict.run import PredictJob
 from foldwise.jobs.run import present
 from foldwise.jobs.sheets.api import Exchange, Quota
-from foldwise.jobs.sheets.copying import copied
+from foldwise.jobs.sheets.copying import Copied, copied
 from foldwise.jobs.sheets.export import Displayed, find_tab
 from foldwise.jobs.sheets.predictions import PROVISIONAL, SheetPredictions
 from foldwise.jobs.sheets.tab import Tab
@@ -41,7 +41,7 @@ class Sheets:
         tab = self._taken()
         return {"name": tab.file_name, "note": tab.note, "base64": base64.b64encode(tab.alone()).decode()}
 
-    def copy(self, was_taken: bool, check: bool, in_filter_view: bool, usual_decimal: str) -> Json:
+    def copy(self, was_taken: bool, check: bool, in_filter_view: bool, usual_decimal: str) -> Copied:
         tab = self._taken() if was_taken else None
         answer, is_provisional = _answer(), _is_provisional()
         self._copied = weakref.ref(answer)

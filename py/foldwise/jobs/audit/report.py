@@ -100,7 +100,12 @@ class ReviewQueue(TypedDict):
     waiting: int
 
 
-class Decision(LabelledCase):
+class Decision(TypedDict):
+    row: int
+    row_number: NotRequired[int]
+    """The logs that the page stores have none."""
+    case: str | None
+    given: str
     label: str
     note: str | None
 

@@ -4,11 +4,19 @@ import json
 from dataclasses import replace
 from typing import Literal
 
-from foldwise.aliases import Json
 from foldwise.jobs.audit import own
 from foldwise.jobs.audit.corrections import RelabelSource, parse_log
 from foldwise.jobs.audit.job import audit_steps
 from foldwise.jobs.audit.options import AuditInputs, AuditOptions
+from foldwise.jobs.audit.queue import CaseDetails
+from foldwise.jobs.audit.report import (
+    AuditReport,
+    Decision,
+    QueueEntry,
+    RelabelLog,
+    UncheckedReport,
+    WhatWasAudited,
+)
 from foldwise.jobs.audit.rubric import rubric_from_json
 from foldwise.jobs.command import command_of
 from foldwise.jobs.evaluate.run import EvaluateJob
@@ -17,7 +25,7 @@ from foldwise.steps import Steps
 from foldwise.table import OutputFormat
 
 
-class AuditJob(WholeJob[Json]):
+class AuditJob(WholeJob[AuditReport | UncheckedReport]):
     def work(
         self,
         host: Host,
@@ -26,9 +34,9 @@ class AuditJob(WholeJob[Json]):
         slots: dict[str, str],
         workload: dict[str, str] | None = None,
         rubric: Choices | None = None,
-        review: Json | None = None,
+        review: RelabelLog | None = None,
         review_file: tuple[str, str] | None = None,
-    ) -> Steps[Json]:
+    ) -> Steps[AuditReport | UncheckedReport]:
         """`review` is a relabel log. `review_file`, a name and a text, or a table in a slot overrules it."""
         tables = {role: host.table(slot) for role, slot in slots.items()}
         asked, table = AuditOptions.from_json(options), host.table()
@@ -41,7 +49,7 @@ class AuditJob(WholeJob[Json]):
             tables.get("history"),
             tables.get("source"),
             workload,
-            None if rubric is None else rubric_from_json(dict(rubric)),
+            None if rubric is None else rubric_from_json(rubric),
             relabel,
             tables.get("expected"),
         )
@@ -59,22 +67,22 @@ class AuditJob(WholeJob[Json]):
             table = replace(table, name="predictions.csv")
         audit = yield from audit_steps(inputs, asked)
         self._queue = audit.queue
-        return {**audit.report, "command": command_of("audit", table, flags)}
+        audit.report["command"] = command_of("audit", table, flags)
+        return audit.report
 
     def other_labels(self) -> dict[int, str | None]:
         """By row, for the cases of the review queue."""
-        return {
-            entry["row"]: likeliest_other(self._report, entry) for entry in self._report["review"]["queue"]
-        }
+        entries = present(self._queue, "review queue").entries
+        return {entry["row"]: likeliest_other(self._report, entry) for entry in entries}
 
-    def details(self, row: int) -> Json:
+    def details(self, row: int) -> CaseDetails:
         return present(self._queue, "review queue").details(row)
 
-    def export(self, format: OutputFormat, decisions: list[Json]) -> Download:
+    def export(self, format: OutputFormat, decisions: list[Decision]) -> Download:
         return download(present(self._queue, "review queue").export(format, decisions))
 
 
-def likeliest_other(report: Json, entry: Json) -> str | None:
+def likeliest_other(report: WhatWasAudited, entry: QueueEntry) -> str | None:
     """The label that one key changes a case of the review queue to. A hard fail cannot be reviewed away."""
     if not report["settings"]["actual"]:
         return None if entry["reason"] == "hard_fail" else "fail" if entry["given"] == "pass" else "pass"

@@ -1,15 +1,17 @@
 """Drawing as its host runs it."""
 
-from foldwise.aliases import Json
 from foldwise.jobs.draw.job import draw_set
 from foldwise.jobs.draw.options import DrawOptions
+from foldwise.jobs.draw.report import DrawReport
 from foldwise.jobs.run import MAIN, Choices, Download, Host, WholeJob, download
 from foldwise.steps import Steps
 from foldwise.table import OutputFormat
 
 
-class DrawJob(WholeJob[Json]):
-    def work(self, host: Host, workload: dict[str, str], options: Choices, slot: str = MAIN) -> Steps[Json]:
+class DrawJob(WholeJob[DrawReport]):
+    def work(
+        self, host: Host, workload: dict[str, str], options: Choices, slot: str = MAIN
+    ) -> Steps[DrawReport]:
         yield 0.0
         self._drawn = draw_set(host.table(slot), workload, DrawOptions.from_json(options))
         return {**self._drawn.report, "rows": []}

@@ -1,15 +1,15 @@
 """Scoring as its host runs it."""
 
-from foldwise.aliases import Json
 from foldwise.jobs.command import command_of
 from foldwise.jobs.run import Choices, Host, WholeJob
 from foldwise.jobs.score.job import score_steps
 from foldwise.jobs.score.options import ScoreOptions
+from foldwise.jobs.score.report import ScoreReport
 from foldwise.steps import Steps
 
 
-class ScoreJob(WholeJob[Json]):
-    def work(self, host: Host, options: Choices, slots: dict[str, str]) -> Steps[Json]:
+class ScoreJob(WholeJob[ScoreReport]):
+    def work(self, host: Host, options: Choices, slots: dict[str, str]) -> Steps[ScoreReport]:
         """`slots` has the slot of the table of `predictions` and of `history`, if there are any."""
         table, beside = host.table(), {role: host.table(slot) for role, slot in slots.items()}
         report = yield from score_steps(table, ScoreOptions.from_json(options), **beside)
