@@ -16,6 +16,7 @@ from types import NoneType, UnionType
 from typing import (
     Any,
     Literal,
+    TypedDict,
     Union,
     get_args,
     get_origin,
@@ -44,6 +45,19 @@ _PLAIN = {
 }
 
 
+class Control(TypedDict):
+    """What the page needs to know of an option."""
+
+    label: str | None
+    help: str
+    kind: str
+    several: bool
+    is_column: bool
+    default: object
+    hint: str | None
+    choices: list[tuple[str, str]]
+
+
 def _members() -> Iterator[tuple[str, Any]]:
     for package in _PACKAGES:
         for found in pkgutil.walk_packages(import_module(package).__path__, f"{package}."):
@@ -67,12 +81,13 @@ def options_text(classes: Sequence[type[options.Options]]) -> str:
         fields = (
             f"  {name}: string;\n"
             if option.default is MISSING and option.kinds == [str]
-            else f"  {name}?: {_as_typed(option)} | null;\n"
+            else f"  {name}?: {_as_typed(option)}{' | null' * (option.default is None)};\n"
             for name, option in own.items()
         )
         interfaces.append(f"export interface {each.__name__} {{\n{''.join(fields)}}}\n")
         controls[each.__name__] = {name: _control(option, own) for name, option in own.items()}
-    return "\n".join([*interfaces, f"export const OPTIONS = {json.dumps(controls, indent=2)} as const;\n"])
+    kind = f"Record<{' | '.join(map(json.dumps, controls))}, Record<string, Control>>"
+    return "\n".join([*interfaces, f"export const OPTIONS: {kind} = {json.dumps(controls, indent=2)};\n"])
 
 
 def _as_typed(option: options.Declared) -> str:
@@ -85,18 +100,19 @@ def _as_typed(option: options.Declared) -> str:
     return " | ".join(dict.fromkeys(shapes.get(kind, item) for kind in option.kinds))
 
 
-def _control(declared: options.Declared, beside: Mapping[str, options.Declared]) -> dict[str, object]:
+def _control(declared: options.Declared, beside: Mapping[str, options.Declared]) -> Control:
     option, default = declared.option, None if declared.default is MISSING else declared.default
+    is_number = type(default) in (int, float)
     labels = option.choices if isinstance(option.choices, Mapping) else {}
     return {
         "label": option.label,
         "help": worded(option.help, lambda name, _: f"“{beside[name].option.label}”"),
-        "topic": option.topic,
         "kind": _PLAIN.get(declared.item_kinds[0], "pairs"),
         "several": tuple in declared.kinds,
+        "is_column": option.value == "COL",
         "default": default,
-        "hint": option.hint or option.unset,
-        "choices": [[choice, labels.get(choice, choice)] for choice in option.choices],
+        "hint": option.hint or option.unset or (f"{default:.10g}" if is_number else None),
+        "choices": [(choice, labels.get(choice, choice)) for choice in option.choices],
     }
 
 
@@ -176,5 +192,5 @@ if __name__ == "__main__":
     sys.modules.update(dict.fromkeys(_ONLY_IN_PYODIDE, MagicMock()))
     notice = "// tooling/typescript.py writes this file from Python's types.\n\n"
     Path(sys.argv[1]).write_text(
-        f"{notice}{Interfaces([Progress, *declared()])}\n{options_text(option_classes())}", "utf-8"
+        f"{notice}{Interfaces([Control, Progress, *declared()])}\n{options_text(option_classes())}", "utf-8"
     )

@@ -30,13 +30,17 @@ def mention_job(job: str) -> str:
 
 def worded(content: Content, wording: Wording) -> Content:
     """Word every mention in a text, or in the lists and dicts of a report."""
+    return each_text(content, lambda text: MENTION.sub(lambda found: _word(found, wording), text))
+
+
+def each_text(content: Content, change: Callable[[str], str]) -> Content:
     result: Any = content
     if isinstance(content, str):
-        result = MENTION.sub(lambda found: _word(found, wording), content)
+        result = change(content)
     elif isinstance(content, dict):
-        result = {key: worded(each, wording) for key, each in content.items()}
+        result = {key: each_text(each, change) for key, each in content.items()}
     elif isinstance(content, list) and content and not isinstance(content[0], (int, float)):
-        result = [worded(each, wording) for each in content]
+        result = [each_text(each, change) for each in content]
     return result  # type: ignore[no-any-return]
 
 

@@ -1,9 +1,9 @@
 import type { ComponentType } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { asFailure, type Engine, type Failure } from "../engine/engine";
+import type { ReadOptions } from "../engine/generated";
 import { reports } from "../engine/storage/shelves";
 import { removeExpiredWork } from "../engine/storage/work";
-import type { ReadOptions } from "../engine/types";
 import type { Meanings } from "../views/shown";
 import type { Activity, PredictionAction } from "./bench";
 import { BENCHMARK_LINK, useBenchmarkAddress } from "./benchmark/address";

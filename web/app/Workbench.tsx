@@ -2,11 +2,12 @@
 
 import { useState } from "preact/hooks";
 import type { Engine } from "../engine/engine";
+import type { Offer } from "../engine/generated";
 import type { Meanings } from "../views/shown";
 import { type Activity, type Bench, type PredictionAction, useActivity, type ViewProps } from "./bench";
 import { goToControl, goToRegion } from "./focus";
 import { JobTabs } from "./JobTabs";
-import type { Choosing, Offer } from "./ModelOptions";
+import type { Choosing } from "./ModelOptions";
 import type { OpenTable, Reading } from "./open/useTable";
 import type { Remedies } from "./question/AdviceList";
 import { useProblem } from "./question/useProblem";

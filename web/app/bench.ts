@@ -3,10 +3,9 @@
 import type { ComponentType } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { Engine } from "../engine/engine";
-import type { EvaluationReport, Finding, PredictReport } from "../engine/generated";
-import type { ReadOptions } from "../engine/types";
+import type { EvaluationReport, Finding, Offer, PredictReport, ReadOptions } from "../engine/generated";
 import type { Meanings } from "../views/shown";
-import type { Choosing, Offer } from "./ModelOptions";
+import type { Choosing } from "./ModelOptions";
 import type { OpenTable } from "./open/useTable";
 import type { Remedies } from "./question/AdviceList";
 import type { Asking } from "./question/useProblem";

@@ -1,10 +1,10 @@
 /** What outlasts a reload: choices and reports, never a table's cells. The keys are a stored format. */
 
 import { useEffect, useState } from "preact/hooks";
+import type { ReadOptions } from "../engine/generated";
 import { reports, settings } from "../engine/storage/shelves";
-import type { ReadOptions } from "../engine/types";
 import type { Asked } from "./question/types";
-import { type AnyReport, reportTitle } from "./results/reports";
+import { type AnyReport, asSaved, reportTitle } from "./results/reports";
 
 export interface TableChoices {
   reading: ReadOptions;
@@ -19,7 +19,7 @@ export const recallChoices = (digest: string) => settings.get<TableChoices>(tabl
 export const newReportKey = (): string => `report:${new Date().toISOString()}`;
 
 export const rememberReport = (key: string, report: AnyReport) =>
-  reports.put(key, report, reportTitle(report));
+  reports.put(key, asSaved(report), reportTitle(report));
 
 /** State that the tabs share under `key`, with `defaults` for whatever an earlier version did not store. */
 export function useSetting<Value extends object>(key: string, title: string, defaults: Value) {

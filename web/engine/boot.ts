@@ -5,9 +5,12 @@ import { asFailure, EngineError, type Failure } from "./failure";
 import { siteUrl, vendorUrl } from "./paths";
 import { whyUnsupported } from "./support";
 
+/** For whom Python words its messages. */
+export type Reader = "page" | "desktop";
+
 interface PyWorker extends Worker {
   sync: {
-    handle(method: string, argumentsJson: string, bytes?: Uint8Array): Promise<string>;
+    handle(method: string, argumentsJson: string, reader: Reader, bytes?: Uint8Array): Promise<string>;
     hold_lifeline(): Promise<string | undefined>;
   };
 }
@@ -35,10 +38,10 @@ export class PythonWorker {
   }
 
   /** A call to a worker that has died would never settle by itself, so the death rejects it. */
-  async handle(method: string, argumentsJson: string, chunk?: Uint8Array): Promise<string> {
+  async handle(method: string, argumentsJson: string, reader: Reader, chunk?: Uint8Array): Promise<string> {
     const worker = await this.ready();
     // Python answers its own errors, so a rejection comes from the interpreter itself.
-    const reply = worker.sync.handle(method, argumentsJson, chunk).catch((error) => {
+    const reply = worker.sync.handle(method, argumentsJson, reader, chunk).catch((error) => {
       this.#die(asFailure(error).message);
       throw error;
     });

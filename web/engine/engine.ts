@@ -1,10 +1,9 @@
-/** The page's handle on the Python worker. `foldwise.browser.workspace` has the methods. */
+/** The page's handle on the Python worker. `foldwise.browser.entry` is the other side. */
 
 import { unlessAborted } from "./aborting";
-import { PythonWorker } from "./boot";
+import { PythonWorker, type Reader } from "./boot";
 import { EngineError, type Failure } from "./failure";
-import type { InspectReport } from "./generated";
-import type { ReadOptions } from "./types";
+import type { InspectReport, ReadOptions } from "./generated";
 import { Watched } from "./watched";
 import { listModels } from "./weights/catalog";
 
@@ -25,6 +24,8 @@ export class Engine {
   readonly failure = new Watched<Failure | undefined>(undefined);
   #worker = this.#newWorker();
 
+  constructor(private readonly reader: Reader = "page") {}
+
   /** Replaces the worker, and with it everything that it held: tables must be read again. */
   async restart(): Promise<void> {
     this.#worker.end({ kind: "stopped", message: "The engine was restarted." });
@@ -43,7 +44,7 @@ export class Engine {
 
   /** One call, as JSON text both ways. */
   exchange(method: string, argumentsJson: string, chunk?: Uint8Array): Promise<string> {
-    return this.#worker.handle(method, argumentsJson, chunk);
+    return this.#worker.handle(method, argumentsJson, this.reader, chunk);
   }
 
   /** `signal` ends the wait at once. The worker still finishes the call, before it takes the next. */

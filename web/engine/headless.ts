@@ -1,10 +1,10 @@
 /** The engine without a user interface, for `foldwise.desktop.chrome` to drive. */
 
 import { asFailure, Engine, listModels } from "./engine";
-import type { ReadOptions } from "./types";
+import type { ReadOptions } from "./generated";
 import { listReleases } from "./weights/catalog";
 
-const engine = new Engine();
+const engine = new Engine("desktop");
 
 async function readChosenFile(options: ReadOptions, slot?: string): Promise<string> {
   const file = document.querySelector("input")?.files?.[0];

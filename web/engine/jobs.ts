@@ -2,14 +2,18 @@
 
 import type { Engine } from "./engine";
 import type { Jobs, Progress } from "./generated";
-import type { RunChoices } from "./types";
 import { listModels } from "./weights/catalog";
+
+export interface Place {
+  runner: "auto" | "wasm" | "webgpu";
+  weights: string | null;
+}
 
 export type JobName = keyof Jobs;
 export type ReportOf<Job extends JobName> = Jobs[Job]["report"];
 /** A job that needs a network is given its `place`. */
 export type RequestOf<Job extends JobName> = Jobs[Job]["request"] & {
-  place?: Pick<RunChoices, "runner" | "weights">;
+  place?: Place;
 };
 export type Extra<Job extends JobName> = keyof Jobs[Job]["takes"] & keyof Jobs[Job]["gives"];
 

@@ -3,31 +3,6 @@
 /** A whole number, null for the default, or whatever else the user typed. */
 export type Count = number | string | null;
 
-export type ReadOptions = Record<string, unknown> & { types?: Record<string, string> };
-
-export interface Question {
-  target: string;
-  task?: string | null;
-  positive?: string | null;
-  group?: string[];
-  time?: string | null;
-  exclude?: string[];
-  keep?: string[];
-  folds?: Count;
-  shares?: string | null;
-  horizon?: string | null;
-  gap?: string | null;
-  regime?: "auto" | "iid";
-}
-
-export type Precision = "fp32" | "fp16";
-
-export interface RunChoices {
-  runner: "auto" | "wasm" | "webgpu";
-  weights: string | null;
-  settings: { ensemble?: Count; repeats?: Count; compare_random?: boolean };
-}
-
 export interface CatalogEntry {
   name: string;
   digest: string;

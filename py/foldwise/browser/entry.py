@@ -14,20 +14,34 @@ from foldwise.browser.workspace import workspace
 from foldwise.errors import InputError, UnavailableError
 from foldwise.table import AmbiguousError
 
+_START_OF_MENTION = "\\ufdd0"
 _one_at_a_time = asyncio.Lock()
 
 
-async def handle(method: str, arguments_json: str, chunk: Any = None) -> str:
-    """Call a method of the workspace, or "place.name", and answer `{"result": ...}` or `{"error": ...}`."""
+async def handle(method: str, arguments_json: str, reader: str, chunk: Any = None) -> str:
+    """Call a method of the workspace, or "place.name", and answer `{"result": ...}` or `{"error": ...}`.
+
+    Mentions of options are worded if the `reader` is the "page". The desktop words them for itself.
+    """
     async with _one_at_a_time:
+        arguments = json.loads(arguments_json)
+        place, _, name = method.rpartition(".")
         try:
-            arguments = json.loads(arguments_json) | ({"chunk": bytes_from(chunk)} if chunk else {})
-            place, _, name = method.rpartition(".")
+            arguments |= {"chunk": bytes_from(chunk)} if chunk else {}
             result = getattr(_place(place) if place else workspace, name)(**arguments)
-            reply = {"result": await result if inspect.isawaitable(result) else result}
-            return json.dumps(reply, allow_nan=False, default=lambda data: base64.b64encode(data).decode())
+            result = await result if inspect.isawaitable(result) else result
+            reply = json.dumps({"result": result}, allow_nan=False, default=_as_base64)
         except Exception as error:
-            return json.dumps({"error": _described(error)})
+            reply = json.dumps({"error": _described(error)})
+        if reader != "page" or _START_OF_MENTION not in reply:
+            return reply
+        from foldwise.browser.page_words import for_page
+
+        return json.dumps(for_page(json.loads(reply), arguments.get("job")))
+
+
+def _as_base64(data: bytes) -> str:
+    return base64.b64encode(data).decode()
 
 
 def _place(name: str) -> object:
@@ -41,9 +55,9 @@ def _described(error: Exception) -> Json:
         case AmbiguousError():
             return {"kind": "input", **error.to_json()}
         case InputError():
-            return {"kind": "input", "message": str(error)}
+            return {"kind": "input", "message": error.message}
         case UnavailableError():
-            return {"kind": "unavailable", "message": str(error)}
+            return {"kind": "unavailable", "message": error.message}
         case MemoryError():
             message = "The browser ran out of memory. Use fewer rows or columns, or the desktop command."
             return {"kind": "unavailable", "message": message, "restart": True}

@@ -7,10 +7,9 @@ web/engine/jobs.ts is the other side.
 import time
 from collections.abc import AsyncGenerator, Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from foldwise.aliases import Json
-from foldwise.browser.devices import Runner
 from foldwise.browser.workspace import TURN_SECONDS, workspace
 from foldwise.jobs.problem import Problem
 from foldwise.jobs.registry import job_named
@@ -19,10 +18,13 @@ from foldwise.network.backend import WASM, Precision
 from foldwise.network.config import Kind
 from foldwise.network.inference import Network
 
+if TYPE_CHECKING:
+    from foldwise.browser.devices import Runner
+
 
 class _Host:
     def __init__(
-        self, catalog: Sequence[Json] = (), weights: str | None = None, runner: Runner = "auto"
+        self, catalog: Sequence[Json] = (), weights: str | None = None, runner: "Runner" = "auto"
     ) -> None:
         self._catalog, self._weights, self._runner = catalog, weights, runner
         self.device, self.paces = WASM, workspace.paces

@@ -60,7 +60,13 @@ class Question(Options):
     keep: Annotated[
         Texts, _asking("Overrule an automatic exclusion.", "COL", label="Columns to predict from")
     ] = ()
-    auto_exclude: Annotated[bool, _asking("Leave out identifiers, constants and leaks.")] = True
+    auto_exclude: Annotated[
+        bool,
+        _asking(
+            "Leave out identifiers, constants and leaks.",
+            label="Leave out identifiers, constants and columns that give the answer away",
+        ),
+    ] = True
     folds: Annotated[
         Count | None,
         _splitting(
@@ -113,7 +119,13 @@ class Question(Options):
             "Use each series' past, and only what is known a horizon ahead.", label="Evaluate as a forecast"
         ),
     ] = False
-    limit_wild: Annotated[bool, _asking("Keep mistyped values from steering the models.")] = True
+    limit_wild: Annotated[
+        bool,
+        _asking(
+            "Keep mistyped values from steering the models.",
+            label="Keep values that look mistyped from steering the models",
+        ),
+    ] = True
     regime: Annotated[
         str,
         _splitting(

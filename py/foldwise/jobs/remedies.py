@@ -1,6 +1,5 @@
 """Findings for a page, where a remedy is a button that sets options rather than advice to type them."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import fields
 
@@ -11,11 +10,10 @@ from foldwise.jobs.question import Question
 from foldwise.table import Table
 from foldwise.table.names import fold
 from foldwise.table.options import NO_OPTIONS, ReadOptions
+from foldwise.wording import MENTION
 
 _READING_OPTIONS = {field.name for field in fields(ReadOptions)}
 _OPPOSITES = {"keep": "exclude", "exclude": "keep", "missing": "not_missing", "not_missing": "missing"}
-# A sentence that says only which option to use. A user's text is in quotes, and may hold full stops.
-_ADVICE_TO_TYPE = re.compile(r'(?:^|(?<=\. ))(?:"[^"]*"|[^".])* --[a-z].*')
 
 
 def reading_remedies(table: Table) -> list[Json]:
@@ -38,8 +36,9 @@ def question_remedies(problem: Problem) -> list[Json]:
 def _with_buttons(finding: Finding, table: Table, problem: Problem | None) -> Json:
     buttons = list(_buttons(finding, table, problem))
     remedy = finding.remedy
-    if remedy and buttons and problem is None:
-        remedy = _ADVICE_TO_TYPE.sub("", remedy).strip() or None
+    if remedy and buttons and problem is None and MENTION.search(remedy):
+        # It says only which option to set, as the buttons do.
+        remedy = None
     return {**finding.to_json_with_cells(), "reported": finding.message, "remedy": remedy, "actions": buttons}
 
 

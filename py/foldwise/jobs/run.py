@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, Self, TypedD
 
 from foldwise.errors import InputError
 from foldwise.findings import FindingJson
+from foldwise.options import Options
 
 if TYPE_CHECKING:
     from foldwise.jobs.problem import Problem
@@ -67,6 +68,8 @@ class Host(Protocol):
 class Job(ABC, Generic[Report]):
     """A job that has been started. A subclass's further public methods are its extras, which go by name."""
 
+    options: ClassVar[type[Options]] = Options
+    """Whose labels a page puts in its messages."""
     has_partial_results: ClassVar[bool] = True
 
     @classmethod

@@ -13,6 +13,7 @@ from foldwise.wording import mention
 ColumnType = Literal["number", "category", "boolean", "date", "text"]
 
 COLUMN_TYPES: tuple[ColumnType, ...] = get_args(ColumnType)
+_TYPE_LABELS = {name: "yes or no" if name == "boolean" else name for name in COLUMN_TYPES}
 DATE_ORDERS = {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"}
 DECIMAL_MARKS = {".": "Point", ",": "Comma"}
 NONE = "none"
@@ -107,7 +108,7 @@ class ReadOptions(Options):
     ] = ()
     types: Annotated[
         dict[str, ColumnType],
-        _reading("A column's type.", "COL=TYPE", label="Its type", choices=COLUMN_TYPES, parse=_as_types),
+        _reading("A column's type.", "COL=TYPE", label="Its type", choices=_TYPE_LABELS, parse=_as_types),
     ] = field(default_factory=dict, hash=False)
     decimal: Annotated[
         str | None, _guessed("The decimal mark.", "MARK", label="Decimal mark", choices=DECIMAL_MARKS)

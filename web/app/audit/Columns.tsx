@@ -1,70 +1,48 @@
 /** Which columns hold what. The first few controls are enough for most sheets. */
 
+import { OPTIONS } from "../../engine/generated";
 import { counted, modelTitle } from "../../views/format";
-import { Disclosure, Select } from "../controls";
-import { orNone, Pick, Several, SideFile, Switch, Typed } from "./fields";
+import { Disclosure, Select, unplaced } from "../controls";
+import { Fields, orNone, Several, SideFile } from "./fields";
 import type { Choices } from "./useSetup";
 
-const TASKS: [string, string][] = [
-  ["binary", "Two classes"],
-  ["multiclass", "Several classes"],
-  ["multilabel", "Several labels in a cell"],
-  ["regression", "Numbers"],
-  ["forecast", "A forecast"],
-  ["ranking", "A ranking"],
-  ["clustering", "Clusters"],
-];
-const TRIALS: [string, string][] = [
-  ["majority", "Most trials pass"],
-  ["any", "Any trial passes"],
-  ["first", "The first trial passes"],
-  ["none", "There are no trials"],
-];
+const MAIN = ["predicted", "task", "passed", "model", "query", "k", "series", "time", "season"];
+const OF_AUDIT = ["threshold", "kind", "tolerance"];
+const MORE = ["case", "trials", "group", "time", "sample_weight", "passed", "positive"];
+const APART = ["actual", "ranks", "feature", "probability", "skip_blank", "id", "input"];
+const REST = unplaced(OPTIONS.AuditOptions, [...MAIN, ...OF_AUDIT, ...MORE, ...APART]);
+
+/** Two options are among the main ones for some tables, and among the further ones for the others. */
+const isMain = (name: string, { form, options }: Choices) =>
+  ({ passed: form === "grades", time: options.task === "forecast" })[name];
 
 export function MainColumns({ choices }: { choices: Choices }) {
   const on = { choices };
-  const { columns, answerColumns, models, form, options } = choices;
-  const forgetClasses = () => choices.set({ probability: undefined, positive: null });
+  const { columns, answerColumns, models, options } = choices;
   const isRanking = options.task === "ranking";
   return (
     <>
       <div class="fields">
-        <Pick
+        <Fields
           {...on}
-          option="actual"
-          label="Actual"
-          help={isRanking ? "How relevant each item is." : "The true values."}
-          among={columns}
-          none="Choose…"
-          onChange={forgetClasses}
+          names={["actual"]}
+          particulars={{
+            actual: { among: columns, help: isRanking ? "How relevant each item is." : "The true values." },
+          }}
+          onChange={(actual) => choices.set({ ...actual, probability: undefined, positive: null })}
         />
-        <Pick
+        <Fields
           {...on}
-          option="predicted"
-          label="Predicted"
-          help={isRanking ? "A higher score comes first." : "What the model said."}
-          among={answerColumns}
-          none="Choose…"
+          names={MAIN.filter((name) => isMain(name, choices) ?? true)}
+          particulars={{
+            predicted: { among: answerColumns, ...(isRanking && { help: "A higher score comes first." }) },
+            model: { among: models.map((name) => [name, modelTitle(name)]) },
+            time: { hint: "The rows’ order", help: "" },
+          }}
         />
-        <Pick {...on} option="task" label="Treat it as" among={TASKS} none="Whatever fits" />
-        {form === "grades" && <Passed choices={choices} />}
-        <Pick
-          {...on}
-          option="model"
-          label="Model"
-          among={models.map((name) => [name, modelTitle(name)])}
-          none="The blend, if it ran"
-        />
-        <Pick {...on} option="query" label="Query" help="Rows that share it are one list." />
-        <Typed {...on} option="k" label="Items that count" />
-        <Pick {...on} option="series" label="Series" help="If the table has several." />
-        {options.task === "forecast" && (
-          <Pick {...on} option="time" label="Time column" none="The rows’ order" />
-        )}
-        <Typed {...on} option="season" label="Season" hint="1" help="Rows in one season." />
       </div>
-      <Switch {...on} option="ranks" label="The predictions are ranks, where 1 comes first" />
-      <Several {...on} option="feature" label="The columns that were clustered" />
+      <Fields {...on} names={["ranks"]} />
+      <Several {...on} option="feature" />
       <SideFile {...on} of="history" label="Choose the history…">
         The rows that the forecast learned from, if they are not at the top of this table.
       </SideFile>
@@ -75,46 +53,14 @@ export function MainColumns({ choices }: { choices: Choices }) {
   );
 }
 
-function Passed({ choices }: { choices: Choices }) {
-  return (
-    <Pick
-      choices={choices}
-      option="passed"
-      label="Pass or fail"
-      help="A column with each case’s overall grade."
-    />
-  );
-}
-
 export function AuditColumns({ choices }: { choices: Choices }) {
-  const on = { choices };
   const byLabel = choices.labels.length > 0 && !choices.shown.has("tolerance");
   return (
-    <>
-      <Typed
-        {...on}
-        option="threshold"
-        label="Pass rate needed"
-        hint="such as 85%"
-        help="For a verdict on readiness."
-        isText
-      />
-      <Pick
-        {...on}
-        option="kind"
-        label="Kind of case"
-        none={byLabel ? "Its actual class" : "None"}
-        help="Results are split by it."
-      />
-      <Typed
-        {...on}
-        option="tolerance"
-        label="Tolerance"
-        hint="such as 5 or 10%"
-        help="How far off a number may be, and pass."
-        isText
-      />
-    </>
+    <Fields
+      choices={choices}
+      names={OF_AUDIT}
+      particulars={{ kind: { hint: byLabel ? "Its actual class" : "None" } }}
+    />
   );
 }
 
@@ -149,71 +95,29 @@ export function Probabilities({ choices }: { choices: Choices }) {
 
 export function MoreOptions({ choices }: { choices: Choices }) {
   const on = { choices };
-  const { options, form, answerColumns } = choices;
+  const { answerColumns, labels } = choices;
   return (
     <Disclosure title="Trials, groups and more">
       <div class="fields">
-        <Pick
+        <Fields
           {...on}
-          option="case"
-          label="Case"
-          none="Whatever fits"
-          help="Rows that share it are trials of one case, which counts once."
+          names={[...MORE.filter((name) => !isMain(name, choices)), ...REST]}
+          particulars={{
+            positive: { among: labels },
+            low: { among: answerColumns },
+            high: { among: answerColumns },
+          }}
         />
-        <Pick {...on} option="trials" label="A case passes if" among={TRIALS} none="All trials pass" />
-        <Pick {...on} option="group" label="Group" help="If several cases belong to one person or thing." />
-        {options.task !== "forecast" && (
-          <Pick {...on} option="time" label="Time column" help="If cases that are close in time are alike." />
-        )}
-        <Pick {...on} option="sample_weight" label="Sample weight" help="If some rows count for more." />
-        {form === "labels" && <Passed choices={choices} />}
-        <Pick
-          {...on}
-          option="positive"
-          label="Class to look for"
-          among={choices.labels}
-          none="The rarer of two"
-        />
-        <Typed {...on} option="label_separator" label="Label separator" hint="; | or ," isText />
-        <Pick
-          {...on}
-          option="low"
-          label="Low"
-          among={answerColumns}
-          help="The lower end of a predicted range."
-        />
-        <Pick {...on} option="high" label="High" among={answerColumns} help="Its upper end." />
-        <Typed {...on} option="feature_count" label="Feature count" help="For adjusted R²." />
-        <Typed
-          {...on}
-          option="min_cases"
-          label="Fewest of a class"
-          help="A class with fewer is too thin to judge."
-        />
-        <Typed {...on} option="level" label="Level" help="Of the likely ranges." />
-        <Typed {...on} option="resamples" label="Resamples" help="0 is fastest, and gives fewer ranges." />
-        <Typed {...on} option="seed" label="Seed" />
       </div>
-      <Switch {...on} option="skip_blank" label="Skip blank predictions" />
+      <Fields {...on} names={["skip_blank"]} />
       <SideFile {...on} of="predictions" label="Choose a file of predictions…">
         If they are not in this table.
       </SideFile>
-      <Several
-        {...on}
-        option="id"
-        label="Id"
-        help="Columns that match the two tables’ rows. Without any, they are matched by order."
-        among={choices.columns.filter((name) => answerColumns.includes(name))}
-      />
+      <Several {...on} option="id" among={choices.columns.filter((name) => answerColumns.includes(name))} />
       <SideFile {...on} of="expected" label="Choose the expected cases…">
         A list of the cases that must all be there.
       </SideFile>
-      <Several
-        {...on}
-        option="input"
-        label="Columns that make a duplicate"
-        help="Cases that agree in these should have one label. Without any, the audit uses all that describe a case."
-      />
+      <Several {...on} option="input" />
     </Disclosure>
   );
 }

@@ -1,17 +1,17 @@
 import { useState } from "preact/hooks";
 import type { Engine } from "../../engine/engine";
 import type { Finding } from "../../engine/generated";
-import type { Count } from "../../engine/types";
+import { OPTIONS } from "../../engine/generated";
 import { rate } from "../../views/audit/wording";
 import { Numbers } from "../../views/Chart";
 import { Findings } from "../../views/Findings";
 import { count, counted } from "../../views/format";
 import { Scrolls } from "../../views/Scrolls";
-import { Alert, asCount, Input, Select, withPageWords } from "../controls";
+import { Alert, OptionControl, unplaced, type Values } from "../controls";
 import { Exports } from "../results/Exports";
 import { tableExports } from "../results/files";
 import { type JobState, useJob } from "../useJob";
-import { orNone, SideFile } from "./fields";
+import { SideFile } from "./fields";
 import { givenShares, slotOf } from "./setup";
 import type { Choices } from "./useSetup";
 
@@ -22,10 +22,7 @@ interface Drawn {
 }
 
 export function DrawSet({ engine, choices }: { engine: Engine; choices: Choices }) {
-  const [asked, ask] = useState<{ kind?: string; size: Count; min_cases: Count }>({
-    size: 200,
-    min_cases: null,
-  });
+  const [asked, ask] = useState<Values>({ size: 200 });
   const job = useJob<"draw">(engine);
   const pool = choices.sides.pool?.table;
   const columns = pool?.columns.map(({ name }) => name) ?? choices.columns;
@@ -33,15 +30,12 @@ export function DrawSet({ engine, choices }: { engine: Engine; choices: Choices 
   const kind = among(asked.kind, choices.options.kind, choices.actual) ?? "";
   const { report, failure }: JobState<Drawn> = job;
 
+  const onChange = (part: Values) => ask((before) => ({ ...before, ...part }));
+  const bound = { of: OPTIONS.DrawOptions, values: { ...asked, kind }, onChange };
+
   function draw() {
     const { case: caseColumn, seed } = choices.options;
-    const options = {
-      kind,
-      size: asked.size,
-      min_cases: asked.min_cases ?? 0,
-      case: among(caseColumn),
-      seed,
-    };
+    const options = { ...asked, kind, case: among(caseColumn), seed };
     const workload = givenShares(choices.workload) ?? {};
     job.start((run) => run("draw", { workload, options, slot: pool && slotOf("pool") }));
   }
@@ -53,25 +47,10 @@ export function DrawSet({ engine, choices }: { engine: Engine; choices: Choices 
         Without one, cases are drawn from the open table.
       </SideFile>
       <div class="fields">
-        <Select
-          label="Class in the pool"
-          value={`${kind}`}
-          choices={orNone("Choose…", columns)}
-          onChange={(kind) => ask({ ...asked, kind })}
-        />
-        <Input
-          label="Size"
-          numeric
-          value={asked.size}
-          onChange={(text) => ask((before) => ({ ...before, size: asCount(text) }))}
-        />
-        <Input
-          label="Fewest of a class to draw"
-          hint="0"
-          numeric
-          value={asked.min_cases}
-          onChange={(text) => ask((before) => ({ ...before, min_cases: asCount(text) }))}
-        />
+        <OptionControl {...bound} name="kind" hint="Choose…" choices={columns} />
+        {unplaced(bound.of, ["kind", "case", "seed"]).map((name) => (
+          <OptionControl key={name} name={name} {...bound} />
+        ))}
         <button type="button" disabled={!kind} onClick={draw}>
           Draw the set
         </button>
@@ -90,7 +69,7 @@ export function DrawSet({ engine, choices }: { engine: Engine; choices: Choices 
               ])}
             />
           </Scrolls>
-          <Findings findings={withPageWords(report).findings} />
+          <Findings findings={report.findings} />
           <Exports exports={tableExports(engine, "draw", "Eval set", "eval_set")} />
         </div>
       )}

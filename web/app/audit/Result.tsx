@@ -7,7 +7,7 @@ import { WorthKnowing } from "../../views/Findings";
 import { modelTitle, roughly } from "../../views/format";
 import type { Meanings } from "../../views/shown";
 import { Command } from "../../views/WhatRan";
-import { Alert, Card, inPageWords, Working, withPageWords } from "../controls";
+import { Alert, Card, Working } from "../controls";
 import { goToRegion } from "../focus";
 import { Exports } from "../results/Exports";
 import { jsonExport } from "../results/files";
@@ -68,24 +68,11 @@ export function Result({ checking, meanings, hasReview }: Props) {
 }
 
 function Shown({ report, meanings }: { report: ScoreReport; meanings: Meanings }) {
-  const reworded = (remarks: Record<string, string>) =>
-    Object.fromEntries(Object.entries(remarks).map(([metric, remark]) => [metric, inPageWords(remark)]));
-  const worded = { ...withPageWords(report), undefined: reworded(report.undefined) };
-  const scores = <ScoreView report={worded} meanings={meanings} />;
+  const scores = <ScoreView report={report} meanings={meanings} />;
   return (
     <div class="result audit-view">
-      {isAudit(report) ? (
-        <AuditView
-          report={{
-            ...report,
-            readiness: { ...report.readiness, reasons: report.readiness.reasons.map(inPageWords) },
-          }}
-          actionFor={reviewButton}
-        />
-      ) : (
-        scores
-      )}
-      <WorthKnowing findings={worded.findings} />
+      {isAudit(report) ? <AuditView report={report} actionFor={reviewButton} /> : scores}
+      <WorthKnowing findings={report.findings} />
       {isAudit(report) && report.task !== "graded" && (
         <Disclosure summary="Every score, with charts" class="disclosure">
           <div class="result">{scores}</div>
@@ -94,7 +81,7 @@ function Shown({ report, meanings }: { report: ScoreReport; meanings: Meanings }
       <div class="what-ran">
         <p class="quiet result-note">
           {report.task !== "graded" && `Scored as ${report.task}. `}
-          {inPageWords(report.task_reason)}
+          {report.task_reason}
         </p>
         {report.command && <Command text={report.command} />}
       </div>

@@ -3,7 +3,7 @@
 import type { Engine } from "../../engine/engine";
 import { rubrics } from "../../engine/storage/shelves";
 import { count, counted } from "../../views/format";
-import { asCount, Disclosure, FileButton, Input, Select } from "../controls";
+import { asNumber, Disclosure, FileButton, Input, Select } from "../controls";
 import { download } from "../download";
 import { useStored } from "../platform/useWatched";
 import { useCall } from "../useCall";
@@ -49,7 +49,7 @@ export function RubricEditor({ engine, choices }: { engine: Engine; choices: Cho
             help="A case with more fails."
             numeric
             value={rubric.allowed_misses || null}
-            onChange={(text) => edit({ allowed_misses: asCount(text) })}
+            onChange={(text) => edit({ allowed_misses: asNumber(text) })}
           />
           <Select
             label="A blank grade"

@@ -1,17 +1,13 @@
 /** Controls that each set one option, and stay away where it does not apply. */
 
 import type { ComponentChildren } from "preact";
+import { OPTIONS } from "../../engine/generated";
 import { counted } from "../../views/format";
-import { asNumber, Checkbox, FileButton, Input, Select } from "../controls";
-import type { Role } from "./setup";
+import { Checkbox, FileButton, OptionControl, type Particulars, type Values } from "../controls";
+import type { Options, Role } from "./setup";
 import type { Choices } from "./useSetup";
 
-interface Props {
-  choices: Choices;
-  option: string;
-  label: string;
-  help?: string;
-}
+const of = OPTIONS.AuditOptions;
 
 type Titled = [value: string, title: string];
 
@@ -24,64 +20,50 @@ export function orNone(none: string, values: (string | Titled)[], chosen?: unkno
   ];
 }
 
-export function Pick(props: Props & { among?: (string | Titled)[]; none?: string; onChange?(): void }) {
-  const { choices, option, label, help, among = choices.allColumns, none = "None" } = props;
-  if (!choices.shown.has(option)) return null;
-  const value = choices.options[option] as string | undefined;
-  function change(chosen: string) {
-    choices.set({ [option]: chosen || null });
-    props.onChange?.();
-  }
-  return (
-    <Select label={label} help={help} value={value} choices={orNone(none, among, value)} onChange={change} />
-  );
+interface Props {
+  choices: Choices;
+  names: string[];
+  /** By option, where the form knows better. A column is otherwise chosen among those of every table. */
+  particulars?: Record<string, Particulars & { among?: (string | Titled)[] }>;
+  onChange?(part: Values): void;
 }
 
-export function Typed({
-  choices,
-  option,
-  label,
-  help,
-  hint,
-  isText,
-}: Props & { hint?: string; isText?: boolean }) {
-  if (!choices.shown.has(option)) return null;
-  const change = (text: string) => choices.set({ [option]: isText ? text : asNumber(text) });
-  return (
-    <Input
-      label={label}
-      help={help}
-      hint={hint ?? choices.defaults[option]}
-      value={choices.options[option] as string}
-      onChange={change}
-    />
-  );
-}
-
-export function Switch({ choices, option, label }: Props) {
-  if (!choices.shown.has(option)) return null;
-  return (
-    <Checkbox checked={choices.options[option] === true} onChange={(isOn) => choices.set({ [option]: isOn })}>
-      {label}
-    </Checkbox>
-  );
+export function Fields({ choices, names, particulars = {}, onChange }: Props) {
+  const { options, shown, allColumns } = choices;
+  return names
+    .filter((name) => shown.has(name))
+    .map((name) => {
+      const { among = of[name]?.is_column ? allColumns : undefined, ...own } = particulars[name] ?? {};
+      const hint = own.hint ?? of[name]?.hint ?? "None";
+      return (
+        <OptionControl
+          key={name}
+          {...{ of, name, ...own }}
+          {...(among && { hint: null, choices: orNone(hint, among, options[name]) })}
+          values={options}
+          onChange={onChange ?? ((part) => choices.set(part as Options))}
+        />
+      );
+    });
 }
 
 export function Several({
   choices,
   option,
-  label,
-  help,
   among = choices.allColumns,
-}: Props & { among?: string[] }) {
+}: {
+  choices: Choices;
+  option: string;
+  among?: string[];
+}) {
   if (!choices.shown.has(option)) return null;
   const chosen = [choices.options[option] ?? []].flat() as string[];
   const toggle = (name: string, isOn: boolean) =>
     choices.set({ [option]: isOn ? [...chosen, name] : chosen.filter((other) => other !== name) });
   return (
     <fieldset class="check-several">
-      <legend>{label}</legend>
-      {help && <small>{help}</small>}
+      <legend>{of[option]?.label}</legend>
+      <small>{of[option]?.help}</small>
       <div class="checks">
         {[...new Set([...among, ...chosen])].map((name) => (
           <Checkbox key={name} checked={chosen.includes(name)} onChange={(isOn) => toggle(name, isOn)}>

@@ -60,18 +60,6 @@ export const slotOf = (role: string): string => `check-${role}`;
 /** In a table of classes, NA is one of them. */
 export const AS_WRITTEN = { not_missing: ["NA"] };
 
-/** `CheckForm` in foldwise.browser.forms.checking. */
-export interface Shape {
-  /** The options that apply, and those of them that scoring alone takes. */
-  shown: string[];
-  scored: string[];
-  /** The actual labels, and the classes that results are split by. */
-  labels: string[];
-  classes: string[];
-  probability: Record<string, string>;
-  defaults: Record<string, string | number>;
-}
-
 const isSet = (value: unknown): boolean =>
   value != null &&
   value !== "" &&

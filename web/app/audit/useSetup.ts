@@ -2,7 +2,7 @@
 
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { asFailure, type Engine, type Failure } from "../../engine/engine";
-import type { EvaluationReport, InspectReport } from "../../engine/generated";
+import type { CheckForm, EvaluationReport, InspectReport } from "../../engine/generated";
 import { fetchSiteFile, siteUrl } from "../../engine/paths";
 import { rubrics, settings } from "../../engine/storage/shelves";
 import { rate } from "../../views/audit/wording";
@@ -15,7 +15,6 @@ import {
   type Role,
   type Rubric,
   type Setup,
-  type Shape,
   type Shares,
   type SideTables,
   type Source,
@@ -47,7 +46,7 @@ interface Guess {
 
 type State = Setup & { key: string; rubric?: Rubric; models: string[] };
 
-const NO_SHAPE: Shape = { shown: [], scored: [], labels: [], classes: [], probability: {}, defaults: {} };
+const NO_SHAPE: CheckForm = { shown: [], scored: [], labels: [], classes: [], probability: {} };
 
 export type Choices = ReturnType<typeof useSetup>;
 
@@ -136,7 +135,7 @@ export function useSetup({ engine, table, source, evaluation, preset }: Subject)
     beside: besideTable && slotOf(beside),
   };
   const held = useMemo(() => [table, besideTable], [table, besideTable]);
-  const asking = useCall<Shape>(engine, "checking.form", isRecalled ? chosen : undefined, held);
+  const asking = useCall<CheckForm>(engine, "checking.form", isRecalled ? chosen : undefined, held);
   const shape = asking.result ?? NO_SHAPE;
   const shown = new Set(shape.shown);
   const models = target === undefined ? state.models : Object.keys(evaluation?.models ?? {});

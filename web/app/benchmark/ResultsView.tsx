@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import type { BenchmarkedModel, BenchmarkResults, ParityRow, SpeedRow } from "../../engine/generated";
 import { duration } from "../../views/format";
-import { Card, inPageWords } from "../controls";
+import { Card } from "../controls";
 
 export function ResultsView({
   results: { report, text },
@@ -17,7 +17,7 @@ export function ResultsView({
         <div class={`verdict ${toneOf(passed) ?? "caution"}`} role="status">
           <p>
             {report.partial && "Stopped early. "}
-            {inPageWords(sentence)}
+            {sentence}
           </p>
         </div>
       )}
@@ -43,7 +43,7 @@ function ModelTable({ model, isRunning }: { model: BenchmarkedModel; isRunning: 
         {row.aim_seconds != null && <small>Aim: {row.aim_seconds} s</small>}
       </th>
       <td class={row.status === "done" ? toneOf(row.passed ?? (row.meets_aim || null)) : "unmeasured"}>
-        {isRunning && row.status === "waiting" ? "Waiting…" : inPageWords(row.summary)}
+        {isRunning && row.status === "waiting" ? "Waiting…" : row.summary}
         {(row.split_seconds?.length ?? 0) > 1 && <small>{row.split_seconds?.map(duration).join(", ")}</small>}
       </td>
     </tr>

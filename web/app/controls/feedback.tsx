@@ -4,7 +4,6 @@ import { type ComponentChildren, createContext } from "preact";
 import { useContext, useEffect, useRef } from "preact/hooks";
 import type { Failure } from "../../engine/engine";
 import { roughly } from "../../views/format";
-import { inPageWords } from "./wording";
 
 /** How an alert gets the engine going again. While the engine is down, the page says so once, at its top. */
 export const Recovery = createContext({ isDown: false, restart() {} });
@@ -18,7 +17,7 @@ export function Alert({ failure, children }: { failure?: Failure; children?: Com
   if (!failure || (failure.restart && isDown)) return null;
   return (
     <div class="alert" role="alert" ref={box}>
-      <p>{inPageWords(failure.message)}</p>
+      <p>{failure.message}</p>
       {failure.restart ? (
         <button type="button" onClick={restart}>
           Restart the engine

@@ -17,7 +17,7 @@ interface FieldProps {
 
 const titled = (choice: Choice) => (typeof choice === "string" ? [choice, choice] : choice);
 
-export function Options({ choices }: { choices: Choice[] }) {
+export function Options({ choices }: { choices: readonly Choice[] }) {
   return choices.map(titled).map(([value, title]) => (
     <option key={value} value={value}>
       {title}
@@ -35,7 +35,14 @@ function Field(props: { id: string; label: string; help?: string; children: Comp
   );
 }
 
-export function Select({ label, name, help, value, choices, onChange }: FieldProps & { choices: Choice[] }) {
+export function Select({
+  label,
+  name,
+  help,
+  value,
+  choices,
+  onChange,
+}: FieldProps & { choices: readonly Choice[] }) {
   const id = useId();
   return (
     <Field id={id} label={label} help={help}>
@@ -102,7 +109,7 @@ export function Checkbox(props: {
 }
 
 /** A question with a few short answers, side by side. */
-export function Radios({ label, value, choices, onChange }: FieldProps & { choices: Choice[] }) {
+export function Radios({ label, value, choices, onChange }: FieldProps & { choices: readonly Choice[] }) {
   const name = useId();
   return (
     <fieldset class="radios">
@@ -147,9 +154,6 @@ export function FileButton(props: {
   );
 }
 
-/** Text that is no whole number is passed on as it is, for Python to say what is wrong with it. */
-export const asCount = (text: string): Count => (/^\d+$/.test(text) ? Number(text) : text || null);
-
-/** Likewise for any number. */
+/** Text that is no number is passed on as it is, for Python to say what is wrong with it. */
 export const asNumber = (text: string): Count =>
   text && Number.isFinite(Number(text)) ? Number(text) : text || null;

@@ -1,6 +1,7 @@
+import { type Control, OPTIONS } from "../../engine/generated";
 import { counted, modelTitle } from "../../views/format";
 import { type Bench, useActivity, type ViewProps } from "../bench";
-import { asCount, Checkbox, Input } from "../controls";
+import { Checkbox, OptionControl } from "../controls";
 import { goToRegion } from "../focus";
 import { ModelOptions } from "../ModelOptions";
 import { QuestionCard } from "../question/QuestionCard";
@@ -47,25 +48,19 @@ function Thoroughness({ bench: { asking, choosing, offer } }: { bench: Bench }) 
   const { choices, choose } = choosing;
   const { left_out, repeats } = choices;
   const protocol = asking.problem?.protocol;
+  const of = OPTIONS.EvaluateOptions;
+  const bound = { of, values: choices, onChange: choose };
   const brief = [
     left_out.length > 0 ? `without ${left_out.map(modelTitle).join(", ")}` : "all models",
     typeof repeats === "number" ? counted(repeats, "repeat") : "all repeats",
   ];
   return (
     <ModelOptions
+      job="evaluate"
+      of={{ ...of, repeats: { ...(of.repeats as Control), hint: `all ${protocol?.repeats ?? ""}` } }}
+      placed={["importance", "compare_random"]}
       choosing={choosing}
-      offer={offer}
       brief={brief.join(", ")}
-      fields={
-        <Input
-          label="Repeats"
-          hint={`all ${protocol?.repeats ?? ""}`}
-          help="Each one tests every row again, which firms up the result."
-          numeric
-          value={repeats}
-          onChange={(text) => choose({ repeats: asCount(text) })}
-        />
-      }
       isRegression={asking.problem?.task === "regression"}
     >
       <fieldset class="fields" aria-label="Models">
@@ -81,17 +76,13 @@ function Thoroughness({ bench: { asking, choosing, offer } }: { bench: Bench }) 
           </Checkbox>
         ))}
       </fieldset>
-      <Checkbox checked={choices.importance} onChange={(importance) => choose({ importance })}>
-        Work out which columns matter
-      </Checkbox>
+      <OptionControl name="importance" {...bound} />
       <Checkbox checked={choices.resume} onChange={(resume) => choose({ resume })}>
         Save a run’s predictions in this browser until the full run ends, so that a quick or stopped one can
         go on
       </Checkbox>
       {protocol && (protocol.regime !== "iid" || protocol.copies) && (
-        <Checkbox checked={choices.compare_random} onChange={(compare_random) => choose({ compare_random })}>
-          Also show how much random splits would flatter the score
-        </Checkbox>
+        <OptionControl name="compare_random" {...bound} />
       )}
     </ModelOptions>
   );

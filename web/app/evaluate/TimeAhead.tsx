@@ -1,7 +1,6 @@
 import type { RunEstimate } from "../../engine/generated";
 import { removeWork } from "../../engine/storage/work";
 import { counted, percent, roughly } from "../../views/format";
-import { inPageWords } from "../controls";
 import type { Estimate } from "./useEstimate";
 
 interface Props {
@@ -18,7 +17,7 @@ export function TimeAhead({ estimate, onQuick }: Props) {
       <p aria-live="polite">
         {estimate ? sentence(estimate.full) : "Estimating the time…"}
         {quick?.advised && ` A quick run tries ${scope(quick)} first, and the full run goes on from it.`}
-        {estimate?.hint && ` ${inPageWords(estimate.hint)}`}
+        {estimate?.hint && ` ${estimate.hint}`}
       </p>
       <div class="buttons">
         {quick && (

@@ -4,13 +4,14 @@ import { type Engine, EngineError } from "../../engine/engine";
 import { ask } from "../../engine/jobs";
 import { loadRecord, removeWork, savedNames, storeWork } from "../../engine/storage/work";
 import type { Bench } from "../bench";
-import type { ModelChoices } from "../ModelOptions";
+import { type ModelChoices, usualOf } from "../ModelOptions";
 import { useRun } from "../results/useRun";
 
 export type Evaluating = ReturnType<typeof useEvaluation>;
 
 export function useEvaluation({ engine, opened, asking, choosing: { choices } }: Bench) {
-  const { budget, resume, ...deciding } = choices;
+  const { resume, runner, weights, left_out } = choices;
+  const deciding = [runner, weights, left_out, usualOf("evaluate", choices)];
   const asked = JSON.stringify([opened.table.digest, opened.options, asking.question, deciding]);
   const evaluating = useRun<"evaluate">(engine, opened, asked, (report) => report.run.splits.length > 0);
   const start = (quick = false) =>

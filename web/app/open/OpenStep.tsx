@@ -3,9 +3,9 @@
 import type { ComponentType } from "preact";
 import { useState } from "preact/hooks";
 import { asFailure, type Failure } from "../../engine/engine";
+import type { ReadOptions } from "../../engine/generated";
 import { fetchSiteFile, siteUrl } from "../../engine/paths";
 import { reports } from "../../engine/storage/shelves";
-import type { ReadOptions } from "../../engine/types";
 import samples from "../../samples/index.json";
 import { savedAt } from "../../views/format";
 import { Alert, FileButton } from "../controls";

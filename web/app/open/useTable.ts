@@ -2,8 +2,7 @@
 
 import { useRef, useState } from "preact/hooks";
 import { asFailure, type Engine, type Failure } from "../../engine/engine";
-import type { InspectReport } from "../../engine/generated";
-import type { ReadOptions } from "../../engine/types";
+import type { InspectReport, ReadOptions } from "../../engine/generated";
 import type { Advice, Asked } from "../question/types";
 import { recallChoices, type TableChoices } from "../remembered";
 

@@ -1,6 +1,6 @@
 import type { Engine } from "../../engine/engine";
 import type { EvaluationReport } from "../../engine/generated";
-import type { RunChoices } from "../../engine/types";
+import type { Place } from "../../engine/jobs";
 import { Watched } from "../../engine/watched";
 import { adding } from "../../engine/weights/adding";
 import { kindOf } from "../../engine/weights/catalog";
@@ -16,7 +16,7 @@ import { type Device, WeightsPanel } from "./WeightsPanel";
 interface Props {
   engine: Engine;
   task?: string;
-  choices: Pick<RunChoices, "weights" | "runner">;
+  choices: Place;
   /** The latest run. It knows better than a forecast whether the GPU works. */
   run?: Partial<Pick<EvaluationReport["run"], "weights" | keyof Device>>;
   onOpenReport(key: string): void;

@@ -1,8 +1,9 @@
 import { useEffect, useLayoutEffect } from "preact/hooks";
-import type { ReadOptions } from "../../engine/types";
+import type { ReadOptions } from "../../engine/generated";
+import { OPTIONS } from "../../engine/generated";
 import { counted, modelTitle } from "../../views/format";
 import { type Bench, useActivity, type ViewProps } from "../bench";
-import { Alert, asNumber, FileButton, Input, Radios, Select } from "../controls";
+import { Alert, FileButton, OptionControl, Radios } from "../controls";
 import { goToRegion } from "../focus";
 import { ModelOptions } from "../ModelOptions";
 import { QuestionCard } from "../question/QuestionCard";
@@ -68,7 +69,9 @@ function Cards({ bench: shared, predicting }: Props) {
       >
         <ModelOptions
           choosing={predicting.choosing}
-          offer={bench.offer}
+          job="predict"
+          of={OPTIONS.PredictOptions}
+          placed={["budget"]}
           isRegression={problem?.task === "regression"}
         />
       </QuestionCard>
@@ -134,28 +137,21 @@ function SecondTableFields({ chosen, isReading, read }: SecondTable) {
 
 function WhichModel({ bench: { offer }, predicting: { options, change, choosing } }: Props) {
   const models = offer ? [...offer.contenders, ...offer.baselines] : [];
+  const of = OPTIONS.PredictOptions;
   const hasWon = options.winner && !options.model;
   return (
     <div class="fields flush">
-      <Select
-        label="Model"
+      <OptionControl
+        {...{ of, name: "model", hint: null, onChange: change }}
         help={
           hasWon
             ? "It was clearly the best in the evaluation."
             : "The blend mixes the others, and is usually best."
         }
-        value={options.model ?? options.winner ?? offer?.model}
+        values={{ model: options.model ?? options.winner ?? of.model?.hint }}
         choices={models.map((name) => [name, modelTitle(name)])}
-        onChange={(model) => change({ model })}
       />
-      <Input
-        label="Seconds for TabICL"
-        hint={offer?.budget}
-        help="Quick predictions come first. This neural network then improves them; 0 skips it."
-        numeric
-        value={choosing.choices.budget}
-        onChange={(text) => choosing.choose({ budget: asNumber(text) })}
-      />
+      <OptionControl of={of} name="budget" values={choosing.choices} onChange={choosing.choose} />
     </div>
   );
 }

@@ -1,7 +1,7 @@
 /** Where to draw the line between two classes. A change applies to the predictions at once. */
 
-import type { PredictReport } from "../../engine/generated";
-import { Alert, asCount, asNumber, Input, Select } from "../controls";
+import { OPTIONS, type PredictReport } from "../../engine/generated";
+import { Alert, asNumber, Input, OptionControl, Select } from "../controls";
 import type { Predicting, ThresholdRule } from "./usePrediction";
 
 const KINDS: [string, string][] = [
@@ -32,6 +32,7 @@ interface Props {
 
 export function Threshold({ report, starts, predicting }: Props) {
   const { options: rule, rethreshold } = predicting;
+  const bound = { of: OPTIONS.PredictOptions, values: rule, help: "", onChange: rethreshold };
   const kind = kindOf(rule);
   const [falseAlarm = null, miss = null] = rule.costs ?? [];
   return (
@@ -59,22 +60,8 @@ export function Threshold({ report, starts, predicting }: Props) {
             />
           </>
         )}
-        {kind === "top" && (
-          <Input
-            label="Rows to flag"
-            numeric
-            value={rule.top}
-            onChange={(text) => rethreshold({ top: asCount(text) })}
-          />
-        )}
-        {kind === "value" && (
-          <Input
-            label="Threshold"
-            numeric
-            value={rule.threshold}
-            onChange={(text) => rethreshold({ threshold: asNumber(text) })}
-          />
-        )}
+        {kind === "top" && <OptionControl name="top" {...bound} />}
+        {kind === "value" && <OptionControl name="threshold" {...bound} />}
       </div>
       <Alert failure={predicting.failures.rule} />
     </>

@@ -2,33 +2,26 @@
 
 import { useState } from "preact/hooks";
 import { asFailure, type Failure } from "../../engine/engine";
-import type { EvaluationReport } from "../../engine/generated";
+import type { EvaluationReport, PredictOptions, ReadOptions } from "../../engine/generated";
 import { ask } from "../../engine/jobs";
-import type { Count, ReadOptions } from "../../engine/types";
+import type { Count } from "../../engine/types";
 import type { Bench } from "../bench";
-import type { ModelChoices } from "../ModelOptions";
+import { type ModelChoices, usualOf } from "../ModelOptions";
 import { forEngine } from "../question/asked";
 import type { Asked } from "../question/types";
 import { useRun } from "../results/useRun";
 import { useSecondTable } from "./useSecondTable";
 
 /** At most one is set. With none, a row gets its likeliest class. */
-export interface ThresholdRule {
-  threshold?: Count;
-  costs?: [falseAlarm: Count, miss: Count] | null;
-  top?: Count;
-}
+export type ThresholdRule = Pick<PredictOptions, "threshold" | "top"> & { costs?: Count[] | null };
 
 /** They hold for one target of one table. Those of a saved report overrule the usual choices of models. */
-interface PredictOptions extends ThresholdRule, Partial<ModelChoices> {
-  model?: string | null;
-  winner?: string | null;
-}
+type OwnOptions = Omit<PredictOptions, "costs"> & ThresholdRule;
 
 interface SavedSettings {
   question: Asked;
   splits: string | null;
-  options: PredictOptions;
+  options: OwnOptions;
   reading: ReadOptions;
 }
 
@@ -41,19 +34,18 @@ export function usePrediction({ engine, opened, asking, choosing, reread }: Benc
   const second = useSecondTable(engine, opened);
   const [usesSecond, setUsesSecond] = useState(false);
   const [predictedFile, setPredictedFile] = useState(opened.file);
-  const [own, setOwn] = useState<{ target?: string; options: PredictOptions; source?: string }>({
+  const [own, setOwn] = useState<{ target?: string; options: OwnOptions; source?: string }>({
     options: {},
   });
   const [failures, setFailures] = useState<{ rule?: Failure; adoption?: Failure }>({});
   const { options, source } =
-    own.target === question?.target ? own : { options: {} as PredictOptions, source: undefined };
-  const change = (part: PredictOptions) =>
+    own.target === question?.target ? own : { options: {} as OwnOptions, source: undefined };
+  const change = (part: OwnOptions) =>
     setOwn({ target: question?.target, options: { ...options, ...part }, source });
-  const { runner, weights, budget, interval, ensemble, context_rows, context_columns, precision } =
-    choosing.choices;
-  const usual = { budget, interval, ensemble, context_rows, context_columns, precision };
+  const { runner, weights } = choosing.choices;
+  const usual = usualOf("predict", choosing.choices);
   /** The rule is no part of it, since a change of rule applies to the result at once. */
-  const asked = (amended?: PredictOptions) => {
+  const asked = (amended?: OwnOptions) => {
     const {
       model = null,
       winner = null,
@@ -76,7 +68,7 @@ export function usePrediction({ engine, opened, asking, choosing, reread }: Benc
   };
   const job = useRun<"predict">(engine, opened, asked(), (report) => report.predicted.rows > 0);
 
-  function start(amended: PredictOptions = {}) {
+  function start(amended: OwnOptions = {}) {
     change(amended);
     setPredictedFile((usesSecond && second.chosen?.file) || opened.file);
     return job.start(async (run) => {

@@ -2,8 +2,7 @@
 
 import { useState } from "preact/hooks";
 import { asFailure, type Engine, type Failure } from "../../engine/engine";
-import type { InspectReport } from "../../engine/generated";
-import type { ReadOptions } from "../../engine/types";
+import type { InspectReport, ReadOptions } from "../../engine/generated";
 import type { OpenTable } from "../open/useTable";
 
 export const SLOT = "rows";

@@ -1,6 +1,5 @@
 import { useState } from "preact/hooks";
 import { counted } from "../../views/format";
-import { inPageWords } from "../controls";
 import type { Action, Advice } from "./types";
 
 const SHOWN_AT_FIRST = 4;
@@ -37,7 +36,7 @@ function Item({ finding, remedies }: { finding: Advice; remedies: Remedies }) {
   return (
     <li data-code={code} class={settled ? "settled" : ""}>
       <p>
-        {inPageWords(message)} <span>{settled ? "It is left out." : inPageWords(remedy ?? "")}</span>
+        {message} <span>{settled ? "It is left out." : remedy}</span>
       </p>
       <div class="buttons">
         {actions.map((action) => (

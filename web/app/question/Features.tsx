@@ -1,8 +1,14 @@
 import type { Problem } from "../../engine/generated";
-import { Checkbox, Disclosure, inPageWords } from "../controls";
+import { Checkbox, Disclosure, OptionControls, unplaced } from "../controls";
+import { boundTo } from "./asked";
 import type { Asked } from "./types";
 
 const CHOSEN_CODES = ["flagged", "group", "time"];
+/** The question's options that have a place of their own. Any others stand under the columns. */
+const PLACED = [
+  ...["target", "task", "positive", "exclude", "keep", "group", "time", "horizon", "calendar"],
+  ...["folds", "holdout", "shares", "gap", "forecast", "stratify"],
+];
 
 interface Props {
   names: string[];
@@ -13,6 +19,7 @@ interface Props {
 }
 
 export function Features({ names, question, problem, change }: Props) {
+  const bound = boundTo(question, change);
   const candidates = names.filter((name) => name !== question.target);
   const exclusions = new Map(problem?.excluded.map((exclusion) => [exclusion.column, exclusion]));
   const isBarred = (name: string) =>
@@ -59,20 +66,12 @@ export function Features({ names, question, problem, change }: Props) {
             disabled={isBarred(name)}
             onChange={(use) => toggle(name, use)}
           >
-            {name} <small>{inPageWords(exclusions.get(name)?.reason ?? "")}</small>
+            {name} <small>{exclusions.get(name)?.reason}</small>
           </Checkbox>
         ))}
       </div>
       <div class="minor">
-        <Checkbox
-          checked={question.auto_exclude !== false}
-          onChange={(auto_exclude) => change({ auto_exclude })}
-        >
-          Leave out identifiers, constants and columns that give the answer away
-        </Checkbox>
-        <Checkbox checked={question.limit_wild !== false} onChange={(limit_wild) => change({ limit_wild })}>
-          Keep values that look mistyped from steering the models
-        </Checkbox>
+        <OptionControls {...bound} names={unplaced(bound.of, PLACED)} />
       </div>
     </Disclosure>
   );

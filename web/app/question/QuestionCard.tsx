@@ -4,19 +4,13 @@ import type { ComponentChildren } from "preact";
 import type { Failure } from "../../engine/engine";
 import { count } from "../../views/format";
 import type { Bench } from "../bench";
-import { Alert, Card, inPageWords, Select } from "../controls";
+import { Alert, Card, OptionControl } from "../controls";
 import { AmbiguityButtons } from "../table/ReadingControls";
 import { AdviceList } from "./AdviceList";
+import { boundTo } from "./asked";
 import { Features } from "./Features";
 import { SplitDetails } from "./SplitDetails";
 import { SplitQuestions } from "./SplitQuestions";
-
-const TASKS: [string, string][] = [
-  ["", "Whatever fits"],
-  ["binary", "Two classes"],
-  ["multiclass", "Several classes"],
-  ["regression", "An amount"],
-];
 
 interface Props {
   bench: Bench;
@@ -39,30 +33,28 @@ export function QuestionCard({ bench, title, start, failure, actions, notice, le
     name,
     missing > 0 ? `${name} (${count(missing)} blank)` : name,
   ]);
+  const bound = { ...boundTo(question ?? { target: "" }, change), help: "" };
   return (
     <fieldset disabled={bench.busy}>
       <Card label="The question" title={title} actions={actions} busy={pending}>
         <div class="fields wide-first">
-          <Select
-            label="Column to predict"
-            value={question?.target}
-            choices={question ? targets : [["", "Choose a column"], ...targets]}
-            onChange={retarget}
+          <OptionControl
+            {...bound}
+            name="target"
+            hint={question ? null : "Choose a column"}
+            choices={targets}
+            onChange={({ target }) => retarget(`${target}`)}
           />
           {question && (
-            <Select
-              label="Treat it as"
-              value={question.task}
-              choices={TASKS}
-              onChange={(task) => change({ task: task || null, positive: null })}
-            />
+            <OptionControl {...bound} name="task" onChange={(task) => change({ ...task, positive: null })} />
           )}
           {question && problem?.target.positive && (
-            <Select
-              label="Class to look for"
-              value={question.positive ?? problem.target.positive}
+            <OptionControl
+              {...bound}
+              name="positive"
+              hint={null}
+              values={{ positive: question.positive ?? problem.target.positive }}
               choices={problem.target.classes}
-              onChange={(positive) => change({ positive })}
             />
           )}
           <button type="button" class="primary" disabled={!question} onClick={start.onClick}>
@@ -71,7 +63,7 @@ export function QuestionCard({ bench, title, start, failure, actions, notice, le
         </div>
         <p class="quiet">
           {!question && "Or click a column’s name in the table."}
-          {pending ? "Checking the columns…" : inPageWords(problem?.target.reason ?? "")}
+          {pending ? "Checking the columns…" : problem?.target.reason}
         </p>
         {notice}
         <Alert failure={failure}>

@@ -1,6 +1,7 @@
 import type { Problem } from "../../engine/generated";
 import { counted } from "../../views/format";
-import { Alert, asCount, Checkbox, Disclosure, FileButton, Input } from "../controls";
+import { Alert, Disclosure, FileButton, OptionControl } from "../controls";
+import { boundTo } from "./asked";
 import type { Asked } from "./types";
 import type { Asking } from "./useProblem";
 
@@ -12,6 +13,7 @@ const STORAGE_NOTES = {
 
 export function SplitDetails({ question, asking }: { question: Asked; asking: Asking }) {
   const { problem, storage, change } = asking;
+  const bound = boundTo(question, change);
   return (
     <Disclosure title="How the rows are split" brief={problem && inBrief(problem.protocol)}>
       {problem && (
@@ -27,41 +29,23 @@ export function SplitDetails({ question, asking }: { question: Asked; asking: As
         </>
       )}
       <div class="fields">
-        <Input
-          label="Folds"
-          hint="default"
-          help={question.time ? "How many periods are tested." : "How many parts take turns to be tested."}
-          numeric
-          value={question.folds}
-          onChange={(text) => change({ folds: asCount(text) })}
+        <OptionControl {...bound} name="folds" />
+        <OptionControl
+          {...bound}
+          name="shares"
+          values={{ shares: question.shares ?? (question.holdout ? "70/15/15" : null) }}
+          onChange={(shares) => change({ ...shares, holdout: false })}
         />
-        <Input
-          label="One holdout"
-          hint="such as 80/20"
-          help="Percentages to learn from and to test, in place of folds."
-          value={question.shares ?? (question.holdout ? "70/15/15" : null)}
-          onChange={(text) => change({ shares: text || null, holdout: false })}
-        />
-        {question.time && (
-          <Input
-            label="Gap"
-            hint="none"
-            help="The time that passes before an outcome is known."
-            value={question.gap}
-            onChange={(text) => change({ gap: text || null })}
-          />
-        )}
+        {question.time && <OptionControl {...bound} name="gap" />}
       </div>
       {question.horizon && (
-        <Checkbox checked={question.forecast === true} onChange={(forecast) => change({ forecast })}>
-          Evaluate as a forecast, from each series’ past and only what is known that far ahead
-        </Checkbox>
+        <OptionControl
+          {...bound}
+          name="forecast"
+          label="Evaluate as a forecast, from each series’ past and only what is known that far ahead"
+        />
       )}
-      {!question.time && problem?.task !== "regression" && (
-        <Checkbox checked={question.stratify !== false} onChange={(stratify) => change({ stratify })}>
-          Give every part the same mix of classes
-        </Checkbox>
-      )}
+      {!question.time && problem?.task !== "regression" && <OptionControl {...bound} name="stratify" />}
       {problem && <p class="quiet">{STORAGE_NOTES[storage ?? "new"]}</p>}
       <div class="buttons">
         <button type="button" disabled={!problem} onClick={asking.exportSplits}>

@@ -2,8 +2,8 @@
 
 import { useState } from "preact/hooks";
 import type { InspectReport } from "../../engine/generated";
-import { Checkbox, Input, Radios, Select } from "../controls";
-import { isOpen, NO_TIME } from "./asked";
+import { OptionControl, Radios, Select } from "../controls";
+import { boundTo, isOpen, NO_TIME } from "./asked";
 import type { Asked } from "./types";
 import type { Asking } from "./useProblem";
 
@@ -17,6 +17,7 @@ interface Props {
 
 export function SplitQuestions({ table, question, asking }: Props) {
   const { problem, change } = asking;
+  const bound = { ...boundTo(question, change), help: "" };
   const findings = problem?.findings ?? [];
   // What Foldwise has chosen stands as the answers, until the user gives another.
   const chosen = isOpen(question) && problem?.protocol.chosen ? problem.protocol : undefined;
@@ -92,21 +93,19 @@ export function SplitQuestions({ table, question, asking }: Props) {
         />
         {time || undecided.time ? (
           <div class="fields">
-            <Select
-              label="Time column"
-              value={time}
-              choices={[["", "Choose a column"], ...others]}
-              onChange={setTime}
+            <OptionControl
+              {...bound}
+              name="time"
+              values={{ time }}
+              hint="Choose a column"
+              choices={others}
+              onChange={(part: Partial<Asked>) => setTime(part.time ?? undefined)}
             />
             {time && (
-              <Input
-                label="How far ahead"
+              <OptionControl
+                {...bound}
                 name="horizon"
-                hint="such as 4 or 14 days"
-                value={question.horizon}
-                onChange={(text) =>
-                  change({ time, horizon: text || null, forecast: text ? true : undefined })
-                }
+                onChange={(part) => change({ time, ...part, forecast: part.horizon ? true : undefined })}
               />
             )}
           </div>
@@ -114,9 +113,7 @@ export function SplitQuestions({ table, question, asking }: Props) {
           <p class="quiet">If so, the models are tested on later rows than they learn from.</p>
         )}
         {!chosen && table.columns.some(({ name, type }) => name === time && type === "date") && (
-          <Checkbox checked={question.calendar === true} onChange={(calendar) => change({ calendar })}>
-            Let the models use its weekday and month
-          </Checkbox>
+          <OptionControl {...bound} name="calendar" />
         )}
       </div>
       <WhoChose

@@ -1,8 +1,15 @@
 /** Changes to a question that keep its parts consistent. */
 
+import { OPTIONS } from "../../engine/generated";
 import type { Asked } from "./types";
 
 export const NO_TIME = { time: null, horizon: null, gap: null, calendar: undefined, forecast: undefined };
+
+export const boundTo = (question: Asked, onChange: (part: Partial<Asked>) => void) => ({
+  of: OPTIONS.Question,
+  values: question,
+  onChange,
+});
 
 /** How the rows are split and which columns are known still hold, since they are facts about the table. */
 export function retargeted(question: Asked | undefined, target: string): Asked {

@@ -1,13 +1,6 @@
-import type { Finding, Problem } from "../../engine/generated";
-import type { Question, ReadOptions } from "../../engine/types";
+import type { Finding, Problem, Question, ReadOptions } from "../../engine/generated";
 
 export interface Asked extends Question {
-  auto_exclude?: boolean;
-  limit_wild?: boolean;
-  stratify?: boolean;
-  holdout?: boolean;
-  calendar?: boolean;
-  forecast?: boolean;
   /** The page's own note of the key of returning entities, whose rows are split at random unless by time. */
   returning?: string[];
 }

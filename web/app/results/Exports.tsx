@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { asFailure, type Failure } from "../../engine/engine";
 import type { Finding } from "../../engine/generated";
 import { Findings } from "../../views/Findings";
-import { Alert, withPageWords } from "../controls";
+import { Alert } from "../controls";
 import { download } from "../download";
 import type { Export } from "./files";
 
@@ -41,7 +41,7 @@ export function Exports({ exports, children }: { exports: Export[]; children?: C
         </span>
       </fieldset>
       <Alert failure={last.failure} />
-      <Findings {...withPageWords({ findings: last.findings ?? [] })} />
+      <Findings findings={last.findings ?? []} />
     </>
   );
 }

@@ -3,7 +3,7 @@ import type { Finding } from "../../engine/generated";
 import { FillSummary } from "../../views/FillSummary";
 import { ReportView } from "../../views/ReportView";
 import type { Meanings } from "../../views/shown";
-import { Alert, inPageWords, withPageWords } from "../controls";
+import { Alert } from "../controls";
 import { type AnyReport, isPrediction } from "./reports";
 
 interface Props {
@@ -24,13 +24,10 @@ export function Shown(props: Props) {
 
 /** Progress comes five times a second, and must not redraw the report. */
 function View({ report, meanings, running, withVerdict, beside = [] }: Props) {
-  const messages = beside.map(({ message, reported }) => inPageWords(reported ?? message));
+  const messages = beside.map(({ message, reported }) => reported ?? message);
   return useMemo(() => {
     const shared = { meanings, running, alreadyShown: new Set(messages) };
-    if (!isPrediction(report)) return <ReportView report={withPageWords(report)} {...shared} />;
-    const evaluation = report.evaluation && withPageWords(report.evaluation);
-    return (
-      <FillSummary report={{ ...withPageWords(report), evaluation }} withVerdict={withVerdict} {...shared} />
-    );
+    if (!isPrediction(report)) return <ReportView report={report} {...shared} />;
+    return <FillSummary report={report} withVerdict={withVerdict} {...shared} />;
   }, [report, meanings, running, messages.join()]);
 }

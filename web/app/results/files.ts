@@ -5,7 +5,7 @@ import type { Finding } from "../../engine/generated";
 import { ask } from "../../engine/jobs";
 import { fetchSiteFile, siteUrl } from "../../engine/paths";
 import { fromBase64 } from "../download";
-import type { AnyReport } from "./reports";
+import { type AnyReport, asSaved } from "./reports";
 
 export interface Export {
   label: string;
@@ -17,7 +17,7 @@ export interface Export {
 export const jsonExport = (label: string, file: string, value: object): Export => ({
   label,
   file,
-  make: async () => ({ content: `${JSON.stringify(value, null, 2)}\n` }),
+  make: async () => ({ content: `${JSON.stringify(asSaved(value), null, 2)}\n` }),
 });
 
 /** The table that a job exports, in both formats. */
@@ -41,7 +41,7 @@ export const tableExports = (
 export function reportExports(engine: Engine, report: AnyReport): Export[] {
   async function make() {
     const template = await (await fetchSiteFile(siteUrl("report-template.html"))).text();
-    return { content: await engine.call<string>("report.page", { template, report }) };
+    return { content: await engine.call<string>("report.page", { template, report: asSaved(report) }) };
   }
   return [
     { label: "Report as a web page", file: "report.html", make },

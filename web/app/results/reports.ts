@@ -14,3 +14,12 @@ export function reportTitle(report: AnyReport): string {
 }
 
 export const mayBeReport = (file: File): boolean => file.name.toLowerCase().endsWith(".json");
+
+/** A report that names controls comes with a copy that names flags, as any saved one does. */
+export const asSaved = <Report extends object>(report: Report & { as_saved?: Report }): Report =>
+  report.as_saved ?? report;
+
+export function asPartial<Report extends AnyReport>(report: Report & { as_saved?: Report }): Report {
+  const saved = report.as_saved && { as_saved: asPartial(report.as_saved) };
+  return { ...report, ...saved, run: { ...report.run, partial: true } };
+}

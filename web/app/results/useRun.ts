@@ -6,12 +6,7 @@ import type { ReportOf } from "../../engine/jobs";
 import type { OpenTable } from "../open/useTable";
 import { newReportKey, rememberReport } from "../remembered";
 import { useJob, type Work } from "../useJob";
-import type { AnyReport } from "./reports";
-
-const asPartial = <Report extends AnyReport>(report: Report): Report => ({
-  ...report,
-  run: { ...report.run, partial: true },
-});
+import { asPartial } from "./reports";
 
 /** `asked` stands for every choice that the result depends on. Only a report that `isWorthKeeping` is stored. */
 export function useRun<Job extends "evaluate" | "predict">(

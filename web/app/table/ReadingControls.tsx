@@ -2,33 +2,15 @@
 
 import { useState } from "preact/hooks";
 import type { Failure } from "../../engine/engine";
-import type { Guess, InspectReport } from "../../engine/generated";
-import type { ReadOptions } from "../../engine/types";
-import { asCount, Checkbox, Input, Select } from "../controls";
+import type { Guess, InspectReport, ReadOptions } from "../../engine/generated";
+import { OPTIONS } from "../../engine/generated";
+import { OptionControl, OptionControls, Select, unplaced } from "../controls";
 
-const TITLES: Record<string, string> = {
-  sheet: "Sheet",
-  encoding: "Encoding",
-  separator: "Separator",
-  quote: "Quote mark",
-  escape: "Quotes inside quotes",
-  header_row: "Header row",
-  first_row: "First data row",
-  last_row: "Last data row",
-  decimal: "Decimal mark",
-  date_order: "Date order",
-};
-const CHOICE_TITLES: Record<string, string> = {
-  dmy: "Day first",
-  mdy: "Month first",
-  ymd: "Year first",
-  boolean: "yes or no",
-  ".": "Point",
-  ",": "Comma",
-};
-const ROW_OPTIONS = ["header_row", "first_row", "last_row"];
+const of = OPTIONS.ReadOptions;
+const GUESSED = Object.keys(of).filter((name) => of[name]?.hint === "guessed");
+const MARKS = ["missing", "not_missing"];
 /** For a file that could not be read, and so has no guesses. */
-const UNGUESSED: Guess[] = ["encoding", "separator", ...ROW_OPTIONS].map((option) => ({
+const UNGUESSED: Guess[] = ["encoding", "separator", "header_row", "first_row", "last_row"].map((option) => ({
   option,
   column: null,
   value: "",
@@ -43,7 +25,8 @@ interface Props {
   onChange(options: ReadOptions): void;
 }
 
-const titleOf = (option: string, choice: string) => (option !== "sheet" && CHOICE_TITLES[choice]) || choice;
+const titleOf = (option: string, choice: string) =>
+  of[option]?.choices.find(([value]) => value === choice)?.[1] ?? choice;
 
 /** One button for each way in which an ambiguous file could be read. */
 export function AmbiguityButtons({
@@ -54,7 +37,7 @@ export function AmbiguityButtons({
   if (!option) return null;
   return (
     <div class="buttons">
-      {TITLES[option]}:
+      {of[option]?.label}:
       {choices?.map((choice) => (
         <button type="button" key={choice} onClick={() => onChange({ ...options, [option]: choice })}>
           {titleOf(option, choice)}
@@ -64,11 +47,7 @@ export function AmbiguityButtons({
   );
 }
 
-export const typeChoices = ({ guesses }: InspectReport): [string, string][] =>
-  (guesses.find(({ option }) => option === "types")?.choices ?? []).map((type) => [
-    type,
-    titleOf("types", type),
-  ]);
+export const TYPES = of.types?.choices ?? [];
 
 export const retyped = (options: ReadOptions, name: string, type: string): ReadOptions => ({
   ...options,
@@ -89,9 +68,9 @@ export function TypeOptions({ table, options, onChange }: Props & { table: Inspe
         onChange={setName}
       />
       <Select
-        label="Its type"
+        label={of.types?.label ?? ""}
         value={column.type}
-        choices={typeChoices(table)}
+        choices={TYPES}
         onChange={(type) => onChange(retyped(options, column.name, type))}
       />
     </div>
@@ -99,39 +78,28 @@ export function TypeOptions({ table, options, onChange }: Props & { table: Inspe
 }
 
 export function FileOptions({ guesses = UNGUESSED, options, onChange }: Props) {
-  const titled = guesses.filter(({ option }) => option in TITLES);
-  const onePerOption = titled.filter(
-    (guess) => guess === titled.find(({ option }) => option === guess.option),
-  );
+  const firsts = guesses.filter((guess) => guess === guesses.find(({ option }) => option === guess.option));
   return (
     <div class="fields">
-      {onePerOption.map(({ option, value, choices }) => {
-        const numeric = ROW_OPTIONS.includes(option);
-        const field = {
-          name: option,
-          help: option === "header_row" ? "0 for none." : undefined,
-          label: TITLES[option] ?? option,
-          value: `${value === "" ? (options[option] ?? "") : value}`,
-          onChange: (text: string) =>
-            onChange({ ...options, [option]: numeric ? asCount(text) : text || null }),
-        };
-        return choices.length > 0 ? (
-          <Select
+      {firsts
+        .filter(({ option }) => GUESSED.includes(option))
+        .map(({ option, value, choices }) => (
+          <OptionControl
             key={option}
-            {...field}
+            of={of}
+            name={option}
+            values={value === "" ? options : { [option]: value }}
             choices={choices.map((choice) => [choice, titleOf(option, choice)])}
+            {...(choices.length > 0 && { hint: null })}
+            {...(option !== "header_row" && { help: "" })}
+            onChange={(part) => onChange({ ...options, ...part })}
           />
-        ) : (
-          <Input key={option} {...field} numeric={numeric} hint="guessed" />
-        );
-      })}
+        ))}
     </div>
   );
 }
 
 export function CellOptions({ guesses = [], options, onChange }: Props) {
-  const listed = (option: string) => (options[option] as unknown[] | undefined)?.join(", ");
-  const split = (text: string) => text.split(/\s*,\s*/).filter(Boolean);
   const marks = (option: string) =>
     guesses
       .filter((guess) => guess.option === option)
@@ -141,32 +109,12 @@ export function CellOptions({ guesses = [], options, onChange }: Props) {
     <>
       {marks("missing") && <p class="quiet">Read as missing: {marks("missing")}.</p>}
       {marks("not_missing") && <p class="quiet">Kept as categories: {marks("not_missing")}.</p>}
-      <div class="fields">
-        <Input
-          label="Also missing"
-          hint="such as -999, tbd"
-          value={listed("missing")}
-          onChange={(text) => onChange({ ...options, missing: split(text) })}
-        />
-        <Input
-          label="Not missing"
-          hint="such as NA"
-          value={listed("not_missing")}
-          onChange={(text) => onChange({ ...options, not_missing: split(text) })}
-        />
-        <Input
-          label="Rows to skip"
-          hint="such as 7, 12"
-          value={listed("skip_rows")}
-          onChange={(text) => onChange({ ...options, skip_rows: split(text).map(asCount) })}
-        />
-      </div>
-      <Checkbox
-        checked={options.keep_case === true}
-        onChange={(keep_case) => onChange({ ...options, keep_case })}
-      >
-        Keep Yes and YES as two categories
-      </Checkbox>
+      <OptionControls
+        of={of}
+        names={[...MARKS, ...unplaced(of, [...MARKS, ...GUESSED, "types"])]}
+        values={options}
+        onChange={(part) => onChange({ ...options, ...part })}
+      />
     </>
   );
 }

@@ -2,14 +2,14 @@
 
 import { useCallback } from "preact/hooks";
 import type { Failure } from "../../engine/engine";
-import type { ReadOptions } from "../../engine/types";
+import type { ReadOptions } from "../../engine/generated";
 import { count, counted } from "../../views/format";
 import type { Bench } from "../bench";
 import { Alert, Card, Disclosure, Options } from "../controls";
 import { Grid, type GridColumn } from "../grid/Grid";
 import type { LoadCells } from "../grid/useTiles";
 import { AdviceList } from "../question/AdviceList";
-import { CellOptions, FileOptions, retyped, TypeOptions, typeChoices } from "./ReadingControls";
+import { CellOptions, FileOptions, retyped, TYPES, TypeOptions } from "./ReadingControls";
 
 interface Props {
   bench: Bench;
@@ -69,7 +69,6 @@ function TableGrid({ bench: { engine, opened, asking, reread }, rows, picksTarge
     },
     [engine, table, rows],
   );
-  const types = typeChoices(table);
   const hasBlanks = table.columns.some(({ missing }) => missing > 0);
   const unused = new Set(asking.problem?.excluded.map(({ column }) => column));
   const role = (name: string) =>
@@ -96,7 +95,7 @@ function TableGrid({ bench: { engine, opened, asking, reread }, rows, picksTarge
             value={type}
             onChange={({ currentTarget }) => reread(retyped(options, name, currentTarget.value))}
           >
-            <Options choices={types} />
+            <Options choices={TYPES} />
           </select>
           {hasBlanks && <small>{missing > 0 && `${count(missing)} blank`}</small>}
         </>

@@ -1,7 +1,7 @@
 """What the page asks before it scores or audits: the shape of its form, a rubric and a workload."""
 
 from foldwise.aliases import Json
-from foldwise.browser.forms.checking import CheckForm, first_guess
+from foldwise.browser.forms.checking import CheckForm, CheckFormJson, first_guess
 from foldwise.browser.workspace import workspace
 from foldwise.jobs.audit.rubric import format_rubric, parse_rubric, rubric_from_json
 from foldwise.jobs.audit.workload import read_workload
@@ -12,7 +12,7 @@ def guess() -> Json:
     return first_guess(workspace.table())
 
 
-def form(form: str, beside: str | None = None, **chosen: str | None) -> Json:
+def form(form: str, beside: str | None = None, **chosen: str | None) -> CheckFormJson:
     """`beside` is a slot."""
     second = workspace.table(beside) if beside else None
     return CheckForm(form, workspace.table(), second, **chosen).to_json()

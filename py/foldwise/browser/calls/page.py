@@ -24,7 +24,7 @@ def question_findings() -> list[Json]:
     return question_remedies(workspace.problem)
 
 
-def offer(target: str, in_time: bool) -> Json:
+def offer(target: str, in_time: bool) -> object:
     # Showing a table should not wait for the models to be imported.
     from foldwise.browser.forms.models import offer
 

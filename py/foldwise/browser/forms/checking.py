@@ -1,12 +1,13 @@
 """The form that checks predictions: what a table seems to hold, and the options that apply to it."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
+from typing import TypedDict
 
 from foldwise.aliases import Json
 from foldwise.errors import InputError
 from foldwise.jobs.audit import own
 from foldwise.jobs.audit.columns import find_column
-from foldwise.jobs.audit.composition import MIN_CASES
+from foldwise.jobs.audit.options import AuditOptions
 from foldwise.jobs.audit.plan import PASSED_NAMES
 from foldwise.jobs.score import ScoreOptions
 from foldwise.jobs.score.cells import all_cells
@@ -14,27 +15,28 @@ from foldwise.jobs.score.guess import guess_pair, guess_probabilities
 from foldwise.jobs.score.multilabel import listed_labels, lists_labels
 from foldwise.jobs.score.options import ONLY_FOR
 from foldwise.jobs.score.vocabulary import in_order
-from foldwise.metrics.intervals import LEVEL
-from foldwise.metrics.queries import DEFAULT_K
-from foldwise.metrics.resampling import MOST_RESAMPLES, SEED
+from foldwise.options import declared
 from foldwise.table import Column, Table
 from foldwise.table.target import MOST_NUMBERED_CLASSES
 
 MOST_CLASSES_LISTED = 200
 
-_DEFAULTS = {
-    "k": DEFAULT_K,
-    "min_cases": MIN_CASES,
-    "level": LEVEL,
-    "seed": SEED,
-    "resamples": f"up to {MOST_RESAMPLES:,}",
-}
-_ALWAYS = {"threshold", "kind", "min_cases", "queue_size", "level", "seed"}
 _OF_A_SHEET = {"case", "trials", "passed", "expected", "sample_weight", "predictions"}
 _OF_LABELS = {"actual", "predicted", "task", "skip_blank", "input", "resamples"}
 _OF_ROWS = {"group", "time"}
 _OF_TASKS = {**ONLY_FOR, "tolerance": ("regression", "forecast"), "history": ("forecast",)}
-_OF_SCORING = {field.name for field in fields(ScoreOptions)} | {"predictions", "history"}
+_OF_SCORING = {*declared(ScoreOptions), "predictions", "history"}
+_ALWAYS = set(declared(AuditOptions)).difference(_OF_A_SHEET, _OF_LABELS, _OF_TASKS, {"model", "id"})
+
+
+class CheckFormJson(TypedDict):
+    shown: list[str]
+    scored: list[str]
+    """The options that apply, and those of them that scoring alone takes."""
+    labels: list[str]
+    classes: list[str]
+    """The actual labels, and the classes that results are split by."""
+    probability: dict[str, str]
 
 
 def first_guess(table: Table) -> Json:
@@ -61,7 +63,7 @@ class CheckForm:
     task: str | None = None
     label_separator: str | None = None
 
-    def to_json(self) -> Json:
+    def to_json(self) -> CheckFormJson:
         """Only the options that are `shown` are sent, so that a hidden choice can do nothing."""
         labels = _labels(self.table, self.actual)
         tasks = self._tasks(labels)
@@ -76,7 +78,6 @@ class CheckForm:
             "labels": labels,
             "classes": kinds if self.kind else labels if has_classes else [],
             "probability": guess_probabilities(answers, self.actual or "", labels),
-            "defaults": _DEFAULTS,
         }
 
     def _tasks(self, labels: list[str]) -> set[str]:

@@ -1,27 +1,29 @@
 """The choice of models, under "Models and speed" and when filling."""
 
+from typing import TypedDict
+
 from foldwise.aliases import Json
 from foldwise.jobs.evaluate import EvaluateOptions
-from foldwise.jobs.predict import PredictOptions
 from foldwise.jobs.predict.problem import is_unvarying
 from foldwise.jobs.problem import Problem
 from foldwise.learners.lineup import BASELINES, IN_TIME, LEARNED
+from foldwise.options import only
 from foldwise.table import Column
 
-_CONTENDERS = (*LEARNED, "blend")
-_AS_GIVEN = ("ensemble", "repeats", "context_rows", "context_columns", "precision")
+
+class Offer(TypedDict):
+    """The models to choose among."""
+
+    contenders: list[str]
+    baselines: list[str]
+    fills_untested: bool
+    """A target with one value cannot be evaluated, but it can be filled."""
 
 
-def offer(target: Column, *, in_time: bool) -> Json:
-    """The models to choose among, and what stands wherever the user chooses nothing."""
-    filling = PredictOptions()
+def offer(target: Column, *, in_time: bool) -> Offer:
     return {
-        "contenders": _CONTENDERS,
+        "contenders": [*LEARNED, "blend"],
         "baselines": _baselines(in_time=in_time),
-        "model": filling.chosen,
-        "budget": filling.budget,
-        "interval": filling.interval,
-        "ensemble": EvaluateOptions().ensemble,
         "fills_untested": is_unvarying(target),
     }
 
@@ -36,7 +38,7 @@ def settings_for(problem: Problem, choices: Json) -> Json:
     blends = bool(parts) and "blend" not in left_out
     models = [*parts, *["blend"] * blends, *_baselines(in_time=regime == "temporal")]
     return {
-        **{name: choices[name] for name in _AS_GIVEN},
+        **only(EvaluateOptions, choices),
         "models": models if left_out else None,
         "blend": parts if blends else None,
         "interval": choices["interval"] if problem.target.task == "regression" else None,

@@ -68,7 +68,12 @@ class AuditOptions(Options):
     ] = None
     case: Annotated[
         Text | None,
-        of_cases("Rows that share it are trials of one case, which counts once.", "COL", label="Case"),
+        of_cases(
+            "Rows that share it are trials of one case, which counts once.",
+            "COL",
+            label="Case",
+            hint="Whatever fits",
+        ),
     ] = None
     passed: Annotated[
         Text | None, of_cases("A column with each case's overall grade.", "COL", label="Pass or fail")
@@ -80,11 +85,15 @@ class AuditOptions(Options):
             "RULE",
             label="A case passes if",
             unset="all",
+            hint=TRIALS["all"],
             choices=TRIALS,
         ),
     ] = None
     model: Annotated[
-        Text | None, of_cases("Of several in the sheet.", "NAME", label="Model", unset="blend")
+        Text | None,
+        of_cases(
+            "Of several in the sheet.", "NAME", label="Model", unset="blend", hint="The blend, if it ran"
+        ),
     ] = None
     input: Annotated[
         Texts,

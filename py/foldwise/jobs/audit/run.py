@@ -26,6 +26,8 @@ from foldwise.table import OutputFormat
 
 
 class AuditJob(WholeJob[AuditReport | UncheckedReport]):
+    options = AuditOptions
+
     def work(
         self,
         host: Host,

@@ -9,6 +9,8 @@ from foldwise.table import OutputFormat
 
 
 class DrawJob(WholeJob[DrawReport]):
+    options = DrawOptions
+
     def work(
         self, host: Host, workload: dict[str, str], options: Choices, slot: str = MAIN
     ) -> Steps[DrawReport]:

@@ -32,14 +32,21 @@ class EvaluateOptions(Options):
     ensemble: Annotated[Count, ENSEMBLE] = DEFAULT_MEMBERS
     repeats: Repeats = None
     context_rows: ContextRows = None
-    compare_random: Annotated[bool, running("Also show how much random splits would flatter the score.")] = (
-        False
-    )
+    compare_random: Annotated[
+        bool,
+        running(
+            "Also show how much random splits would flatter the score.",
+            label="Also show how much random splits would flatter the score",
+        ),
+    ] = False
     context_columns: ContextColumns = None
     blend: Blend = LEARNED
-    importance: Annotated[bool | None, running("Measure which columns matter.", unset="with the blend")] = (
-        None
-    )
+    importance: Annotated[
+        bool | None,
+        running(
+            "Measure which columns matter.", label="Work out which columns matter", unset="with the blend"
+        ),
+    ] = None
     interval: Annotated[float | None, INTERVAL] = None
     quick: Annotated[
         bool, Option("One repeat and two members, which a full run goes on from.", topic="Long runs")

@@ -29,6 +29,8 @@ class WorkLabel(TypedDict):
 
 
 class EvaluateJob(Job[EvaluationReport]):
+    options = EvaluateOptions
+
     def __init__(self, whole: Problem, evaluation: Evaluation) -> None:
         """The evaluation may be of only a part of the `whole` problem."""
         self._whole, self.evaluation = whole, evaluation

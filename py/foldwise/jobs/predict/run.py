@@ -19,6 +19,8 @@ from foldwise.table import OutputFormat
 
 
 class PredictJob(Job[PredictReport]):
+    options = PredictOptions
+
     def __init__(self, filling: Filling) -> None:
         self.filling = filling
         self._exported: Answer | None = None

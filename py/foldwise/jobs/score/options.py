@@ -49,9 +49,12 @@ of_classes, of_numbers, of_others, of_rows, of_intervals = (
 @dataclass(frozen=True)
 class ScoreOptions(Options):
     actual: Annotated[
-        Text | None, Option("The true values, or each item's relevance.", "COL", label="Actual")
+        Text | None,
+        Option("The true values, or each item's relevance.", "COL", label="Actual", hint="Choose…"),
     ] = None
-    predicted: Annotated[Text | None, Option("What the model said.", "COL", label="Predicted")] = None
+    predicted: Annotated[
+        Text | None, Option("What the model said.", "COL", label="Predicted", hint="Choose…")
+    ] = None
     task: Annotated[
         str | None,
         Option(
@@ -70,7 +73,12 @@ class ScoreOptions(Options):
     positive: Annotated[
         str | None,
         of_classes(
-            "The class to find.", "CLASS", label="Class to look for", unset="the rarer of two", parse=str
+            "The class to find.",
+            "CLASS",
+            label="Class to look for",
+            unset="the rarer of two",
+            hint="The rarer of two",
+            parse=str,
         ),
     ] = None
     beta: Annotated[tuple[float, ...], of_classes("Another F-score.", "B")] = ()

@@ -9,6 +9,8 @@ from foldwise.steps import Steps
 
 
 class ScoreJob(WholeJob[ScoreReport]):
+    options = ScoreOptions
+
     def work(self, host: Host, options: Choices, slots: dict[str, str]) -> Steps[ScoreReport]:
         """`slots` has the slot of the table of `predictions` and of `history`, if there are any."""
         table, beside = host.table(), {role: host.table(slot) for role, slot in slots.items()}
