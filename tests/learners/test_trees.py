@@ -11,7 +11,7 @@ from sklearn.metrics import log_loss, root_mean_squared_error
 
 from foldwise.learners.objectives import objective_of
 from foldwise.learners.trees import Trees, model
-from foldwise.learners.trees.binning import Sample
+from foldwise.learners.trees.binning import BinnedRows
 from foldwise.learners.trees.forest import grow_forest
 from foldwise.steps import finished
 from tests.learners.folds import fold_of, mixed, noise, number, predict
@@ -50,7 +50,7 @@ def test_the_forest_alone_is_as_good_as_scikit_learns_extra_trees(name):
     forest = finished(
         grow_forest(
             objective,
-            Sample(fold.train, bins[:, :TRAIN]),
+            BinnedRows(fold.train, bins[:, :TRAIN]),
             100,
             np.zeros(0, np.intp),
             np.random.RandomState(0),

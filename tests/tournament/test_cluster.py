@@ -45,7 +45,9 @@ def without_times(board):
     return [{**each, "mean_split_seconds": None} for each in board["standings"]]
 
 
-def test_a_cluster_that_loses_a_worker_mid_job_gives_the_metrics_of_a_local_run(dask, tmp_path, monkeypatch):
+def test_a_cluster_that_loses_a_worker_mid_errand_gives_the_metrics_of_a_local_run(
+    dask, tmp_path, monkeypatch
+):
     address, workers = dask
     index = write_index(tmp_path / "tables", "sales", "churn")
     options = {

@@ -112,7 +112,7 @@ def test_a_fresh_run_that_is_stopped_leaves_none_of_its_old_results(again, tmp_p
     def stop(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(playing, "run_jobs", stop)
+    monkeypatch.setattr(playing, "run_errands", stop)
     with pytest.raises(KeyboardInterrupt):
         again(models="linear", fresh=True)
     assert len(list((tmp_path / "out" / "results").iterdir())) == 36 - 9

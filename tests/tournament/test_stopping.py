@@ -1,4 +1,4 @@
-"""A user's script, with no main guard, that is stopped in the middle of a job."""
+"""A user's script, with no main guard, that is stopped in the middle of an errand."""
 
 import os
 import signal

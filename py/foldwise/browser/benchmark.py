@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, Self, TypedDict
 
 from foldwise.browser.devices import Runner, describe_adapter, open_backend
-from foldwise.browser.models import Model
+from foldwise.browser.models import CatalogModel
 from foldwise.browser.workspace import workspace
 from foldwise.jobs.benchmark import Benchmark, Subject, as_text, benchmark_report, cases_for
 from foldwise.jobs.benchmark.report import Adapter, BenchmarkReport
@@ -19,7 +19,7 @@ from foldwise.network.layout import pack_weights
 from foldwise.network.seeded import seeded_checkpoint
 
 
-class _SeededModel(Model):
+class _SeededModel(CatalogModel):
     async def packed(self) -> bytes:
         return pack_weights(seeded_checkpoint(self.weights.config))[1]
 
@@ -41,7 +41,7 @@ class BenchmarkJob(Job[BenchmarkResults]):
         adapter = await describe_adapter()
         await workspace.network.unload()
         models = [
-            *(Model.from_json(entry) for entry in catalog if entry["name"] == "compact"),
+            *(CatalogModel.from_json(entry) for entry in catalog if entry["name"] == "compact"),
             *(
                 _SeededModel(Weights("seeded", "", Config(**each["config"])), each["folder"], None)
                 for each in releases
@@ -70,7 +70,7 @@ class BenchmarkJob(Job[BenchmarkResults]):
 
 
 @asynccontextmanager
-async def _opened(model: Model, runner: Runner, precision: Precision) -> AsyncIterator[Network]:
+async def _opened(model: CatalogModel, runner: Runner, precision: Precision) -> AsyncIterator[Network]:
     backend = await open_backend(model, runner, precision)
     try:
         yield Network(model.weights, backend)

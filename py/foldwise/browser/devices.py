@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal
 from foldwise.browser.backend import WebBackend, failures_of
 from foldwise.browser.bridge import bridge
 from foldwise.browser.failover import Failover
-from foldwise.browser.models import Model
+from foldwise.browser.models import CatalogModel
 from foldwise.browser.pool import Pool
 from foldwise.errors import UnavailableError
 from foldwise.network.backend import WASM, Device, GraphName, Precision, graph_names
@@ -29,7 +29,7 @@ _CHECK: GraphName = "check_attention"
 
 
 async def open_backend(
-    model: Model, runner: Runner, precision: Precision = "fp32", lost: Device | None = None
+    model: CatalogModel, runner: Runner, precision: Precision = "fp32", lost: Device | None = None
 ) -> WebBackend | Pool | Failover:
     """With "auto", whatever cannot be had gives way, and the device records why. Otherwise it is an error.
 
@@ -78,11 +78,11 @@ async def usable_gpu(runner: Runner) -> Device:
     return replace(_GPU, largest_tensor_bytes=largest, adapter=label, has_watchdog=not is_software)
 
 
-async def _open_wasm(model: Model, device: Device) -> Pool:
+async def _open_wasm(model: CatalogModel, device: Device) -> Pool:
     return await Pool.open(model, graph_names(model.weights.config), device)
 
 
-async def _open_nearest(model: Model, device: Device, precision: Precision) -> WebBackend:
+async def _open_nearest(model: CatalogModel, device: Device, precision: Precision) -> WebBackend:
     if precision == "fp16":
         try:
             return await _open_half(model, device)
@@ -91,7 +91,7 @@ async def _open_nearest(model: Model, device: Device, precision: Precision) -> W
     return await _open_webgpu(model, device)
 
 
-async def _open_webgpu(model: Model, device: Device) -> WebBackend:
+async def _open_webgpu(model: CatalogModel, device: Device) -> WebBackend:
     async with _on_trial(model, device) as backend:
         await backend.load([_CHECK])
         require_within(await attention_error(backend, model.weights.config), _title(device))
@@ -99,7 +99,7 @@ async def _open_webgpu(model: Model, device: Device) -> WebBackend:
     return backend
 
 
-async def _open_half(model: Model, device: Device) -> WebBackend:
+async def _open_half(model: CatalogModel, device: Device) -> WebBackend:
     """What overflows depends on the weights, so the check is of the whole network, against 32 bits."""
     if "shader-f16" not in (await describe_adapter())["features"]:
         raise UnavailableError(f"{_title(device)} has no fp16: it lacks the feature shader-f16.")
@@ -116,7 +116,7 @@ async def _open_half(model: Model, device: Device) -> WebBackend:
 
 
 @asynccontextmanager
-async def _on_trial(model: Model, device: Device) -> AsyncIterator[WebBackend]:
+async def _on_trial(model: CatalogModel, device: Device) -> AsyncIterator[WebBackend]:
     """The backend stays open only if the block succeeds."""
     backend = await WebBackend.open(model.folder, device)
     try:

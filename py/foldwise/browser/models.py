@@ -11,14 +11,14 @@ from foldwise.network.layout import pack_weights
 
 
 @dataclass(frozen=True)
-class Model:
+class CatalogModel:
     weights: Weights
     folder: str
     checkpoint: str | None
     """Its URL. The browser stores checkpoints as they came, so a new layout of the weights orphans none."""
 
     @classmethod
-    def from_json(cls, entry: Json) -> "Model":
+    def from_json(cls, entry: Json) -> "CatalogModel":
         return cls(Weights.from_json(entry), entry["folder"], entry.get("checkpoint"))
 
     async def packed(self) -> bytes | None:

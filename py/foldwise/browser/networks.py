@@ -7,7 +7,7 @@ from foldwise.aliases import Json
 from foldwise.browser.backend import WebBackend
 from foldwise.browser.devices import Runner, open_backend
 from foldwise.browser.failover import Failover
-from foldwise.browser.models import Model
+from foldwise.browser.models import CatalogModel
 from foldwise.browser.pool import Pool
 from foldwise.errors import InputError
 from foldwise.network.backend import Device, Precision
@@ -17,9 +17,9 @@ from foldwise.network.inference import Network
 
 class NetworkSlot:
     def __init__(self) -> None:
-        self._key: tuple[Model, Runner, Precision] | None = None
+        self._key: tuple[CatalogModel, Runner, Precision] | None = None
         self._backend: WebBackend | Pool | Failover | None = None
-        self._lost: dict[tuple[Model, Runner, Precision], Device] = {}
+        self._lost: dict[tuple[CatalogModel, Runner, Precision], Device] = {}
         self._loading = asyncio.Lock()
 
     @property
@@ -36,7 +36,7 @@ class NetworkSlot:
         precision: Precision = "fp32",
     ) -> Network:
         """The catalog's weights of this name, or without a name its first of the right kind."""
-        offered = (each for each in map(Model.from_json, catalog) if each.weights.config.kind == kind)
+        offered = (each for each in map(CatalogModel.from_json, catalog) if each.weights.config.kind == kind)
         model = next((each for each in offered if name in (None, each.weights.name)), None)
         if name is not None and all(entry["name"] != name for entry in catalog):
             raise InputError(f"The weights {name} are no longer here. Choose others, or add them again.")

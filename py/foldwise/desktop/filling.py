@@ -26,7 +26,7 @@ Saver = Callable[[bytes | None, PredictReport], None]
 
 
 @dataclass(frozen=True)
-class Source:
+class OpenedTable:
     table: Table
     path: Path | None
     reading: ReadOptions
@@ -38,8 +38,8 @@ class FillPlan:
     splits: Splits | None
     """Those that the user gave."""
     options: PredictOptions
-    first: Source
-    second: Source | None
+    first: OpenedTable
+    second: OpenedTable | None
     find_model: Callable[[], StoredModel]
     output_format: OutputFormat | None
 

@@ -18,7 +18,7 @@ from foldwise.network.passes import ForwardPass
 from foldwise.network.program import Executor
 
 
-class Rows(Protocol):
+class FeatureRows(Protocol):
     """A matrix of features, or something that makes a run of its rows when asked."""
 
     def __len__(self) -> int: ...
@@ -82,7 +82,7 @@ class Network:
         return chunks.pass_bytes(levels_of(classes, self.config.max_classes) if classes else 1)
 
     async def predict(
-        self, train: Floats, labels: Floats | Ints, test: Rows
+        self, train: Floats, labels: Floats | Ints, test: FeatureRows
     ) -> AsyncGenerator[float | RowOutputs]:
         """Yield the share of the work that is done, and the outputs of each run of test rows.
 

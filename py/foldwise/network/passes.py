@@ -23,7 +23,7 @@ Memory = Mapping[str, FutureTensor]
 
 
 @dataclass(frozen=True)
-class Context:
+class ContextTensors:
     """All that test rows need of the training rows."""
 
     of_digits: Sequence[Sequence[Memory]]
@@ -48,7 +48,7 @@ class ForwardPass:
     """A `program` that makes the `outputs` of each node of the labelling, and at first the `context`."""
 
     def __init__(
-        self, chunks: Chunks, labelling: Labelling, features: Floats, context: Context | None = None
+        self, chunks: Chunks, labelling: Labelling, features: Floats, context: ContextTensors | None = None
     ) -> None:
         """Write down the calls. Without a context, `features` begin with the training rows."""
         self.program = Program()
@@ -70,7 +70,7 @@ class ForwardPass:
             self._attend_to_context(summaries, node, memories)
             for node, memories in zip(labelling.nodes, of_nodes, strict=True)
         ]
-        self.context = Context(of_digits, of_nodes)
+        self.context = ContextTensors(of_digits, of_nodes)
 
     def _encode_columns(self) -> tuple[list[list[Memory]], FutureTensor | None]:
         """Stage 1, a few columns at a time: each digit's memories, and the cells if they can be held."""

@@ -17,7 +17,7 @@ from foldwise.desktop.files import (
     path_of,
 )
 from foldwise.desktop.filled_files import FilledFiles
-from foldwise.desktop.filling import FillPlan, Source, fill
+from foldwise.desktop.filling import FillPlan, OpenedTable, fill
 from foldwise.desktop.place import Place
 from foldwise.desktop.progress import progress_bar, spinner
 from foldwise.desktop.saved_settings import Request
@@ -81,7 +81,7 @@ def predict(
         request = Request.of(table, reading, options, weights, settings, splits, predicting=True)
     asked = _over_saved(request, {"model": models, **only(PredictOptions, options)})
     place.require(asked.precision)
-    first = Source(request.table, path_of(table), request.reading)
+    first = OpenedTable(request.table, path_of(table), request.reading)
     second = None if rows is None else _second(rows, rows_reading, request.reading)
     with spinner("Checking the columns"):
         problems = prepare_to_fill(
@@ -116,10 +116,10 @@ def _over_saved(request: Request, given: Values) -> PredictOptions:
     return PredictOptions.from_json(overlaid(saved, given))
 
 
-def _second(rows: TableSource, own: ReadOptions | None, first: ReadOptions) -> Source:
+def _second(rows: TableSource, own: ReadOptions | None, first: ReadOptions) -> OpenedTable:
     shared = conventions_of(first)
     reading = replace(shared, **own.to_json()) if own else shared
-    return Source(load_table(rows, reading), path_of(rows), reading)
+    return OpenedTable(load_table(rows, reading), path_of(rows), reading)
 
 
 def _model_finder(

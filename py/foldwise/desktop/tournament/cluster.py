@@ -1,6 +1,6 @@
-"""Jobs on a Dask cluster. Everything reaches its workers through the scheduler, and nothing by disk.
+"""Errands on a Dask cluster. Everything reaches its workers through the scheduler, and nothing by disk.
 
-A Dask worker hands each job to a process of its own, as a local run does. So the numbers are the same, an
+A Dask worker hands each errand to a process of its own, as a local run does. So the numbers are the same, an
 entrant that crashes takes no worker of the cluster with it, and a run that is stopped stops at once.
 """
 
@@ -13,9 +13,9 @@ from importlib import import_module
 from typing import Any, ClassVar
 
 from foldwise.desktop.terminal import warn
-from foldwise.desktop.tournament.crew import Crew, Job, Parcel
+from foldwise.desktop.tournament.crew import Crew, Errand, Parcel
 from foldwise.desktop.tournament.imports import foldwise_digest
-from foldwise.desktop.tournament.pools import JobPool
+from foldwise.desktop.tournament.pools import WorkerPool
 from foldwise.desktop.tournament.worker import reason_of
 from foldwise.errors import InputError, UnavailableError
 from foldwise.jobs.tournament.contest import Lack
@@ -46,9 +46,9 @@ class DaskPool:
         self._is_waiting = not threads
         return max(2 * int(threads), 1)
 
-    def submit(self, job: Job) -> Any:
+    def submit(self, errand: Errand) -> Any:
         with _as_unavailable():
-            parts = job.key, self._shared(job.table), self._shared(job.recipe), job.rows
+            parts = errand.key, self._shared(errand.table), self._shared(errand.recipe), errand.rows
             return self._submit(_attend, self.run, foldwise_digest(), self.threads, *parts)
 
     def answer(self, future: Any) -> Prediction | Lack:
@@ -84,7 +84,7 @@ def require_dask() -> Any:
 
 
 @contextmanager
-def dask_pool(scheduler: Any, threads: int) -> Iterator[JobPool]:
+def dask_pool(scheduler: Any, threads: int) -> Iterator[WorkerPool]:
     """`scheduler` is an address, or a `distributed.Client`, which is left open."""
     with ExitStack() as stack:
         is_client = isinstance(scheduler, require_dask().Client)
@@ -137,9 +137,9 @@ def _require_same_code(digest: str) -> None:
 
 def _attend(run: str, digest: str, threads: int, *parts: Any) -> Prediction | Lack:
     _require_same_code(digest)
-    return _crews.setdefault(run, Crew(threads)).attend(Job(*parts))
+    return _crews.setdefault(run, Crew(threads)).attend(Errand(*parts))
 
 
 def _dismiss(run: str) -> None:
-    """The crew stays listed, to turn away the jobs that are still queued."""
+    """The crew stays listed, to turn away the errands that are still queued."""
     _crews.setdefault(run, Crew(1)).dismiss()

@@ -1,6 +1,6 @@
-"""Worker processes on this machine, each with one job at a time, so that a crash costs only that job.
+"""Worker processes on this machine, each with one errand at a time, so that a crash costs only that errand.
 
-multiprocessing would run the user's script again in every worker, and its pools, like loky's, fail all jobs
+multiprocessing would run the user's script again in every worker, and its pools, like loky's, fail all work
 when one process dies.
 """
 
@@ -31,7 +31,7 @@ _THREAD_LIMITS = (
 
 @dataclass(frozen=True)
 class Parcel:
-    """A pickle that many jobs need. A worker keeps the last one for each slot."""
+    """A pickle that many errands need. A worker keeps the last one for each slot."""
 
     slot: str
     digest: str
@@ -39,7 +39,7 @@ class Parcel:
 
 
 @dataclass(frozen=True)
-class Job:
+class Errand:
     key: str
     table: Parcel
     recipe: Parcel
@@ -48,7 +48,7 @@ class Job:
 
 
 class Crew:
-    """It starts a process whenever a thread brings a job and none is idle."""
+    """It starts a process whenever a thread brings an errand and none is idle."""
 
     def __init__(self, threads: int) -> None:
         self._threads = threads
@@ -57,14 +57,14 @@ class Crew:
         self._idle: list[_Worker] = []
         self._is_dismissed = False
 
-    def attend(self, job: Job) -> Prediction | Lack:
-        """A job whose process dies is tried again, since it may have been killed for another's memory."""
+    def attend(self, errand: Errand) -> Prediction | Lack:
+        """An errand whose process dies is tried again, since it may have been killed for another's memory."""
         ending = "it was stopped"
         for _ in range(_TRIES):
             if (worker := self._hire()) is None:
                 break
             try:
-                answer = worker.ask(job)
+                answer = worker.ask(errand)
             except (OSError, EOFError, ValueError, pickle.UnpicklingError):
                 ending = worker.end(patience=SECONDS_TO_LEAVE)
                 continue
@@ -131,13 +131,13 @@ class _Worker:
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def ask(self, job: Job) -> Prediction | Lack:
-        parcels = job.table, job.recipe
+    def ask(self, errand: Errand) -> Prediction | Lack:
+        parcels = errand.table, errand.recipe
         sent = {
             each.slot: None if self._held.get(each.slot) == each.digest else each.data for each in parcels
         }
         self._held |= {each.slot: each.digest for each in parcels}
-        pickle.dump((sent, job.rows), self._requests)
+        pickle.dump((sent, errand.rows), self._requests)
         self._requests.flush()
         answer: Prediction | Lack = pickle.load(self._replies)
         return answer

@@ -8,7 +8,7 @@ from functools import cached_property
 import cloudpickle
 import numpy as np
 
-from foldwise.desktop.tournament.crew import Job, Parcel
+from foldwise.desktop.tournament.crew import Errand, Parcel
 from foldwise.desktop.tournament.fingerprint import fingerprint
 from foldwise.desktop.tournament.imports import foldwise_digest
 from foldwise.desktop.tournament.recipes import Recipe
@@ -109,8 +109,8 @@ class Ledger:
         return blend(contest.problem.fold(split.train, split.test), parts)
 
 
-def jobs_of(units: Sequence[Unit], *, shares_disk: bool) -> Iterator[Job]:
-    """A job holds the labels of its training rows, and no others."""
+def errands_of(units: Sequence[Unit], *, shares_disk: bool) -> Iterator[Errand]:
+    """An errand holds the labels of its training rows, and no others."""
     table, recipes = None, {}
     for unit in units:
         problem = unit.contest.problem
@@ -123,7 +123,7 @@ def jobs_of(units: Sequence[Unit], *, shares_disk: bool) -> Iterator[Job]:
             recipes[unit.recipe_digest] = Parcel(slot, unit.recipe_digest, data)
         fold = problem.fold(unit.split.train, unit.split.test)
         rows = pickle.dumps({"train": fold.train, "test": fold.test, "labels": fold.labels})
-        yield Job(unit.key, table, recipes[unit.recipe_digest], rows)
+        yield Errand(unit.key, table, recipes[unit.recipe_digest], rows)
 
 
 def _table_digest(contest: Contest) -> str:

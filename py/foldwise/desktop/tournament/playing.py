@@ -6,8 +6,8 @@ from contextlib import AbstractContextManager
 from foldwise.desktop.progress import counting_bar
 from foldwise.desktop.terminal import warn
 from foldwise.desktop.tournament.folder import Folder
-from foldwise.desktop.tournament.ledger import Ledger, Unit, jobs_of
-from foldwise.desktop.tournament.pools import JobPool, run_jobs
+from foldwise.desktop.tournament.ledger import Ledger, Unit, errands_of
+from foldwise.desktop.tournament.pools import WorkerPool, run_errands
 from foldwise.desktop.tournament.tables import Index
 from foldwise.desktop.tournament.worker import reason_of
 from foldwise.errors import InputError, UnavailableError
@@ -42,7 +42,7 @@ def open_tables(index: Index, folder: Folder, repeats: int | None) -> tuple[list
 
 
 def play(
-    ledger: Ledger, units: Sequence[Unit], workers: AbstractContextManager[JobPool], *, fresh: bool
+    ledger: Ledger, units: Sequence[Unit], workers: AbstractContextManager[WorkerPool], *, fresh: bool
 ) -> None:
     if kept := len(ledger.units) - len(units):
         warn(f"Reusing {kept:,} of {counted(len(ledger.units), 'result')} from earlier runs.")
@@ -66,7 +66,7 @@ def play(
         with workers as pool, counting_bar("Playing") as bar:
             ledger.forget(units)
             task = bar.add_task("", total=len(units))
-            run_jobs(pool, jobs_of(units, shares_disk=pool.shares_disk), finished)
+            run_errands(pool, errands_of(units, shares_disk=pool.shares_disk), finished)
     except KeyboardInterrupt:
         again = f"Run it again without {mention('fresh')}" if fresh else "Run it again"
         warn(f"Stopped, with {kept:,} of {counted(len(ledger.units), 'result')} kept. {again} to go on.")

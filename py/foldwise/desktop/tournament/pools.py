@@ -1,4 +1,4 @@
-"""Where jobs run: on this machine's cores, or with `cluster.py` on a Dask cluster."""
+"""Where errands run: on this machine's cores, or with `cluster.py` on a Dask cluster."""
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -8,7 +8,7 @@ from itertools import islice
 from queue import Empty, SimpleQueue
 from typing import Any, ClassVar, Protocol
 
-from foldwise.desktop.tournament.crew import Crew, Job
+from foldwise.desktop.tournament.crew import Crew, Errand
 from foldwise.jobs.tournament.contest import Lack
 from foldwise.learners.learner import Prediction
 
@@ -16,13 +16,13 @@ from foldwise.learners.learner import Prediction
 _SECONDS_TO_WAIT = 1.0
 
 
-class JobPool(Protocol):
+class WorkerPool(Protocol):
     shares_disk: ClassVar[bool]
 
     def room(self) -> int:
-        """How many jobs it should hold at once."""
+        """How many errands it should hold at once."""
 
-    def submit(self, job: Job) -> Any:
+    def submit(self, errand: Errand) -> Any:
         """A future."""
 
     def answer(self, future: Any) -> Prediction | Lack: ...
@@ -38,8 +38,8 @@ class LocalPool:
     def room(self) -> int:
         return 2 * self.workers
 
-    def submit(self, job: Job) -> Any:
-        return self.executor.submit(self.crew.attend, job)
+    def submit(self, errand: Errand) -> Any:
+        return self.executor.submit(self.crew.attend, errand)
 
     def answer(self, future: Any) -> Prediction | Lack:
         answer: Prediction | Lack = future.result()
@@ -47,7 +47,7 @@ class LocalPool:
 
 
 @contextmanager
-def local_pool(workers: int, threads: int) -> Iterator[JobPool]:
+def local_pool(workers: int, threads: int) -> Iterator[WorkerPool]:
     crew = Crew(threads)
     with ThreadPoolExecutor(workers) as executor:
         try:
@@ -56,15 +56,17 @@ def local_pool(workers: int, threads: int) -> Iterator[JobPool]:
             crew.dismiss()
 
 
-def run_jobs(pool: JobPool, jobs: Iterable[Job], finished: Callable[[str, Prediction | Lack], None]) -> None:
-    """Jobs are drawn only as there is room, so few tables are held as parcels at once."""
-    waiting = iter(jobs)
+def run_errands(
+    pool: WorkerPool, errands: Iterable[Errand], finished: Callable[[str, Prediction | Lack], None]
+) -> None:
+    """Errands are drawn only as there is room, so few tables are held as parcels at once."""
+    waiting = iter(errands)
     running: dict[str, Any] = {}
     done: SimpleQueue[str] = SimpleQueue()
     while True:
-        for job in islice(waiting, max(pool.room() - len(running), 0)):
-            running[job.key] = future = pool.submit(job)
-            future.add_done_callback(lambda _, key=job.key: done.put(key))
+        for errand in islice(waiting, max(pool.room() - len(running), 0)):
+            running[errand.key] = future = pool.submit(errand)
+            future.add_done_callback(lambda _, key=errand.key: done.put(key))
         if not running:
             return
         try:

@@ -1,4 +1,4 @@
-"""A worker process. It reads pickled jobs from standard input, and answers each on standard output."""
+"""A worker process. It reads pickled errands from standard input, and answers each on standard output."""
 
 import os
 import pickle
@@ -28,12 +28,12 @@ def reason_of(error: BaseException) -> str:
 
 def serve() -> None:
     requests, replies = _private_streams()
-    jobs: SimpleQueue[Any] = SimpleQueue()
-    threading.Thread(target=_listen, args=(requests, jobs), daemon=True).start()
+    errands: SimpleQueue[Any] = SimpleQueue()
+    threading.Thread(target=_listen, args=(requests, errands), daemon=True).start()
     held: dict[str, Any] = {}
     with suppress(Empty, BrokenPipeError), replies:
-        while job := jobs.get(timeout=_MOST_IDLE_SECONDS):
-            pickle.dump(_answer(held, *job), replies)
+        while errand := errands.get(timeout=_MOST_IDLE_SECONDS):
+            pickle.dump(_answer(held, *errand), replies)
             replies.flush()
 
 
@@ -58,13 +58,13 @@ def _private_streams() -> tuple[BinaryIO, BinaryIO]:
     return requests, replies
 
 
-def _listen(requests: BinaryIO, jobs: SimpleQueue[Any]) -> None:
-    """The pipe closes when the parent ends, however it does, and this process ends with it even mid-job."""
+def _listen(requests: BinaryIO, errands: SimpleQueue[Any]) -> None:
+    """The pipe closes when the parent ends, however it does, and this process ends with it even if busy."""
     try:
         while True:
-            jobs.put(pickle.load(requests))
+            errands.put(pickle.load(requests))
     finally:
-        jobs.put(None)
+        errands.put(None)
         time.sleep(SECONDS_TO_LEAVE)
         kill_group(os.getpid())
 

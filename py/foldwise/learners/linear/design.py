@@ -128,7 +128,7 @@ class Matrix:
         return squares
 
 
-class Design:
+class LinearDesign:
     def __init__(self, parts: Sequence[_Number | _Category]) -> None:
         self._sparse = {
             at: part
@@ -157,14 +157,14 @@ class Design:
         return _rounded(weights, self._dense_terms * _FARTHEST_SCORE)
 
 
-def learn_design(columns: Sequence[Column], rows: Ints, outputs: int) -> Steps[Design]:
+def learn_design(columns: Sequence[Column], rows: Ints, outputs: int) -> Steps[LinearDesign]:
     categories = max(sum(column.is_coded for column in columns), 1)
     most_levels = max(_MOST_WEIGHTS_OF_LEVELS // (categories * outputs), _MOST_DENSE_LEVELS)
     parts: list[_Number | _Category] = []
     for column in columns:
         parts.append(_Category(column, rows, most_levels) if column.is_coded else _Number(column, rows))
         yield len(parts) / len(columns)
-    return Design(parts)
+    return LinearDesign(parts)
 
 
 def _rounded(factor: Floats, reach: float) -> Floats:

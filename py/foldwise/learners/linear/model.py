@@ -9,7 +9,7 @@ from foldwise.aliases import Floats, Ints
 from foldwise.learners.fitting import chunks, fit_in_steps
 from foldwise.learners.inner import InnerSplit, inner_splits
 from foldwise.learners.learner import Fit, Fold, Prediction, Rows
-from foldwise.learners.linear.design import Design, learn_design
+from foldwise.learners.linear.design import LinearDesign, learn_design
 from foldwise.learners.linear.solver import Solver
 from foldwise.learners.objectives import Objective
 from foldwise.learners.sampling import thinned
@@ -43,7 +43,7 @@ class Linear:
 
 @dataclass(frozen=True)
 class _Model:
-    design: Design
+    design: LinearDesign
     objective: Objective
     weights: Floats
     rows_per_step: int

@@ -10,7 +10,7 @@ from collections.abc import Generator, Iterator, Sequence
 import numpy as np
 
 from foldwise.aliases import Floats, Ints, Mask
-from foldwise.learners.linear.design import Design, Matrix
+from foldwise.learners.linear.design import LinearDesign, Matrix
 from foldwise.learners.objectives import Objective
 from foldwise.numerics import dot, row_totals
 
@@ -33,7 +33,7 @@ class _Block:
 class Solver:
     """Minimises the members' summed losses plus ½ · strength · |weights|², leaving the intercepts free."""
 
-    def __init__(self, design: Design, objective: Objective, members: Sequence[Ints]) -> None:
+    def __init__(self, design: LinearDesign, objective: Objective, members: Sequence[Ints]) -> None:
         self._design, self._objective, self._members = design, objective, members
         self._blocks: list[_Block] = []
         priors = np.stack([objective.prior(rows) for rows in members], axis=1)

@@ -29,7 +29,7 @@ _CELLS_PER_STEP = 200_000
 
 
 @dataclass(frozen=True)
-class Sample:
+class BinnedRows:
     """Some training rows as one member sees them."""
 
     rows: Ints

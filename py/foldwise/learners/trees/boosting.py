@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from foldwise.aliases import Floats
 from foldwise.learners.fitting import chunks
 from foldwise.learners.objectives import LogLoss, Objective, sum_of_outputs
-from foldwise.learners.trees.binning import Bins, Index, Sample
+from foldwise.learners.trees.binning import BinnedRows, Bins, Index
 from foldwise.numerics import mean
 from foldwise.steps import Steps, between
 
@@ -63,7 +63,7 @@ class Booster:
 
 
 def boost(
-    objective: Objective, fit: Sequence[Sample], held: Sequence[Sample], random: np.random.RandomState
+    objective: Objective, fit: Sequence[BinnedRows], held: Sequence[BinnedRows], random: np.random.RandomState
 ) -> Steps[list[Booster]]:
     """A booster for each sample in `fit`, stopped where the first ones did best on `held`."""
     grower = _Grower(objective, fit, held, random)
@@ -85,8 +85,8 @@ class _Grower:
     def __init__(
         self,
         objective: Objective,
-        fit: Sequence[Sample],
-        held: Sequence[Sample],
+        fit: Sequence[BinnedRows],
+        held: Sequence[BinnedRows],
         random: np.random.RandomState,
     ) -> None:
         self._objective, self._random, self._members = objective, random, len(fit)

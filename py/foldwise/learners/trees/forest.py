@@ -8,7 +8,7 @@ import numpy as np
 
 from foldwise.aliases import Floats, Ints, Mask
 from foldwise.learners.objectives import Objective
-from foldwise.learners.trees.binning import Bins, Index, Sample
+from foldwise.learners.trees.binning import BinnedRows, Bins, Index
 from foldwise.steps import Steps
 
 SHRINKAGES = np.array([0.0, 10.0])
@@ -80,7 +80,7 @@ class _Splits(NamedTuple):
 
 
 def grow_forest(
-    objective: Objective, sample: Sample, trees: int, favourites: Index, random: np.random.RandomState
+    objective: Objective, sample: BinnedRows, trees: int, favourites: Index, random: np.random.RandomState
 ) -> Steps[Forest]:
     """`favourites` are features known to be of use. With many others, they would seldom be drawn."""
     width = len(sample.bins)

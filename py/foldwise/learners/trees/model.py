@@ -12,7 +12,7 @@ from foldwise.learners.inner import inner_splits
 from foldwise.learners.learner import Fit, Fold, Prediction, Rows
 from foldwise.learners.objectives import LogLoss, Objective
 from foldwise.learners.sampling import thinned
-from foldwise.learners.trees.binning import Binning, Sample, learn_binnings
+from foldwise.learners.trees.binning import BinnedRows, Binning, learn_binnings
 from foldwise.learners.trees.boosting import Booster, boost
 from foldwise.learners.trees.forest import SHRINKAGES, Forest, grow_forest
 from foldwise.learners.trees.stacking import Opinions, stack_weights
@@ -205,9 +205,9 @@ class _Ensemble:
 
     def _sample(
         self, binning: Binning, rows: Ints, most: int, random: np.random.RandomState, *, fit: bool
-    ) -> Steps[Sample]:
+    ) -> Steps[BinnedRows]:
         rows = thinned(self._fold, rows, max(most, 1), random)
-        return Sample(
+        return BinnedRows(
             rows,
             (yield from between(0.0, 0.0, binning.bins(self._fold.rows(self._fold.train[rows]), fit=fit))),
         )
