@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 from foldwise.jobs.audit.cases import Cases
 from foldwise.jobs.audit.pass_rates import PassRates, rounded_up
-from foldwise.jobs.audit.report import ClassResult, Fault
+from foldwise.jobs.audit.report import ClassResult, Fault, Mix
 from foldwise.metrics.intervals import wilson_interval
 from foldwise.numerics import total
 
@@ -17,34 +16,11 @@ SHORT = 0.75
 BEYOND_CHANCE = 0.998
 
 
-@dataclass(frozen=True)
-class Mix:
-    """One class in the set and in the workload."""
-
-    name: str
-    cases: int
-    share: float
-    workload_share: float | None
-    too_thin: bool
-    under_represented: bool
-    more_cases: int = 0
-
-    @property
-    def faults(self) -> list[Fault]:
-        found: dict[Fault, bool] = {"too_thin": self.too_thin, "under_represented": self.under_represented}
-        return [fault for fault, holds in found.items() if holds] if self.cases else ["absent"]
-
-
 def class_results(cases: Cases, rates: PassRates, mixes: list[Mix]) -> list[ClassResult]:
     """The classes that only the workload has come last, and have no rate."""
     return [
         {
-            "class": mix.name,
-            "cases": mix.cases,
-            "share": mix.share,
-            "workload_share": mix.workload_share,
-            "composition": mix.faults,
-            "more_cases": mix.more_cases,
+            **mix,
             "passed": passed or 0,
             "pass_rate": rate.value if rate else None,
             "interval": list(rate.interval) if rate else None,
@@ -57,18 +33,29 @@ def class_results(cases: Cases, rates: PassRates, mixes: list[Mix]) -> list[Clas
 def compare_mix(cases: Cases, workload: Mapping[str, float] | None, min_cases: int) -> list[Mix]:
     """The set's classes in their order, then those that only the workload has."""
     counts = dict(zip(cases.classes, cases.count(), strict=True))
-    shares = dict(
-        zip(cases.classes, (cases.by_class(cases.weights) / total(cases.weights)).tolist(), strict=True)
-    )
+    shares = dict(zip(counts, (cases.by_class(cases.weights) / total(cases.weights)).tolist(), strict=True))
     expected = workload or {}
     # Cases of classes that the workload lacks would make every other class look short.
     relevant = sum(count for name, count in counts.items() if expected.get(name))
-    mixes = []
+    mixes: list[Mix] = []
     for name in dict.fromkeys([*counts, *(name for name, share in expected.items() if share)]):
         count, wanted = counts.get(name, 0), None if workload is None else workload.get(name, 0.0)
-        thin = count < min_cases and wanted != 0
-        mixes.append(Mix(name, count, shares.get(name, 0.0), wanted, thin, is_short(count, relevant, wanted)))
-    return _with_needs(mixes, min_cases)
+        faults: list[Fault] = ["too_thin"] if count < min_cases and wanted != 0 else []
+        faults += ["under_represented"] if is_short(count, relevant, wanted) else []
+        mixes.append(
+            {
+                "class": name,
+                "cases": count,
+                "share": shares.get(name, 0.0),
+                "workload_share": wanted,
+                "composition": faults if count else ["absent"],
+                "more_cases": 0,
+            }
+        )
+    size = _settled_size(mixes)
+    for mix in (mix for mix in mixes if mix["composition"]):
+        mix["more_cases"] = max(min_cases, rounded_up(size * (mix["workload_share"] or 0)), 1) - mix["cases"]
+    return mixes
 
 
 def is_short(count: int, cases: int, wanted: float | None) -> bool:
@@ -78,14 +65,8 @@ def is_short(count: int, cases: int, wanted: float | None) -> bool:
     return interval is not None and interval[1] < wanted
 
 
-def _with_needs(mixes: list[Mix], min_cases: int) -> list[Mix]:
+def _settled_size(mixes: list[Mix]) -> float:
     """The classes that are not short keep their cases, and so set the size that the others grow to."""
-    sound = [mix for mix in mixes if mix.workload_share and mix.cases and not mix.under_represented]
-    covered = math.fsum(mix.workload_share or 0.0 for mix in sound)
-    size = sum(mix.cases for mix in sound) / covered if sound else 0.0
-    return [
-        replace(mix, more_cases=max(min_cases, rounded_up(size * (mix.workload_share or 0)), 1) - mix.cases)
-        if mix.faults
-        else mix
-        for mix in mixes
-    ]
+    sound = [mix for mix in mixes if mix["workload_share"] and mix["composition"] in ([], ["too_thin"])]
+    covered = math.fsum(mix["workload_share"] or 0.0 for mix in sound)
+    return sum(mix["cases"] for mix in sound) / covered if sound else 0.0

@@ -43,19 +43,19 @@ class Descriptions:
             columns = []
         else:
             trial = trial_column(table)
-            used = results.sheet.columns_read - {plan.request.kind, plan.repeating}
+            used = results.sheet.columns_read - {plan.options.kind, plan.repeating}
             columns = [column for column in table.columns if column.name not in used and column is not trial]
         telling = rows if plan.inputs.source else results.sheet.rows[results.telling_lines]
         shown = [column.take(telling) for column in columns]
         features = plan.evaluated.features if plan.inputs.source else None
-        if plan.request.input:
-            inputs = [table.column(name).take(rows) for name in plan.request.input]
+        if plan.options.input:
+            inputs = [table.column(name).take(rows) for name in plan.options.input]
         elif features is not None:
             inputs = [column for column in shown if column.name in features]
         else:
             inputs = [column for column in shown if not _is_identifier(column)]
         keys = _keys(inputs, len(cases)) if inputs else None
-        if keys is not None and not plan.request.input and len(np.unique(keys)) < LEAST_DISTINCT * len(keys):
+        if keys is not None and not plan.options.input and len(np.unique(keys)) < LEAST_DISTINCT * len(keys):
             inputs, keys = [], None
         return cls(shown, inputs, keys)
 

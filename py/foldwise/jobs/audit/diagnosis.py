@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import get_args
 
 from foldwise.jobs.audit.cases import Cases
-from foldwise.jobs.audit.composition import Mix, is_short
+from foldwise.jobs.audit.composition import is_short
 from foldwise.jobs.audit.label_check import LabelCheck
 from foldwise.jobs.audit.pass_rates import PassRate, PassRates
-from foldwise.jobs.audit.report import Cause, Diagnosis
+from foldwise.jobs.audit.report import Cause, Diagnosis, Mix
 from foldwise.jobs.audit.wording import between, percent
 from foldwise.numerics import total
 from foldwise.table.labels import counted
@@ -59,17 +59,18 @@ def diagnose(
     for at, (rate, mix, check) in enumerate(zip(rates.by_class, mixes, checks, strict=False)):
         others = float((passes - hits[at]) / (size - sizes[at])) if len(sizes) > 1 else None
         lag = Lag(rate, others if threshold is None else threshold, threshold is not None)
-        if lag.is_weak or mix.faults or check.result == "fail":
+        if lag.is_weak or mix["composition"] or check.result == "fail":
             entries.append(_entry(mix, check, lag, len(cases)))
     entries += [_absent(mix) for mix in mixes[len(cases.classes) :]]
     return sorted(entries, key=lambda entry: get_args(Cause).index(entry["cause"]))
 
 
 def _entry(mix: Mix, check: LabelCheck, lag: Lag, cases: int) -> Diagnosis:
+    name, count = mix["class"], mix["cases"]
     # A class that is short only because its cases bear other labels needs no new cases.
-    is_only_mislaid = check.strays > 0 and not is_short(mix.cases + check.strays, cases, mix.workload_share)
+    is_only_mislaid = check.strays > 0 and not is_short(count + check.strays, cases, mix["workload_share"])
     cause: Cause
-    if mix.faults and not is_only_mislaid:
+    if mix["composition"] and not is_only_mislaid:
         cause, step = "composition", _adding(mix)
         if lag.is_clearly_below:
             step += " Its whole interval is too low already, so review its failures as well."
@@ -77,44 +78,42 @@ def _entry(mix: Mix, check: LabelCheck, lag: Lag, cases: int) -> Diagnosis:
         cause, step = "labels", "Work through the review queue, apply the corrections, then audit again."
     elif check.result == "unknown":
         cause = "unclear"
-        step = f'Review the failures of "{mix.name}" and some passes, to tell wrong labels from a weak model.'
+        step = f'Review the failures of "{name}" and some passes, to tell wrong labels from a weak model.'
     elif not lag.is_clearly_below:
-        cause, step = "unclear", f'Add cases of "{mix.name}": with these, the shortfall could be chance.'
+        cause, step = "unclear", f'Add cases of "{name}": with these, the shortfall could be chance.'
     else:
         cause = "model"
-        step = f'Improve the model on "{mix.name}": the eval set does not explain its failures.'
+        step = f'Improve the model on "{name}": the eval set does not explain its failures.'
     return {
-        "class": mix.name,
+        "class": mix["class"],
         "cause": cause,
-        "checks": {"composition": "fail" if mix.faults else "pass", "labels": check.result},
+        "checks": {"composition": "fail" if mix["composition"] else "pass", "labels": check.result},
         "evidence": [lag.describe(), _composition_evidence(mix), check.evidence],
         "next_step": step,
     }
 
 
 def _absent(mix: Mix) -> Diagnosis:
+    share = percent(mix["workload_share"] or 0)
     return {
-        "class": mix.name,
+        "class": mix["class"],
         "cause": "composition",
         "checks": {"composition": "fail", "labels": "unknown"},
-        "evidence": [
-            f"It is {percent(mix.workload_share or 0)} of the workload, but the set has no case of it."
-        ],
+        "evidence": [f"It is {share} of the workload, but the set has no case of it."],
         "next_step": _adding(mix),
     }
 
 
 def _adding(mix: Mix) -> str:
-    return f'Add {counted(mix.more_cases, "case")} of "{mix.name}", then audit again.'
+    return f'Add {counted(mix["more_cases"], "case")} of "{mix["class"]}", then audit again.'
 
 
 def _composition_evidence(mix: Mix) -> str:
-    size = f"It has {counted(mix.cases, 'case')}, {'too few' if mix.too_thin else 'enough'} to judge."
-    if mix.workload_share is None:
+    count, faults, wanted = mix["cases"], mix["composition"], mix["workload_share"]
+    size = f"It has {counted(count, 'case')}, {'too few' if 'too_thin' in faults else 'enough'} to judge."
+    if wanted is None:
         return f"{size} No workload was given to compare its share with."
-    if not mix.workload_share:
+    if not wanted:
         return "It does not occur in the workload, so it has no part in the weighted rate."
-    link = "but" if mix.under_represented else "and"
-    return (
-        f"{size} It is {percent(mix.share)} of the set {link} {percent(mix.workload_share)} of the workload."
-    )
+    link = "but" if "under_represented" in faults else "and"
+    return f"{size} It is {percent(mix['share'])} of the set {link} {percent(wanted)} of the workload."

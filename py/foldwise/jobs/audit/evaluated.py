@@ -29,7 +29,7 @@ class _Settings(Struct, frozen=True):
     keep: list[str] | None = None
 
 
-class _Model(Struct):
+class _Tested(Struct):
     tested_rows: int = 0
 
 
@@ -41,7 +41,7 @@ class Evaluated(Struct):
     settings: _Settings = _Settings()
     features: list[str] | None = None
     findings: tuple[Finding, ...] = ()
-    models: dict[str, _Model] = field(default_factory=dict)
+    models: dict[str, _Tested] = field(default_factory=dict)
 
 
 def read_evaluation(report: object) -> Evaluated:

@@ -15,7 +15,7 @@ from foldwise.wording import mention
 
 
 def check_expected(results: Results) -> list[Finding]:
-    inputs, case = results.plan.inputs, results.plan.request.case
+    inputs, case = results.plan.inputs, results.plan.options.case
     in_rubric = inputs.rubric.expected if inputs.rubric else None
     if inputs.expected is None and in_rubric is None:
         return []

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldwise.errors import InputError
-from foldwise.findings import Finding
 from foldwise.jobs.audit.cases import Cases, how_many
 from foldwise.jobs.audit.composition import MIN_CASES, class_results, compare_mix
 from foldwise.jobs.audit.descriptions import Descriptions, find_doubts
@@ -47,26 +46,26 @@ class Audit:
     """None if nothing says when a case passes."""
 
 
-def audit_table(inputs: AuditInputs, request: AuditOptions) -> Audit:
-    return finished(audit_steps(inputs, request))
+def audit_table(inputs: AuditInputs, options: AuditOptions) -> Audit:
+    return finished(audit_steps(inputs, options))
 
 
-def audit_steps(inputs: AuditInputs, request: AuditOptions) -> Steps[Audit]:
-    plan = make_plan(inputs, request)
+def audit_steps(inputs: AuditInputs, options: AuditOptions) -> Steps[Audit]:
+    plan = make_plan(inputs, options)
     if plan.form != "predictions":
         settle_case(plan)
-    results, findings = Results(plan, plan.table), list(plan.findings)
+    results = Results(plan, plan.table)
     yield 0.05
     if not results.can_pass:
-        return Audit((yield from _unchecked(results, findings)), None)
-    findings += check_expected(results)
+        return Audit((yield from _unchecked(results)), None)
+    plan.findings += check_expected(results)
     relabelling = Relabelling(results)
-    checks, queue = yield from between(0.05, 0.3, _check(relabelling, findings))
-    audited = yield from _scored(relabelling.after, findings)
+    checks, queue = yield from between(0.05, 0.3, _check(relabelling))
+    audited = yield from _scored(relabelling.after)
     return Audit(AuditReport({**audited, **checks}), queue)
 
 
-def _scored(results: Results, findings: list[Finding]) -> Steps[WhatWasAudited]:
+def _scored(results: Results) -> Steps[WhatWasAudited]:
     plan, inputs, scored = results.plan, results.plan.inputs, results.scored_once()
     scores = (yield from between(0.3, 1.0, task_scores(scored))) if scored else _no_scores()
     read = what_was_read(results.sheet, inputs.history)
@@ -80,9 +79,9 @@ def _scored(results: Results, findings: list[Finding]) -> Steps[WhatWasAudited]:
     return {
         **read,
         **how,
-        "settings": plan.request.to_json(),
+        "settings": plan.options.to_json(),
         "rows": results.trials.cases,
-        "findings": read["findings"] + [finding.to_json() for finding in findings],
+        "findings": read["findings"] + [finding.to_json() for finding in plan.findings],
         **scores,
     }
 
@@ -100,42 +99,26 @@ def _no_scores() -> TaskScores:
     }
 
 
-def _check(relabelling: Relabelling, findings: list[Finding]) -> Steps[tuple[Checks, Queue]]:
-    before, results, request = relabelling.before, relabelling.after, relabelling.before.plan.request
-    cases, workload = results.cases, _workload(results)
-    rates = yield from between(0.0, 0.4, _rates(cases, workload, request))
+def _check(relabelling: Relabelling) -> Steps[tuple[Checks, Queue]]:
+    before, results, plan = relabelling.before, relabelling.after, relabelling.before.plan
+    options, cases, workload = plan.options, results.cases, _workload(results)
+    rates = yield from between(0.0, 0.4, _rates(results, workload))
     rates_before = rates
     if results is not before:
-        rates_before = yield from between(0.4, 0.8, _rates(before.cases, _workload(before), request))
-    mixes = compare_mix(
-        cases,
-        workload.shares if workload else None,
-        MIN_CASES if request.min_cases is None else request.min_cases,
-    )
+        rates_before = yield from between(0.4, 0.8, _rates(before, _workload(before)))
+    min_cases = MIN_CASES if options.min_cases is None else options.min_cases
+    mixes = compare_mix(cases, workload.shares if workload else None, min_cases)
     yield 0.8
     descriptions = Descriptions.of(before)
     doubts = find_doubts(results, descriptions)
-    queue = Queue(
-        relabelling, doubts if results is before else find_doubts(before, descriptions), descriptions
-    )
+    as_given = doubts if results is before else find_doubts(before, descriptions)
+    queue = Queue(relabelling, as_given, descriptions)
     yield 0.9
-    findings += [*(workload.findings if workload else ()), *relabelling.findings()]
-    if results.plan.form != "predictions" and request.case is None and results.plan.repeating is None:
-        findings += descriptions.findings()
-    deciding = {
-        each.criterion.name for each in results.grades if each.criterion.is_deciding or each.material.any()
-    }
+    plan.findings += [*(workload.findings if workload else ()), *relabelling.findings()]
+    if plan.form != "predictions" and options.case is None and plan.repeating is None:
+        plan.findings += descriptions.findings()
     omissions = Omissions(results)
-    gate = Gate(
-        cases,
-        rates,
-        mixes,
-        request.threshold,
-        results.hard_fails() + omissions.hard_fails(),
-        {name: missed for name, missed in results.missed.items() if name in deciding},
-        omissions.worst_rate(rates),
-        results.plan.doubts + omissions.doubts() + _never_graded(results),
-    )
+    labels = check_labels(cases, doubts, relabelling.review)
     checks: Checks = {
         "cases": _case_counts(results, omissions),
         "by_class": class_results(cases, rates, mixes),
@@ -145,40 +128,27 @@ def _check(relabelling: Relabelling, findings: list[Finding]) -> Steps[tuple[Che
         "suspects": suspects_among(results, doubts, relabelling) if doubts else [],
         "review": {"warning": ONE_SIDED, "queue": queue.entries, "waiting": queue.waiting},
         "relabel": relabelling.to_json(rates_before, rates) if relabelling.decisions else None,
-        "diagnosis": diagnose(
-            cases, rates, mixes, check_labels(cases, doubts, relabelling.review), request.threshold
-        ),
-        "criteria": [
-            criterion_result(each, cases, results.trials, results.plan.rule) for each in results.grades
-        ],
-        "readiness": gate.readiness(),
+        "diagnosis": diagnose(cases, rates, mixes, labels, options.threshold),
+        "criteria": [criterion_result(each, cases, results.trials, plan.rule) for each in results.grades],
+        "readiness": Gate(results, omissions, rates, mixes).readiness(),
     }
     return checks, queue
 
 
-def _never_graded(results: Results) -> list[str]:
-    return [
-        f'No case is graded on "{each.criterion.name}".'
-        for each in results.grades
-        if not each.graded.any() and (each.criterion.is_deciding or each.criterion.can_hard_fail)
-    ]
-
-
-def _unchecked(results: Results, findings: list[Finding]) -> Steps[UncheckedReport]:
+def _unchecked(results: Results) -> Steps[UncheckedReport]:
     """Numbers without a tolerance, rankings and clusters are only scored."""
-    inputs, request = results.plan.inputs, results.plan.request
+    inputs, options = results.plan.inputs, results.plan.options
     reason = "Nothing says when a case passes."
     remedy = (
         f"For predicted numbers, give {mention('tolerance')}. Otherwise give {mention('passed')}, "
         "or a rubric with a deciding criterion."
     )
-    asked = (request.threshold, request.kind, inputs.workload, inputs.expected)
+    asked = (options.threshold, options.kind, inputs.workload, inputs.expected)
     if inputs.relabel or any(each is not None for each in asked):
         raise InputError(f"{reason} {remedy}")
-    findings.append(Finding("no_pass_rule", f"{reason} The predictions were only scored.", remedy=remedy))
-    audited = yield from _scored(results, findings)
+    results.plan.note("no_pass_rule", f"{reason} The predictions were only scored.", remedy=remedy)
     return {
-        **audited,
+        **(yield from _scored(results)),
         "cases": None,
         "workload": None,
         "pass_rates": None,
@@ -194,19 +164,18 @@ def _unchecked(results: Results, findings: list[Finding]) -> Steps[UncheckedRepo
 
 
 def _workload(results: Results) -> Workload | None:
-    plan, request = results.plan, results.plan.request
+    plan, options = results.plan, results.plan.options
     if plan.inputs.workload is None:
         return None
     target = plan.target.name if plan.target else None
-    columns = [request.kind] if request.kind else [target, request.score.actual]
+    columns = [options.kind] if options.kind else [target, options.score.actual]
     return read_workload(plan.inputs.workload, results.cases.classes, filter(None, columns))
 
 
-def _rates(cases: Cases, workload: Workload | None, request: AuditOptions) -> Steps[PassRates]:
-    shares = (
-        None if workload is None else np.array([workload.shares.get(name, 0.0) for name in cases.classes])
-    )
-    return estimate_rates(cases, shares, request.level, request.score.seed)
+def _rates(results: Results, workload: Workload | None) -> Steps[PassRates]:
+    cases, options = results.cases, results.plan.options
+    shares = np.array([workload.shares.get(name, 0.0) for name in cases.classes]) if workload else None
+    return estimate_rates(cases, shares, options.level, options.score.seed)
 
 
 def _case_counts(results: Results, omissions: Omissions) -> CaseCounts:
@@ -218,7 +187,7 @@ def _case_counts(results: Results, omissions: Omissions) -> CaseCounts:
         "rule": results.plan.rule,
         "unsteady": how_many((good > 0) & (good < tried)),
         "unanswered": omissions.cases,
-        "level": results.plan.request.level,
+        "level": results.plan.options.level,
         "unit": units.kind,
         "units": units.count,
     }

@@ -71,7 +71,7 @@ class Omissions:
         if rubric is None:
             return
         lenient = tuple(replace(each, blank="skip") for each in rubric.criteria)
-        paired = Sheet(table, plan.inputs.predictions, plan.request.score, self._omitted)
+        paired = Sheet(table, plan.inputs.predictions, plan.options.score, self._omitted)
         unpaired = self._omitted.copy()
         unpaired[paired.rows] = False
         yield paired, replace(rubric, criteria=lenient)
@@ -96,7 +96,7 @@ class Omissions:
         results, plan = self._results, self._plan
         lines, trials = np.flatnonzero(self._omitted).astype(np.int64), results.trials
         case_of = {key: case for case, key in enumerate(self._keys(results.lines))} if len(lines) else {}
-        kinds = self._texts(plan.request.kind or plan.request.score.actual, lines)
+        kinds = self._texts(plan.options.kind or plan.options.score.actual, lines)
         missing, kind_of = np.zeros(trials.cases, dtype=np.int64), {}
         for key, kind in zip(self._keys(lines), kinds, strict=True):
             if key in case_of:
@@ -104,7 +104,7 @@ class Omissions:
             else:
                 kind_of[key] = kind
         lost = Counter(kind_of.values())
-        if model := plan.evaluated.models.get(plan.request.model or ""):
+        if model := plan.evaluated.models.get(plan.options.model or ""):
             lost[""] += max(0, model.tested_rows - trials.cases - len(kind_of))
         good, tried = trials.count(results.good_lines), trials.sizes
         holds = (
@@ -118,7 +118,7 @@ class Omissions:
         """The case of each line: its ID, or else its row."""
         plan = self._plan
         rows = (lines if plan.source_rows is None else plan.source_rows[lines]).tolist()
-        return [name or row for name, row in zip(self._texts(plan.request.case, lines), rows, strict=True)]
+        return [name or row for name, row in zip(self._texts(plan.options.case, lines), rows, strict=True)]
 
     def _identify(self, key: str | int, line: int) -> CaseName:
         row, name = (key, None) if isinstance(key, int) else (line, key)

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 COLUMNS = ("row", "repeat", "fold", "model", "actual", "predicted")
 PREFERRED_MODELS = ("blend", "tabicl", "trees", "linear")
+GIVE_SOURCE = f"Give {mention('source')} the table that was evaluated"
 
 
 def is_own(table: Table) -> bool:
@@ -39,7 +40,7 @@ def choose_model(models: list[str], wanted: str | None, owner: str) -> str:
 
 
 def lines_of_model(table: Table, wanted: str | None) -> tuple[str, list[str], Mask]:
-    cells = all_cells(table, table.column("model"))
+    cells = all_cells(table, "model")
     cells.require_filled()
     models, codes = cells.labels()
     model = choose_model(models, wanted, table.name)
@@ -54,7 +55,7 @@ def with_classes_as_written(table: Table) -> Table:
     """Read like any table, "null" is a blank, "A" joins "a" and "2024-01" is a day. Headings keep them."""
     names = ("actual", "predicted")
     classes = tuple(probability_columns(table))
-    read = {label for name in names for label in all_cells(table, table.column(name)).labels()[0]}
+    read = {label for name in names for label in all_cells(table, name).labels()[0]}
     if table.origin is None or read.issuperset(classes):
         return table
     like = (
@@ -65,8 +66,8 @@ def with_classes_as_written(table: Table) -> Table:
     return replace(with_columns(table, columns), findings=standing)
 
 
-def own_request(table: Table, request: ScoreOptions, positive: str | None) -> ScoreOptions:
-    columns = request.probability or probability_columns(table)
+def own_options(table: Table, options: ScoreOptions, positive: str | None) -> ScoreOptions:
+    columns = options.probability or probability_columns(table)
     actual, task = table.column("actual"), None
     if not (columns or actual.is_coded):
         task = "regression"
@@ -74,23 +75,23 @@ def own_request(table: Table, request: ScoreOptions, positive: str | None) -> Sc
         # An evaluation has one class a row, though it be called "red; round".
         task = "multiclass"
     return replace(
-        request,
-        actual=request.actual or "actual",
-        predicted=request.predicted or "predicted",
+        options,
+        actual=options.actual or "actual",
+        predicted=options.predicted or "predicted",
         probability=columns,
-        positive=request.positive or (positive if positive in columns else None),
-        task=request.task or task,
+        positive=options.positive or (positive if positive in columns else None),
+        task=options.task or task,
     )
 
 
 def source_rows(table: Table, source: Table | None) -> Ints:
-    cells = all_cells(table, table.column("row"))
+    cells = all_cells(table, "row")
     rows = cells.numbers()
     wrong = (rows < 0) | (rows != np.floor(rows)) | (rows > np.iinfo(np.int32).max)
     cells.refuse(wrong, '"row" is not a row position', "Positions are whole numbers from 0.")
     if source is not None:
         problem = f'"row" lies beyond the {source.rows:,} rows of {source.name}'
-        cells.refuse(rows >= source.rows, problem, f"Give {mention('source')} the table that was evaluated.")
+        cells.refuse(rows >= source.rows, problem, f"{GIVE_SOURCE}.")
     return rows.astype(np.int64)
 
 
@@ -106,7 +107,7 @@ def target_of(table: Table, source: Table, rows: Ints) -> Column:
     raise InputError(
         f'No column of {source.name} holds the "actual" values of {table.name}, '
         f"such as {quoted(actual[:3])}. "
-        f"Give {mention('source')} the table that was evaluated, with its rows in the same order."
+        f"{GIVE_SOURCE}, with its rows in the same order."
     )
 
 

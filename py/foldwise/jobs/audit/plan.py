@@ -24,7 +24,7 @@ _FOR_GRADES = ("id", "group", "time", "sample_weight", "level", "resamples", "se
 @dataclass(eq=False)
 class AuditPlan:
     inputs: AuditInputs
-    request: AuditOptions
+    options: AuditOptions
     table: Table
     evaluated: Evaluated
     within: Mask | None = None
@@ -45,14 +45,17 @@ class AuditPlan:
     def form(self) -> SheetForm:
         if self.source_rows is not None:
             return "predictions"
-        return "labels" if _names_labels(self.request.score) else "grades"
+        return "labels" if _names_labels(self.options.score) else "grades"
 
     @property
     def rule(self) -> str:
         """Foldwise's repeats are not tries at a case: its reports count each row's first."""
-        if self.request.trials in (None, "none"):
+        if self.options.trials in (None, "none"):
             return "first" if self.form == "predictions" else "all"
-        return str(self.request.trials)
+        return str(self.options.trials)
+
+    def note(self, code: str, message: str, column: str | None = None, remedy: str | None = None) -> None:
+        self.findings.append(Finding(code, message, column, remedy))
 
     def row_number(self, row: int) -> int:
         """Without its source, a predictions.csv is taken to be about a table with one line of names."""
@@ -68,14 +71,12 @@ def _names_labels(score: ScoreOptions) -> bool:
 def make_plan(inputs: AuditInputs, asked: AuditOptions) -> AuditPlan:
     plan = AuditPlan(inputs, asked.under(inputs.rubric), inputs.table, read_evaluation(inputs.evaluation))
     if inputs.rubric and asked.threshold not in (None, inputs.rubric.threshold):
-        message = (
-            f"{mention('threshold')} {asked.threshold:g} overrules the rubric's {inputs.rubric.threshold:g}."
-        )
-        plan.findings.append(Finding("threshold_overruled", message))
+        given = f"{mention('threshold')} {asked.threshold:g}"
+        plan.note("threshold_overruled", f"{given} overrules the rubric's {inputs.rubric.threshold:g}.")
     is_own = inputs.predictions is None and own.is_own(plan.table)
-    if is_own or plan.request.model is not None:
-        model, plan.models, plan.within = own.lines_of_model(plan.table, plan.request.model)
-        plan.request = replace(plan.request, model=model)
+    if is_own or plan.options.model is not None:
+        model, plan.models, plan.within = own.lines_of_model(plan.table, plan.options.model)
+        plan.options = replace(plan.options, model=model)
     if is_own:
         _plan_own(plan)
     elif inputs.source is not None:
@@ -90,95 +91,76 @@ def make_plan(inputs: AuditInputs, asked: AuditOptions) -> AuditPlan:
 
 def _plan_own(plan: AuditPlan) -> None:
     table = plan.table = own.with_classes_as_written(plan.table)
-    source, request = plan.inputs.source, plan.request
-    if request.case is not None or request.trials == "none":
+    source, options = plan.inputs.source, plan.options
+    if options.case is not None or options.trials == "none":
         raise InputError(
             f'In {table.name}, each "row" is a case. '
-            f"Leave out {mention('case')} and "
-            f"{mention('trials', 'none')}."
+            f"Leave out {mention('case')} and {mention('trials', 'none')}."
         )
-    score = own.own_request(table, request.score, plan.evaluated.target.positive)
+    score = own.own_options(table, options.score, plan.evaluated.target.positive)
     plan.source_rows = own.source_rows(table, source)
-    plan.repeats = all_cells(table, table.column("repeat")).numbers()
+    plan.repeats = all_cells(table, "repeat").numbers()
     groups, time = plan.evaluated.protocol.group or [], plan.evaluated.protocol.time
     if not score.keys and score.time is None and (together := groups or ([time] if time else [])):
         if source is None:
-            plan.doubts.append(
-                f"The evaluation kept rows together by {quoted(together)}, and the interval does "
-                f"not. Give {mention('source')} the table that was evaluated."
-            )
-            plan.findings.append(Finding("groups_unknown", plan.doubts[-1]))
+            doubt = f"The evaluation kept rows together by {quoted(together)}, and the interval does not."
+            plan.doubts.append(f"{doubt} {own.GIVE_SOURCE}.")
+            plan.note("groups_unknown", plan.doubts[-1])
         else:
             score = replace(score, group=tuple(groups), time=time)
     plan.doubts += flattery_doubts(plan.evaluated)
-    if plan.inputs.evaluation is None and request.threshold is not None and not score.keys and not score.time:
+    if plan.inputs.evaluation is None and options.threshold is not None and not score.keys and not score.time:
         message = f"No report.json lies beside {table.name}, so its rows were taken to be independent."
         remedy = (
             "If the evaluation had groups or time, "
-            f"give {mention('source')} and {mention('group')} or "
-            f"{mention('time')}."
+            f"give {mention('source')} and {mention('group')} or {mention('time')}."
         )
-        plan.findings.append(Finding("regime_unknown", message, remedy=remedy))
+        plan.note("regime_unknown", message, remedy=remedy)
     criteria = plan.inputs.rubric.criteria if plan.inputs.rubric else ()
     graded = [name for each in criteria for name in each.columns]
-    wanted = (request.kind, request.passed, score.time, score.sample_weight, *score.keys, *graded)
+    wanted = (options.kind, options.passed, score.time, score.sample_weight, *score.keys, *graded)
     names = [name for name in wanted if name]
     if source is not None:
         plan.target = own.target_of(table, source, plan.source_rows)
         plan.table = own.joined(table, source, plan.source_rows, names)
-    elif lacking := [name for name in (*names, *request.input) if not has_column(table, name)]:
-        raise InputError(
-            f'{table.name} has no column "{lacking[0]}". '
-            f"Give {mention('source')} the table that was evaluated."
-        )
-    plan.request = replace(request, score=score)
+    elif lacking := [name for name in (*names, *options.input) if not has_column(table, name)]:
+        raise InputError(f'{table.name} has no column "{lacking[0]}". {own.GIVE_SOURCE}.')
+    plan.options = replace(options, score=score)
 
 
 def _settle_outcome(plan: AuditPlan) -> None:
     """Without options, columns with the usual names are taken."""
-    request, rubric = plan.request, plan.inputs.rubric
+    options, rubric = plan.options, plan.inputs.rubric
     table, answers = plan.table, plan.inputs.predictions or plan.table
-    criteria, score = rubric.criteria if rubric else (), request.score
-    named = (score.actual, score.predicted, request.kind, *(each.grade_column for each in criteria))
+    criteria, score = rubric.criteria if rubric else (), options.score
+    named = (score.actual, score.predicted, options.kind, *(each.grade_column for each in criteria))
     used = {fold(name) for name in named if name}
     passed = find_column(answers, PASSED_NAMES)
-    unnamed = passed.name if passed and request.passed is None and fold(passed.name) not in used else None
+    unnamed = passed.name if passed and options.passed is None and fold(passed.name) not in used else None
     if _names_labels(score):
         if score.actual and table is answers and fold(score.actual) == fold(score.predicted or ""):
             raise InputError(
                 f"{mention('actual')} and {mention('predicted')} name the same column, "
-                ""
                 "so every case would pass."
             )
         if unnamed:
             message = f'"{unnamed}" has no part in whether a case passes.'
-            plan.findings.append(
-                Finding("unused_grades", message, unnamed, f"If it holds grades, give {mention('passed')}.")
-            )
+            plan.note("unused_grades", message, unnamed, f"If it holds grades, give {mention('passed')}.")
         return
     actual, predicted = find_column(table, ["actual"]), find_column(answers, ["predicted"])
-    if (
-        actual
-        and predicted
-        and request.passed is None
-        and not {fold(actual.name), fold(predicted.name)} & used
-    ):
+    if actual and predicted and not (options.passed or {fold(actual.name), fold(predicted.name)} & used):
         score = replace(score, actual=actual.name, predicted=predicted.name)
-    plan.request = replace(request, score=score, passed=request.passed or unnamed)
+    plan.options = replace(options, score=score, passed=options.passed or unnamed)
     assumed = [name for name in (score.actual, score.predicted, unnamed) if name]
     if assumed and (criteria or len(assumed) == 3):
         message = f"Going by their names, {quoted(assumed)} also decide whether a case passes."
-        plan.findings.append(Finding("assumed_columns", message, remedy="If they should not, rename them."))
+        plan.note("assumed_columns", message, remedy="If they should not, rename them.")
     if score.actual:
         return
-    if plan.request.passed is None and not criteria:
+    if plan.options.passed is None and not criteria:
         raise InputError(
             f"Say what passes: name {mention('actual')} and {mention('predicted')}, "
-            ""
-            f"a column of pass and fail with {mention('passed')}, "
-            f"or criteria in {mention('rubric')}."
+            f"a column of pass and fail with {mention('passed')}, or criteria in {mention('rubric')}."
         )
-    unset = ScoreOptions().to_json()
-    given = [name for name, value in request.score.to_json().items() if value != unset[name]]
-    if ignored := [name for name in given if name not in _FOR_GRADES]:
+    if ignored := [name for name in options.score.changed() if name not in _FOR_GRADES]:
         raise InputError(f"{mention(ignored[0])} does not apply to graded cases. Leave it out.")

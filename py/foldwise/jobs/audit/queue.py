@@ -111,7 +111,7 @@ class Queue:
         Those are shuffled, so that the first few are a fair sample.
         """
         results = self._results
-        failures = np.random.RandomState(results.plan.request.score.seed).permutation(
+        failures = np.random.RandomState(results.plan.options.score.seed).permutation(
             np.flatnonzero(~results.cases.passed)
         )
         checks = check_labels(results.cases, self.doubts, Review.not_begun(results.cases))
@@ -126,15 +126,15 @@ class Queue:
     @cached_property
     def _cases(self) -> list[int]:
         results, doubtful = self._results, self._doubtful
-        request, others = results.plan.request, np.ones(len(results.cases), dtype=bool)
+        options, others = results.plan.options, np.ones(len(results.cases), dtype=bool)
         others[doubtful] = False
-        random = np.random.RandomState(request.score.seed)
+        random = np.random.RandomState(options.score.seed)
         count = max(FEWEST_PASSES, -(-len(doubtful) // DOUBTFUL_FOR_EACH_PASS))
         passes = random.permutation(np.flatnonzero(others))[:count]
         # One pass falls somewhere in each stretch of the queue, so a review that stops early has seen some.
         places = (np.arange(len(passes)) + random.random_sample(len(passes))) * DOUBTFUL_FOR_EACH_PASS
         order = np.argsort(np.concatenate([np.arange(len(doubtful)), places]), kind="stable")
-        mixed = np.concatenate([np.array(doubtful, dtype=np.intp), passes])[order][: request.queue_size]
+        mixed = np.concatenate([np.array(doubtful, dtype=np.intp), passes])[order][: options.queue_size]
         return list(dict.fromkeys([*mixed.tolist(), *sorted(self.relabelling.decisions)]))
 
     def _entry(self, case: int) -> QueueEntry:
@@ -146,7 +146,7 @@ class Queue:
         )
         return {
             **cases.identify(case),
-            "class": cases.classes[cases.class_of[case]] if results.plan.request.kind else None,
+            "class": cases.classes[cases.class_of[case]] if results.plan.options.kind else None,
             "passed": bool(cases.passed[case]),
             "reason": suspected.suspicion(case) if suspected else plain,
             "given": results.given[case],
@@ -162,7 +162,7 @@ class Queue:
         results, line = self._results, self._results.telling_lines[case]
         if results.labels:
             return results.labels.classes[int(results.labels.predicted[line])]
-        if results.plan.request.score.predicted is None:
+        if results.plan.options.score.predicted is None:
             return None
         cells = results.sheet.predicted()
         return cells.column.label(int(cells.rows[line]))

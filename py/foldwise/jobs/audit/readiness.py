@@ -1,14 +1,20 @@
 """The verdict: does the aggregate pass rate clear the threshold?"""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from foldwise.aliases import Mask
-from foldwise.jobs.audit.cases import Cases, how_many
-from foldwise.jobs.audit.composition import Mix
+from foldwise.jobs.audit.cases import how_many
+from foldwise.jobs.audit.omissions import Omissions
 from foldwise.jobs.audit.pass_rates import ROUNDING, PassRates, rounded_up
-from foldwise.jobs.audit.report import ClassDrag, CriterionDrag, Drag, HardFail, Readiness, ReadinessVerdict
+from foldwise.jobs.audit.report import (
+    ClassDrag,
+    CriterionDrag,
+    Drag,
+    Mix,
+    Readiness,
+    ReadinessVerdict,
+)
+from foldwise.jobs.audit.results import Results
 from foldwise.jobs.audit.wording import between, named, percent
 from foldwise.table.labels import counted
 
@@ -16,19 +22,13 @@ _OPENINGS = {"ready": "Ready.", "not_ready": "Not ready.", "inconclusive": "Inco
 _Drag = TypeVar("_Drag", bound=Drag)
 
 
-@dataclass(frozen=True, eq=False)
 class Gate:
-    cases: Cases
-    rates: PassRates
-    mixes: Sequence[Mix]
-    threshold: float | None
-    hard_fails: list[HardFail]
-    missed: Mapping[str, Mask]
-    """For each criterion that decides a pass, the cases that miss it."""
-    worst_rate: float
-    """The aggregate if every case and trial that could not be scored had failed."""
-    doubts: Sequence[str]
-    """Other reasons for which the interval cannot be trusted."""
+    def __init__(
+        self, results: Results, omissions: Omissions, rates: PassRates, mixes: Sequence[Mix]
+    ) -> None:
+        self.results, self.omissions, self.rates, self.mixes = results, omissions, rates, mixes
+        self.cases, self.threshold = results.cases, results.plan.options.threshold
+        self.hard_fails = results.hard_fails() + omissions.hard_fails()
 
     def readiness(self) -> Readiness:
         verdict, reasons = self._decide()
@@ -42,8 +42,8 @@ class Gate:
         elif needed:
             more = needed - len(self.cases)
             reasons.append(f"At this rate, about {counted(needed, 'case')} would settle it: {more:,} more.")
-        if verdict and (outside := [mix for mix in self.mixes if mix.workload_share == 0]):
-            count, names = sum(mix.cases for mix in outside), named([mix.name for mix in outside])
+        if verdict and (outside := [mix for mix in self.mixes if mix["workload_share"] == 0]):
+            count, names = sum(mix["cases"] for mix in outside), named([mix["class"] for mix in outside])
             reasons.append(
                 f"The rate leaves out {counted(count, 'case')} of {names}, which the workload lacks."
             )
@@ -71,25 +71,33 @@ class Gate:
             failures.append(f"The pass rate is below the threshold of {percent(threshold)}.")
         if failures:
             return "not_ready", failures + self._gaps()
-        if doubts := [*self._interval_doubts(threshold), *self._gaps(), *self.doubts]:
+        if doubts := [*self._interval_doubts(threshold), *self._gaps(), *self._other_doubts()]:
             return "inconclusive", doubts
         return "ready", [f"The whole interval is at or above the threshold of {percent(threshold)}."]
 
     def _interval_doubts(self, threshold: float) -> list[str]:
-        low = self.rates.aggregate.interval[0]
+        low, worst = self.rates.aggregate.interval[0], self.omissions.worst_rate(self.rates)
         if low < threshold:
             return [f"The interval reaches below the threshold of {percent(threshold)}."]
-        if low * self.worst_rate < (threshold - ROUNDING) * self.rates.aggregate.value:
+        if low * worst < (threshold - ROUNDING) * self.rates.aggregate.value:
             return [
                 "Some cases or trials have no true value, prediction or grade. "
-                f"If they all failed, the rate would be {percent(self.worst_rate)}."
+                f"If they all failed, the rate would be {percent(worst)}."
             ]
         return []
 
+    def _other_doubts(self) -> list[str]:
+        never_graded = [
+            f'No case is graded on "{each.criterion.name}".'
+            for each in self.results.grades
+            if not each.graded.any() and (each.criterion.is_deciding or each.criterion.can_hard_fail)
+        ]
+        return self.results.plan.doubts + self.omissions.doubts() + never_graded
+
     def _gaps(self) -> list[str]:
-        wanted = [mix for mix in self.mixes if mix.workload_share]
-        absent = [mix.name for mix in wanted if not mix.cases]
-        thin = [mix.name for mix in wanted if mix.cases and mix.too_thin]
+        wanted = [mix for mix in self.mixes if mix["workload_share"]]
+        absent = [mix["class"] for mix in wanted if not mix["cases"]]
+        thin = [mix["class"] for mix in wanted if "too_thin" in mix["composition"]]
         return [
             *([f"The set has no case of {named(absent)}, which the workload has."] if absent else []),
             *([f"There are too few cases to judge {named(thin)}."] if thin else []),
@@ -104,14 +112,9 @@ class Gate:
         count = f"{passed:,} of {counted(len(self.cases), 'case')} passed"
         if self.rates.weighted is None:
             is_even = self.cases.weights.min() == self.cases.weights.max()
-            return (
-                f"{count}, a rate of {rate}."
-                if is_even
-                else f"{count}. By their weights, the rate is {rate}."
-            )
-        return (
-            f"{count} ({percent(self.rates.measured.value)}). Weighted to the workload, the rate is {rate}."
-        )
+            return f"{count}{', a rate of' if is_even else '. By their weights, the rate is'} {rate}."
+        measured = percent(self.rates.measured.value)
+        return f"{count} ({measured}). Weighted to the workload, the rate is {rate}."
 
     def _cases_needed(self) -> int | None:
         growth = None if self.threshold is None else self.rates.aggregate.growth_to_clear(self.threshold)
@@ -119,7 +122,13 @@ class Gate:
 
     def _criteria_drags(self) -> list[CriterionDrag]:
         """A case that misses two criteria counts for both."""
-        failing = {name: missed & ~self.cases.passed for name, missed in self.missed.items()}
+        results = self.results
+        deciding = [
+            each.criterion.name
+            for each in results.grades
+            if each.criterion.is_deciding or each.material.any()
+        ]
+        failing = {name: results.missed[name] & ~self.cases.passed for name in deciding}
         return _largest_first(
             CriterionDrag(criterion=name, failed=how_many(each), cost=self.rates.share_of(each))
             for name, each in failing.items()

@@ -32,11 +32,11 @@ class Relabelling:
     """Of several files, a later one overrules an earlier one."""
 
     def __init__(self, before: Results) -> None:
-        self.before, request = before, before.plan.request
+        self.before, options = before, before.plan.options
         self.decisions: dict[int, tuple[str, str | None]] = {}
         """The label and the note, by case."""
         for source in before.plan.inputs.relabel:
-            self.decisions |= self._settled(read_corrections(source, request.case, request.score.actual))
+            self.decisions |= self._settled(read_corrections(source, options.case, options.score.actual))
         self.changes = {
             case: label for case, (label, _) in self.decisions.items() if label != before.given[case]
         }
@@ -46,7 +46,7 @@ class Relabelling:
         before = self.before
         if not self.changes:
             return before
-        if before.plan.request.score.actual is None:
+        if before.plan.options.score.actual is None:
             return Results(
                 before.plan, before.sheet.table, {at: to == PASS for at, to in self.changes.items()}
             )
@@ -156,7 +156,7 @@ class Relabelling:
                 f'{correction.source} corrects "{correction.given}", but that case now has "{current}". '
                 "The sheet has changed or is another one. Export a new review queue."
             )
-        if self.before.plan.request.score.actual is None and label == PASS and self.before.hard_failed[case]:
+        if self.before.plan.options.score.actual is None and label == PASS and self.before.hard_failed[case]:
             raise InputError(
                 f"{correction.source} passes a case with a material miss, which a review cannot overrule. "
                 "If the miss is a mistake, have the case graded again."
@@ -164,7 +164,7 @@ class Relabelling:
         return label
 
     def _spelled(self, label: str) -> str | None:
-        if self.before.plan.request.score.actual is None:
+        if self.before.plan.options.score.actual is None:
             return PASS if fold(label) in CLEARED else FAIL if fold(label) in MISSED else None
         column = self.before.sheet.actual().column
         known = self._vocabulary.find(label) if self.before.labels else tidy(unguarded(label))
@@ -175,7 +175,7 @@ class Relabelling:
 
     @property
     def _takes_numbers(self) -> bool:
-        return self.before.labels is None and self.before.plan.request.score.actual is not None
+        return self.before.labels is None and self.before.plan.options.score.actual is not None
 
     @cached_property
     def _vocabulary(self) -> Vocabulary:

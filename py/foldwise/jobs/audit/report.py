@@ -53,12 +53,17 @@ OfClass = TypedDict("OfClass", {"class": str})
 _OfKind = TypedDict("_OfKind", {"class": str | None})
 
 
-class ClassResult(OfClass):
+class Mix(OfClass):
+    """One class in the set and in the workload."""
+
     cases: int
     share: float
     workload_share: float | None
     composition: list[Fault]
     more_cases: int
+
+
+class ClassResult(Mix):
     passed: int
     pass_rate: float | None
     interval: list[float] | None

@@ -33,7 +33,7 @@ class Results:
 
     def __init__(self, plan: AuditPlan, table: Table, regraded: Mapping[int, bool] | None = None) -> None:
         self.plan, self._regraded = plan, regraded or {}
-        self.sheet = Sheet(table, plan.inputs.predictions, plan.request.score, plan.within)
+        self.sheet = Sheet(table, plan.inputs.predictions, plan.options.score, plan.within)
         self.scored: ScoredSheet | None = None
         if plan.form == "grades":
             self.sheet.select()
@@ -84,16 +84,16 @@ class Results:
         passed[list(self._regraded)] = list(self._regraded.values())
         groups, times = sheet.groups(), sheet.times()
         if groups is not None:
-            self._require_steady(sheet.either(plan.request.score.keys[0]), groups.astype(np.intp))
+            self._require_steady(sheet.either(plan.options.score.keys[0]), groups.astype(np.intp))
         units = Units.choose(len(first), *(None if each is None else each[first] for each in (groups, times)))
         rows = self.lines if plan.source_rows is None else plan.source_rows[self.lines]
-        names = None if plan.request.case is None else self.texts(sheet.either(plan.request.case))
+        names = None if plan.options.case is None else self.texts(sheet.either(plan.options.case))
         return Cases(rows, plan.row_number, names, *self._classes(), passed, self._weights(), units)
 
     @cached_property
     def given(self) -> list[str]:
         """What a reviewer may correct: each case's true value, or else its grade."""
-        if self.plan.request.score.actual is None:
+        if self.plan.options.score.actual is None:
             return [PASS if passed else FAIL for passed in self.cases.passed.tolist()]
         return self.texts(self.sheet.actual())
 
@@ -130,7 +130,7 @@ class Results:
         within[self.sheet.rows[self.telling_lines]] = True
         inputs = self.plan.inputs
         return score_sheet(
-            Sheet(self.sheet.table, inputs.predictions, self.sheet.request, within), inputs.history
+            Sheet(self.sheet.table, inputs.predictions, self.sheet.options, within), inputs.history
         )
 
     def texts(self, cells: SheetCells) -> list[str]:
@@ -141,7 +141,7 @@ class Results:
         return [each for each in self.grades if each.criterion.is_deciding]
 
     def _read_grades(self) -> tuple[list[Grades], Grades | None]:
-        rubric, passed = self.plan.inputs.rubric, self.plan.request.passed
+        rubric, passed = self.plan.inputs.rubric, self.plan.options.passed
         overall = (
             None
             if passed is None
@@ -170,15 +170,15 @@ class Results:
         plan, sheet = self.plan, self.sheet
         if plan.source_rows is not None and plan.repeats is not None:
             return Trials.of(plan.source_rows[sheet.rows], plan.repeats[sheet.rows], by_key=True)
-        if plan.request.case is None:
+        if plan.options.case is None:
             return Trials.of(sheet.rows)
-        cells = sheet.either(plan.request.case)
+        cells = sheet.either(plan.options.case)
         trials = Trials.named_in(cells, None if plan.repeats is None else plan.repeats[sheet.rows])
         if plan.within is None and (models := find_column(sheet.table, ["model"])):
             names = sheet.either(models.name)
             problem = "A case has results of several models"
             names.refuse(trials.differs(names.labels()[1]), problem, f"Choose one with {mention('model')}.")
-        if plan.request.trials == "none":
+        if plan.options.trials == "none":
             repeated = trials.differs(np.arange(len(sheet.rows)))
             cells.refuse(
                 repeated,
@@ -188,13 +188,13 @@ class Results:
         return trials
 
     def _right_lines(self) -> Mask | None:
-        predictions, request = self.predictions, self.plan.request
-        if isinstance(predictions, NumberPredictions) and request.tolerance is not None:
-            amount, is_relative = request.allowance()
+        predictions, options = self.predictions, self.plan.options
+        if isinstance(predictions, NumberPredictions) and options.tolerance is not None:
+            amount, is_relative = options.allowance()
             sizes = np.abs(predictions.actual)
             allowed = (amount * sizes if is_relative else amount) + 1e-12 * sizes
             return np.asarray(np.abs(predictions.predicted - predictions.actual) <= allowed)
-        if request.tolerance is not None:
+        if options.tolerance is not None:
             raise InputError(
                 f"{mention('tolerance')} applies only to predicted numbers. Leave it out, "
                 f"or give {mention('task', 'regression')}."
@@ -204,12 +204,12 @@ class Results:
         return np.equal(self.labels.actual, self.labels.predicted) if self.labels else None
 
     def _classes(self) -> tuple[list[str], Positions]:
-        request = self.plan.request
-        if request.score.actual is not None:
+        options = self.plan.options
+        if options.score.actual is not None:
             self._require_steady(self.sheet.actual(), self.sheet.actual().labels()[1])
-        if request.kind is None and self.labels is None:
+        if options.kind is None and self.labels is None:
             return [ALL_CASES], np.zeros(self.trials.cases, dtype=np.intp)
-        cells = self.sheet.actual() if request.kind is None else self.sheet.either(request.kind)
+        cells = self.sheet.actual() if options.kind is None else self.sheet.either(options.kind)
         cells.require_filled("Give every case its kind.")
         labels, codes = cells.labels()
         self._require_steady(cells, codes)
@@ -218,7 +218,7 @@ class Results:
         return classes, np.array([place[label] for label in labels], dtype=np.intp)[codes[self.trials.first]]
 
     def _weights(self) -> Floats:
-        name = self.plan.request.score.sample_weight
+        name = self.plan.options.score.sample_weight
         if name is None or (weights := self.sheet.weights()) is None:
             return np.ones(self.trials.cases)
         self.sheet.either(name).refuse(

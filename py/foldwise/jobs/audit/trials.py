@@ -7,7 +7,6 @@ import numpy as np
 
 from foldwise.aliases import Floats, Ints, Mask
 from foldwise.errors import InputError
-from foldwise.findings import Finding
 from foldwise.jobs.audit.columns import find_column
 from foldwise.jobs.audit.plan import AuditPlan
 from foldwise.jobs.score.cells import SheetCells, all_cells
@@ -98,31 +97,31 @@ class Trials:
 
 def settle_case(plan: AuditPlan) -> None:
     """Trials counted as cases would narrow every interval, so a sheet that has any must name its cases."""
-    request, table, score = plan.request, plan.table, plan.request.score
+    options, table, score = plan.options, plan.table, plan.options.score
     if (trial := trial_column(table)) and not trial.is_coded:
         plan.repeats = trial.values
-    if score.id and plan.inputs.predictions is None and request.case is None and len(score.id) == 1:
-        plan.request = replace(request, case=score.id[0], score=replace(score, id=()))
+    if score.id and plan.inputs.predictions is None and options.case is None and len(score.id) == 1:
+        plan.options = replace(options, case=score.id[0], score=replace(score, id=()))
         return
-    if request.case is not None or score.query or score.series or score.task in ("ranking", "forecast"):
+    if options.case is not None or score.query or score.series or score.task in ("ranking", "forecast"):
         return
     column = table.column(score.id[0]) if len(score.id) == 1 else case_column(table)
     repeats = column is not None and _repeats(column)
-    if column is not None and repeats and request.trials != "none":
+    if column is not None and repeats and options.trials != "none":
         all_cells(table, column).require_filled(f"Give every row its case. {_SEPARATE}")
     if column is not None and not column.missing.any() and _names_cases(plan, column):
-        plan.request = replace(request, case=column.name)
+        plan.options = replace(options, case=column.name)
         if repeats:
             return
-    if request.trials == "none":
+    if options.trials == "none":
         return
-    if trial and not _are_cases(table, plan.request.score.keys, trial):
+    if trial and not _are_cases(table, plan.options.score.keys, trial):
         raise InputError(
             f'{table.name} has the column "{trial.name}", so a case may have several rows. Name the column '
             f"that tells cases apart with {mention('case')}, "
             f"or give {mention('trials', 'none')} if every row is a case of its own."
         )
-    if request.trials is not None and plan.request.case is None:
+    if options.trials is not None and plan.options.case is None:
         raise InputError(
             f"{mention('trials')} needs to know which rows are one case. "
             f"Name that column with {mention('case')}."
@@ -160,27 +159,25 @@ def _are_cases(table: Table, groups: tuple[str, ...], trial: Column) -> bool:
 
 def _names_cases(plan: AuditPlan, column: Column) -> bool:
     """An ID whose rows have different true values names a group, such as a customer, and is taken as one."""
-    table, request, score = plan.table, plan.request, plan.request.score
+    table, options, score = plan.table, plan.options, plan.options.score
     ids, codes = all_cells(table, column).labels()
     if len(ids) == table.rows:
         return True
-    if request.trials == "none" or any(
+    if options.trials == "none" or any(
         has_column(table, key) and table.column(key) is column for key in score.keys
     ):
         return False
     first = np.unique(codes, return_index=True)[1][codes]
-    for name in filter(None, (score.actual, request.kind)):
-        values = all_cells(table, table.column(name)).labels()[1] if has_column(table, name) else codes
+    for name in filter(None, (score.actual, options.kind)):
+        values = all_cells(table, name).labels()[1] if has_column(table, name) else codes
         if (values != values[first]).any():
             if not score.keys:
-                plan.request = replace(request, score=replace(score, group=(column.name,)))
-                message = (
-                    f'"{column.name}" repeats with different values of "{name}", so it was taken as a group.'
-                )
-                plan.findings.append(Finding("assumed_groups", message, column.name, _SEPARATE))
+                plan.options = replace(options, score=replace(score, group=(column.name,)))
+                message = f'"{column.name}" repeats with different values of "{name}"'
+                plan.note("assumed_groups", f"{message}, so it was taken as a group.", column.name, _SEPARATE)
             return False
     message = f'"{column.name}" repeats, so rows that share it were taken as trials of one case.'
-    plan.findings.append(Finding("assumed_trials", message, column.name, _SEPARATE))
+    plan.note("assumed_trials", message, column.name, _SEPARATE)
     return True
 
 
@@ -191,7 +188,7 @@ def _allow_for_unnamed_trials(plan: AuditPlan) -> None:
     may as well be a kind of case, so it is only pointed out. So is a question beside another that tells all
     rows apart, and one in a sheet with a time, whose blocks a group would replace.
     """
-    table, request, score = plan.table, plan.request, plan.request.score
+    table, options, score = plan.table, plan.options, plan.options.score
     if score.keys or score.k or score.ranks or score.season or score.feature or score.task == "clustering":
         return
     lines = np.arange(table.rows) if plan.within is None else np.flatnonzero(plan.within)
@@ -209,20 +206,20 @@ def _allow_for_unnamed_trials(plan: AuditPlan) -> None:
         else:
             continue
         if is_grouped:
-            plan.request = replace(request, score=replace(score, group=(column.name,)))
+            plan.options = replace(options, score=replace(score, group=(column.name,)))
             code, message = "assumed_groups", f"{message}, so it was taken as a group."
         else:
             code, message = "possible_trials", f"{message}, but each row was counted as a case."
         remedy = f"If they are trials of one case, give {option('case', column.name)}. {_SEPARATE}"
-        plan.findings.append(Finding(code, message, column.name, remedy))
+        plan.note(code, message, column.name, remedy)
         plan.repeating = column.name
         return
 
 
 def _unexplained_columns(plan: AuditPlan) -> list[Column]:
     """Those that no option and no criterion of the rubric gives a meaning."""
-    request, score, rubric = plan.request, plan.request.score, plan.inputs.rubric
-    names = [score.actual, score.predicted, score.time, request.kind, request.passed]
+    options, score, rubric = plan.options, plan.options.score, plan.inputs.rubric
+    names = [score.actual, score.predicted, score.time, options.kind, options.passed]
     for criterion in rubric.criteria if rubric else ():
         names += criterion.columns
     explained = {fold(name) for name in names if name}

@@ -39,7 +39,7 @@ class Drawn:
 def draw_set(pool: Table, workload: WorkloadSource, options: DrawOptions) -> Drawn:
     """A class that the pool is short of stays short, since filling up with others would hide that."""
     kind, size, case, min_cases, seed = astuple(options)
-    cells = all_cells(pool, pool.column(kind))
+    cells = all_cells(pool, kind)
     labels, codes = cells.labels()
     guess = case_column(pool) if case is None else None
     # An ID whose rows differ in kind names something else, such as a customer.
@@ -87,7 +87,7 @@ def draw_set(pool: Table, workload: WorkloadSource, options: DrawOptions) -> Dra
 def _trials(pool: Table, case: str | None) -> Trials:
     if case is None:
         return Trials.of(np.arange(pool.rows, dtype=np.int64))
-    return Trials.named_in(all_cells(pool, pool.column(case)))
+    return Trials.named_in(all_cells(pool, case))
 
 
 def _findings(classes: list[DrawnClass], blanks: int, kind: str) -> list[Finding]:

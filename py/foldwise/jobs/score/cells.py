@@ -1,6 +1,5 @@
 """Some rows of one column, read as numbers or labels. Refusals name rows as a spreadsheet shows them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -70,18 +69,14 @@ class SheetCells:
             raise InputError(f"{problem} in {where(self.table, self.rows[wrong])}. {remedy}")
 
 
-def all_cells(table: Table, column: Column) -> SheetCells:
-    return SheetCells(table, column, np.arange(table.rows, dtype=np.int64))
+def all_cells(table: Table, column: Column | str) -> SheetCells:
+    found = table.column(column) if isinstance(column, str) else column
+    return SheetCells(table, found, np.arange(table.rows, dtype=np.int64))
 
 
 def where(table: Table, rows: Ints) -> str:
     numbers = [table.row_number(row) for row in rows[:ROWS_SHOWN].tolist()]
     return f"{listed_rows(numbers, len(rows))} of {table.name}"
-
-
-def keys(columns: Sequence[SheetCells]) -> list[str]:
-    """For each row, its cells in these columns as one text."""
-    return [" / ".join(parts) for parts in zip(*(cells.texts() for cells in columns), strict=True)]
 
 
 def as_number(label: str) -> float | None:

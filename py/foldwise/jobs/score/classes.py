@@ -23,8 +23,8 @@ NO_PROBABILITIES = f"no probabilities were given ({mention('probability', 'CLASS
 
 
 def score_class_sheet(sheet: Sheet) -> Scorecard:
-    request, columns = sheet.request, dict(sheet.probability_columns)
-    labelled = request.predicted is not None
+    options, columns = sheet.options, dict(sheet.probability_columns)
+    labelled = options.predicted is not None
     if holds_chances_of_one(sheet):
         columns, labelled = {"1": sheet.predicted().name}, False
 
@@ -33,7 +33,7 @@ def score_class_sheet(sheet: Sheet) -> Scorecard:
     predicted_labels, predicted_codes = sheet.predicted().labels() if labelled else ([], None)
     predicted_labels = vocabulary.add(predicted_labels)
     columns = columns_by_class(vocabulary, columns)
-    _add_other_class(vocabulary, request.positive, has_probabilities=bool(columns))
+    _add_other_class(vocabulary, options.positive, has_probabilities=bool(columns))
     classes = vocabulary.classes()
     _check_labels(sheet, vocabulary, predicted_labels, columns)
 
@@ -44,7 +44,7 @@ def score_class_sheet(sheet: Sheet) -> Scorecard:
         classes,
         _positive(sheet, vocabulary, actual),
         predicted=None if predicted_codes is None else _positions(predicted_labels, classes)[predicted_codes],
-        betas=request.beta,
+        betas=options.beta,
     )
     headline = headline_for_classes(actual, probabilities=bool(columns), weights=sheet.weights())
     card = score_rows(sheet, predictions, headline)
@@ -54,7 +54,7 @@ def score_class_sheet(sheet: Sheet) -> Scorecard:
 
 def holds_chances_of_one(sheet: Sheet) -> bool:
     """Whether the true values are 0 and 1, and the predictions are the chances of a 1 rather than labels."""
-    if sheet.probability_columns or sheet.request.predicted is None:
+    if sheet.probability_columns or sheet.options.predicted is None:
         return False
     actual, predicted = sheet.actual(), sheet.predicted()
     if actual.column.type != "number" or predicted.column.type != "number":
@@ -118,7 +118,7 @@ def _check_labels(
             f'"{cells.name}" holds {quoted(unknown[:5])}, and none of them is a class of '
             f'"{sheet.actual().name}", which holds {quoted(vocabulary.actual[:5])}. {remedy}'
         )
-    if sheet.request.task == "binary" and len(classes) > 2:
+    if sheet.options.task == "binary" and len(classes) > 2:
         raise InputError(
             f"A binary task has two classes, but there are {len(classes):,}: {quoted(classes)}. "
             f"Correct the labels, or choose {mention('task', 'multiclass')}."
@@ -137,7 +137,7 @@ def _positions(labels: list[str], classes: list[str]) -> Positions:
 
 
 def _positive(sheet: Sheet, vocabulary: Vocabulary, actual: Positions) -> int | None:
-    if (wanted := sheet.request.positive) is None:
+    if (wanted := sheet.options.positive) is None:
         return rarer_class(actual, sheet.weights()) if len(vocabulary.classes()) == 2 else None
     if (label := vocabulary.find(wanted)) is None:
         raise InputError(

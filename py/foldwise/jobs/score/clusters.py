@@ -12,28 +12,28 @@ NO_INTERVALS = "resampling repeats rows, and a repeated row makes any clustering
 
 
 def score_cluster_sheet(sheet: Sheet) -> Scorecard:
-    request, weights = sheet.request, sheet.weights()
-    if weights is not None and request.sample_weight is not None:
-        cells = sheet.either(request.sample_weight)
+    options, weights = sheet.options, sheet.weights()
+    if weights is not None and options.sample_weight is not None:
+        cells = sheet.either(options.sample_weight)
         remedy = "For clusters, a weight is the number of rows that a row stands for."
         cells.refuse(weights != np.floor(weights), f'"{cells.name}" is not a whole number', remedy)
     names, clusters = sheet.predicted().labels()
-    features = [sheet.either(name).numbers() for name in request.feature]
+    features = [sheet.either(name).numbers() for name in options.feature]
     scores = score_clusters(
-        None if request.actual is None else sheet.actual().labels()[1],
+        None if options.actual is None else sheet.actual().labels()[1],
         clusters,
         points=np.column_stack(features) if features else None,
         weights=weights,
     )
 
     reasons = {}
-    if request.actual is not None:
+    if options.actual is not None:
         reasons["ari"] = "There are true classes, and it allows for agreement by chance."
         reasons["ami"] = "It does too, and gives small clusters more say."
     if features:
         reasons["silhouette"] = "It shows how tight and how far apart the clusters are."
     sizes = dict(zip(names, np.bincount(clusters, weights).astype(np.int64).tolist(), strict=True))
-    uncertainty = Uncertainty({}, {}, {"level": request.level, "method": None, "reason": NO_INTERVALS})
+    uncertainty = Uncertainty({}, {}, {"level": options.level, "method": None, "reason": NO_INTERVALS})
     card = Scorecard(scores, uncertainty, as_headline(reasons), {}, of_task={"clusters": sizes})
     card.mark_lacking(["ari", "mi", "nmi", "ami"], f"no true classes were given ({mention('actual')})")
     by_shape = ["silhouette", "davies_bouldin", "calinski_harabasz", "inertia"]

@@ -8,17 +8,8 @@ from foldwise.table import Table
 from foldwise.table.names import fold
 
 _ACTUAL = (
-    "actual",
-    "y_true",
-    "truth",
-    "true",
-    "ground_truth",
-    "gold",
-    "true_label",
-    "observed",
-    "label",
-    "target",
-    "y",
+    *("actual", "y_true", "truth", "true", "ground_truth", "gold", "true_label"),
+    *("observed", "label", "target", "y"),
 )
 _PREDICTED = ("predicted", "y_pred", "prediction", "pred", "predicted_label", "guess", "forecast", "output")
 _BEFORE_CLASS = ("", "p_", "prob_", "proba_", "probability_", "score_")

@@ -36,16 +36,16 @@ class ScoredSheet:
 
 
 def score_table(
-    table: Table, request: ScoreOptions, *, predictions: Table | None = None, history: Table | None = None
+    table: Table, options: ScoreOptions, *, predictions: Table | None = None, history: Table | None = None
 ) -> ScoreReport:
     """The predictions are in `table` unless they have their own. `history` has a forecast's training rows."""
-    return finished(score_steps(table, request, predictions=predictions, history=history))
+    return finished(score_steps(table, options, predictions=predictions, history=history))
 
 
 def score_steps(
-    table: Table, request: ScoreOptions, *, predictions: Table | None = None, history: Table | None = None
+    table: Table, options: ScoreOptions, *, predictions: Table | None = None, history: Table | None = None
 ) -> Steps[ScoreReport]:
-    sheet = Sheet(table, predictions, request)
+    sheet = Sheet(table, predictions, options)
     scores = yield from task_scores(score_sheet(sheet, history))
     return {**what_was_read(sheet, history), **scores}
 
@@ -64,7 +64,7 @@ def what_was_read(sheet: Sheet, history: Table | None) -> WhatWasRead:
         "table": table_json(sheet.table),
         "predictions": table_json(predictions) if predictions else None,
         "history": table_json(history) if history else None,
-        "settings": sheet.request.to_json(),
+        "settings": sheet.options.to_json(),
         "rows": len(sheet.rows),
         "join": sheet.join_report,
         "findings": [finding.to_json() for finding in (*on_reading, *sheet.findings)],
@@ -90,17 +90,17 @@ def task_scores(scored: ScoredSheet) -> Steps[TaskScores]:
 
 def score_sheet(sheet: Sheet, history: Table | None) -> ScoredSheet:
     """Settles the task, and narrows the sheet down to the rows that can be scored."""
-    sheet.request.require_columns()
+    sheet.options.require_columns()
     choice = task_from_options(sheet, has_history=history is not None)
     if choice is not None:
-        sheet.request.require_suited_to(choice[0])
+        sheet.options.require_suited_to(choice[0])
         if choice[0] == "forecast":
             return ScoredSheet(*choice, score_forecast_sheet(sheet, history))
     sheet.select(blank_is_empty=choice is not None and choice[0] == "multilabel")
     task, reason = choice or task_from_values(sheet)
     if task != CLASSES:
-        sheet.request.require_suited_to(task)
+        sheet.options.require_suited_to(task)
         return ScoredSheet(task, reason, _SCORERS[task](sheet))
-    sheet.request.require_suited_to("multiclass")
+    sheet.options.require_suited_to("multiclass")
     card = score_class_sheet(sheet)
     return ScoredSheet("multiclass" if len(card.details["classes"]) > 2 else "binary", reason, card)

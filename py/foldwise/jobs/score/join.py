@@ -71,7 +71,7 @@ class Join:
 
 
 def _identifiers(table: Table, names: Sequence[str]) -> list[Identifier]:
-    columns = [all_cells(table, table.column(name)) for name in names]
+    columns = [all_cells(table, name) for name in names]
     for cells in columns:
         cells.require_filled("Give every row an ID.")
     return list(zip(*(cells.texts() for cells in columns), strict=True))

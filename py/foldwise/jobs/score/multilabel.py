@@ -20,9 +20,9 @@ MOST_CELLS = 100_000_000
 
 
 def score_label_sheet(sheet: Sheet) -> Scorecard:
-    request = sheet.request
-    sides = [sheet.actual(), *([sheet.predicted()] if request.predicted else [])]
-    separator = request.label_separator or _separator(sides)
+    options = sheet.options
+    sides = [sheet.actual(), *([sheet.predicted()] if options.predicted else [])]
+    separator = options.label_separator or _separator(sides)
     vocabulary = Vocabulary(in_order(_labels(sides[0], separator)))
     predicted = vocabulary.add(_labels(sides[-1], separator))
     columns = one_class.columns_by_class(vocabulary, sheet.probability_columns)
@@ -36,10 +36,10 @@ def score_label_sheet(sheet: Sheet) -> Scorecard:
     ]
     predictions = LabelPredictions(
         marks[0],
-        marks[1] if request.predicted else None,
+        marks[1] if options.predicted else None,
         labels,
         probabilities=np.column_stack(chances) if chances else None,
-        betas=request.beta,
+        betas=options.beta,
     )
     reasons = {
         "f1_micro": "It counts every label of every row alike.",

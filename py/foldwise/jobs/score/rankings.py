@@ -11,15 +11,15 @@ from foldwise.metrics.resampling import bootstrap_steps
 
 
 def score_ranking_sheet(sheet: Sheet) -> Scorecard:
-    request, actual = sheet.request, sheet.actual()
+    options, actual = sheet.options, sheet.actual()
     relevance, scores, queries = actual.numbers(), sheet.predicted().numbers(), sheet.groups()
     actual.refuse(relevance < 0, f'The relevance "{actual.name}" is negative', "Use 0 for not relevant.")
     ranked = RankingPredictions(
-        relevance, -scores if request.ranks else scores, queries, k=request.k or DEFAULT_K
+        relevance, -scores if options.ranks else scores, queries, k=options.k or DEFAULT_K
     )
     weights = ranked.query_weights(sheet.weights())
     uncertainty = bootstrap_steps(
-        ranked, weights=weights, level=request.level, resamples=request.resamples, seed=request.seed
+        ranked, weights=weights, level=options.level, resamples=options.resamples, seed=options.seed
     )
 
     reasons = {

@@ -6,7 +6,7 @@ import numpy as np
 
 from foldwise.aliases import Floats, Mask
 from foldwise.errors import InputError
-from foldwise.jobs.score.cells import SheetCells, all_cells, keys
+from foldwise.jobs.score.cells import SheetCells, all_cells
 from foldwise.jobs.score.options import ScoreOptions
 from foldwise.jobs.score.scorecard import Scorecard, score_rows
 from foldwise.jobs.score.sheet import Sheet
@@ -17,14 +17,14 @@ from foldwise.wording import mention
 
 
 def score_number_sheet(sheet: Sheet, history: History | None = None) -> Scorecard:
-    request, actual = sheet.request, sheet.actual().numbers()
+    options, actual = sheet.options, sheet.actual().numbers()
     low, high = _bounds(sheet)
     predictions = NumberPredictions(
         actual,
         sheet.predicted().numbers(),
-        features=request.feature_count,
+        features=options.feature_count,
         history=history,
-        series=_series([sheet.either(name) for name in request.keys]) if history else None,
+        series=_series([sheet.either(name) for name in options.keys]) if history else None,
         low=low,
         high=high,
     )
@@ -35,37 +35,34 @@ def score_number_sheet(sheet: Sheet, history: History | None = None) -> Scorecar
 
 def score_forecast_sheet(sheet: Sheet, history: Table | None) -> Scorecard:
     """Without a table of `history`, the training rows are those before each series' first prediction."""
-    timeline = SeriesOrder(history or sheet.table, sheet.request)
+    timeline = SeriesOrder(history or sheet.table, sheet.options)
     training = np.ones(history.rows, dtype=bool) if history else timeline.before_first(sheet.has_prediction())
     sheet.select(training=None if history else training)
     card = score_number_sheet(sheet, timeline.history(training) if training.any() else None)
     card.mark_lacking(
         ["mase"], f"there are no training rows: none before the first prediction, and no {mention('history')}"
     )
-    card.of_task.update({"season": sheet.request.season or 1, "training_rows": int(training.sum())})
+    card.of_task.update({"season": sheet.options.season or 1, "training_rows": int(training.sum())})
     return card
 
 
 class SeriesOrder:
     """A table's rows in order of series, then time."""
 
-    def __init__(self, table: Table, request: ScoreOptions) -> None:
-        def cells(name: str) -> SheetCells:
-            return all_cells(table, table.column(name))
-
-        assert request.actual is not None
-        self._actual, self._season = cells(request.actual), request.season or 1
-        self._series = _series([cells(name) for name in request.keys])
+    def __init__(self, table: Table, options: ScoreOptions) -> None:
+        assert options.actual is not None
+        self._actual, self._season = all_cells(table, options.actual), options.season or 1
+        self._series = _series([all_cells(table, name) for name in options.keys])
         codes = (
             np.zeros(table.rows) if self._series is None else np.unique(self._series, return_inverse=True)[1]
         )
-        times = np.arange(table.rows) if request.time is None else cells(request.time).times()
+        times = np.arange(table.rows) if options.time is None else all_cells(table, options.time).times()
         self._order = np.lexsort((times, codes))
         self._same_series = _same_as_previous(codes[self._order])
         repeated = np.zeros(table.rows, dtype=bool)
         repeated[self._order] = self._same_series & _same_as_previous(times[self._order])
         remedy = f"If the table holds several series, name their column with {mention('series')}."
-        self._actual.refuse(repeated, f'The time "{request.time}" repeats within a series', remedy)
+        self._actual.refuse(repeated, f'The time "{options.time}" repeats within a series', remedy)
 
     def before_first(self, marked: Mask) -> Mask:
         """The rows that come before the first marked row of their series."""
@@ -94,12 +91,13 @@ def _same_as_previous(values: Labels) -> Mask:
 def _series(columns: Sequence[SheetCells]) -> Labels | None:
     for cells in columns:
         cells.require_filled()
-    return np.array(keys(columns)) if columns else None
+    keys = [" / ".join(parts) for parts in zip(*(cells.texts() for cells in columns), strict=True)]
+    return np.array(keys) if columns else None
 
 
 def _bounds(sheet: Sheet) -> tuple[Floats, Floats] | tuple[None, None]:
-    if sheet.request.low is None:
+    if sheet.options.low is None:
         return None, None
-    low, high = sheet.predicted(sheet.request.low), sheet.predicted(sheet.request.high)
+    low, high = sheet.predicted(sheet.options.low), sheet.predicted(sheet.options.high)
     low.refuse(low.numbers() > high.numbers(), f'"{low.name}" is above "{high.name}"', "Are the two swapped?")
     return low.numbers(), high.numbers()

@@ -30,15 +30,15 @@ class Scorecard:
 
 
 def score_rows(sheet: Sheet, predictions: Predictions, headline: list[HeadlineMetric]) -> Scorecard:
-    request, given = sheet.request, sheet.weights()
+    options, given = sheet.options, sheet.weights()
     uncertainty = bootstrap_steps(
         predictions,
         weights=given,
         groups=sheet.groups(),
         time=sheet.times(),
-        level=request.level,
-        resamples=request.resamples,
-        seed=request.seed,
+        level=options.level,
+        resamples=options.resamples,
+        seed=options.seed,
     )
     weights = as_weights(given, predictions.rows)
     return Scorecard(

@@ -24,21 +24,21 @@ class Sheet:
     """
 
     def __init__(
-        self, table: Table, predictions: Table | None, request: ScoreOptions, within: Mask | None = None
+        self, table: Table, predictions: Table | None, options: ScoreOptions, within: Mask | None = None
     ) -> None:
         self._within = np.ones(table.rows, dtype=bool) if within is None else within
-        self.table, self.predictions, self.request = table, predictions or table, request
+        self.table, self.predictions, self.options = table, predictions or table, options
         self.findings: list[Finding] = []
         self.join_report: JoinJson | None = None
         self.training: Mask | None = None
         """A forecast's rows that were never meant to be scored."""
-        self.columns_read: set[str] = set(request.id)
+        self.columns_read: set[str] = set(options.id)
         self._join = None
-        if predictions is not None and request.id:
-            self._join = Join(table, predictions, request.id)
+        if predictions is not None and options.id:
+            self._join = Join(table, predictions, options.id)
         elif predictions is not None:
             self._pair_by_position()
-        elif request.id:
+        elif options.id:
             raise InputError(
                 f"{mention('id')} matches a separate table of predictions. "
                 f"Name it with {mention('predictions')}."
@@ -48,11 +48,11 @@ class Sheet:
         self.probability_columns = self._probability_columns()
 
     def actual(self) -> SheetCells:
-        assert self.request.actual is not None
-        return self._cells(self.table, self.request.actual, self.rows)
+        assert self.options.actual is not None
+        return self._cells(self.table, self.options.actual, self.rows)
 
     def predicted(self, name: str | None = None) -> SheetCells:
-        name = name or self.request.predicted
+        name = name or self.options.predicted
         assert name is not None
         return self._cells(self.predictions, name, self._partners[self.rows])
 
@@ -63,16 +63,16 @@ class Sheet:
         return self._cells(self.table, name, self.rows)
 
     def weights(self) -> Floats | None:
-        if self.request.sample_weight is None:
+        if self.options.sample_weight is None:
             return None
-        cells = self.either(self.request.sample_weight)
+        cells = self.either(self.options.sample_weight)
         weights = cells.numbers()
         cells.refuse(weights < 0, f'"{cells.name}" is negative', "A weight must be 0 or more.")
         return weights
 
     def groups(self) -> Ints | None:
         groups = None
-        for cells in map(self.either, self.request.keys):
+        for cells in map(self.either, self.options.keys):
             cells.require_filled()
             labels, codes = cells.labels()
             combined = codes.astype(np.int64) + (0 if groups is None else groups * len(labels))
@@ -80,7 +80,7 @@ class Sheet:
         return groups
 
     def times(self) -> Floats | None:
-        return None if self.request.time is None else self.either(self.request.time).times()
+        return None if self.options.time is None else self.either(self.options.time).times()
 
     def has_prediction(self) -> Mask:
         """For every row of the table."""
@@ -91,7 +91,7 @@ class Sheet:
     def select(self, *, training: Mask | None = None, blank_is_empty: bool = False) -> None:
         """Keep the rows that have a true value and are not `training` rows. Each must have a prediction."""
         wanted = self._within.copy() if training is None else self._within & ~training
-        if self.request.actual is not None and not blank_is_empty:
+        if self.options.actual is not None and not blank_is_empty:
             column = self.actual().column
             self._report_blanks(
                 "blank_actual", column.name, self.table, np.flatnonzero(wanted & column.missing)
@@ -101,9 +101,9 @@ class Sheet:
             self.join_report, findings = self._join.report(wanted)
             self.findings += findings
         self.rows = self.rows[wanted[self.rows]]
-        labels = None if blank_is_empty else self.request.predicted
+        labels = None if blank_is_empty else self.options.predicted
         for name in filter(
-            None, [labels, *self.probability_columns.values(), self.request.low, self.request.high]
+            None, [labels, *self.probability_columns.values(), self.options.low, self.options.high]
         ):
             self._drop_blank_predictions(self.predicted(name))
         self.training = training
@@ -117,7 +117,7 @@ class Sheet:
             self.rows = self.rows[~marked]
 
     def _drop_blank_predictions(self, cells: SheetCells) -> None:
-        if not self.request.skip_blank:
+        if not self.options.skip_blank:
             cells.require_filled(
                 f"Fill in those predictions, or score the other rows with {mention('skip_blank')}."
             )
@@ -145,7 +145,7 @@ class Sheet:
         self.findings.append(Finding("matched_by_order", message, remedy=remedy))
 
     def _probability_columns(self) -> dict[str, str]:
-        given = self.request.probability
+        given = self.options.probability
         if isinstance(given, Mapping):
             return {str(label): column for label, column in given.items()}
         columns = dict(map(self._class_and_column, given))

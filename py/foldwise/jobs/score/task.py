@@ -11,43 +11,44 @@ from foldwise.wording import mention
 
 CLASSES = "classes"
 """Binary or multiclass, which is settled once the labels of all columns have been matched."""
+_IF_AMOUNTS = f"If they are amounts, choose {mention('task', 'regression')}."
 
 Choice = tuple[str, str]
 
 
 def task_from_options(sheet: Sheet, *, has_history: bool) -> Choice | None:
     """The tasks that decide which rows are scored, and so must be known before any value is compared."""
-    request = sheet.request
-    if has_history and request.task not in (None, "forecast"):
+    options = sheet.options
+    if has_history and options.task not in (None, "forecast"):
         raise InputError(
-            f"{mention('history')} does not apply to the task {request.task}. "
+            f"{mention('history')} does not apply to the task {options.task}. "
             f"Choose {mention('task', 'forecast')}."
         )
-    if request.task is not None:
-        return request.task, "You chose it."
-    if request.feature:
+    if options.task is not None:
+        return options.task, "You chose it."
+    if options.feature:
         return "clustering", "The clustered columns were named."
-    if request.query or request.k is not None or request.ranks:
+    if options.query or options.k is not None or options.ranks:
         return "ranking", "Queries, a cut-off or ranks were given."
-    if request.series or request.season is not None or has_history:
+    if options.series or options.season is not None or has_history:
         return "forecast", "Series, a season or a history were given."
-    if request.label_separator is not None or lists_labels(sheet.actual().column):
+    if options.label_separator is not None or lists_labels(sheet.actual().column):
         return "multilabel", f'Cells of "{sheet.actual().name}" list several labels.'
     return None
 
 
 def task_from_values(sheet: Sheet) -> Choice:
-    request, actual = sheet.request, sheet.actual()
+    options, actual = sheet.options, sheet.actual()
     if actual.column.type != "number":
         return CLASSES, f'"{actual.name}" holds labels.'
-    if request.probability or request.positive is not None or request.beta:
+    if options.probability or options.positive is not None or options.beta:
         return CLASSES, "An option for classes was given."
-    if request.low is not None or request.feature_count is not None:
+    if options.low is not None or options.feature_count is not None:
         return "regression", "An option for numbers was given."
     if holds_chances_of_one(sheet):
         return CLASSES, (
             f'"{actual.name}" holds 0 and 1, so "{sheet.predicted().name}" was read as the probability of 1. '
-            f"If they are amounts, choose {mention('task', 'regression')}."
+            f"{_IF_AMOUNTS}"
         )
     return _classes_or_amounts(sheet)
 
@@ -60,11 +61,7 @@ def _classes_or_amounts(sheet: Sheet) -> Choice:
     whole = bool((values == np.floor(values)).all())
     repeats = len(values) <= 2 or 2 * len(values) <= len(sheet.rows)
     if whole and repeats and len(values) <= MOST_NUMBERED_CLASSES:
-        return (
-            CLASSES,
-            "The values are a few whole numbers. If they are amounts, "
-            f"choose {mention('task', 'regression')}.",
-        )
+        return CLASSES, f"The values are a few whole numbers. {_IF_AMOUNTS}"
     hint = f" If they are classes, choose {mention('task', 'multiclass')}." if whole else ""
     if np.array_equal(np.unique(actual.numbers()), [0, 1]):
         hint = f' If 0 and 1 are classes, turn "{predicted.name}" into probabilities between them.'

@@ -17,16 +17,10 @@ _ASKED = list(declared(Question))
 _KNOWN = ["name", "file", "splits", "reading", *_ASKED]
 _CREDITS = {"origin": "origin", "licence": "licence", "license": "licence"}
 # An index may describe its tables with these. They ask for nothing, so ignoring them needs no warning.
-_DESCRIPTIVE = [
-    "notes",
-    "source",
-    "rows",
-    "columns",
-    "classes",
-    "missing_target",
-    "duplicate_rows",
-    "tabarena",
-]
+_DESCRIPTIVE = (
+    *("notes", "source", "rows", "columns", "classes"),
+    *("missing_target", "duplicate_rows", "tabarena"),
+)
 _DATE_ORDERS = {"%d": "dmy", "%m": "mdy"}
 _EXAMPLE = '[{"file": "sales.csv", "target": "churned"}]'
 _LONGEST_STEM = 60
