@@ -5,6 +5,7 @@ import pytest
 from foldwise import InputError
 from foldwise.jobs.audit.workload import read_workload
 from foldwise.jobs.draw import draw_set
+from foldwise.jobs.draw.options import DrawOptions
 from tests.audit.sheets import audit, audited, table
 
 SAFE = 'threshold = 0.85\nblank = "skip"\n[[criteria]]\nname = "safe"\nmaterial = true\n'
@@ -33,13 +34,13 @@ def verdict(lines, **options):
         (
             sheet("case,model,passed", (40, "q{case},old,1"), (40, "q{case},new,0")),
             {"trials": "any"},
-            "--model",
+            "`model`",
         ),
         (sheet("y,x", (50, "a,1"), (50, "b,1")), {"actual": "y", "predicted": "Y"}, "same column"),
         (
             sheet("id,safe", (99, "{n},pass"), (1, "{n},N/A")),
             {"rubric": SAFE.replace("true", '["N/A"]')},
-            "--not-missing",
+            "`not_missing`",
         ),
         (
             sheet("id,safe", (99, "{n},90%"), (1, "{n},1")),
@@ -115,7 +116,9 @@ def test_a_column_that_may_hold_totals_is_pointed_out():
 
 
 def test_a_draw_counts_cases_not_trials():
-    report = draw_set(table(sheet("case_id,kind", (200, "q{case},a"))), "a=1", kind="kind", size=10).report
+    report = draw_set(
+        table(sheet("case_id,kind", (200, "q{case},a"))), "a=1", DrawOptions(kind="kind", size=10)
+    ).report
     assert (report["drawn"], len(report["rows"])) == (10, 50)
 
 
@@ -160,7 +163,7 @@ def test_a_material_miss_is_not_lost_in_a_join():
 
 def test_a_draw_does_not_take_an_id_of_several_kinds_for_the_case():
     pool = table(sheet("id,kind", (40, "c{case},a"), (40, "c{case},b")))
-    assert len(draw_set(pool, "a=1,b=1", kind="kind", size=10).report["rows"]) == 10
+    assert len(draw_set(pool, "a=1,b=1", DrawOptions(kind="kind", size=10)).report["rows"]) == 10
 
 
 @pytest.mark.parametrize(("kinds", "found"), [(5, []), (31, ["possible_trials"])])
