@@ -8,6 +8,7 @@ from foldwise.wording import JOB, Content, worded
 
 COMMA_SEPARATED = ("models", "blend", "costs")
 _IRREGULAR = {"types": "--type", "skip_rows": "--skip-row", "open_browser": "--open"}
+_OF_A_COLUMN = ("exclude", "keep", "group", "time", "case")
 _OPPOSITES = {"quick": "--full"}
 _ACTIVE_IN_QUOTES = re.compile(r'[$`"\\!]')
 _NEEDS_QUOTES = re.compile(r"""[\s$`"'\\!;&|<>()]""")
@@ -37,6 +38,8 @@ def as_flag(option: str, value: object) -> str:
             return flag(option, on=value)
         case dict():
             return " ".join(f"{flag(option)} {_quoted(f'{key}={each}')}" for key, each in value.items())
+        case str() if option in _OF_A_COLUMN:
+            return f"{flag(option)} {shlex.quote(value)}"
         case [str(mark)]:
             # It may start with a dash.
             return f"{flag(option)}={_quoted(mark) if _NEEDS_QUOTES.search(mark) else mark}"

@@ -2,8 +2,8 @@
 
 import { render } from "preact";
 import type { TournamentReport } from "../engine/generated";
-import { FillSummary } from "../views/FillSummary";
 import { counted } from "../views/format";
+import { PredictionSummary } from "../views/PredictionSummary";
 import { ReportView } from "../views/ReportView";
 import type { Meanings, ShownEvaluation, ShownPrediction } from "../views/shown";
 import { Sheet } from "./Sheet";
@@ -23,7 +23,7 @@ function ReportPage({ report, meanings }: { report: ShownEvaluation | ShownPredi
       version={run.versions?.foldwise}
     >
       {"predicted" in report ? (
-        <FillSummary report={report} meanings={meanings} />
+        <PredictionSummary report={report} meanings={meanings} />
       ) : (
         <ReportView report={report} meanings={meanings} />
       )}

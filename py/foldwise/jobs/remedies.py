@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import fields
+from typing import Any, NotRequired, TypedDict
 
-from foldwise.aliases import Json
-from foldwise.findings import Action, Finding
+from foldwise.findings import Action, Finding, FindingJson
 from foldwise.jobs.problem import Problem
 from foldwise.jobs.question import Question
+from foldwise.jobs.run import Choices
 from foldwise.table import Table
 from foldwise.table.names import fold
 from foldwise.table.options import NO_OPTIONS, ReadOptions
@@ -16,33 +17,44 @@ _READING_OPTIONS = {field.name for field in fields(ReadOptions)}
 _OPPOSITES = {"keep": "exclude", "exclude": "keep", "missing": "not_missing", "not_missing": "missing"}
 
 
-def reading_remedies(table: Table) -> list[Json]:
-    """Each action has the whole of the `reading` options that it leads to, or names a `control` to go to."""
+class Button(TypedDict):
+    """It leads to the whole of other `reading` options, to another `question`, or to a `control`."""
+
+    label: str
+    reading: NotRequired[Choices]
+    question: NotRequired[Choices]
+    control: NotRequired[str]
+
+
+class Advice(FindingJson):
+    reported: str
+    """The message as a report has it, without cells."""
+    actions: list[Button]
+    settled: bool
+    """Its column is left out already, so it asks nothing of the user."""
+
+
+def reading_remedies(table: Table) -> list[Advice]:
     return [_with_buttons(finding, table, None) for finding in table.findings]
 
 
-def question_remedies(problem: Problem) -> list[Json]:
-    """As `reading_remedies`, and an action may lead to another `question`."""
-    excluded = {(exclusion.column, exclusion.code) for exclusion in problem.excluded}
-    return [
-        {
-            **_with_buttons(finding, problem.table, problem),
-            "settled": (finding.column, finding.code) in excluded,
-        }
-        for finding in problem.findings
-    ]
+def question_remedies(problem: Problem) -> list[Advice]:
+    return [_with_buttons(finding, problem.table, problem) for finding in problem.findings]
 
 
-def _with_buttons(finding: Finding, table: Table, problem: Problem | None) -> Json:
-    buttons = list(_buttons(finding, table, problem))
-    remedy = finding.remedy
-    if remedy and buttons and problem is None and MENTION.search(remedy):
-        # It says only which option to set, as the buttons do.
-        remedy = None
-    return {**finding.to_json_with_cells(), "reported": finding.message, "remedy": remedy, "actions": buttons}
+def _with_buttons(finding: Finding, table: Table, problem: Problem | None) -> Advice:
+    buttons, excluded = list(_buttons(finding, table, problem)), problem.excluded if problem else ()
+    says_what_buttons_do = buttons and problem is None and MENTION.search(finding.remedy or "")
+    return {
+        **finding.to_json_with_cells(),
+        "reported": finding.message,
+        "remedy": None if says_what_buttons_do else finding.remedy,
+        "actions": buttons,
+        "settled": any((each.column, each.code) == (finding.column, finding.code) for each in excluded),
+    }
 
 
-def _buttons(finding: Finding, table: Table, problem: Problem | None) -> Iterator[Json]:
+def _buttons(finding: Finding, table: Table, problem: Problem | None) -> Iterator[Button]:
     reading = table.origin.options if table.origin else NO_OPTIONS
     for action in finding.actions:
         if action.value is None:
@@ -68,7 +80,7 @@ def _asked(action: Action, question: Question) -> Question:
     return Question.from_json(choices)
 
 
-def _applied(action: Action, options: Json) -> Json:
+def _applied(action: Action, options: dict[str, Any]) -> dict[str, Any]:
     option, value = action.option, action.value
     before = options.get(option)
     if isinstance(value, dict):

@@ -6,8 +6,8 @@ from dataclasses import replace
 from foldwise.findings import Action, Finding
 from foldwise.screening.flag import Flag
 from foldwise.screening.upcoming import Upcoming
-from foldwise.screening.wording import option
 from foldwise.table import Column
+from foldwise.wording import mention
 
 SUSPICIONS = ("leakage", "lookup")
 """The codes of findings on a column that may give the answer away."""
@@ -44,8 +44,8 @@ def in_view_of(upcoming: Upcoming, flags: Sequence[Flag], columns: Sequence[Colu
 def _lookup(finding: Finding, name: str) -> Flag:
     message = f"{finding.message} The rows to predict have it too, so it is used."
     remedy = (
-        f"If it is right in those rows, keep it ({option('keep', name)}). "
-        f"If not, exclude it ({option('exclude', name)})."
+        f"If it is right in those rows, keep it ({mention('keep', name)}). "
+        f"If not, exclude it ({mention('exclude', name)})."
     )
     actions = Action("Leave it out", "exclude", name), Action("It is known beforehand", "keep", name)
     return Flag(replace(finding, code="lookup", message=message, remedy=remedy, actions=actions))

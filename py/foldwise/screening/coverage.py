@@ -4,13 +4,14 @@ import numpy as np
 
 from foldwise.aliases import Ints
 from foldwise.findings import Action, Finding
-from foldwise.screening.wording import listed, option, whole_percent
+from foldwise.screening.wording import listed, whole_percent
 from foldwise.splits import Layout, Splits
 from foldwise.splits.counting import number_by_value, positions, tally
 from foldwise.splits.layout import combined_codes
 from foldwise.table import Column, Table
 from foldwise.table.labels import counted
 from foldwise.table.names import NAMES_SHOWN, quoted
+from foldwise.wording import mention
 
 FEW_ROWS = 50
 FEW_GROUPS = 10
@@ -128,7 +129,9 @@ def _ambiguous_key(table: Table, layout: Layout, series: Ints) -> Finding | None
     ]
     actions: tuple[Action, ...] = ()
     if missing := next(filter(settles, others[:KEY_COLUMNS_TRIED]), None):
-        remedy = f'"{missing.name}" tells them apart, so add it to the key ({option("group", missing.name)}).'
+        remedy = (
+            f'"{missing.name}" tells them apart, so add it to the key ({mention("group", missing.name)}).'
+        )
         actions = (Action(f'Add "{missing.name}"', "group", missing.name),)
     else:
         remedy = "If a series should have one row at a time, add the column that tells these rows apart."

@@ -14,9 +14,9 @@ from foldwise.screening.leaks import is_recoding
 from foldwise.screening.profile import Profile
 from foldwise.screening.sample import Sample
 from foldwise.screening.skill import ColumnTrial
-from foldwise.screening.wording import option
 from foldwise.splits.counting import is_constant_within, positions, stable_order
 from foldwise.table.names import quoted
+from foldwise.wording import mention
 
 FEWEST_NAMED, FEWEST, MANY = 5, 10, 20
 """Distinct values: with a telling name, with other evidence, and for the weaker kinds of evidence."""
@@ -79,7 +79,7 @@ class Entity:
             f"{census.filled_rows:,} rows, and {self.evidence}. A random split puts the same one in training "
             "and in test, which flatters the score for new ones.",
             name,
-            f"If you will be predicting for new ones, make it the group ({option('group', name)}).",
+            f"If you will be predicting for new ones, make it the group ({mention('group', name)}).",
             actions=(Action("Test on new ones", "group", name), Action("They will return", "keep", name)),
         )
 

@@ -11,7 +11,6 @@ from foldwise.screening.availability import SUSPICIONS, in_view_of
 from foldwise.screening.coverage import layout_findings
 from foldwise.screening.screen import Structure, screen_columns
 from foldwise.screening.upcoming import Upcoming
-from foldwise.screening.wording import option
 from foldwise.screening.written import written_columns
 from foldwise.splits import Layout, Origin
 from foldwise.splits.counting import is_constant_within
@@ -83,10 +82,10 @@ def select_features(
         finding, name = flag.finding, flag.finding.column
         if name is not None and flag.reason is not None and choices.automatic and name not in kept:
             excluded[name] = Exclusion(name, finding.code, flag.reason)
-            remedy = f"It is left out. To use it all the same, keep it ({option('keep', name)})."
+            remedy = f"It is left out. To use it all the same, keep it ({mention('keep', name)})."
             finding = replace(finding, remedy=remedy)
         elif name is not None and (flag.reason or (finding.code in SUSPICIONS and name in kept)):
-            remedy = f"It is kept, as you asked. To leave it out, exclude it ({option('exclude', name)})."
+            remedy = f"It is kept, as you asked. To leave it out, exclude it ({mention('exclude', name)})."
             finding = replace(finding, remedy=remedy)
         findings.append(finding)
     suspected = {each.column for each in findings if each.code in SUSPICIONS} - kept

@@ -13,10 +13,11 @@ from foldwise.screening.profile import Profile
 from foldwise.screening.restating import restates
 from foldwise.screening.sample import FOLDS, Sample, in_unit_range
 from foldwise.screening.skill import ColumnTrial
-from foldwise.screening.wording import option, whole_percent
+from foldwise.screening.wording import whole_percent
 from foldwise.splits import Layout
 from foldwise.splits.counting import is_constant_within, tally
 from foldwise.table import Column
+from foldwise.wording import mention
 
 SUSPICIOUS = 0.8
 EXACT_BRIER_SKILL = 0.98
@@ -74,7 +75,7 @@ class LeakCheck:
             return None
         remedy = (
             f'If it is only known after "{target}" is, or is made from it, exclude it '
-            f"({option('exclude', name)}). If it is known beforehand, keep it ({option('keep', name)})."
+            f"({mention('exclude', name)}). If it is known beforehand, keep it ({mention('keep', name)})."
         )
         actions = Action("Leave it out", "exclude", name), Action("It is known beforehand", "keep", name)
         return Flag(Finding("leakage", message, name, remedy, actions=actions))

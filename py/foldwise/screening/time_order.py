@@ -5,7 +5,7 @@ import numpy as np
 from foldwise.findings import Action, Finding
 from foldwise.screening.hints import suggests_birth, suggests_identifier, suggests_origin, suggests_time
 from foldwise.screening.profile import Profile
-from foldwise.screening.wording import option
+from foldwise.wording import mention
 
 FEWEST_TIMES = 3
 CLOCK_SHARE = 0.95
@@ -59,7 +59,7 @@ def time_order_finding(name: str, evidence: str) -> Finding:
         f'"{name}" {evidence}, but the rows are split at random, so a model may learn from later rows to '
         "predict earlier ones.",
         name,
-        f"If you will be predicting the future, make it the time column ({option('time', name)}).",
+        f"If you will be predicting the future, make it the time column ({mention('time', name)}).",
         actions=(Action("Test on later rows", "time", name),),
     )
 

@@ -1,15 +1,8 @@
 """Phrases that findings share."""
 
-import shlex
-
 from foldwise.aliases import Ints
 from foldwise.table import Table
 from foldwise.table.labels import ROWS_KEPT, ROWS_SHOWN, listed_rows
-
-
-def option(name: str, column: str) -> str:
-    """The command-line option for a remedy, quoted so that it can be pasted into a shell."""
-    return f"--{name} {shlex.quote(column)}"
 
 
 def listed(rows: Ints) -> tuple[int, ...]:

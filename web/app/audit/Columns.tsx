@@ -36,6 +36,7 @@ export function MainColumns({ choices }: { choices: Choices }) {
           names={MAIN.filter((name) => isMain(name, choices) ?? true)}
           particulars={{
             predicted: { among: answerColumns, ...(isRanking && { help: "A higher score comes first." }) },
+            task: { help: "" },
             model: { among: models.map((name) => [name, modelTitle(name)]) },
             time: { hint: "The rows’ order", help: "" },
           }}
@@ -103,7 +104,7 @@ export function MoreOptions({ choices }: { choices: Choices }) {
           {...on}
           names={[...MORE.filter((name) => !isMain(name, choices)), ...REST]}
           particulars={{
-            positive: { among: labels },
+            positive: { among: labels, help: "" },
             low: { among: answerColumns },
             high: { among: answerColumns },
           }}

@@ -2,8 +2,8 @@
 
 import { useRef, useState } from "preact/hooks";
 import { asFailure, type Engine, type Failure } from "../../engine/engine";
-import type { InspectReport, ReadOptions } from "../../engine/generated";
-import type { Advice, Asked } from "../question/types";
+import type { Advice, InspectReport, ReadOptions } from "../../engine/generated";
+import type { Asked } from "../question/types";
 import { recallChoices, type TableChoices } from "../remembered";
 
 /** What a table opens with, beyond its file. */

@@ -2,8 +2,8 @@
 
 import type { Engine } from "../../engine/engine";
 import type { NextSteps } from "../../engine/generated";
-import { FillVerdict } from "../../views/FillSummary";
 import { counted, modelTitle } from "../../views/format";
+import { PredictionVerdict } from "../../views/PredictionSummary";
 import type { Bench } from "../bench";
 import { Card } from "../controls";
 import { Exports } from "../results/Exports";
@@ -44,7 +44,7 @@ export function Predicted({ bench, predicting }: { bench: Bench; predicting: Pre
       {report && (
         <>
           <div class="result">
-            <FillVerdict report={report} running={active && !stopped} />
+            <PredictionVerdict report={report} running={active && !stopped} />
           </div>
           <Exports
             exports={[

@@ -1,11 +1,11 @@
 import { useState } from "preact/hooks";
+import type { Advice, Button } from "../../engine/generated";
 import { counted } from "../../views/format";
-import type { Action, Advice } from "./types";
 
 const SHOWN_AT_FIRST = 4;
 
 export interface Remedies {
-  act(action: Action): void;
+  act(action: Button): void;
   showRows(rows: number[]): void;
 }
 

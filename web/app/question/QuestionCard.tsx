@@ -1,4 +1,4 @@
-/** What to predict, and from what. Evaluating and filling share it, and each adds its own parts. */
+/** What to predict, and from what. Evaluating and predicting share it, and each adds its own parts. */
 
 import type { ComponentChildren } from "preact";
 import type { Failure } from "../../engine/engine";

@@ -2,12 +2,12 @@
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { asFailure, type Engine, type Failure } from "../../engine/engine";
-import type { Problem } from "../../engine/generated";
+import type { Advice, Problem } from "../../engine/generated";
 import { forgetSplits, loadSplits, saveSplits } from "../../engine/storage/splits";
 import { download } from "../download";
 import type { OpenTable } from "../open/useTable";
 import { forEngine, retargeted } from "./asked";
-import type { Advice, AdvisedProblem, Asked } from "./types";
+import type { AdvisedProblem, Asked } from "./types";
 
 interface Keys {
   given: string;

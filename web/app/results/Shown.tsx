@@ -1,6 +1,6 @@
 import { useErrorBoundary, useMemo } from "preact/hooks";
 import type { Finding } from "../../engine/generated";
-import { FillSummary } from "../../views/FillSummary";
+import { PredictionSummary } from "../../views/PredictionSummary";
 import { ReportView } from "../../views/ReportView";
 import type { Meanings } from "../../views/shown";
 import { Alert } from "../controls";
@@ -28,6 +28,6 @@ function View({ report, meanings, running, withVerdict, beside = [] }: Props) {
   return useMemo(() => {
     const shared = { meanings, running, alreadyShown: new Set(messages) };
     if (!isPrediction(report)) return <ReportView report={report} {...shared} />;
-    return <FillSummary report={report} withVerdict={withVerdict} {...shared} />;
+    return <PredictionSummary report={report} withVerdict={withVerdict} {...shared} />;
   }, [report, meanings, running, messages.join()]);
 }

@@ -2,7 +2,7 @@
 
 from foldwise.aliases import Json
 from foldwise.browser.workspace import workspace
-from foldwise.jobs.remedies import question_remedies, reading_remedies
+from foldwise.jobs.remedies import Advice, question_remedies, reading_remedies
 
 
 def cells(rows: list[int], columns: list[int]) -> list[list[str]]:
@@ -16,11 +16,11 @@ def require_column(name: str) -> None:
     workspace.table().column(name)
 
 
-def reading_findings() -> list[Json]:
+def reading_findings() -> list[Advice]:
     return reading_remedies(workspace.table())
 
 
-def question_findings() -> list[Json]:
+def question_findings() -> list[Advice]:
     return question_remedies(workspace.problem)
 
 

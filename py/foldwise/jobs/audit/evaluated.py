@@ -6,7 +6,6 @@ from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.screening.availability import SUSPICIONS
 from foldwise.screening.duplicates import COPIES_THAT_MATTER
-from foldwise.screening.wording import option
 from foldwise.table.labels import ROWS_KEPT
 from foldwise.table.names import fold
 from foldwise.wording import mention
@@ -59,8 +58,8 @@ def flattery_doubts(evaluated: Evaluated) -> list[str]:
         (each.code, name) for each in evaluated.findings if (name := each.column) and fold(name) not in kept
     ]
     doubts = [
-        f'"{name}" may give the answer away. Evaluate again, and exclude it ({option("exclude", name)}), '
-        f"or keep it if it is known beforehand ({option('keep', name)})."
+        f'"{name}" may give the answer away. Evaluate again, and exclude it ({mention("exclude", name)}), '
+        f"or keep it if it is known beforehand ({mention('keep', name)})."
         for code, name in unsettled
         if code in SUSPICIONS and name in (evaluated.features or ())
     ]
@@ -68,7 +67,7 @@ def flattery_doubts(evaluated: Evaluated) -> list[str]:
         return doubts
     doubts += [
         f'Rows of one "{name}" were in training and in test, which flatters the score for new ones. Evaluate '
-        f"again by that group ({option('group', name)}), or keep it if they return ({option('keep', name)})."
+        f"again by that group ({mention('group', name)}), or keep it if they return ({mention('keep', name)})."
         for code, name in unsettled
         if code == "groups"
     ]

@@ -14,7 +14,6 @@ from foldwise.jobs.score.sheet import has_column
 from foldwise.metrics.inputs import Positions
 from foldwise.screening.duplicates import count_repeats, hash_rows
 from foldwise.screening.hints import KEYS, SERIALS, words
-from foldwise.screening.wording import option
 from foldwise.table import Column, Table
 from foldwise.table.names import fold
 from foldwise.wording import mention
@@ -210,7 +209,7 @@ def _allow_for_unnamed_trials(plan: AuditPlan) -> None:
             code, message = "assumed_groups", f"{message}, so it was taken as a group."
         else:
             code, message = "possible_trials", f"{message}, but each row was counted as a case."
-        remedy = f"If they are trials of one case, give {option('case', column.name)}. {_SEPARATE}"
+        remedy = f"If they are trials of one case, give {mention('case', column.name)}. {_SEPARATE}"
         plan.note(code, message, column.name, remedy)
         plan.repeating = column.name
         return

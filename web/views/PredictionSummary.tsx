@@ -15,11 +15,11 @@ interface Props {
   alreadyShown?: Set<string>;
   /** Better predictions are on their way. Without it, a partial report is one that was stopped. */
   running?: boolean;
-  /** False where `FillVerdict` stands above the predictions themselves. */
+  /** False where `PredictionVerdict` stands above the predictions themselves. */
   withVerdict?: boolean;
 }
 
-export function FillVerdict({ report, running }: Pick<Props, "report" | "running">) {
+export function PredictionVerdict({ report, running }: Pick<Props, "report" | "running">) {
   const { predicted, evaluation } = report;
   const signal = evaluation?.verdict?.signal;
   return (
@@ -35,12 +35,18 @@ export function FillVerdict({ report, running }: Pick<Props, "report" | "running
   );
 }
 
-export function FillSummary({ report, meanings, alreadyShown, running = false, withVerdict = true }: Props) {
+export function PredictionSummary({
+  report,
+  meanings,
+  alreadyShown,
+  running = false,
+  withVerdict = true,
+}: Props) {
   const { model, predicted, threshold, coverage, evaluation } = report;
   const shown = new Set([...(alreadyShown ?? []), ...report.findings.map(({ message }) => message)]);
   return (
     <div class="result">
-      {withVerdict && <FillVerdict report={report} running={running} />}
+      {withVerdict && <PredictionVerdict report={report} running={running} />}
       <dl class="result-cards">
         <Card name="Model" value={modelTitle(model.name)}>
           {model.weights && (
