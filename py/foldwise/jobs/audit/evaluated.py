@@ -67,7 +67,8 @@ def flattery_doubts(evaluated: Evaluated) -> list[str]:
         return doubts
     doubts += [
         f'Rows of one "{name}" were in training and in test, which flatters the score for new ones. Evaluate '
-        f"again by that group ({mention('group', name)}), or keep it if they return ({mention('keep', name)})."
+        f"again by that group ({mention('group', name)}), "
+        f"or keep it if they return ({mention('keep', name)})."
         for code, name in unsettled
         if code == "groups"
     ]

@@ -198,7 +198,7 @@ def _checked(keys: Keys, kind: type[Rubric | Criterion], where: str, **parsers: 
             return parsers[key](keys[key], f"{where}: {key}")
         return _converted(keys[key], types[key], f"{where}: {key}", _WORDS[types[key] | None])
 
-    return {key: value_of(key) for key, value in keys.items() if value is not None}
+    return {key: value_of(key) for key in types if keys.get(key) is not None}
 
 
 def _converted(value: object, kind: type[_Value], what: str, wanted: str) -> _Value:
