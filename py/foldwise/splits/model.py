@@ -26,12 +26,12 @@ class SplitTable(TypedDict):
     digest: str
 
 
-class _Marks(TypedDict, total=False):
+class _SplitMarks(TypedDict, total=False):
     copies: bool
     chosen: bool
 
 
-class SplitHeader(_Marks):
+class SplitHeader(_SplitMarks):
     """What is not required may be missing from a file that was written by hand."""
 
     format: int
@@ -188,7 +188,7 @@ class Splits:
         return self.file_for(self.origin) if self.origin else self._indices()
 
     def file_for(self, origin: Origin) -> SplitFile:
-        marks: _Marks = {"copies": True} if origin.copies else {}
+        marks: _SplitMarks = {"copies": True} if origin.copies else {}
         if self.chosen:
             marks["chosen"] = True
         return {
