@@ -8,13 +8,16 @@ import pytest
 
 import foldwise
 from foldwise.desktop.weights.choice import compact_checkpoint
+from foldwise.jobs.parity.fields import ParityReport
 from tests.jobs.fill_tables import weekly_sales
+from tests.support import conforming
 from tests.support.command_line import SAMPLES, run_foldwise
 
 IDENTICAL = {"table", "own_splits", "given_splits", "features", "model_inputs", "metrics_of_same_predictions"}
 
 
 def assert_agreement(report, backend, scale=1.0):
+    conforming.check(report, ParityReport)
     assert report["passed"], report
     assert report["runs"]["browser"]["backend"] == backend
     assert set(report["digests"]) == IDENTICAL

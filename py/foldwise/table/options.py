@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Annotated, Any, Literal, get_args
 
-from foldwise.aliases import Json
 from foldwise.errors import InputError
 from foldwise.options import Count, Option, Options, Texts, Values, Whole
 from foldwise.wording import mention
@@ -34,7 +33,7 @@ class AmbiguousError(InputError):
         self.option = option
         self.choices = tuple(choices)
 
-    def to_json(self) -> Json:
+    def to_json(self) -> dict[str, object]:
         return {"message": self.message, "option": self.option, "choices": list(self.choices)}
 
 
