@@ -119,13 +119,13 @@ def _control(declared: options.Declared, beside: Mapping[str, options.Declared])
 class Interfaces:
     """The declarations of some types and of all that they refer to."""
 
-    def __init__(self, roots: Iterable[type]) -> None:
+    def __init__(self, roots: Iterable[type], jobs: Iterable[str] = ()) -> None:
         self._kinds: dict[str, type] = {}
         self._written: dict[str, str] = {}
         for root in roots:
             self._declare(root)
-        jobs = "".join(f"  {name}: {self._job(job_named(name))};\n" for name in JOBS)
-        self._written["Jobs"] = f"export interface Jobs {{\n{jobs}}}\n"
+        if lines := "".join(f"  {name}: {self._job(job_named(name))};\n" for name in jobs):
+            self._written["Jobs"] = f"export interface Jobs {{\n{lines}}}\n"
 
     def __str__(self) -> str:
         return "\n".join(self._written[name] for name in sorted(self._written))
@@ -192,5 +192,6 @@ if __name__ == "__main__":
     sys.modules.update(dict.fromkeys(_ONLY_IN_PYODIDE, MagicMock()))
     notice = "// tooling/typescript.py writes this file from Python's types.\n\n"
     Path(sys.argv[1]).write_text(
-        f"{notice}{Interfaces([Control, Progress, *declared()])}\n{options_text(option_classes())}", "utf-8"
+        f"{notice}{Interfaces([Control, Progress, *declared()], JOBS)}\n{options_text(option_classes())}",
+        "utf-8",
     )

@@ -1,5 +1,5 @@
-import type { Count } from "../../engine/types";
 import { asNumber, Checkbox, Input, Select } from "../controls";
+import type { Count } from "../controls/fields";
 import { orNone } from "./fields";
 import type { Criterion } from "./setup";
 

@@ -1,7 +1,7 @@
 /** What the user has chosen to check, and the options that it makes for Python. */
 
 import type { InspectReport } from "../../engine/generated";
-import type { Count } from "../../engine/types";
+import type { Count } from "../controls/fields";
 
 export type Source = "table" | "evaluation";
 /** Foldwise's own predictions, actual and predicted values, or grades. */

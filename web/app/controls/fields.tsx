@@ -2,7 +2,9 @@
 
 import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
-import type { Count } from "../../engine/types";
+
+/** A whole number, null for the default, or whatever else the user typed. */
+export type Count = number | string | null;
 
 export type Choice = string | [value: string, title: string];
 

@@ -1,4 +1,4 @@
-import type { CatalogEntry } from "../../engine/types";
+import type { CatalogEntry } from "../../engine/weights/catalog";
 import { listModels } from "../../engine/weights/catalog";
 import { useStored } from "./useWatched";
 

@@ -1,9 +1,18 @@
 /** The models that can run here: those that the site carries, and the checkpoints that the browser keeps. */
 
 import { fetchSiteFile, rootUrl, siteUrl } from "../paths";
-import type { CatalogEntry } from "../types";
 import { type Kind, listCheckpoints } from "./checkpoints";
 import type { PinnedFile } from "./download";
+
+export interface CatalogEntry {
+  name: string;
+  digest: string;
+  config: { max_classes: number };
+  /** The URL of its graphs, and of its weights unless it has a checkpoint. */
+  folder: string;
+  /** The URL of a checkpoint that this browser keeps, which Python converts as it loads. */
+  checkpoint?: string;
+}
 
 /** An official checkpoint: where it comes from, and the graphs that the site carries for it. */
 export interface Release extends PinnedFile, Pick<CatalogEntry, "config" | "folder"> {
