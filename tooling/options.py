@@ -12,7 +12,7 @@ from foldwise.desktop.api.function import classes_of, keyword_type
 from foldwise.desktop.cli.app import COMMANDS
 from foldwise.desktop.cli.deriving import explained
 from foldwise.flags import flag
-from foldwise.options import Declared, declared
+from foldwise.options import Declared, Options, own_options, parts_of
 from tooling.shell import ROOT
 
 _HOW = "`python -m tooling.options` writes this file from the options' declarations."
@@ -24,15 +24,24 @@ def keywords() -> str:
         f'"""The keywords as editors and type checkers see them.\n\n{_HOW}\n"""\n\n'
         "from collections.abc import Mapping, Sequence\nfrom typing import Any, TypedDict\n"
     ]
-    for each in dict.fromkeys(each for classes in functions.values() for each in classes):
-        offered = (option for option in declared(each).values() if option.option.is_offered)
+    classes_in_order = (
+        part for classes in functions.values() for each in classes for part in _with_parts(each)
+    )
+    for each in dict.fromkeys(classes_in_order):
+        inherited = _with_parts(each)[:-1]
+        offered = (option for option in own_options(each) if option.option.is_offered)
         lines = "".join(f"    {option.name}: {keyword_type(option)}\n" for option in offered)
-        parts.append(f"class _{each.__name__}(TypedDict, total=False):\n{lines}")
+        bases = ", ".join(f"_{part.__name__}" for part in inherited) or "TypedDict"
+        parts.append(f"class _{each.__name__}({bases}, total=False):\n{lines}")
     for name, classes in functions.items():
         if classes:
             bases = ", ".join(f"_{each.__name__}" for each in classes)
             parts.append(f"class {name.title()}Keywords({bases}): ...\n")
     return "\n\n".join(parts)
+
+
+def _with_parts(options: type[Options]) -> list[type[Options]]:
+    return [*parts_of(options).values(), options]
 
 
 def manual() -> str:

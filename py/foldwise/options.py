@@ -133,7 +133,7 @@ class Options:
     """Base of a job's options, whose fields are each `Annotated` with an `Option`, or are other `Options`."""
 
     def __post_init__(self) -> None:
-        for each in _own(type(self)):
+        for each in own_options(type(self)):
             object.__setattr__(self, each.name, each.checked(getattr(self, each.name)))
         self.check()
 
@@ -143,8 +143,8 @@ class Options:
     @classmethod
     def from_json(cls, options: Mapping[str, Any]) -> Self:
         require_known(options, declared(cls))
-        parts = {name: part.among(options) for name, part in _parts(cls).items()}
-        return cls(**parts, **{each.name: options.get(each.name) for each in _own(cls)})
+        parts = {name: part.among(options) for name, part in parts_of(cls).items()}
+        return cls(**parts, **{each.name: options.get(each.name) for each in own_options(cls)})
 
     @classmethod
     def among(cls, options: Mapping[str, Any]) -> Self:
@@ -152,8 +152,8 @@ class Options:
         return cls.from_json(only(cls, options))
 
     def to_json(self) -> Values:
-        of_parts = (item for name in _parts(type(self)) for item in getattr(self, name).to_json().items())
-        own = {each.name: getattr(self, each.name) for each in _own(type(self))}
+        of_parts = (item for name in parts_of(type(self)) for item in getattr(self, name).to_json().items())
+        own = {each.name: getattr(self, each.name) for each in own_options(type(self))}
         return dict(of_parts) | {name: _as_json(value) for name, value in own.items()}
 
     def changed(self) -> Values:
@@ -164,8 +164,8 @@ class Options:
 
 
 def declared(options: type[Options]) -> dict[str, Declared]:
-    of_parts = (each for part in _parts(options).values() for each in declared(part).values())
-    return {each.name: each for each in (*of_parts, *_own(options))}
+    of_parts = (each for part in parts_of(options).values() for each in declared(part).values())
+    return {each.name: each for each in (*of_parts, *own_options(options))}
 
 
 def only(options: type[Options], given: Mapping[str, Any]) -> Values:
@@ -234,11 +234,11 @@ def _fields(options: Any) -> tuple[list[Declared], dict[str, type[Options]]]:
     return own, parts
 
 
-def _own(options: Any) -> list[Declared]:
+def own_options(options: Any) -> list[Declared]:
     return _fields(options)[0]
 
 
-def _parts(options: Any) -> dict[str, type[Options]]:
+def parts_of(options: Any) -> dict[str, type[Options]]:
     return _fields(options)[1]
 
 

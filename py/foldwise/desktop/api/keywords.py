@@ -90,31 +90,7 @@ class _ScoreOptions(TypedDict, total=False):
     seed: int | None
 
 
-class _AuditOptions(TypedDict, total=False):
-    actual: str | None
-    predicted: str | None
-    task: str | None
-    probability: str | Sequence[str] | Mapping[Any, str] | None
-    positive: str | float | None
-    beta: float | Sequence[float] | None
-    label_separator: str | None
-    low: str | None
-    high: str | None
-    feature_count: int | None
-    season: int | None
-    k: int | None
-    ranks: bool | None
-    feature: str | Sequence[str] | None
-    id: str | Sequence[str] | None
-    group: str | Sequence[str] | None
-    series: str | Sequence[str] | None
-    query: str | Sequence[str] | None
-    time: str | None
-    sample_weight: str | None
-    skip_blank: bool | None
-    level: float | None
-    resamples: int | None
-    seed: int | None
+class _AuditOptions(_ScoreOptions, total=False):
     threshold: float | str | None
     kind: str | None
     case: str | None
