@@ -73,6 +73,12 @@ def test_a_faulty_rubric_is_refused(text, message):
         parse_rubric(text)
 
 
+@pytest.mark.parametrize(("threshold", "message"), [(85, "rate above 0"), (None, "has no threshold")])
+def test_the_threshold_is_checked_before_a_criterion_that_is_only_begun(threshold, message):
+    with pytest.raises(InputError, match=message):
+        rubric_from_json({"criteria": [{}], "threshold": threshold})
+
+
 @pytest.mark.parametrize(
     ("lines", "criterion", "message"),
     [

@@ -6,7 +6,6 @@ import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, fields
 from difflib import get_close_matches
-from functools import partial
 from typing import Annotated, Any, Literal, TypeVar, get_args
 
 from msgspec import Meta, ValidationError, convert
@@ -108,13 +107,12 @@ def parse_rubric(text: str, source: str = "The rubric") -> Rubric:
 def rubric_from_json(given: Keys, source: str = "The rubric") -> Rubric:
     keys = dict(given)
     require_format(keys.pop("format", FORMAT), FORMAT, source)
-    values = _checked(
-        keys, Rubric, source, threshold=as_rate, expected=_marks, criteria=partial(_criteria, source)
-    )
+    values = _checked(keys, Rubric, source, threshold=as_rate, expected=_marks, criteria=_sections)
     if "threshold" not in values:
         raise InputError(f"{source} has no threshold. Add one, such as threshold = 0.85, above the criteria.")
-    rubric = convert(values, Rubric)
-    criteria, names = rubric.criteria, [fold(each.name) for each in rubric.criteria]
+    sections = convert(values.get("criteria", []), list[dict[str, object]])
+    criteria = [_criterion(each, at, source) for at, each in enumerate(sections)]
+    rubric, names = convert({**values, "criteria": criteria}, Rubric), [fold(each.name) for each in criteria]
     if repeated := [each.name for at, each in enumerate(criteria) if names[at] in names[:at]]:
         raise InputError(f'{source} has two criteria named "{repeated[0]}". Give each its own name.')
     if rubric.allowed_misses >= max(1, deciding := sum(each.is_deciding for each in criteria)):
@@ -144,9 +142,8 @@ def as_rate(value: object, what: str) -> float:
     return rate
 
 
-def _criteria(source: str, given: object, what: str) -> list[Criterion]:
-    sections = _converted(given, list[dict[str, object]], what, "written as [[criteria]] sections")
-    return [_criterion(keys, at, source) for at, keys in enumerate(sections)]
+def _sections(given: object, what: str) -> object:
+    return _converted(given, list[dict[str, object]], what, "written as [[criteria]] sections")
 
 
 def _criterion(keys: Keys, position: int, source: str) -> Criterion:
