@@ -1,6 +1,8 @@
 """The protocol by which the page runs a job, and the words that it gets back. No browser is needed."""
 
 import asyncio
+import subprocess
+import sys
 
 import pytest
 
@@ -9,6 +11,15 @@ from foldwise.browser import session
 from foldwise.browser.page_words import for_page, in_labels
 from foldwise.browser.workspace import workspace
 from foldwise.wording import mention, mention_job
+
+FIRST_CALLS = """
+import sys, unittest.mock
+for name in ("pyodide_js", "pyodide.ffi", "polyscript.js_modules"):
+    sys.modules[name] = unittest.mock.Mock()
+import foldwise.browser.calls.weights, foldwise.browser.entry
+foldwise.browser.entry.workspace.explain_metrics()
+print(*sys.modules)
+"""
 
 
 def open_table():
@@ -77,3 +88,10 @@ def test_a_report_is_shown_with_labels_and_saved_with_flags():
     report = for_page({"result": {"format": 1, "remedy": f"Give {mention('case')}."}}, "audit")["result"]
     assert report["remedy"] == "Give “Case”."
     assert report["as_saved"] == {"format": 1, "remedy": "Give --case."}
+
+
+def test_the_engines_start_imports_no_learner_and_no_splits():
+    imported = subprocess.check_output([sys.executable, "-c", FIRST_CALLS], text=True).split()
+    assert {"foldwise.table", "foldwise.learners", "foldwise.splits"}.intersection(imported) == {
+        "foldwise.table"
+    }

@@ -6,7 +6,6 @@ from foldwise.aliases import Json
 from foldwise.browser.devices import Runner, describe_adapter, usable_gpu
 from foldwise.browser.models import fetch_bytes
 from foldwise.errors import InputError, UnavailableError
-from foldwise.jobs.benchmark.report import Adapter
 from foldwise.network.checkpoint import read_checkpoint
 from foldwise.network.config import Config
 from foldwise.network.inference import name_of_own
@@ -52,5 +51,5 @@ async def device(runner: Runner) -> Json:
     return {"backend": "webgpu" if adapter else "wasm", "adapter": adapter, "why_not_webgpu": None}
 
 
-async def adapter() -> Adapter:
+async def adapter() -> object:
     return await describe_adapter()
