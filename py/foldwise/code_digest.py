@@ -4,7 +4,7 @@ import hashlib
 from functools import cache
 from pathlib import Path
 
-_BEHIND_PREDICTIONS = ("numerics", "network", "learners", "jobs/evaluate")
+_BEHIND_PREDICTIONS = ("numerics", "network", "features", "learners", "jobs/evaluate")
 
 
 @cache

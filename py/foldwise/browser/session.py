@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from foldwise.aliases import Json
 from foldwise.browser.workspace import TURN_SECONDS, workspace
+from foldwise.code_digest import code_digest
 from foldwise.jobs.problem import Problem
 from foldwise.jobs.registry import job_named
 from foldwise.jobs.run import Job, Progress, present
@@ -30,6 +31,9 @@ class _Host:
         self.device, self.paces = WASM, workspace.paces
         self.table, self.held = workspace.table, workspace.held
         self.has_network = False
+
+    def code_digest(self) -> str:
+        return code_digest()
 
     @property
     def problem(self) -> Problem:

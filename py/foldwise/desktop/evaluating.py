@@ -6,6 +6,7 @@ from contextlib import aclosing, asynccontextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from foldwise.code_digest import code_digest
 from foldwise.desktop.chrome.page import chrome_engine
 from foldwise.desktop.devices import open_network
 from foldwise.desktop.files import TableSource, path_of
@@ -58,7 +59,7 @@ async def open_evaluation(plan: Plan, place: Place, subset: Subset | None = None
     if place.runner == "desktop":
         network = open_network(model, place.threads, place.device, settings.precision) if model else None
         evaluation = Evaluation(subset.of(problem) if subset else problem, settings, DESKTOP, network)
-        yield Here(EvaluateJob(problem, evaluation))
+        yield Here(EvaluateJob(problem, evaluation, code_digest))
         return
     async with chrome_engine([model] if model else []) as chrome:
         await chrome.read(problem.table, plan.path, plan.reading)

@@ -59,6 +59,9 @@ class Host(Protocol):
 
     def table(self, slot: str = MAIN) -> Table: ...
 
+    def code_digest(self) -> str:
+        """Which program this is, so that it goes on only from its own saved work."""
+
     def held(self, job: type[Value]) -> Value:
         """The last run of another job."""
 

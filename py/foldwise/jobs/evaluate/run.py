@@ -1,11 +1,10 @@
 """An evaluation as its host runs it: an estimate first, then work that the host stores as it finishes."""
 
 import asyncio
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from typing import Self, TypedDict
 
-from foldwise.code_digest import code_digest
 from foldwise.jobs.evaluate.estimate import EstimateReport, estimate, time_device
 from foldwise.jobs.evaluate.evaluation import Evaluation, check_runnable
 from foldwise.jobs.evaluate.fields import EvaluationReport
@@ -31,9 +30,9 @@ class WorkLabel(TypedDict):
 class EvaluateJob(Job[EvaluationReport]):
     options = EvaluateOptions
 
-    def __init__(self, whole: Problem, evaluation: Evaluation) -> None:
+    def __init__(self, whole: Problem, evaluation: Evaluation, code_digest: Callable[[], str]) -> None:
         """The evaluation may be of only a part of the `whole` problem."""
-        self._whole, self.evaluation = whole, evaluation
+        self._whole, self.evaluation, self._code_digest = whole, evaluation, code_digest
 
     @classmethod
     async def start(cls, host: Host, options: Choices, subset: dict[str, int] | None = None) -> Self:
@@ -50,7 +49,7 @@ class EvaluateJob(Job[EvaluationReport]):
             len(whole.target.classes),
         )
         evaluation.pace = host.paces.setdefault(timed_on, evaluation.pace)
-        return cls(whole, evaluation)
+        return cls(whole, evaluation, host.code_digest)
 
     def steps(self) -> AsyncGenerator[Progress]:
         return self.evaluation.run()
@@ -63,7 +62,10 @@ class EvaluateJob(Job[EvaluationReport]):
 
     def label(self) -> WorkLabel:
         """What its work is stored under."""
-        return {"key": work_key(self.evaluation, code_digest()), "title": work_title(self.evaluation.problem)}
+        return {
+            "key": work_key(self.evaluation, self._code_digest()),
+            "title": work_title(self.evaluation.problem),
+        }
 
     async def estimate(self, saved: list[str]) -> EstimateReport:
         if not self.evaluation.pace.is_measured:
