@@ -130,7 +130,7 @@ def test_tables_and_entrants_join_a_tournament_in_its_folder():
 
 @pytest.mark.parametrize(
     ("run", "owner", "step"),
-    [(evaluate, evaluate_command, "announce"), (predict, predicting, "fill_report")],
+    [(evaluate, evaluate_command, "_announce"), (predict, predicting, "fill_report")],
 )
 def test_of_two_runs_at_once_the_later_to_finish_is_refused(monkeypatch, run, owner, step):
     usual, name = getattr(owner, step), WRITTEN[run][0]
