@@ -69,7 +69,7 @@ def declared() -> Iterator[type]:
 
 
 def option_classes() -> list[type[options.Options]]:
-    found = {each for _, each in _members() if options.Options in getattr(each, "__bases__", ())}
+    found = {each for _, each in _members() if options.Options in getattr(each, "__mro__", ())[1:]}
     return sorted(found, key=lambda each: each.__name__)
 
 

@@ -21,6 +21,7 @@ BENCHMARKS = [
     "labels",
     "reading",
     "reading_in_chrome",
+    "writing",
     "boot",
     "wasm",
     "many_runs",

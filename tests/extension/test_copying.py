@@ -51,7 +51,7 @@ def test_the_block_is_level_with_titles_blank_rows_and_known_rows(answer):
     blanks = [at for at, row in enumerate(sheet.rows) if len(row) == 4 and row[3] is None]
     assert [at for at, line in enumerate(lines) if any(line)] == [2, *blanks]
     assert [lines[at][0] for at in blanks] == answer.columns["churn_predicted"]
-    assert [Cells(copy["html"]).rows[at][1] for at in blanks] == answer.columns["churn_confidence"]
+    assert [Cells(copy["html"]).rows[at][1] for at in blanks] == answer.filled.columns["churn_confidence"]
     assert {len(line) for line in lines} == {len(answer.columns)}
 
 
@@ -100,7 +100,7 @@ def test_cells_keep_their_types_in_a_sheet_that_ignores_the_attributes(decimal, 
     sheet.paste("E1", copied(answer, tab, usual_decimal=usual)["html"], decimal)
     labels, confidences, *_ = zip(*[row for row in sheet.cells(4) if row][1:], strict=True)
     assert {(type(label), label) for label in labels} == {(str, "007"), (str, "=1+1")}
-    assert list(confidences) == answer.columns["churn_confidence"]
+    assert list(confidences) == answer.filled.columns["churn_confidence"]
 
 
 def test_text_stays_text():

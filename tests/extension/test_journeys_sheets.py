@@ -48,6 +48,8 @@ def see_the_card_go_whenever_it_becomes_untrue(panel, sheet):
         click(panel, "Copy for the sheet")
         expect(handed).to_contain_text("Copied. Paste at E1")
 
+    expect(panel.get_by_role("checkbox", name="into the blank cells")).to_be_visible()
+    expect(panel.get_by_role("checkbox", name="Values only")).to_have_count(0)
     copy()
     choose(panel, "Predict “yes” when", "top")
     expect(handed).to_contain_text("have changed since they were copied")

@@ -10,6 +10,7 @@ import numpy as np
 from foldwise.jobs.evaluate import EvaluateOptions, Evaluation, full_report
 from foldwise.jobs.planning import prepare
 from foldwise.jobs.predict import Filling, PredictOptions, fill_report, prepare_to_fill
+from foldwise.jobs.predict.options import FillOutputOptions
 from foldwise.jobs.question import Question
 from foldwise.network.backend import DESKTOP
 from foldwise.table import read_table
@@ -79,7 +80,7 @@ class Filled:
         self.report = fill_report(self.job)
         self.new = self.job.answer.columns
         self.probabilities = np.array([values for name, values in self.new.items() if "_p_" in name]).T
-        self.text = self.job.answer.write("csv").data.decode()
+        self.text = self.job.answer.filled.write("csv", FillOutputOptions()).data.decode()
         self.lines = list(csv.DictReader(io.StringIO(self.text)))
 
 

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from foldwise.errors import InputError
+from foldwise.jobs.predict.options import FillOutputOptions
 from foldwise.table import read_table
 from tests.jobs.fill_tables import Filled, evaluation_of, weekly_sales
 
@@ -121,7 +122,9 @@ def test_created_rows_come_before_the_totals_and_hold_real_dates_in_a_workbook()
     )
     filled = Filled(text, {"target": "sold", "time": "day", "horizon": "2"}, **NAIVE)
     assert [line["day"] for line in filled.lines[-3:]] == ["2024-03-13", "2024-03-14", "Total"]
-    day = read_table(filled.job.answer.write("xlsx").data, "out.xlsx").column("day")
+    day = read_table(filled.job.answer.filled.write("xlsx", FillOutputOptions()).data, "out.xlsx").column(
+        "day"
+    )
     assert (day.type, day.label(13)) == ("date", "2024-03-14")
 
 

@@ -8,7 +8,7 @@ import pytest
 from foldwise.errors import InputError
 from foldwise.jobs.planning import prepare
 from foldwise.jobs.predict import PredictOptions
-from foldwise.jobs.predict.options import saved_options
+from foldwise.jobs.predict.options import FillOutputOptions, saved_options
 from foldwise.jobs.question import Question
 from foldwise.jobs.saved import SavedSettings
 from tests.jobs.fill_tables import Filled, as_csv, customers, table_of
@@ -191,7 +191,9 @@ def test_a_percentage_is_predicted_as_a_fraction_that_a_workbook_shows_in_percen
     filled = Filled(table, {"target": "rate", "keep": "x"}, check=False, **LINEAR)
     assert float(filled.lines[-1]["rate_predicted"]) == pytest.approx(0.26, abs=0.02)
     assert any("0.25 is 25%" in finding["message"] for finding in filled.report["findings"])
-    sheet = openpyxl.load_workbook(io.BytesIO(filled.job.answer.write("xlsx").data)).active
+    sheet = openpyxl.load_workbook(
+        io.BytesIO(filled.job.answer.filled.write("xlsx", FillOutputOptions()).data)
+    ).active
     assert [(cell.value, cell.number_format) for cell in sheet[32][2:5]] == [
-        (filled.new[f"rate_{name}"][0], "0.00%") for name in ("predicted", "low", "high")
+        (round(filled.new[f"rate_{name}"][0], 2), "0%") for name in ("predicted", "low", "high")
     ]

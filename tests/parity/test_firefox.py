@@ -87,9 +87,9 @@ def test_after_one_visit_it_reads_fills_and_evaluates_offline_as_the_desktop_doe
     run = json.loads(filling.read_text("utf-8"))["run"]
     assert (run["backend"], run["weights"]) == ("wasm", "compact")
     foldwise.predict(workbook, settings=filling, out=tmp_path / "filled.csv")
-    pd.testing.assert_frame_equal(
-        pd.read_csv(filled), pd.read_csv(tmp_path / "filled.csv"), rtol=0, atol=1e-4
-    )
+    in_firefox, here = pd.read_csv(filled), pd.read_csv(tmp_path / "filled.csv")
+    # Files are rounded to 1e-4, and one such step is a hair more than that as a float.
+    pd.testing.assert_frame_equal(in_firefox, here, rtol=0, atol=1e-4 + 1e-12)
 
     firefox.click("Evaluate a column")
     firefox.unfold("Models and speed")

@@ -141,5 +141,6 @@ def test_a_forecast_of_a_second_table_is_the_same_in_chrome():
     )
     assert (theirs["run"]["backend"], theirs["repeat"]) == ("wasm", ours["repeat"])
     assert theirs["model"]["weights"] == pytest.approx(ours["model"]["weights"], abs=1e-3)
+    pd.testing.assert_frame_equal(theirs.frame[list(sales)], sales[84:])
     predictions = (pd.DataFrame(report["predictions"]) for report in (ours, theirs))
     pd.testing.assert_frame_equal(*predictions, rtol=0, atol=1e-4 * sales["sales"][:84].std())

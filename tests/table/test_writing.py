@@ -7,7 +7,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from foldwise.errors import InputError
-from foldwise.table import write_columns, write_table
+from foldwise.table import read_table, write_columns, write_table
 from tests.table.helpers import as_csv, as_xlsx, codes, contents, read, written_rows
 
 FORMULAS = ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "\t=1", "＝1", '=HYPERLINK("x","y")']
@@ -36,6 +36,15 @@ def sheet_rows(data):
 def test_csv_keeps_the_cells_the_rows_and_the_dialect(source, expected, encoding):
     written = write_table(read(source.encode(encoding)), {"new": np.array([0.25, np.nan])}, "csv")
     assert (written.data, written.findings) == (expected.encode(encoding), ())
+
+
+@pytest.mark.parametrize("text", ["Fläche\tx\n1,5\ta\n2,5\tb\n", "Fläche\n1,5\n2,5\n"])
+def test_pasted_cells_are_saved_with_commas_and_a_byte_order_mark(text):
+    table = read_table(text.encode(), "pasted cells")
+    data = write_table(table, {"new": [0.25, 1]}, "csv").data
+    assert data.startswith("\ufeffFläche,".encode())
+    assert contents(read(data)) == contents(table) | {"new": ["0.25", "1"]}
+    assert b"\t" in write_table(table, {"new": [0.25, 1]}, "tsv").data
 
 
 def test_text_that_the_code_page_lacks_makes_the_file_utf8():

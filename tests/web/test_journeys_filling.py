@@ -10,6 +10,8 @@ from playwright.sync_api import expect
 from python_calamine import CalamineWorkbook
 
 import foldwise
+from tests.table.helpers import workbook
+from tests.table.workbooks import parts
 from tests.web.actions import (
     answer,
     assert_accessible,
@@ -40,6 +42,34 @@ def fill_blanks(page, rows):
     click(page, "Fill the blanks")
     expect(page.get_by_text(f"Finished: {rows} rows predicted.")).to_be_visible()
     return rows_of(download(page, "Table as CSV"))
+
+
+def test_a_workbook_comes_back_as_on_the_desktop_with_either_option(page, tmp_path):
+    header, *rows = csv.reader(io.StringIO(subscribers(rows=60, blanks=5)))
+
+    def two_sheets(book):
+        sheet = book.add_worksheet("Members")
+        sheet.autofilter(0, 0, len(rows), len(header) - 1)
+        for at, row in enumerate([header, *rows]):
+            sheet.write_row(at, 0, row)
+        book.add_worksheet("Notes").write_formula("A1", "=COUNTA(Members!A:Z)", None, 1)
+
+    (tmp_path / "june.xlsm").write_bytes(workbook(two_sheets, strings_to_numbers=True))
+    choose_file(page, tmp_path / "june.xlsm")
+    open_job(page, "Fill its blanks")
+    choose(page, "Column to predict", "churned")
+    page.get_by_role("combobox", name="Model", exact=True).select_option("linear")
+    fill_blanks(page, 5)
+    options = {"target": "churned", "model": "linear", "into_blanks": True}
+    foldwise.predict(tmp_path / "june.xlsm", out=tmp_path / "desk.xlsm", **options)
+    page.get_by_role("checkbox", name="into the blank cells").check()
+    assert parts(download_bytes(page, "Table as xlsm")) == parts((tmp_path / "desk.xlsm").read_bytes())
+    page.get_by_role("checkbox", name="Values only").check()
+    plain = CalamineWorkbook.from_filelike(io.BytesIO(download_bytes(page, "Table as xlsx")))
+    assert (plain.sheet_names, plain.get_sheet_by_index(0).to_python()[-1][-1]) == (
+        ["Members"],
+        "by Foldwise",
+    )
 
 
 def test_a_churn_sheet_is_filled_and_next_months_file_takes_the_same_settings(page, tmp_path):

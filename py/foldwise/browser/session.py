@@ -101,6 +101,6 @@ async def finish(job: str) -> object:
     return running.run.report()
 
 
-def ask(job: str, extra: str, **arguments: Any) -> object:
+def ask(job: str, extra: str, **arguments: Any) -> Any:
     """Call a method of the job's last run that has a result."""
     return getattr(workspace.held(job_named(job)), extra)(**arguments)

@@ -20,7 +20,13 @@ from foldwise.table.limits import require_within_limits
 from foldwise.table.reader import BLOCK_BYTES
 
 STANDARD_INPUT = "-"
-OUTPUT_FORMATS: dict[str, OutputFormat] = {".csv": "csv", ".txt": "csv", ".tsv": "tsv", ".xlsx": "xlsx"}
+OUTPUT_FORMATS: dict[str, OutputFormat] = {
+    ".csv": "csv",
+    ".txt": "csv",
+    ".tsv": "tsv",
+    ".xlsx": "xlsx",
+    ".xlsm": "xlsm",
+}
 
 TableSource = FilePath | Frame | Table
 

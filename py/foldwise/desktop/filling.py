@@ -1,9 +1,8 @@
 """Fill blanks here on onnxruntime, or in headless Chrome."""
 
-import base64
 from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing, asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from foldwise.desktop.chrome.page import chrome_engine
@@ -11,9 +10,11 @@ from foldwise.desktop.devices import open_network
 from foldwise.desktop.place import Place
 from foldwise.desktop.runners import Here, InChrome, Runner, Watcher
 from foldwise.desktop.weights.store import StoredModel
-from foldwise.findings import FindingJson
+from foldwise.flags import flag
 from foldwise.jobs.predict import Filling, PredictOptions
 from foldwise.jobs.predict.fields import PredictReport
+from foldwise.jobs.predict.filled_table import FilledTable
+from foldwise.jobs.predict.options import FillOutputOptions
 from foldwise.jobs.predict.run import PredictJob
 from foldwise.jobs.problem import Problem
 from foldwise.network.backend import DESKTOP
@@ -42,32 +43,44 @@ class FillPlan:
     second: OpenedTable | None
     find_model: Callable[[], StoredModel]
     output_format: OutputFormat | None
+    writing: FillOutputOptions
 
 
-async def fill(plan: FillPlan, place: Place, watch: Watcher, save: Saver) -> PredictReport:
-    """Each answer is saved as it comes, so a run that is stopped leaves the best one so far."""
-    findings: list[FindingJson] = []
-    has_answer = False
-    async with _open(plan, place) as run, aclosing(run.steps()) as steps:
-        async for progress in steps:
-            watch(progress)
-            if progress.has_news and (news := await run.ask("news"))["predicted"]["rows"]:
-                file = plan.output_format and await run.ask("export_if_changed", format=plan.output_format)
-                findings, has_answer = file["findings"] if file else findings, True
-                save(_as_bytes(file["content"]) if file else None, news)
-        report: PredictReport = run.sign(await run.ask("report"))
-        report["findings"] += findings
-        if has_answer and not plan.output_format:
-            report["predictions"] = await run.ask("predictions")
-        return report
+async def fill(
+    plan: FillPlan, place: Place, watch: Watcher, save: Saver
+) -> tuple[PredictReport, FilledTable]:
+    """Each answer is saved as it comes, so a run that is stopped leaves the best one so far.
 
+    The file is written here, wherever the predictions are made: only here is a frame or a pipe as it came.
+    """
 
-@asynccontextmanager
-async def _open(plan: FillPlan, place: Place) -> AsyncIterator[Runner]:
     async def load_network() -> Network:
         return open_network(plan.find_model(), place.threads, place.device, plan.options.precision)
 
     filling = Filling(plan.problems, plan.options, DESKTOP, load_network, may_rethreshold=False)
+    filled, written = FilledTable(filling.problem, filling.parts[0].blanks, {}), None
+    async with _open(plan, place, filling) as run, aclosing(run.steps()) as steps:
+        async for progress in steps:
+            watch(progress)
+            if progress.has_news and (news := await run.ask("news"))["predicted"]["rows"]:
+                before, filled = filled, replace(filled, predictions=await run.ask("predictions"))
+                is_new = filled.predictions != before.predictions
+                if plan.output_format and is_new:
+                    written = filled.write(plan.output_format, plan.writing)
+                save(written.data if written and is_new else None, news)
+        report: PredictReport = run.sign(await run.ask("report"))
+    report["predicted"]["columns"] += filled.marks_column(plan.writing)
+    if report["command"]:
+        report["command"] = " ".join([report["command"], *map(flag, plan.writing.changed())])
+    if written:
+        report["findings"] += [finding.to_json() for finding in written.findings]
+    else:
+        report["predictions"] = filled.predictions
+    return report, filled
+
+
+@asynccontextmanager
+async def _open(plan: FillPlan, place: Place, filling: Filling) -> AsyncIterator[Runner]:
     if place.runner == "desktop":
         yield Here(PredictJob(filling))
         return
@@ -84,7 +97,3 @@ async def _open(plan: FillPlan, place: Place) -> AsyncIterator[Runner]:
             rows_slot=plan.second and "rows",
             splits=plan.splits and format_splits(plan.splits),
         )
-
-
-def _as_bytes(content: bytes | str) -> bytes:
-    return base64.b64decode(content) if isinstance(content, str) else content

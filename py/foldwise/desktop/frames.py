@@ -30,14 +30,21 @@ def read_frame(frame: Any, options: ReadOptions) -> Table:
 
 
 def _flattened(frame: Any) -> Any:
-    """With one row of names, and its index as columns, unless that has no name and only counts the rows."""
+    """With one row of names, and its index as columns."""
     frame = frame.copy(deep=False)
     frame.columns = [" ".join(map(str, name)) if isinstance(name, tuple) else name for name in frame.columns]
-    for level in reversed(range(frame.index.nlevels)):
+    for level in reversed(levels_read(frame)):
         labels = frame.index.get_level_values(level)
-        if labels.name is not None or labels.dtype.kind not in "iu":
-            frame.insert(0, "" if labels.name is None else labels.name, labels, allow_duplicates=True)
+        frame.insert(0, "" if labels.name is None else labels.name, labels, allow_duplicates=True)
     return frame
+
+
+def levels_read(frame: Any) -> list[int]:
+    """The levels of a pandas index that are columns: all but any that has no name and only counts rows."""
+    levels = map(frame.index.get_level_values, range(frame.index.nlevels))
+    return [
+        at for at, labels in enumerate(levels) if labels.name is not None or labels.dtype.kind not in "iu"
+    ]
 
 
 def _pandas_cells(frame: Any, rows: slice) -> Iterator[list[object]]:

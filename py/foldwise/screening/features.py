@@ -11,11 +11,11 @@ from foldwise.screening.availability import SUSPICIONS, in_view_of
 from foldwise.screening.coverage import layout_findings
 from foldwise.screening.screen import Structure, screen_columns
 from foldwise.screening.upcoming import Upcoming
-from foldwise.screening.written import written_columns
 from foldwise.splits import Layout, Origin
 from foldwise.splits.counting import is_constant_within
 from foldwise.splits.layout import combined_codes
 from foldwise.table import Column, Table
+from foldwise.table.written import written_columns
 from foldwise.wording import mention
 
 

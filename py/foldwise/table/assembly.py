@@ -12,6 +12,7 @@ from foldwise.table.measures import shared_unit, without_unit
 from foldwise.table.model import Column, Table, TableOrigin
 from foldwise.table.names import column_letters, find_name, quoted, tidy, unique_names
 from foldwise.table.scan import scan_cells
+from foldwise.table.written import without_filled
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class Assembly:
             pass
         built = list(self._settled())
         findings = [*self._origin.source.findings, *self._origin.layout.findings, *self._renamed()]
-        return Table(
+        table = Table(
             self._name,
             len(self._body),
             tuple(each.column for each in built),
@@ -62,6 +63,7 @@ class Assembly:
             (*findings, *(finding for each in built for finding in each.findings)),
             self._origin,
         )
+        return without_filled(table)
 
     def _build(self, at: int, preference: Preference) -> _Built:
         name, scan = self._names[at], scan_cells(self._body.column(at), preference)

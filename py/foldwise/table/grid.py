@@ -49,6 +49,10 @@ class Grid:
         marked = self.text[self.bounds[first] : self.bounds[first + self.widths[row]] - 1]
         return list(map(bytearray.decode, marked.split(CELL_END)))
 
+    def is_native(self, row: int, position: int) -> bool:
+        is_there = position < self.widths[row]
+        return self.native is not None and bool(is_there and self.native[self.first_cells[row] + position])
+
     def column(self, position: int) -> Cells:
         """Rows too short to reach this column give an empty cell."""
         cells = self.first_cells + position

@@ -9,7 +9,7 @@ import numpy as np
 
 from foldwise.aliases import Codes, Floats, Ints, Mask
 from foldwise.findings import Finding
-from foldwise.table.conventions import Convention
+from foldwise.table.conventions import Convention, Preference
 from foldwise.table.labels import date_label, number_label
 from foldwise.table.names import find_name
 from foldwise.table.options import NO_OPTIONS, AmbiguousError, ColumnType, ReadOptions
@@ -30,6 +30,12 @@ class Reading:
     """Usual marks for a missing value that were taken as categories."""
     sentinels: tuple[float, ...] = ()
     """Numbers that were taken for a code for "unknown", and are missing now."""
+
+    @property
+    def preference(self) -> Preference:
+        """For reading further cells in just this way."""
+        decimal, order = (each.value if each else None for each in (self.decimal, self.date_order))
+        return Preference(decimal, order, True, True)
 
 
 @dataclass(frozen=True, eq=False)

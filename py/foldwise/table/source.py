@@ -1,6 +1,6 @@
 """What a table was read from, kept so that the reading can be explained and the cells written back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
 from typing import Literal
@@ -31,6 +31,8 @@ class Source:
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
     findings: tuple[Finding, ...] = ()
+    workbook: bytes | None = field(default=None, repr=False)
+    """An xlsx or xlsm file as it came, to be given back with the new cells in it."""
 
 
 class Role(IntEnum):

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -51,7 +52,8 @@ class WorkbookFile:
             grid = self._grid(sheet, survey)
         sheets = tuple(_worksheets(workbook))
         findings = (*self._other_sheets(sheet.name, sheets), *_sheet_findings(sheet, survey))
-        return Source(archive.format if archive else "xls", grid, None, sheet.name, sheets, findings)
+        source = Source(archive.format if archive else "xls", grid, None, sheet.name, sheets, findings)
+        return replace(source, workbook=data) if source.format == "xlsx" else source
 
     def _choose_sheet(
         self, workbook: "CalamineWorkbook", archive: Archive | None

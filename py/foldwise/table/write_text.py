@@ -7,10 +7,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from foldwise.findings import Finding
+from foldwise.table.entries import Value
 from foldwise.table.guard import GUARD, needs_guard
 from foldwise.table.labels import counted, number_label
 from foldwise.table.options import NONE
-from foldwise.table.output import Output, Value, Written
+from foldwise.table.output import Output, Written
 
 EXCEL_FRIENDLY_UTF8 = "utf-8-sig"
 
@@ -30,15 +31,21 @@ def style_of(output: Output) -> TextStyle:
     if text is None:
         return TextStyle(encoding=EXCEL_FRIENDLY_UTF8 if output.origin.source.sheet else "utf-8")
     separator = text.dialect.separator
-    marks = [each.value for column in output.table.columns if (each := column.reading.decimal)]
-    usual = output.origin.options.decimal or ("," if separator == ";" else ".")
-    decimal = max((usual, ".", ","), key=marks.count)
+    decimal = output.decimal
     if separator == NONE:
         separator = ";" if decimal == "," else ","
     elif separator == " ":
         # Between spaces, a blank cell would vanish.
         separator = "\t"
     return TextStyle(separator, decimal, text.line_ending, text.encoding, text.names_separator)
+
+
+def csv_style(output: Output) -> TextStyle:
+    """Pasted cells come with tabs and without a file's name, and have no dialect worth keeping."""
+    style, text = style_of(output), output.origin.source.text
+    if text and text.dialect.separator in ("\t", NONE) and "." not in output.table.name:
+        return replace(style, separator=",", encoding=EXCEL_FRIENDLY_UTF8, names_separator=False)
+    return style
 
 
 def clipboard_style(style: TextStyle) -> TextStyle:

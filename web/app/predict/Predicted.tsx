@@ -1,19 +1,19 @@
 /** The predictions, from the first quick ones on. */
 
-import type { Engine } from "../../engine/engine";
 import type { NextSteps } from "../../engine/generated";
 import { counted, modelTitle } from "../../views/format";
 import { PredictionVerdict } from "../../views/PredictionSummary";
 import type { Bench } from "../bench";
 import { Card } from "../controls";
 import { Exports } from "../results/Exports";
-import { type Export, reportExports, tableExports } from "../results/files";
+import { reportExports } from "../results/files";
 import { RunStatus } from "../results/RunStatus";
 import { Shown } from "../results/Shown";
 import { useExtra } from "../useCall";
 import { Predictions } from "./Predictions";
 import { Threshold } from "./Threshold";
 import type { Predicting } from "./usePrediction";
+import { useSaving } from "./useSaving";
 
 const STAGES: Record<string, string> = {
   quick: "Making quick predictions",
@@ -27,6 +27,8 @@ export function Predicted({ bench, predicting }: { bench: Bench; predicting: Pre
   const isCurrent = report && isHeld && !active && !isOutdated;
   const steps = useExtra(engine, "predict", "next_steps", isCurrent ? {} : undefined, predicting.key);
   const next = steps.isCurrent ? steps.result : undefined;
+  const read = predictedFile === bench.opened.file ? bench.opened.table : predicting.second.chosen?.table;
+  const saving = useSaving(engine, predictedFile, read?.file_format);
   const target = report?.target.name ?? bench.asking.question?.target;
   return (
     <Card
@@ -46,12 +48,8 @@ export function Predicted({ bench, predicting }: { bench: Bench; predicting: Pre
           <div class="result">
             <PredictionVerdict report={report} running={active && !stopped} />
           </div>
-          <Exports
-            exports={[
-              ...(isHeld ? predictedExports(engine, predictedFile) : []),
-              ...reportExports(engine, report),
-            ]}
-          >
+          {isHeld && saving.controls}
+          <Exports exports={[...(isHeld ? saving.exports : []), ...reportExports(engine, report)]}>
             {isHeld &&
               bench.predictionActions.map((Action, index) => (
                 <Action key={index} engine={engine} report={report} file={predictedFile} />
@@ -89,14 +87,6 @@ function Reruns({ model, budget, predicting }: NextSteps & { predicting: Predict
       )}
     </>
   );
-}
-
-function predictedExports(engine: Engine, source: File): Export[] {
-  const stem = `${source.name.replace(/\.[^.]*$/, "")}.predicted`;
-  return tableExports(engine, "predict", "Table", stem).map((each, at) => ({
-    ...each,
-    primary: at === 0,
-  }));
 }
 
 function outcome({ report, failure }: Predicting): string {

@@ -20,22 +20,28 @@ export const jsonExport = (label: string, file: string, value: object): Export =
   make: async () => ({ content: `${JSON.stringify(asSaved(value), null, 2)}\n` }),
 });
 
-/** The table that a job exports, in both formats. */
-export const tableExports = (
+/** The table that a job exports, as a workbook and as CSV. */
+export function tableExports(
   engine: Engine,
   job: "predict" | "audit" | "draw",
   title: string,
   stem: string,
   args = {},
-): Export[] =>
-  (["xlsx", "csv"] as const).map((format) => ({
+  hasMacros = false,
+): [Export, Export] {
+  const exportAs = (format: "xlsx" | "xlsm" | "csv"): Export => ({
     label: `${title} as ${format === "csv" ? "CSV" : format}`,
     file: `${stem}.${format}`,
     async make() {
-      const { content, findings } = await ask(engine, job, "export", { ...args, format });
-      return { content: fromBase64(content), findings };
+      const findings = await engine.call<Finding[]>("saving.start", { ...args, job, format });
+      const next = () => engine.call<string | null>("saving.piece", { job });
+      const parts: Blob[] = [];
+      for (let piece = await next(); piece; piece = await next()) parts.push(new Blob([fromBase64(piece)]));
+      return { content: new Blob(parts), findings };
     },
-  }));
+  });
+  return [exportAs(hasMacros ? "xlsm" : "xlsx"), exportAs("csv")];
+}
 
 /** Python fills the page's template, as it does on the desktop. */
 export function reportExports(engine: Engine, report: AnyReport): Export[] {

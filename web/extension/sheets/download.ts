@@ -1,6 +1,7 @@
 /** Downloading a tab with the user's own sign-in, as File > Download does. */
 
 import { fromBase64 } from "../../app/download";
+import { extracts } from "../../app/predict/useSaving";
 import type { Engine } from "../../engine/engine";
 import { type Address, urlOf } from "./address";
 import { AS_THE_USER, diagnose, Refusal } from "./refusals";
@@ -23,6 +24,7 @@ export async function readTab(engine: Engine, address: Address, signal: AbortSig
   const { name, note, base64 } = await engine.call<Workbook>("sheets.workbook");
   signal.throwIfAborted();
   const file = new File([fromBase64(base64)], name);
+  extracts.add(file);
   addresses.set(file, address);
   notes.set(file, note);
   return file;

@@ -14,9 +14,9 @@ from foldwise.desktop.files import (
     output_format,
     write_atomically,
 )
+from foldwise.desktop.frame_output import TableReport, rows_of, snapshot
 from foldwise.jobs.draw import draw_set
 from foldwise.jobs.draw.options import DrawOptions
-from foldwise.jobs.draw.report import DrawReport
 from foldwise.options import Option
 from foldwise.table import ReadOptions
 
@@ -33,25 +33,25 @@ def draw(
     force: Force = False,
     reading: ReadOptions | None = None,
     **options: "Unpack[DrawKeywords]",
-) -> DrawReport:
+) -> TableReport:
     """Draw `size` cases at random within each class of the column `kind`. The report's `rows` lists them.
 
         foldwise.draw("pool.csv", kind="topic", workload={"billing": 0.7, "bug": 0.3}, size=200)
 
     `workload` is shares by class, a file of them, or a table whose classes are counted. A file at `out` is
-    replaced only with `force`.
+    replaced only with `force`. The report's `frame` holds the drawn rows.
     """
     reading = reading or ReadOptions()
     mix = load_workload(workload, conventions_of(reading))
-    drawn = draw_set(load_table(pool, reading), mix, DrawOptions.from_json(options))
-    if out is None:
-        return drawn.report
-    require_no_input(out, [pool, workload])
-    if not force:
-        require_absent(out)
-    written = drawn.export(output_format(out))
-    write_atomically(out, written.data)
-    return {
-        **drawn.report,
-        "findings": drawn.report["findings"] + [each.to_json() for each in written.findings],
-    }
+    drawn, given = draw_set(load_table(pool, reading), mix, DrawOptions.from_json(options)), snapshot(pool)
+    findings = drawn.report["findings"]
+    if out is not None:
+        require_no_input(out, [pool, workload])
+        if not force:
+            require_absent(out)
+        written = drawn.export(output_format(out))
+        write_atomically(out, written.data)
+        findings = findings + [each.to_json() for each in written.findings]
+    return TableReport(
+        {**drawn.report, "findings": findings}, lambda: rows_of(drawn.pool, given, drawn.chosen)
+    )

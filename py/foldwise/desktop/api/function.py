@@ -37,7 +37,12 @@ def takes(*classes: type[Options]) -> Callable[[Function], Function]:
             require_known(given, [each.name for each in parameters])
             checked = {name: own[name].checked(value) for name, value in given.items() if name in own}
             others = {name: value for name, value in given.items() if value is not None}
-            return in_flags(function(*arguments, **others | checked))
+            result = function(*arguments, **others | checked)
+            if not isinstance(result, dict):
+                return in_flags(result)
+            # In place, since a report may have more than its keys.
+            result.update(in_flags(result))
+            return result
 
         public.__annotations__ = {each.name: each.annotation for each in parameters}
         vars(public).update(__signature__=signature.replace(parameters=parameters), option_classes=classes)

@@ -43,6 +43,11 @@ class _PredictOptions(TypedDict, total=False):
     precision: str | None
 
 
+class _FillOutputOptions(TypedDict, total=False):
+    values_only: bool | None
+    into_blanks: bool | None
+
+
 class _Place(TypedDict, total=False):
     runner: str | None
     threads: int | None
@@ -111,7 +116,7 @@ class _DrawOptions(TypedDict, total=False):
     seed: int | None
 
 
-class PredictKeywords(_Question, _PredictOptions, _Place): ...
+class PredictKeywords(_Question, _PredictOptions, _FillOutputOptions, _Place): ...
 
 
 class EvaluateKeywords(_Question, _EvaluateOptions, _Place): ...

@@ -18,6 +18,7 @@ from foldwise.desktop.files import (
 )
 from foldwise.desktop.filled_files import FilledFiles
 from foldwise.desktop.filling import FillPlan, OpenedTable, fill
+from foldwise.desktop.frame_output import TableReport, frame_of, snapshot
 from foldwise.desktop.place import Place
 from foldwise.desktop.progress import progress_bar, spinner
 from foldwise.desktop.saved_settings import Request
@@ -28,8 +29,7 @@ from foldwise.errors import InputError
 from foldwise.jobs.evaluate import network_kind
 from foldwise.jobs.evaluate.evaluation import has_inputs
 from foldwise.jobs.predict import PredictOptions, prepare_to_fill
-from foldwise.jobs.predict.fields import PredictReport
-from foldwise.jobs.predict.options import RULES, saved_options
+from foldwise.jobs.predict.options import RULES, FillOutputOptions, saved_options
 from foldwise.jobs.problem import Problem
 from foldwise.jobs.question import Question
 from foldwise.options import Option, Values, only, overlaid
@@ -40,11 +40,11 @@ if TYPE_CHECKING:
     from foldwise.desktop.api.keywords import PredictKeywords
 
 
-@takes(Question, PredictOptions, Place)
+@takes(Question, PredictOptions, FillOutputOptions, Place)
 def predict(
     table: GivenTable,
     *,
-    out: Annotated[FilePath | None, Option("The .csv, .tsv or .xlsx file to write.", "FILE")] = None,
+    out: Annotated[FilePath | None, Option("The .csv, .tsv, .xlsx or .xlsm file to write.", "FILE")] = None,
     rows: Annotated[TableSource | None, Option("Predict this table's rows, not the blanks.", "TABLE")] = None,
     report: Annotated[FilePath | None, Option("Also save the JSON report here.", "FILE")] = None,
     force: Force = False,
@@ -55,7 +55,7 @@ def predict(
     reading: ReadOptions | None = None,
     rows_reading: ReadOptions | None = None,
     **options: "Unpack[PredictKeywords]",
-) -> PredictReport:
+) -> TableReport:
     """Predict the rows of `table` whose target is blank, or all of `rows`, and return the report.
 
         report = foldwise.predict("sales.csv", target="won", out="filled.xlsx")
@@ -64,8 +64,9 @@ def predict(
     A table is a path, or a pandas or Polars frame. The keywords are the options of `foldwise predict`,
     with underscores, and `reading` holds those for reading the table.
 
-    `out` gets every row that was given, with the predictions in new columns. Without it, the report's
-    `predictions` holds those columns and each one's `row`, ready for `pandas.DataFrame`.
+    `out` gets every row that was given, with the predictions in new columns. The report's `frame` is that
+    table, with a given frame's index and types. Without `out`, its `predictions` holds the new columns
+    unrounded, and each one's `row`.
 
     Raises InputError for a table or an option that cannot be used, and UnavailableError if the weights,
     the device or Chrome cannot be had.
@@ -88,12 +89,13 @@ def predict(
             request.table, request.question, request.splits, second.table if second else None
         )
     find_model = _model_finder(problems[0], asked, request.weights)
-    plan = FillPlan(problems, request.splits, asked, first, second, find_model, written_as)
+    writing, given = FillOutputOptions.among(options), snapshot(table if rows is None else rows)
+    plan = FillPlan(problems, request.splits, asked, first, second, find_model, written_as, writing)
     if asked.needs_network and asked.quick_models and any(map(has_inputs, problems)):
         files.after_first = f"TabICL has {asked.budget:g} s to join them."
     try:
         with progress_bar("Predicting") as watch:
-            result = request.with_changes(run_blocking(fill(plan, place, watch, files.save)))
+            result, filled = run_blocking(fill(plan, place, watch, files.save))
     except KeyboardInterrupt:
         warn(
             f"Stopped. {out} holds the predictions so far."
@@ -101,10 +103,10 @@ def predict(
             else "Stopped before any predictions."
         )
         raise
-    saved = result.copy()
+    saved = request.with_changes(result).copy()
     saved.pop("predictions", None)
     files.save(None, saved)
-    return result
+    return TableReport(result, lambda: frame_of(filled.output(writing), given))
 
 
 def _over_saved(request: Request, given: Values) -> PredictOptions:

@@ -13,7 +13,9 @@ from foldwise.desktop.chrome.finding import FLAGS, find_chrome
 from foldwise.desktop.server import app_site, serving
 from foldwise.desktop.weights.store import StoredModel
 from foldwise.errors import InputError, UnavailableError
-from foldwise.table import ReadOptions, Table, write_table
+from foldwise.table import ReadOptions, Table
+from foldwise.table.output import Output
+from foldwise.table.writer import write_output
 
 if TYPE_CHECKING:
     from playwright.async_api import Page
@@ -79,7 +81,7 @@ def _as_file(table: Table, path: Path | None, options: ReadOptions) -> Iterator[
         return
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "table.xlsx")
-        file.write_bytes(write_table(table, {}, "xlsx").data)
+        file.write_bytes(write_output(Output.of(table, {}), "xlsx", values_only=True).data)
         yield file, replace(options, sheet=None, encoding=None, separator=None, quote=None, escape=None)
 
 

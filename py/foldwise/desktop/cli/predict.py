@@ -1,6 +1,6 @@
 """`foldwise predict`, and its report in the terminal."""
 
-from typing import Annotated
+from typing import Annotated, cast
 
 from foldwise.desktop.api.predict import predict
 from foldwise.desktop.cli.deriving import command_for
@@ -21,7 +21,7 @@ def command(
     rows_sheet: Annotated[str | None, Option(f"The sheet of {mention('rows')}.", "NAME")] = None,
 ) -> None:
     """Fill in a column's blanks, or forecast it with --time and --horizon, in a copy of the table."""
-    report = predict(**given, rows_reading=ReadOptions(sheet=rows_sheet))
+    report = cast(PredictReport, predict(**given, rows_reading=ReadOptions(sheet=rows_sheet)))
     if as_json:
         print_json(report)
     else:

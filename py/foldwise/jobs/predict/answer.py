@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from foldwise.aliases import Floats, Mask
 from foldwise.jobs.predict.blanks import Blanks
 from foldwise.jobs.predict.fields import AppliedThreshold, PredictedColumns
+from foldwise.jobs.predict.filled_table import FilledTable
 from foldwise.jobs.predict.options import PredictOptions
 from foldwise.jobs.predict.threshold import Rule
 from foldwise.jobs.predict.unusual import unusual_reasons
@@ -19,12 +20,12 @@ from foldwise.jobs.problem import Problem
 from foldwise.learners.blend import is_held
 from foldwise.learners.intervals import prediction_intervals
 from foldwise.learners.learner import Prediction
-from foldwise.screening.written import CONFIDENCE, HIGH, LOW, PREDICTED, PROBABILITY, UNUSUAL
 from foldwise.splits.layout import Cell
-from foldwise.table import OutputFormat, Written, write_table
+from foldwise.table.entries import Value
+from foldwise.table.grid import spell
 from foldwise.table.labels import date_label, number_label
 from foldwise.table.names import unique_names
-from foldwise.table.output import Percentage, Value
+from foldwise.table.written import CONFIDENCE, HIGH, LOW, PREDICTED, PROBABILITY, UNUSUAL
 
 _PROBABILITY_DECIMALS = 9
 _DIGITS_OF_THE_SPREAD = 7
@@ -113,22 +114,17 @@ class Answer:
         column = self.problem.table.column(self.problem.target.name)
         return "" if column.is_coded else column.reading.unit
 
-    def write(self, output_format: OutputFormat) -> Written:
-        """Every row and cell that was given, with the new columns blank beside the rows not predicted."""
-        table, created = self.blanks.table, self.blanks.created
-        spread = {name: np.full(table.rows + len(created or ()), None) for name in self.columns}
-        for name, values in (self._for_workbook if output_format == "xlsx" else self.columns).items():
-            # Without the type, numpy would turn a Percentage into a plain number.
-            spread[name][self.blanks.rows] = np.array(values, dtype=object)
-        return write_table(table, spread, output_format, created)
+    @cached_property
+    def filled(self) -> FilledTable:
+        return FilledTable(self.problem, self.blanks, self.to_json())
 
     def to_json(self) -> PredictedColumns:
         return {"row": self.blanks.rows.tolist(), **self._typed}
 
     def preview(self, start: int, count: int) -> AnswerPreview:
-        table, new = self.blanks.table, self.columns
+        table, new = self.blanks.table, self.filled.columns
         cells = [
-            [self._row_name(row), *(_shown(values[at]) for values in new.values()), *self._own_cells(row)]
+            [self._row_name(row), *(spell(values[at]) for values in new.values()), *self._own_cells(row)]
             for at, row in enumerate(self.blanks.rows[start : start + count].tolist(), start)
         ]
         names = ["row", *new, *(column.name for column in table.columns)]
@@ -141,17 +137,6 @@ class Answer:
             return self.columns
         name, predicted = next(iter(self.columns.items()))
         return self.columns | {name: [label == "TRUE" for label in predicted]}
-
-    @property
-    def _for_workbook(self) -> dict[str, list[Value]]:
-        """A prediction and the ends of its interval come first, and look as the target's cells do."""
-        if self.unit != "%":
-            return self._typed
-        in_percent = list(self.columns)[: 1 if self.problem.target.classes else 3]
-        return self.columns | {
-            name: [Percentage(each) if isinstance(each, float) else each for each in self.columns[name]]
-            for name in in_percent
-        }
 
     def _classes(self) -> dict[str, list[Value]]:
         target, values = self.problem.target, self.values
@@ -202,11 +187,3 @@ class Answer:
 
 def _rounded(values: Floats, decimals: int) -> list[Value]:
     return [round(value, decimals) for value in values.tolist()]
-
-
-def _shown(value: Value) -> str:
-    if isinstance(value, float):
-        return number_label(
-            round(value, 4 if abs(value) < 100 else 2) if abs(value) >= 1e-3 else float(f"{value:.2g}")
-        )
-    return value or ""

@@ -12,6 +12,7 @@ from foldwise.learners.intervals import DEFAULT_LEVEL
 from foldwise.learners.lineup import LEARNED, MODELS
 from foldwise.options import Amount, Count, Option, Options, Values, names_in, require_among
 from foldwise.table import Table
+from foldwise.table.writer import WriteOptions
 from foldwise.wording import mention
 
 RULES = ("threshold", "costs", "top")
@@ -117,6 +118,20 @@ class PredictOptions(Options):
     @property
     def _running(self) -> tuple[str, ...]:
         return self.blend if self.chosen == "blend" else (self.chosen,)
+
+
+@dataclass(frozen=True)
+class FillOutputOptions(WriteOptions):
+    """These change no prediction, so they are asked for as a file is written."""
+
+    into_blanks: Annotated[
+        bool,
+        Option(
+            "Also write each prediction into its blank cell.",
+            label="In the saved table, also write the predictions into the blank cells",
+            topic="What to write",
+        ),
+    ] = False
 
 
 def saved_options(saved: SavedSettings, table: Table | None) -> Values:

@@ -8,7 +8,7 @@ from foldwise.jobs.evaluate import network_kind
 from foldwise.jobs.predict.answer import Answer
 from foldwise.jobs.predict.fields import PredictedColumns, PredictReport
 from foldwise.jobs.predict.filling import Filling
-from foldwise.jobs.predict.options import PredictOptions
+from foldwise.jobs.predict.options import FillOutputOptions, PredictOptions
 from foldwise.jobs.predict.problem import prepare_to_fill
 from foldwise.jobs.predict.report import fill_report
 from foldwise.jobs.predict.shown import NextSteps, ShownColumn, grid_columns, next_steps
@@ -23,7 +23,6 @@ class PredictJob(Job[PredictReport]):
 
     def __init__(self, filling: Filling) -> None:
         self.filling = filling
-        self._exported: Answer | None = None
 
     @classmethod
     async def start(
@@ -68,12 +67,8 @@ class PredictJob(Job[PredictReport]):
         start, end = rows
         return [[row[at] for at in (0, *columns)] for row in self.answer.preview(start, end - start)["cells"]]
 
-    def export(self, format: OutputFormat) -> Download:
-        return download(self.answer.write(format))
-
-    def export_if_changed(self, format: OutputFormat) -> Download | None:
-        before, self._exported = self._exported, self.filling.answer
-        return None if before is self._exported else self.export(format)
+    def export(self, format: OutputFormat, options: Choices | None = None) -> Download:
+        return download(self.answer.filled.write(format, FillOutputOptions.from_json(options or {})))
 
     def predictions(self) -> PredictedColumns:
         return self.answer.to_json()

@@ -42,7 +42,7 @@ class SheetPredictions:
         table, target = answer.blanks.table, answer.problem.target.name
         origin = Output.of(table, {}).origin
         columns: dict[str, list[Cell]] = {
-            name: list(plain_values(values)) for name, values in answer.columns.items()
+            name: list(plain_values(values)) for name, values in answer.filled.columns.items()
         }
         predicted = next(iter(columns))
         stored = _stored_labels(answer.problem.table, target)

@@ -1,0 +1,79 @@
+"""New values for a table's own cells, spelled as their column spells its others."""
+
+import math
+import re
+from collections.abc import Mapping
+from datetime import timedelta
+from decimal import Decimal
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from foldwise.table.cells import Cells
+from foldwise.table.created import spelled_time
+from foldwise.table.grid import Grid, spell
+from foldwise.table.labels import duration_label
+from foldwise.table.model import Column
+from foldwise.table.scan import TIME_UNIT, scan_cells
+
+Value = str | float | None
+
+_DIGITS = re.compile(r"[.,]?\d(?:[\d.,'’\s]*\d)?(?:[eE][-+]?\d+)?")
+
+
+class Entry(NamedTuple):
+    text: str
+    like: int | None
+    """The data row whose cell it takes after."""
+    is_native: bool
+    """Whether a workbook or a frame stores it as a number, date or boolean rather than as text."""
+    is_marked: bool = False
+
+
+def entries_like(
+    column: Column, body: Grid, position: int, values: Mapping[int, Value], decimal: str
+) -> dict[int, Entry]:
+    """Spell `values`, given by data row. `body` has the data rows, and `decimal` is the file's usual mark."""
+    known = np.flatnonzero(~column.missing)
+    distinct, first = np.unique(column.stored[known], return_index=True)
+    keys = [column.levels[code] for code in distinct.tolist()] if column.is_coded else distinct.tolist()
+    first_with: dict[object, int] = dict(zip(keys, known[first].tolist(), strict=True))
+    mark = column.reading.decimal.value if column.reading.decimal else decimal
+
+    @cache
+    def entry(value: Value) -> Entry:
+        like = first_with.get(spell(value) if column.is_coded else value)
+        if like is not None:
+            return Entry(body.row(like)[position], like, body.is_native(like, position), True)
+        like = first_with[keys[0 if isinstance(value, float) and value < 0 else -1]] if keys else None
+        if not isinstance(value, float):
+            return Entry(spell(value), like, isinstance(value, bool), True)
+        if like is None or column.is_coded:
+            return Entry(spell(value).replace(".", decimal), like, True, True)
+        example, is_native = body.row(like)[position], body.is_native(like, position)
+        if column.type == "date":
+            return Entry(spelled_time(column, value, example), like, is_native, True)
+        text = _like(example, float(column.values[like]), value, column, "." if is_native else mark)
+        return Entry(text, like, is_native, True)
+
+    return {row: entry(value) for row, value in values.items()}
+
+
+def value_of(text: str, column: Column) -> Value:
+    """Read one more cell of a column."""
+    scan = scan_cells(Cells.of_lines([" ".join(text.splitlines())]), column.reading.preference)
+    value = float((scan.dates if column.type == "date" else scan.numbers)[0])
+    return text if column.is_coded or math.isnan(value) else value
+
+
+def _like(example: str, its_value: float, value: float, column: Column, decimal: str) -> str:
+    """Put a number between whatever stands around the example's: a currency, a unit or a debit's sign."""
+    if column.reading.unit == TIME_UNIT:
+        return duration_label(timedelta(seconds=value))
+    size = Decimal(repr(abs(value))).scaleb(2 if "%" in example else 0).normalize()
+    digits = format(size, "f").replace(".", decimal)
+    if its_value < 0 <= value:
+        return digits + "%" * ("%" in example)
+    text = _DIGITS.sub(digits, example.strip(), count=1)
+    return f"-{text.lstrip('+')}" if value < 0 <= its_value else text
