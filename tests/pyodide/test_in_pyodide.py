@@ -48,6 +48,7 @@ SAME_BITS = [
     "tests.screening.planted:every_decision",
     "tests.audit.sheets:every_audit",
     "tests.learners.folds:every_prediction",
+    "tests.learners.texts:every_prediction",
     "tests.jobs.untidy:every_plan",
 ]
 

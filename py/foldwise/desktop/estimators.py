@@ -22,6 +22,7 @@ from foldwise.jobs.modelling import as_level
 from foldwise.learners.intervals import DEFAULT_LEVEL
 from foldwise.learners.learner import Fold, Rows
 from foldwise.learners.lineup import LEARNED, Lineup
+from foldwise.learners.reading import WithScores
 from foldwise.learners.tabicl import DEFAULT_MEMBERS, Context, TabICL
 from foldwise.network.config import Kind
 from foldwise.network.inference import Network
@@ -122,7 +123,8 @@ class _Estimator:
         return Rows.of([as_column(like.name, cells, like) for like, cells in pairs])
 
     def _predict(self, rows: Rows) -> Floats:
-        if isinstance(context := self._model.parts.get("tabicl"), Context):
+        part = self._model.parts.get("tabicl")
+        if isinstance(context := part.model if isinstance(part, WithScores) else part, Context):
             context.network = self._network()
         return run_blocking(outcome(self._model.predict(rows)))
 

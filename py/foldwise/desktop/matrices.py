@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date, datetime
 from decimal import Decimal
 from numbers import Real
@@ -11,7 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foldwise.errors import InputError
+from foldwise.features.text.kinds import holds_words
 from foldwise.table import Column
+from foldwise.table.categories import MOST_LEVELS_OF_ANY_CATEGORY
 
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[ T][\d:.]+)?")
 
@@ -55,9 +58,12 @@ def as_column(name: str, cells: NDArray[Any], like: Column | None = None) -> Col
         labels = [None if cell is None or cell != cell else _label(cell) for cell in cells.tolist()]
         levels = sorted({label for label in labels if label is not None})
         codes = {level: code for code, level in enumerate([None, *levels], -1)}
-        return Column(
-            name, "category", codes=np.array([codes[label] for label in labels], np.int32), levels=levels
+        column = Column(
+            name, "category", codes=np.array([codes[each] for each in labels], np.int32), levels=levels
         )
+        is_varied = len(levels) > max(MOST_LEVELS_OF_ANY_CATEGORY, np.count_nonzero(~column.missing) / 2)
+        is_text = like.type == "text" if like else is_varied and holds_words(column)
+        return replace(column, type="text") if is_text else column
     if not is_numeric:
         raise InputError(
             f'The column "{name}" held {like.type if like else "number"}s in fit, and now holds words.'

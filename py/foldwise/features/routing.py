@@ -21,8 +21,18 @@ class Categories:
         return [coded_like(self._like, column)]
 
 
+class Texts:
+    """Passes text on whole. Its n-grams are no column, so the model that reads them fits a `Vocabulary`."""
+
+    def __init__(self, column: Column, train: Ints, times: Floats | None) -> None:
+        pass
+
+    def __call__(self, column: Column) -> list[Column]:
+        return [column]
+
+
 def coded_like(like: Column, column: Column) -> Column:
-    if not like.is_coded or column.levels is like.levels:
+    if like.type not in ("category", "boolean") or column.levels is like.levels:
         return column
     return joined(replace(like, codes=like.codes[:0]), column)
 
@@ -35,12 +45,8 @@ _ENCODERS: dict[ColumnType, Callable[[Column, Ints, Floats | None], Encoder]] = 
     "date": Dates,
     "category": Categories,
     "boolean": Categories,
+    "text": Texts,
 }
-
-
-def is_input(column: Column) -> bool:
-    """Say whether models can learn from this kind of column."""
-    return column.type in _ENCODERS
 
 
 class Features:
@@ -48,13 +54,9 @@ class Features:
 
     def __init__(self, columns: Sequence[Column], train: Ints, times: Floats | None = None) -> None:
         """`times` are those of every table row, if the rows to predict come later than the training rows."""
-        self._encoders = {
-            at: _ENCODERS[column.type](column, train, times)
-            for at, column in enumerate(columns)
-            if is_input(column)
-        }
+        self._encoders = [_ENCODERS[column.type](column, train, times) for column in columns]
 
     def of(self, columns: Sequence[Column]) -> list[Column]:
-        encoded = [encode(columns[at]) for at, encode in self._encoders.items()]
+        encoded = [encode(column) for encode, column in zip(self._encoders, columns, strict=True)]
         made = [column for each in encoded for column in each[1:]]
         return [*(each[0] for each in encoded), *made, *days_between(columns)]

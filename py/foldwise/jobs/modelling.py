@@ -69,6 +69,13 @@ ContextColumns = Annotated[
         unset="all that fit",
     ),
 ]
+Words = Annotated[
+    bool,
+    running(
+        "Put the words that speak for each class in the report, though they are parts of cells.",
+        label="Put telling words in the saved report",
+    ),
+]
 Bits = Annotated[
     Precision,
     running(

@@ -149,6 +149,7 @@ class Problem:
             copies=layout.copies,
             whole=_whole(self.table.column(self.target.name), labels),
             limits_wild=self.question.limit_wild,
+            reads_text=self.question.text,
             vouched=tuple(sorted(kept_numbers(self.table))),
         )
 

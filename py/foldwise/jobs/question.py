@@ -126,6 +126,9 @@ class Question(Options):
             label="Keep values that look mistyped from steering the models",
         ),
     ] = True
+    text: Annotated[
+        bool, _asking("Learn from the words of texts and of untidy categories.", label="Learn from words")
+    ] = True
     regime: Annotated[
         str,
         _splitting(

@@ -112,6 +112,8 @@ class SavedSettings(msgspec.Struct):
         if predicting and not asked.get("forecast"):
             # There it only cut the test windows. Here it would ask for a forecast, with other inputs.
             asked["horizon"] = None
+        # Before there was a choice, no model read words.
+        asked.setdefault("text", False)
         asked["regime"] = self._regime(asked, given)
         leaks = [each.column for each in self.excluded if each.code == "leakage"]
         lists = {
@@ -170,7 +172,7 @@ class SavedSettings(msgspec.Struct):
         back = [
             name
             for name, code in left_out.items()
-            if (name in now["features"] and code != "free_text") or (predicting and code == "leakage")
+            if name in now["features"] or (predicting and code == "leakage")
         ]
         gone = [each["column"] for each in now["excluded"] if each["column"] in then]
         return {"exclude": [*question.exclude, *back], "keep": [*question.keep, *gone]}

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from foldwise.learners.learner import Fold
 from foldwise.learners.linear.model import CELLS_PER_SCORE, FEWEST_ROWS, MOST_WORK
+from foldwise.learners.linear.worded import MOST_SCORES, SPLITS, STEPS
 from foldwise.learners.tabicl import INNER_SPLITS, MOST_HELD_OUT, TabICL
 from foldwise.learners.trees.model import MOST_BINS, MOST_BOOSTED_ROWS, MOST_BOOSTED_SCORES, MOST_FOREST_ROWS
 from foldwise.network.config import Config
@@ -28,6 +29,8 @@ class Shape:
     classes: int
     needs_held_out: bool = False
     in_time: bool = False
+    words: float = 0.0
+    """In the text of a row."""
 
     @classmethod
     def of(cls, fold: Fold, columns: int) -> "Shape":
@@ -91,6 +94,19 @@ def linear_effort(shape: Shape) -> Effort:
         calls=6_000 + 200 * shape.columns,
         cells=(shape.train + shape.test) * (40 * shape.columns + 100 * shape.outputs) + 1_200 * solved,
         products=600 * solved * terms,
+    )
+
+
+def reading_effort(shape: Shape) -> Effort:
+    """The products of three penalties on each inner split and of the last fit."""
+    products, solved = (
+        (3 * SPLITS + 2) * STEPS * (shape.words > 0),
+        min(shape.train, MOST_SCORES / shape.outputs),
+    )
+    of_a_row = shape.words * (12 + 3 * shape.outputs) + 60 * shape.outputs
+    return Effort(
+        calls=900 * products,
+        cells=products * solved * of_a_row + 1_500 * shape.words * (shape.train + shape.test),
     )
 
 

@@ -58,6 +58,7 @@ class Fold:
     limits_wild: bool = True
     vouched: tuple[float, ...] = ()
     """Numbers that are real, however far they lie from the rest."""
+    reads_text: bool = True
 
     def rows(self, at: Ints) -> Rows:
         return Rows(self.features, at, self.groups, self.times)
@@ -95,6 +96,8 @@ class Prediction:
     """The columns that were chosen, if not all were used."""
     weights: Mapping[str, float] | None = None
     """Of a blend's parts."""
+    used_vectors: bool | None = None
+    """Whether sentence vectors helped on inner splits, and so were kept. None if no column had any."""
     seconds: float = 0.0
     held_out_seconds: float = 0.0
     """What `held_out` took beyond `seconds`, if it was timed apart."""

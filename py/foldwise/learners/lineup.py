@@ -17,6 +17,7 @@ from foldwise.learners.forecasting import MOST_LAGS, Forecaster, Reach
 from foldwise.learners.learner import Fit, Fold, Learner, Model, Prediction
 from foldwise.learners.linear import Linear
 from foldwise.learners.naive import Naive
+from foldwise.learners.reading import MOST_SCORE_COLUMNS, Reader, Reads
 from foldwise.learners.tabicl import TabICL
 from foldwise.learners.trees import Trees
 from foldwise.learners.wild import tamed
@@ -105,10 +106,10 @@ class Lineup:
     ) -> AsyncGenerator[float]:
         names = [name for name in self.running if name not in made]
         costs = {name: self.costs.get(name, name in LEARNED) + 1e-3 for name in names}
-        done, whole = 0.0, sum(costs.values())
+        done, whole, reader = 0.0, sum(costs.values()), Reader()
         for name, cost in costs.items():
             seconds, resumed = 0.0, self.clock()
-            async with aclosing(self._learner(name).fit(fold)) as steps:
+            async with aclosing(self._learner(name, reader).fit(fold)) as steps:
                 async for step in steps:
                     seconds += self.clock() - resumed
                     if isinstance(step, Fit):
@@ -122,13 +123,17 @@ class Lineup:
         if "blend" in self.models:
             made["blend"] = bounds.kept(blend(fold, {name: made[name] for name in self.parts}))
 
-    def _learner(self, name: str) -> Learner:
+    def _learner(self, name: str, reader: Reader) -> Learner:
         learner = _LEARNERS[name].learner(self)
-        return Forecaster(learner, self.reach) if self.reach and name in LEARNED else learner
+        if name not in LEARNED:
+            return learner
+        learner = Reads(learner, reader, is_linear=name == "linear")
+        return Forecaster(learner, self.reach) if self.reach else learner
 
 
 def most_inputs(features: Sequence[Column], reach: Reach | None) -> int:
-    """Count the columns that a model gets of these, with the parts of dates and the past of a forecast."""
+    """Count the columns that a model gets of these, with those made of dates, of text and of the past."""
     no_rows = np.zeros(0, np.int64)
     empty = [column.take(no_rows) for column in features]
-    return len(Features(empty, no_rows).of(empty)) + (MOST_LAGS if reach else 0)
+    scores = MOST_SCORE_COLUMNS * any(column.type == "text" for column in features)
+    return len(Features(empty, no_rows).of(empty)) + scores + (MOST_LAGS if reach else 0)

@@ -91,6 +91,7 @@ def _miniature(fold: Fold, rows: int) -> Fold:
         test=train[: math.ceil(rows / 2)],
         labels=fold.labels[kept],
         needs_held_out=False,
+        reads_text=False,
     )
 
 

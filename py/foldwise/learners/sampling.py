@@ -40,10 +40,15 @@ def evenly_spaced(rows: Ints, count: int) -> Ints:
 
 
 def most_related_columns(fold: Fold, count: int) -> list[int]:
-    """The positions of the columns that tell most about the training labels, each by itself."""
+    """The positions of the columns that tell most about the training labels, each by itself, and texts."""
     if count >= len(fold.features):
         return list(range(len(fold.features)))
-    scores = np.array([_relatedness(_bins(column, fold.train), fold) for column in fold.features])
+    scores = np.array(
+        [
+            np.inf if each.type == "text" else _relatedness(_bins(each, fold.train), fold)
+            for each in fold.features
+        ]
+    )
     return sorted(np.argsort(-scores, kind="stable")[:count].tolist())
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from foldwise.aliases import Floats, Ints
 from foldwise.findings import Finding
 from foldwise.numerics import total
+from foldwise.numerics.hashing import HALF, Hashes, stirred
 from foldwise.screening.wording import listed, whole_percent
 from foldwise.splits import Layout, Origin
 from foldwise.splits.counting import is_constant_within, number_by_value, positions, tally
@@ -16,10 +16,6 @@ from foldwise.table import Column
 from foldwise.table.labels import counted
 from foldwise.table.names import quoted
 
-Hashes = NDArray[np.uint64]
-
-ODD_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
-HALF = np.uint64(32)
 FEWEST_DISTINCT_ROWS = 30
 """With fewer, rows are alike because the columns have few values, not because they were copied."""
 
@@ -41,7 +37,7 @@ def hash_rows(columns: Sequence[Column], rows: int, start: Hashes | None = None)
         else:
             # Adding zero turns -0.0 into 0.0, and NaN has many bit patterns.
             hashes += np.where(column.missing, np.inf, column.values + 0.0).view(np.uint64)
-        _stirred(hashes)
+        stirred(hashes)
     return hashes
 
 
@@ -110,14 +106,7 @@ def _count_equal(hashes: Hashes, firsts: Ints) -> Ints:
 
 def _mixed(codes: Ints, place: int) -> Hashes:
     """A column's part of a hash that is a sum, from which one column can be taken again."""
-    return _stirred(_stirred(codes.astype(np.uint64) + (np.uint64(place + 1) << HALF)))
-
-
-def _stirred(hashes: Hashes) -> Hashes:
-    hashes ^= hashes >> HALF
-    hashes *= ODD_MULTIPLIER
-    hashes ^= hashes >> HALF
-    return hashes
+    return stirred(stirred(codes.astype(np.uint64) + (np.uint64(place + 1) << HALF)))
 
 
 def duplicate_findings(
@@ -141,6 +130,21 @@ def duplicate_findings(
     if len(conflicts):
         findings.append(_conflicts(rows[conflicts], len(rows), apart, layout.target.name))
     return findings
+
+
+def similar_findings(layout: Layout, similar: Ints | None, copies: Ints | None) -> list[Finding]:
+    """Report the rows that only a long text makes copies. Both arrays number the table's rows by kind."""
+    if similar is None:
+        return []
+    rows = layout.rows
+    unlike = rows if copies is None else rows[np.sort(np.unique(copies[rows], return_index=True)[1])]
+    later = np.delete(unlike, np.unique(similar[unlike], return_index=True)[1])
+    message = (
+        f"In {counted(len(later), 'row')} ({whole_percent(len(later) / len(rows))}), a long text is "
+        f"the same as an earlier row's, or nearly so. {_effect(layout.origin, are_copies=True)}"
+    )
+    remedy = "If they record the same case twice, delete the copies. Otherwise keep them."
+    return [Finding("similar_texts", message, remedy=remedy, rows=listed(later))] if len(later) else []
 
 
 def _effect(origin: Origin, *, are_copies: bool) -> str:

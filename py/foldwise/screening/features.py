@@ -1,11 +1,12 @@
 """Which columns may reach a model, and why each of the others may not."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from foldwise.errors import InputError
+from foldwise.features.text.kinds import holds_words
 from foldwise.findings import Finding
 from foldwise.screening.availability import SUSPICIONS, in_view_of
 from foldwise.screening.coverage import layout_findings
@@ -47,6 +48,7 @@ class Choices:
     keep: Sequence[str] = ()
     automatic: bool = True
     forecast: bool = False
+    text: bool = True
 
 
 def select_features(
@@ -72,7 +74,8 @@ def select_features(
             excluded.setdefault(changing, Exclusion(changing, "not_known_ahead", reason))
     settled = {*excluded, *origin.group, origin.time}
     candidates = [column for column in others if column.name not in settled]
-    flags, structure = screen_columns(table, layout, candidates, [c for c in others if c.name in flagged])
+    withheld = [column for column in others if column.name in flagged]
+    flags, structure = screen_columns(table, layout, candidates, withheld, reads_text=choices.text)
     useless = {flag.finding.column for flag in flags if flag.reason and flag.finding.code != "leakage"}
     upcoming = upcoming.telling([column for column in candidates if column.name not in useless])
     if choices.automatic:
@@ -88,7 +91,9 @@ def select_features(
             remedy = f"It is kept, as you asked. To leave it out, exclude it ({mention('exclude', name)})."
             finding = replace(finding, remedy=remedy)
         findings.append(finding)
-    suspected = {each.column for each in findings if each.code in SUSPICIONS} - kept
+    unread = {each.column: each for each in _unread_texts(others, choices, kept)}
+    excluded = unread | excluded
+    suspected = {each.column for each in findings if each.code in SUSPICIONS} - kept - unread.keys()
     doubted = [c for c in others if c.name in suspected and c.name in excluded and not len(upcoming)]
     return Selection(
         tuple(column for column in others if column.name not in excluded),
@@ -98,6 +103,18 @@ def select_features(
         tuple(doubted),
         structure,
     )
+
+
+def _unread_texts(columns: Sequence[Column], choices: Choices, kept: set[str]) -> Iterator[Exclusion]:
+    for column in (each for each in columns if each.type == "text"):
+        if not choices.text:
+            reason = f"It is free text, which no model reads without {mention('text')}."
+            yield Exclusion(column.name, "free_text", reason)
+        elif choices.automatic and column.name not in kept and not holds_words(column):
+            reason = (
+                "It holds codes, and few rows share one. If they name categories, set its type to category."
+            )
+            yield Exclusion(column.name, "identifier", reason)
 
 
 def _check_choices(origin: Origin, flagged: set[str], kept: set[str]) -> None:

@@ -13,6 +13,7 @@ from foldwise.screening.profile import Profile
 from foldwise.screening.restating import restates
 from foldwise.screening.sample import FOLDS, Sample, in_unit_range
 from foldwise.screening.skill import ColumnTrial
+from foldwise.screening.spelled import mentions
 from foldwise.screening.wording import whole_percent
 from foldwise.splits import Layout
 from foldwise.splits.counting import is_constant_within, tally
@@ -54,6 +55,20 @@ class LeakCheck:
             return None
         again = restates(trial.profile.column, self.target, trial.sample.rows)
         return Flag.excluding("leakage", trial.profile.name, fault, restates=again)
+
+    def spelled_leak(self, trial: ColumnTrial) -> Flag | None:
+        """Try what a text says of the target as if that were its column."""
+        name, sample, suspicion = trial.profile.name, trial.sample, None
+        for said in mentions(trial.profile.column, self.target, sample.rows):
+            own = ColumnTrial(Profile.of(said, sample.rows), sample)
+            is_right = (said.stored == self.target.stored)[sample.rows][own.profile.filled]
+            if not len(is_right) or is_right.mean() < SUSPICIOUS:
+                continue
+            if self._exact_fault(own):
+                return Flag.excluding("leakage", name, f'spells out "{self.target.name}"')
+            if own.best >= SUSPICIOUS:
+                suspicion = self.suspicion(own)
+        return suspicion
 
     def suspicion(self, trial: ColumnTrial) -> Flag | None:
         name, target = trial.profile.name, self.target.name

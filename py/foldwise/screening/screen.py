@@ -8,6 +8,7 @@ from math import prod
 import numpy as np
 
 from foldwise.aliases import Ints
+from foldwise.features.text.kinds import holds_words, is_telling, is_untidy
 from foldwise.findings import Finding
 from foldwise.screening.duplicates import (
     BEYOND_CHANCE,
@@ -16,14 +17,17 @@ from foldwise.screening.duplicates import (
     count_repeats,
     duplicate_findings,
     hash_rows,
+    similar_findings,
 )
 from foldwise.screening.entities import Entity, find_entities
 from foldwise.screening.flag import Flag
+from foldwise.screening.hints import suggests_identifier
 from foldwise.screening.identifiers import constant, identifier
 from foldwise.screening.leaks import LeakCheck
 from foldwise.screening.profile import Profile
 from foldwise.screening.sample import FOLDS, Sample
 from foldwise.screening.sentinels import sentinel_findings
+from foldwise.screening.similar import similar_rows
 from foldwise.screening.skill import ColumnTrial
 from foldwise.screening.time_order import holds_times, is_clock, orders_rows, time_order_finding
 from foldwise.splits import Layout
@@ -47,14 +51,23 @@ class Structure:
 
 
 def screen_columns(
-    table: Table, layout: Layout, columns: Sequence[Column], withheld: Sequence[Column] = ()
+    table: Table,
+    layout: Layout,
+    columns: Sequence[Column],
+    withheld: Sequence[Column] = (),
+    *,
+    reads_text: bool = True,
 ) -> tuple[list[Flag], Structure]:
     """What is wrong with `columns` as inputs, with leaks first. At most one flag excludes each column.
 
     `withheld` columns are no inputs, but a patient recurs whether or not the models are told the name.
     """
-    screen = _Screen(table, layout, columns)
-    whole = _Screen(table, layout, [*columns, *withheld]) if withheld and layout.groups is None else screen
+    screen = _Screen(table, layout, columns, reads_text)
+    whole = (
+        _Screen(table, layout, [*columns, *withheld], reads_text)
+        if withheld and layout.groups is None
+        else screen
+    )
     leaks = screen.leaks(whole.entities[0].profile.column if whole.entities else None)
     leaked = {flag.finding.column for flag in leaks if flag.reason}
     useless = [flag for name, flag in screen.useless.items() if name not in leaked]
@@ -64,7 +77,10 @@ def screen_columns(
     if layout.origin.regime == "iid":
         findings = screen.hidden_structure(leaked)
         keys = tuple(each.profile.name for each in screen.things)
-        structure = Structure(whole.entity_keys(), whole.clock_names(), keys, screen.copies)
+        similar = similar_rows(inputs, layout.rows, screen.copies) if reads_text else None
+        findings += similar_findings(layout, similar, screen.copies)
+        copies = screen.copies if similar is None else similar
+        structure = Structure(whole.entity_keys(), whole.clock_names(), keys, copies)
     findings += screen.duplicates(leaked)
     for column in (screen.target, *inputs):
         findings += sentinel_findings(table, column, layout.rows)
@@ -72,8 +88,8 @@ def screen_columns(
 
 
 class _Screen:
-    def __init__(self, table: Table, layout: Layout, columns: Sequence[Column]) -> None:
-        self.table, self.layout = table, layout
+    def __init__(self, table: Table, layout: Layout, columns: Sequence[Column], reads_text: bool) -> None:
+        self.table, self.layout, self._reads_text = table, layout, reads_text
         self.target = table.column(layout.target.name)
         sample = Sample.draw(layout, len(columns))
         self.profiles = [Profile.of(column, sample.rows, layout.rows) for column in columns]
@@ -98,13 +114,15 @@ class _Screen:
             entity = keys.get(profile.name)
             trial = ColumnTrial(profile, self.sample if entity else strict)
             flag = check.plain_leak(trial)
+            spelled = check.spelled_leak(trial) if flag is None and self._is_worded(profile.column) else None
+            flag = spelled if spelled and spelled.reason else flag
             if flag is None and profile.name not in self.useless and not self._is_trend(profile):
                 flag = check.exact_leak(trial)
                 if entity and entity.attributes:
                     # That a proven entity predicts its own rows is what the finding on groups says.
                     trial = ColumnTrial(profile, self.sample.held_out_by(entity.units))
                 flag = flag or check.suspicion(trial)
-            flags.append(flag)
+            flags.append(flag or spelled)
         return [flag for flag in flags if flag]
 
     def hidden_structure(self, leaked: set[str | None]) -> list[Finding]:
@@ -169,6 +187,16 @@ class _Screen:
         rows = len(self.layout.rows)
         return prod(Profile.of(column, self.sample.rows).agreement for column in columns) * rows * rows / 2
 
+    def _is_worded(self, column: Column) -> bool:
+        return self._reads_text and (column.type == "text" or is_untidy(column, self.layout.rows))
+
+    def _are_telling_names(self, column: Column) -> bool:
+        """Each product has its own name, as each customer does, but its words say what it is."""
+        if not self._is_worded(column) or suggests_identifier(column.name) or not holds_words(column):
+            return False
+        rows, target = self.layout.rows, self.layout.target
+        return is_telling(column, rows, target.values[rows], len(target.classes))
+
     def _is_trend(self, profile: Profile) -> bool:
         """That the time of each row predicts an amount is what the finding on time order says."""
         is_timeline = profile.name in self.times and profile.is_sorted and is_clock(profile)
@@ -199,6 +227,7 @@ class _Screen:
             flag = constant(profile, rows)
             if flag is None and profile.name not in self.times:
                 flag = identifier(profile, rows, self._copied_rows)
+                flag = None if flag and self._are_telling_names(profile.column) else flag
             if flag:
                 flags[profile.name] = flag
         return flags

@@ -9,7 +9,7 @@ from foldwise.findings import Finding
 from foldwise.table.columns import ColumnBuilder
 from foldwise.table.conventions import Preference
 from foldwise.table.measures import without_unit
-from foldwise.table.model import Column, Table
+from foldwise.table.model import Column, Memo, Table
 from foldwise.table.names import fold
 from foldwise.table.scan import scan_cells
 from foldwise.wording import mention
@@ -59,9 +59,15 @@ def joined(first: Column, second: Column) -> Column:
     levels = list(first.levels)
     exact = {level: code for code, level in enumerate(levels)}
     alike = {fold(level): code for code, level in enumerate(levels)}
-    codes = []
-    for level in second.levels:
+    codes, new = [], []
+    for at, level in enumerate(second.levels):
         codes.append(exact[level] if level in exact else alike.setdefault(fold(level), len(levels)))
-        levels += [level] * (codes[-1] == len(levels))
+        if codes[-1] == len(levels):
+            levels.append(level)
+            new.append(at)
     renumbered = np.array([*codes, -1], np.int32)[second.codes]
-    return replace(first, codes=np.concatenate([first.codes, renumbered]), levels=tuple(levels))
+    vectors = None
+    if first.vectors is not None and second.vectors is not None:
+        vectors = np.concatenate([first.vectors, second.vectors[new]])
+    stacked = np.concatenate([first.codes, renumbered])
+    return replace(first, codes=stacked, levels=tuple(levels), vectors=vectors, memo=Memo())

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from foldwise.aliases import Codes, Floats, Ints, Mask
+from foldwise.aliases import Codes, Floats, Floats32, Ints, Mask
 from foldwise.findings import Finding
 from foldwise.table.conventions import Convention, Preference
 from foldwise.table.labels import date_label, number_label
@@ -38,6 +38,16 @@ class Reading:
         return Preference(decimal, order, True, True)
 
 
+class Memo:
+    """The n-grams of some levels, which the columns made from one column share. A pickle leaves them out."""
+
+    levels: object = None
+    grams: object = None
+
+    def __reduce__(self) -> tuple[type["Memo"], tuple[()]]:
+        return Memo, ()
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     """Numbers and dates fill `values`; categories, booleans and text fill `codes` and `levels`."""
@@ -51,6 +61,9 @@ class Column:
     levels: Sequence[str] = field(default=(), repr=False)
     """Sorted by code point."""
     reading: Reading = field(default=Reading(), repr=False)
+    vectors: Floats32 | None = field(default=None, repr=False)
+    """A sentence encoder's, of length 1: one row for each of `levels`."""
+    memo: Memo = field(default_factory=Memo, repr=False)
 
     @property
     def is_coded(self) -> bool:

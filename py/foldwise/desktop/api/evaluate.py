@@ -16,6 +16,7 @@ from foldwise.desktop.results import PREDICTIONS, ResultsFolder
 from foldwise.desktop.saved_settings import Request
 from foldwise.desktop.saved_work import SavedWork, remove_expired
 from foldwise.desktop.terminal import warn
+from foldwise.desktop.words import offer_words
 from foldwise.errors import FoldwiseError
 from foldwise.jobs.evaluate import EvaluateOptions
 from foldwise.jobs.evaluate.estimate import EstimateReport, in_a_sentence, roughly
@@ -97,6 +98,7 @@ def evaluate(
         f"Run it with {mention('quick', False)} in place of {mention('quick')}"
     ):
         warn(advice)
+    offer_words(plan.problem)
     return report
 
 

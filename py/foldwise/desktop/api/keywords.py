@@ -25,6 +25,7 @@ class _Question(TypedDict, total=False):
     calendar: bool | None
     forecast: bool | None
     limit_wild: bool | None
+    text: bool | None
     regime: str | None
 
 
@@ -41,6 +42,7 @@ class _PredictOptions(TypedDict, total=False):
     costs: float | str | Sequence[float | str] | None
     top: int | None
     precision: str | None
+    words: bool | None
 
 
 class _FillOutputOptions(TypedDict, total=False):
@@ -66,6 +68,7 @@ class _EvaluateOptions(TypedDict, total=False):
     interval: float | str | None
     quick: bool | None
     precision: str | None
+    words: bool | None
 
 
 class _ScoreOptions(TypedDict, total=False):

@@ -25,6 +25,7 @@ from foldwise.desktop.saved_settings import Request
 from foldwise.desktop.terminal import warn
 from foldwise.desktop.weights.choice import WeightsChoice, choose_models
 from foldwise.desktop.weights.store import StoredModel
+from foldwise.desktop.words import offer_words
 from foldwise.errors import InputError
 from foldwise.jobs.evaluate import network_kind
 from foldwise.jobs.evaluate.evaluation import has_inputs
@@ -106,6 +107,7 @@ def predict(
     saved = request.with_changes(result).copy()
     saved.pop("predictions", None)
     files.save(None, saved)
+    offer_words(problems[0])
     return TableReport(result, lambda: frame_of(filled.output(writing), given))
 
 

@@ -1,14 +1,20 @@
 """`foldwise evaluate`, and its report in the terminal."""
 
+from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
+
 from foldwise.desktop.api.evaluate import evaluate
 from foldwise.desktop.cli.deriving import command_for
 from foldwise.desktop.results import FILES
 from foldwise.desktop.terminal import print_findings, print_json, print_table, say, say_saved
+from foldwise.desktop.words import collecting_words
 from foldwise.jobs.evaluate.estimate import EstimateReport, in_a_sentence, roughly, scope_of
 from foldwise.jobs.evaluate.fields import EvaluationReport
 from foldwise.jobs.evaluate.verdict import verdict_of
 from foldwise.jobs.fields import InputsJson
 from foldwise.jobs.what_ran import WhatRan
+from foldwise.jobs.words import TellingWords
 from foldwise.metrics import describe
 from foldwise.metrics.report import MetricSummary
 from foldwise.options import Values
@@ -16,25 +22,27 @@ from foldwise.table.labels import counted
 
 _AVERAGES = ("_micro", "_macro", "_weighted")
 _COLUMNS_SHOWN = 8
+_CLASSES_SHOWN = 30
 
 
 @command_for(evaluate)
 def command(given: Values, as_json: bool) -> None:
     """Measure how well a column can be predicted, on rows that the model has not seen."""
-    report = evaluate(**given)
+    with collecting_words() as words:
+        report = evaluate(**given)
     if as_json:
         print_json(report)
     elif given.get("estimate"):
         _show_estimate(report)
     else:
-        show_evaluation(report)
+        show_evaluation(report, words)
         if out := given.get("out"):
             say_saved(FILES, out)
         else:
             say("\nWith --out DIR, the predictions and a report with charts are saved too.")
 
 
-def show_evaluation(report: EvaluationReport) -> None:
+def show_evaluation(report: EvaluationReport, words: Sequence[TellingWords] = ()) -> None:
     table, target, protocol = report["table"], report["target"], report["protocol"]
     rows, features = counted(target["labelled"], "labelled row"), counted(len(report["features"]), "feature")
     say("Quick run: " * report["run"]["quick"] + verdict_of(report)["sentence"])
@@ -55,6 +63,7 @@ def show_evaluation(report: EvaluationReport) -> None:
     for pick in report["headline"]:
         say(f"- {pick['metric']}: {pick['reason']}")
     show_importance(report)
+    show_words(words)
     if "random_split" in report:
         _show_flattery(report)
     if protocol["regime"] != "iid":
@@ -96,6 +105,13 @@ def show_importance(report: EvaluationReport) -> None:
             for each in importance["columns"]
         ]
         print_table(["shuffled", f"{importance['metric']} rises by", "standard error"], rows[:_COLUMNS_SHOWN])
+
+
+def show_words(words: Sequence[TellingWords]) -> None:
+    for column, entries in groupby(words, itemgetter("column")):
+        say(f'\nWords of "{column}" that speak for:')
+        for each in list(entries)[:_CLASSES_SHOWN]:
+            say(f"- {each['label']}: {', '.join(each['words'])}")
 
 
 def show_notes(report: InputsJson) -> None:

@@ -109,6 +109,8 @@ class _Cloning:
         if not column.is_coded:
             values = column.values[rows]
             return self.pandas.to_datetime(values, unit="s") if column.type == "date" else values
+        if column.type == "text":
+            return [column.label(row) for row in rows.tolist()]
         seen, codes = np.setdiff1d(column.codes[train], [-1]), column.codes[rows]
         among_seen = np.where(np.isin(codes, seen), np.searchsorted(seen, codes), -1)
         return self.pandas.Categorical.from_codes(among_seen, [column.levels[code] for code in seen])

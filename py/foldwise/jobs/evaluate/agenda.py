@@ -2,11 +2,20 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
+from foldwise.features.text.kinds import words_in_a_row
 from foldwise.jobs.evaluate.journal import Inventory
 from foldwise.jobs.evaluate.options import EvaluateOptions, baselines_for
 from foldwise.jobs.problem import Problem, Variant
-from foldwise.learners.effort import Effort, Shape, linear_effort, network_passes, trees_effort
+from foldwise.learners.effort import (
+    Effort,
+    Shape,
+    linear_effort,
+    network_passes,
+    reading_effort,
+    trees_effort,
+)
 from foldwise.learners.importance import MOST_COPIES, MOST_TRAINING_ROWS
 from foldwise.learners.lineup import QUICK, Lineup, most_inputs
 from foldwise.learners.pace import Pace
@@ -63,7 +72,7 @@ class Agenda:
             for split in problem.splits:
                 sizes = len(split.train), len(split.test), columns, classes
                 shape, name = (
-                    Shape(*sizes, needs_held_out, problem.times is not None),
+                    Shape(*sizes, needs_held_out, problem.times is not None, self._words),
                     task_name(trial, split),
                 )
                 tasks[name] = _predicting(self.lineup, shape, pace, name, saved)
@@ -72,7 +81,13 @@ class Agenda:
         for variant in self.variants:
             for split in variant.problem.splits:
                 shape = Shape(
-                    len(split.train), len(split.test), columns, classes, True, main.times is not None
+                    len(split.train),
+                    len(split.test),
+                    columns,
+                    classes,
+                    True,
+                    main.times is not None,
+                    self._words,
                 )
                 name = variant_task(variant, split)
                 tasks[name] = _predicting(self.lineup_for(variant), shape, pace, name, saved)
@@ -80,6 +95,11 @@ class Agenda:
             IMPORTANCE: self._importance(shapes, pace, saved),
             INTERVALS: {SCORING: pace.of_numpy(self._intervals(shapes))},
         }
+
+    @cached_property
+    def _words(self) -> float:
+        main = self.problems[0]
+        return words_in_a_row(main.features, main.layout.rows) if main.question.text else 0.0
 
     @property
     def _scored_models(self) -> int:
@@ -121,6 +141,8 @@ def _predicting(lineup: Lineup, shape: Shape, pace: Pace, task: str, saved: Inve
             for kind, each in zip(("test", "held"), network_passes(tabicl, shape), strict=True)
         ]
         seconds["tabicl"] = pace.of_network(tabicl, passes)
+    for first in lineup.learned[:1]:
+        seconds[first] += pace.of_numpy(reading_effort(shape))
     return {
         name: 0.0 if saved.has(task, name) and (is_whole or name != "tabicl") else seconds[name]
         for name in lineup.learned

@@ -225,7 +225,7 @@ def check_runnable(problem: Problem, settings: EvaluateOptions) -> None:
             else f" With {mention('forecast')} and {mention('horizon')}, models learn from its past."
         )
         raise InputError(
-            f'No column is left to predict "{target.name}" from: all are excluded or free text. '
+            f'No column is left to predict "{target.name}" from: all are excluded. '
             f"Each has its reason ({mention_job('inspect')}), and {mention('keep')} brings one back.{hint}"
         )
 

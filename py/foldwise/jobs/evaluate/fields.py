@@ -5,6 +5,7 @@ from typing import Literal, NotRequired, TypedDict
 from foldwise.jobs.problem import ProblemJson
 from foldwise.jobs.provenance import TableJson
 from foldwise.jobs.what_ran import WhatRan
+from foldwise.jobs.words import TellingWords
 from foldwise.learners.importance import Importance
 from foldwise.metrics.report import (
     Details,
@@ -173,3 +174,4 @@ class EvaluationReport(ProblemJson):
     importance: ModelImportance | None
     random_split: NotRequired[RandomSplit]
     charts: NotRequired[Charts | None]
+    words: NotRequired[list[TellingWords]]

@@ -26,7 +26,7 @@ def work_key(evaluation: Evaluation, code: str) -> str:
         [problem.table.digest, question, problem.target.classes, problem.layout.dated],
         [[column.name, column.type, len(column.levels), column.fingerprint] for column in problem.features],
         problem.splits.digest,
-        evaluation.settings.to_json() | {"quick": None},
+        evaluation.settings.to_json() | {"quick": None, "words": None},
         [
             network and network.weights.digest,
             arithmetic(evaluation.device.stands_in_for or evaluation.device),

@@ -13,6 +13,7 @@ from foldwise.jobs.modelling import (
     ContextRows,
     Models,
     Repeats,
+    Words,
     running,
 )
 from foldwise.jobs.problem import Problem
@@ -52,6 +53,7 @@ class EvaluateOptions(Options):
         bool, Option("One repeat and two members, which a full run goes on from.", topic="Long runs")
     ] = False
     precision: Bits = "fp32"
+    words: Words = False
 
     @property
     def needs_network(self) -> bool:

@@ -28,6 +28,7 @@ from foldwise.jobs.evaluate.trial import Outcome, Trial
 from foldwise.jobs.evaluate.verdict import Compare, Standings
 from foldwise.jobs.provenance import reading_of, table_json
 from foldwise.jobs.what_ran import sampling_findings, what_ran
+from foldwise.jobs.words import telling_words
 from foldwise.metrics import IntervalDesign, compare_models, describe, report_model, summarize_splits
 from foldwise.metrics.report import ModelComparison
 from foldwise.numerics import mean
@@ -102,6 +103,8 @@ def full_report(evaluation: Evaluation) -> EvaluationReport:
         report["verdict"] = _verdict(Standings(trial), judge, report["other_scores"])
     if random and evaluation.is_complete:
         report["random_split"] = _flattery(report["models"], random[0])
+    if evaluation.settings.words:
+        report["words"] = telling_words(evaluation.problem)
     return report | {"charts": chart_data(evaluation)}
 
 

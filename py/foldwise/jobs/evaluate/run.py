@@ -17,6 +17,7 @@ from foldwise.jobs.parity import Subset, observe
 from foldwise.jobs.parity.fields import Observation
 from foldwise.jobs.problem import Problem
 from foldwise.jobs.run import Choices, Host, Job, Progress, present
+from foldwise.jobs.words import TellingWords, telling_words
 from foldwise.splits import format_splits
 
 _SECONDS_BETWEEN_LOOKS = 0.2
@@ -89,6 +90,9 @@ class EvaluateJob(Job[EvaluationReport]):
 
     def predictions(self, piece: int) -> PredictionsPiece:
         return predictions_piece(self.evaluation, piece)
+
+    def words(self) -> list[TellingWords]:
+        return telling_words(self.evaluation.problem)
 
     def split_file(self) -> str:
         return format_splits(self.evaluation.problem.splits)

@@ -7,7 +7,6 @@ import numpy as np
 
 from foldwise.aliases import Ints, Mask
 from foldwise.errors import InputError
-from foldwise.features import is_input
 from foldwise.jobs.planning.flattery import Gauge
 from foldwise.jobs.planning.setting import Setting
 from foldwise.jobs.planning.stricter import explained, rows_needing, stricter_problems
@@ -63,6 +62,6 @@ def _lack_a_column(setting: Setting) -> Mask:
     late = {each.column for each in selection.excluded if each.code == "not_known_yet"}
     for column in setting.table.columns:
         is_open = column in selection.features and fold(column.name) not in map(fold, asked.keep)
-        if is_input(column) and (is_open or column.name in late):
+        if is_open or column.name in late:
             lacking |= upcoming.shortfall(column)
     return lacking

@@ -7,7 +7,6 @@ from itertools import islice
 import numpy as np
 
 from foldwise.errors import InputError
-from foldwise.features import is_input
 from foldwise.jobs.planning.flattery import Gauge
 from foldwise.jobs.planning.setting import Setting, for_a_variant
 from foldwise.jobs.planning.stricter import columns_of, explained, rows_needing, stricter_problems
@@ -51,8 +50,9 @@ def _with_other_tests(problem: Problem, setting: Setting) -> Problem:
     """With the random test beside a stricter one, or the stricter one that the blank rows ruled out."""
     columns, variants = columns_of(problem.layout.origin), []
     if columns or problem.copied_rows >= COPIES_THAT_MATTER * len(problem.layout.rows):
-        features = tuple(filter(is_input, setting.selection.features))
-        random = with_random_splits(replace(problem, layout=setting.layout, features=features))
+        random = with_random_splits(
+            replace(problem, layout=setting.layout, features=setting.selection.features)
+        )
         variants.append(Variant("random", columns, for_a_variant(random)))
     if not columns and len(setting.upcoming):
         ruled_out = (each for each in stricter_problems(setting) if not _may_be_the_use(setting, each))

@@ -6,14 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from foldwise.errors import InputError
-from foldwise.features import is_input
 from foldwise.features.dates import calendar_parts
 from foldwise.findings import Finding
 from foldwise.jobs.fields import InputsJson
 from foldwise.jobs.problem import Problem, Variant
 from foldwise.jobs.question import Question
 from foldwise.screening.coverage import split_findings
-from foldwise.screening.features import Choices, Exclusion, Selection, select_features
+from foldwise.screening.features import Choices, Selection, select_features
 from foldwise.screening.mistakes import find_mistakes
 from foldwise.screening.sentinels import read_sentinels
 from foldwise.screening.upcoming import Upcoming
@@ -75,7 +74,7 @@ class Setting:
         splits = make_splits(layout, design) if splits is None else check_splits(splits, layout, design)
         is_same = layout.origin == self.layout.origin
         selection = self.selection if is_same else self._select(layout, is_chosen=True)
-        problem = _with_inputs_only(self.unsplit(layout, selection))
+        problem = self.unsplit(layout, selection)
         problem = replace(problem, splits=replace(splits, chosen=chosen is not None))
         findings = (*problem.findings, *split_findings(layout, problem.usable_splits))
         return replace(problem, findings=findings, variants=_column_variants(problem, selection))
@@ -99,9 +98,9 @@ class Setting:
 
     def _select(self, layout: Layout, *, is_chosen: bool) -> Selection:
         asked = self.question
-        choices = Choices(asked.exclude, asked.keep, asked.auto_exclude, asked.forecast)
+        choices = Choices(asked.exclude, asked.keep, asked.auto_exclude, asked.forecast, asked.text)
         selection = select_features(self.table, layout, choices, self.upcoming, is_chosen=is_chosen)
-        if is_chosen and layout.origin.group and not any(map(is_input, selection.features)):
+        if is_chosen and layout.origin.group and not selection.features:
             # With the key as the only input, the test shows that it says nothing of new ones.
             choices = replace(choices, keep=(*asked.keep, *layout.origin.group))
             selection = select_features(self.table, layout, choices, self.upcoming, is_chosen=True)
@@ -143,15 +142,8 @@ def for_a_variant(problem: Problem) -> Problem:
     return replace(problem, splits=splits, variants=())
 
 
-def _with_inputs_only(problem: Problem) -> Problem:
-    reason = "It is free text, which no model reads. If it names categories, set its type to category."
-    text = [Exclusion(each.name, "free_text", reason) for each in problem.features if not is_input(each)]
-    features = tuple(filter(is_input, problem.features))
-    return replace(problem, features=features, excluded=(*problem.excluded, *text))
-
-
 def _column_variants(problem: Problem, selection: Selection) -> tuple[Variant, ...]:
-    suspects, doubted = (list(filter(is_input, each)) for each in (selection.suspects, selection.doubted))
+    suspects, doubted = selection.suspects, selection.doubted
     variants = []
     if suspects:
         fewer = replace(problem, features=tuple(each for each in problem.features if each not in suspects))

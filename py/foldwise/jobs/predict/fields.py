@@ -7,6 +7,7 @@ from foldwise.jobs.evaluate.fields import CoverageJson, EvaluationReport
 from foldwise.jobs.fields import InputsJson
 from foldwise.jobs.provenance import TableJson
 from foldwise.jobs.what_ran import WhatRan
+from foldwise.jobs.words import TellingWords
 from foldwise.splits.model import Regime
 
 PredictedColumns = Mapping[str, Sequence[str | float | bool | None]]
@@ -74,5 +75,6 @@ class PredictReport(InputsJson):
     command: str | None
     run: PredictRun
     evaluation: EvaluationReport | None
+    words: NotRequired[list[TellingWords]]
     predictions: NotRequired[PredictedColumns]
     """For a script that writes no file."""

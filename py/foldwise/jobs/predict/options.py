@@ -5,7 +5,16 @@ from functools import partial
 from typing import Annotated
 
 from foldwise.errors import InputError
-from foldwise.jobs.modelling import INTERVAL, Bits, Blend, ContextColumns, ContextRows, Ensemble, Repeats
+from foldwise.jobs.modelling import (
+    INTERVAL,
+    Bits,
+    Blend,
+    ContextColumns,
+    ContextRows,
+    Ensemble,
+    Repeats,
+    Words,
+)
 from foldwise.jobs.predict.threshold import Rule, as_costs, as_threshold
 from foldwise.jobs.saved import SavedSettings
 from foldwise.learners.intervals import DEFAULT_LEVEL
@@ -73,6 +82,7 @@ class PredictOptions(Options):
         _filling("Set the threshold to flag this many of the likeliest rows.", "K", label="Rows to flag"),
     ] = None
     precision: Bits = "fp32"
+    words: Words = False
 
     def __post_init__(self) -> None:
         # Several models give one answer, as a blend.

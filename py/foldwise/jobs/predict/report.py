@@ -15,6 +15,7 @@ from foldwise.jobs.predict.options import PredictOptions
 from foldwise.jobs.predict.part import Part
 from foldwise.jobs.provenance import reading_of, table_json
 from foldwise.jobs.what_ran import sampling_findings, what_ran
+from foldwise.jobs.words import telling_words
 from foldwise.learners.lineup import BASELINES
 from foldwise.table.labels import ROWS_KEPT, counted
 from foldwise.wording import mention
@@ -30,7 +31,7 @@ def fill_report(filling: Filling) -> PredictReport:
     if answer:
         findings += [*_plain_numbers(answer), *_unusual_rows(answer)]
     inputs, kinds = problem.inputs_json(), [_kind(filling, part) for part in filling.parts]
-    return {
+    report: PredictReport = {
         "format": FORMAT,
         "job": "predict",
         "summary": _summary(filling),
@@ -66,6 +67,9 @@ def fill_report(filling: Filling) -> PredictReport:
         },
         "evaluation": main.evaluation,
     }
+    if filling.asked.words:
+        report["words"] = telling_words(problem)
+    return report
 
 
 def _findings(part: Part) -> Iterator[Finding]:

@@ -14,6 +14,7 @@ from foldwise.jobs.predict.report import fill_report
 from foldwise.jobs.predict.shown import NextSteps, ShownColumn, grid_columns, next_steps
 from foldwise.jobs.question import Question
 from foldwise.jobs.run import Choices, Download, Host, Job, Progress, download, present
+from foldwise.jobs.words import TellingWords, telling_words
 from foldwise.splits import parse_splits
 from foldwise.table import OutputFormat
 
@@ -55,6 +56,9 @@ class PredictJob(Job[PredictReport]):
     ) -> PredictReport:
         self.filling.rethreshold(threshold, costs, top)
         return self.report()
+
+    def words(self) -> list[TellingWords]:
+        return telling_words(self.filling.problem)
 
     def next_steps(self) -> NextSteps:
         return next_steps(self.filling)

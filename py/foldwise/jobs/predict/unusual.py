@@ -39,6 +39,8 @@ def _oddities(column: Column, train: Ints, test: Ints) -> Iterator[tuple[int, st
         yield from (
             (position, "blank, unlike any training row") for position in np.flatnonzero(missing).tolist()
         )
+    if column.type == "text":
+        return
     if column.is_coded:
         for position in np.flatnonzero(~missing & ~np.isin(column.codes[test], column.codes[known])).tolist():
             yield position, f'"{column.label(test[position])[:40]}" is new'

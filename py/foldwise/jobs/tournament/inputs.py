@@ -1,12 +1,14 @@
 """A fold's columns as any estimator can take them. Every statistic comes from the training rows."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from foldwise.aliases import Floats, Ints
 from foldwise.features import Features
 from foldwise.learners.learner import Fold
+from foldwise.learners.reading import with_scores
 from foldwise.numerics import unit_exponent
 
 MOST_CATEGORIES = 32
@@ -14,10 +16,11 @@ MOST_CATEGORIES = 32
 
 def matrices(fold: Fold) -> tuple[Floats, Floats]:
     """Training and test matrices without blanks, less the columns that do not vary in training."""
+    fold = with_scores(replace(fold, features=Features(fold.features, fold.train).of(fold.features)))
     rows, known = np.concatenate([fold.train, fold.test]), len(fold.train)
     columns = [
         encoded
-        for column in Features(fold.features, fold.train).of(fold.features)
+        for column in fold.features
         for encoded in (
             _indicators(column.codes[rows].astype(np.int64), known)
             if column.is_coded

@@ -110,7 +110,7 @@ class Matrix:
 
     def gradient(self, residuals: Floats, reach: float) -> Floats:
         gradient = np.zeros((len(residuals), self.terms))
-        gradient[:, : len(self.dense)] = _rounded(residuals, reach) @ self.dense.T
+        gradient[:, : len(self.dense)] = exact_factor(residuals, reach) @ self.dense.T
         for terms in self.indicators:
             for total, residual in zip(gradient, residuals, strict=True):
                 total += np.bincount(terms, residual, self.terms)
@@ -150,11 +150,11 @@ class LinearDesign:
         for at, part in self._sparse.items():
             indicators.append(part.places(rows.features[at], rows.at) + terms)
             terms += part.levels
-        return Matrix(np.rint(dense * (1 << _GRID_BITS)) / (1 << _GRID_BITS), indicators, terms)
+        return Matrix(on_grid(dense), indicators, terms)
 
     def rounded(self, weights: Floats) -> Floats:
         """The nearest weights whose product with any row is exact."""
-        return _rounded(weights, self._dense_terms * _FARTHEST_SCORE)
+        return exact_factor(weights, self._dense_terms * _FARTHEST_SCORE)
 
 
 def learn_design(columns: Sequence[Column], rows: Ints, outputs: int) -> Steps[LinearDesign]:
@@ -167,7 +167,11 @@ def learn_design(columns: Sequence[Column], rows: Ints, outputs: int) -> Steps[L
     return LinearDesign(parts)
 
 
-def _rounded(factor: Floats, reach: float) -> Floats:
+def on_grid(terms: Floats) -> Floats:
+    return np.rint(terms * (1 << _GRID_BITS)) / (1 << _GRID_BITS)
+
+
+def exact_factor(factor: Floats, reach: float) -> Floats:
     """`factor` with as few bits as multiply exactly with grid numbers whose sizes add up to `reach`."""
     largest = max(float(np.abs(factor).max()), 1e-100)
     scale = math.ldexp(1.0, _EXACT_BITS - _GRID_BITS - math.frexp(largest * reach)[1])

@@ -12,10 +12,10 @@ from foldwise.learners.inner import inner_splits
 from foldwise.learners.learner import Fit, Fold, Prediction, Rows
 from foldwise.learners.objectives import LogLoss, Objective
 from foldwise.learners.sampling import thinned
+from foldwise.learners.stacking import Opinions, stack_weights
 from foldwise.learners.trees.binning import BinnedRows, Binning, learn_binnings
 from foldwise.learners.trees.boosting import Booster, boost
 from foldwise.learners.trees.forest import SHRINKAGES, Forest, grow_forest
-from foldwise.learners.trees.stacking import Opinions, stack_weights
 from foldwise.numerics import total
 from foldwise.splits import SEED
 from foldwise.steps import Steps, Work, as_work, between
@@ -24,6 +24,8 @@ _SPLITS = 5
 _VOTERS_IN_TIME = 2
 _TREES_PER_FOREST = 24
 _PRIOR_IN_TREES = 0.3
+# The booster, the forest and the shrunk forest, as they are weighed when held-out rows are too few to tell.
+_USUAL_WEIGHTS = np.array([0.5, 0.25, 0.25])
 
 # What bounds time and memory, for each member. A score is one output of one row.
 MOST_BOOSTED_ROWS = 50_000
@@ -177,7 +179,7 @@ class _Ensemble:
             np.concatenate([one.parts for one in each], axis=2),
         )
         rows = np.concatenate([rows[:: self._stride] for rows in self._held])
-        weights = yield from stack_weights(self._objective, opinions, rows)
+        weights = yield from stack_weights(self._objective, opinions, rows, _USUAL_WEIGHTS)
         if self._fold.times is not None and not self._fold.classes:
             # Stretching would imitate a trend, but by as much as the inner windows needed, not the test rows.
             weights /= max(total(weights), 1.0)

@@ -1,4 +1,4 @@
-"""Weights for the ensemble's parts. They also calibrate it, as their sum sharpens or softens its scores."""
+"""Weights for a model's parts. They also calibrate it, as their sum sharpens or softens its scores."""
 
 from dataclasses import dataclass
 
@@ -9,8 +9,6 @@ from foldwise.learners.objectives import LogLoss, Objective, sum_of_outputs
 from foldwise.numerics import dot, mean
 from foldwise.steps import Steps
 
-# The booster, the forest and the shrunk forest, as they are weighed when held-out rows are too few to tell.
-_USUAL_WEIGHTS = np.array([0.5, 0.25, 0.25])
 _PULL_IN_ROWS = 10.0
 _NEWTON_STEPS = 6
 _LONGEST_STEP = 0.5
@@ -19,7 +17,7 @@ _SWEEPS = 30
 
 @dataclass(frozen=True)
 class Opinions:
-    """What the parts of the ensemble make of some rows."""
+    """What the parts of a model make of some rows."""
 
     base: Floats
     """(outputs, rows): the scores of a model without features."""
@@ -30,23 +28,23 @@ class Opinions:
         return self.base + sum_of_outputs(self.parts * weights[:, None, None])
 
 
-def stack_weights(objective: Objective, opinions: Opinions, rows: Ints) -> Steps[Floats]:
-    """The weights, none negative, of least loss on these training rows, by Newton's method."""
-    weights, parts, targets = _USUAL_WEIGHTS, opinions.parts, objective.targets(rows)
+def stack_weights(objective: Objective, opinions: Opinions, rows: Ints, usual: Floats) -> Steps[Floats]:
+    """Find the weights, none negative, of least loss on these training rows. Few rows leave them `usual`."""
+    weights, parts, targets = usual, opinions.parts, objective.targets(rows)
     for done in range(_NEWTON_STEPS):
         means = objective.means(opinions.scores(weights))
         errors = means - targets
         noise = 1.0 if isinstance(objective, LogLoss) else mean(np.square(errors)) + 1e-12
         pull = _PULL_IN_ROWS * noise
-        gradient = np.array([dot(part, errors) for part in parts]) + pull * (weights - _USUAL_WEIGHTS)
-        hessian = _hessian(objective, means, parts) + pull * np.eye(len(parts))
-        step = _step_within_bounds(weights, gradient, hessian)
+        gradient = np.array([dot(part, errors) for part in parts]) + pull * (weights - usual)
+        bends = hessian(objective, means, parts) + pull * np.eye(len(parts))
+        step = _step_within_bounds(weights, gradient, bends)
         weights = weights + step * (_LONGEST_STEP / max(np.abs(step).max(), _LONGEST_STEP))
         yield done / _NEWTON_STEPS
     return weights
 
 
-def _hessian(objective: Objective, means: Floats, parts: Floats) -> Floats:
+def hessian(objective: Objective, means: Floats, parts: Floats) -> Floats:
     if objective.outputs == 1:
         changes = list(parts * objective.curvatures(means))
     else:
@@ -54,9 +52,9 @@ def _hessian(objective: Objective, means: Floats, parts: Floats) -> Floats:
     return np.array([[dot(change, part) for part in parts] for change in changes])
 
 
-def _step_within_bounds(weights: Floats, gradient: Floats, hessian: Floats) -> Floats:
+def _step_within_bounds(weights: Floats, gradient: Floats, bends: Floats) -> Floats:
     step = np.zeros(len(weights))
     for _ in range(_SWEEPS):
-        for part, row in enumerate(hessian):
+        for part, row in enumerate(bends):
             step[part] = max(-weights[part], step[part] - (gradient[part] + dot(row, step)) / row[part])
     return step
