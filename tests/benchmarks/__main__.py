@@ -15,6 +15,7 @@ BENCHMARKS = [
     "start",
     "gpu",
     "accuracy",
+    "text",
     "plan",
     "trees",
     "first_answer",

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
+from sklearn.metrics import log_loss
+from sklearn.pipeline import make_pipeline, make_union
 
 from foldwise.features.text.grams import LONGEST_TEXT
 from foldwise.features.text.lists import Lists, Sums
@@ -68,8 +69,13 @@ def test_five_examples_of_each_of_fifty_classes():
     labels = np.arange(400) % 50
     cells = messages(labels)
     blend = run(fold_of([text(cells)], labels, 250, 50))["blend"]
-    oracle = make_pipeline(TfidfVectorizer(), LogisticRegression(C=100)).fit(cells[:250], labels[:250])
-    assert accuracy(blend, labels) > oracle.score(cells[250:], labels[250:]) - 0.03
+    terms = make_union(
+        TfidfVectorizer(ngram_range=(1, 2)), TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 5))
+    )
+    oracle = make_pipeline(terms, LogisticRegression(C=100)).fit(cells[:250], labels[:250])
+    assert log_loss(labels[250:], blend.values) < 0.7 * log_loss(
+        labels[250:], oracle.predict_proba(cells[250:])
+    )
     assert blend.values.max(axis=1).mean() == pytest.approx(accuracy(blend, labels), abs=0.2)
 
 

@@ -38,6 +38,9 @@ class _Classes:
         self._lengths = sorted(set(map(len, self._codes)), reverse=True)
 
     def __call__(self, text: str) -> list[float]:
+        # Most texts name no class, and splitting them takes far longer than seeing that.
+        if text.isascii() and not any(map(text.lower().__contains__, self._firsts)):
+            return []
         words, found, end = _words(text), list[float](), 0
         for at in (at for at, word in enumerate(words) if word in self._firsts):
             names = (name for length in self._lengths if (name := words[at : at + length]) in self._codes)

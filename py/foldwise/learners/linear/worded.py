@@ -22,6 +22,7 @@ from foldwise.splits import SEED
 from foldwise.steps import Steps, Work, as_work, between
 
 SPLITS = 4
+_SCORES_FOR_FEWER_SPLITS = 20_000
 STEPS = 8
 _FIRST_FREEDOM, _FREEING, _MOST_STAGES = 1.0, 4.0, 4
 _LEAST_GAIN = 0.005
@@ -75,7 +76,9 @@ class Worded:
     def __init__(self, fold: Fold, objective: Objective, worded: Sequence[int]) -> None:
         """`worded` are the positions of the columns whose words it reads."""
         self._fold, self._objective, self._worded = fold, objective, worded
-        self.splits = inner_splits(fold, SPLITS)
+        self.splits = inner_splits(
+            fold, SPLITS - (len(fold.train) * objective.outputs > _SCORES_FOR_FEWER_SPLITS)
+        )
         self._has_others = any(column.type != "text" for column in fold.features)
         self.used_vectors: bool | None = None
 
@@ -133,9 +136,10 @@ class Worded:
 
     def _stage(self, last: _Stage, freedom: float, blocks: int, steps: int) -> Steps[_Stage]:
         objective, solved, bases, parts, held = self._objective, [], [], [], []
+        count = len(self.splits)
         for done, (split, start) in enumerate(zip(self.splits, last.coefficients, strict=True)):
             solving = self._solve(freedom, blocks, split.fit, start * (last.freedom / freedom), steps)
-            coefficients, moves = yield from between(done / SPLITS, (done + 1) / SPLITS, solving)
+            coefficients, moves = yield from between(done / count, (done + 1) / count, solving)
             is_held = np.isin(self._rows, split.held, kind="table")
             solved.append(coefficients)
             parts.append(moves[:, is_held])
