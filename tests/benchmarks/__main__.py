@@ -20,6 +20,8 @@ BENCHMARKS = [
     "trees",
     "first_answer",
     "labels",
+    "series",
+    "series_speed",
     "reading",
     "reading_in_chrome",
     "writing",
@@ -33,7 +35,7 @@ BENCHMARKS = [
     "scale_in_chrome",
     "width_in_chrome",
 ]
-ONLY_BY_NAME = ["official_webgpu", "peak_memory", "tournament", "sizes", "half_precision"]
+ONLY_BY_NAME = ["official_webgpu", "peak_memory", "tournament", "sizes", "half_precision", "series_tabicl"]
 
 os.environ["HF_HUB_OFFLINE"] = "1"
 names = sys.argv[1:] or BENCHMARKS

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from foldwise.desktop.weights.choice import compact_checkpoint
-from foldwise.learners.forecasting import Reach
 from foldwise.learners.intervals import prediction_intervals
 from foldwise.learners.learner import Rows
 from foldwise.learners.lineup import QUICK, Lineup
+from foldwise.learners.past import Reach
 from foldwise.learners.tabicl import TabICL
 from foldwise.learners.trees import model as trees
 from foldwise.splits.spans import Span

@@ -49,6 +49,7 @@ SAME_BITS = [
     "tests.audit.sheets:every_audit",
     "tests.learners.folds:every_prediction",
     "tests.learners.texts:every_prediction",
+    "tests.learners.series:every_forecast",
     "tests.jobs.untidy:every_plan",
 ]
 

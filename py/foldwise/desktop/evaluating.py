@@ -46,9 +46,8 @@ def plan_run(source: TableSource, request: Request, settings: EvaluateOptions) -
     with spinner("Checking the columns"):
         problem = prepare(table, question, find_splits(source, table, question, request.splits))
     check_runnable(problem, settings)
-    model = (
-        choose_models(request.weights, [network_kind(problem)], warn)[0] if settings.needs_network else None
-    )
+    needs_network = settings.suited_to(problem).needs_network
+    model = choose_models(request.weights, [network_kind(problem)], warn)[0] if needs_network else None
     return Plan(problem, settings, model, path_of(source), request.reading)
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from foldwise.errors import InputError
 from foldwise.learners.intervals import DEFAULT_LEVEL
-from foldwise.learners.lineup import LEARNED, MODELS
+from foldwise.learners.lineup import EVERY_MODEL, PARTS
 from foldwise.learners.tabicl import DEFAULT_MEMBERS
 from foldwise.network.backend import Precision
 from foldwise.options import Count, Option, Texts, names_in
@@ -41,8 +41,10 @@ INTERVAL = running(
     parse=as_level,
 )
 
-Models = Annotated[Texts, running("The models to run.", "A,B", unset="all", choices=MODELS, parse=names_in)]
-Blend = Annotated[Texts, running("The blend's parts.", "A,B", choices=LEARNED, parse=names_in)]
+Models = Annotated[
+    Texts, running("The models to run.", "A,B", unset="all", choices=EVERY_MODEL, parse=names_in)
+]
+Blend = Annotated[Texts, running("The blend's parts.", "A,B", choices=PARTS, parse=names_in)]
 Ensemble = Annotated[Count | None, ENSEMBLE]
 Repeats = Annotated[
     Count | None,

@@ -10,8 +10,9 @@ from foldwise.aliases import Floats, Ints
 from foldwise.findings import Finding
 from foldwise.jobs.fields import InputsJson
 from foldwise.jobs.question import Question
-from foldwise.learners.forecasting import Reach
 from foldwise.learners.learner import Fold
+from foldwise.learners.past import Reach
+from foldwise.learners.trend import has_trend
 from foldwise.screening.features import Exclusion, changing_columns
 from foldwise.screening.hints import suggests_growth, suggests_share
 from foldwise.screening.sentinels import kept_numbers
@@ -127,6 +128,12 @@ class Problem:
             return None
         horizon = Span.optional(asked.horizon, mention("horizon"), dated=dated)
         return Reach(horizon, Span.optional(asked.gap, mention("gap"), dated=dated)) if horizon else None
+
+    @cached_property
+    def follows_series(self) -> bool:
+        """Whether the target is a number that is forecast, or that goes on along a trend."""
+        rows = self.layout.rows
+        return not self.target.classes and bool(self.reach or has_trend(self.fold(rows, rows[:0])))
 
     @property
     def kept_though_changing(self) -> list[str]:

@@ -181,4 +181,10 @@ class Question(Options):
                 f"If they are amounts, choose regression ({mention('task', 'regression')})."
             )
             target = replace(read_target(table, column.name, "multiclass"), reason=reason)
+        elif self.forecast and target.classes and not (column.is_coded or self.task or self.positive):
+            reason = (
+                f'"{column.name}" is forecast as a count, so the task is regression. '
+                f"If its numbers name classes, say so ({mention('task', target.task)})."
+            )
+            target = replace(read_target(table, column.name, "regression"), reason=reason)
         return replace(target, void=positions(column.missing & ~given.missing))

@@ -6,10 +6,13 @@ from itertools import combinations
 
 import numpy as np
 
-from foldwise.aliases import Floats, Mask
+from foldwise.aliases import Floats, Ints, Mask
 from foldwise.learners.learner import Fold, Prediction
+from foldwise.learners.outlook import Outlook
 from foldwise.learners.sampling import evenly_spaced
-from foldwise.numerics import row_totals, total
+from foldwise.learners.series.methods import SERIES
+from foldwise.numerics import mean, row_totals, sample_variance, total, totals_by
+from foldwise.splits.counting import number_by_value
 
 # The pull towards equal weights, in rows' worth of evidence. It keeps a few rows from deciding everything.
 _PRIOR_ROWS = 4.0
@@ -17,6 +20,10 @@ _PRIOR_ROWS = 4.0
 _MOST_ROWS = 20_000
 _STEPS = 200
 _LEAST_PROBABILITY = 1e-6
+_LARGEST_MISS = 10.0
+"""In usual misses, so that one series that has broken down does not decide for all."""
+_BEYOND_CHANCE = 4.0
+"""The square of the standard errors from which a gain counts."""
 
 
 def blend(fold: Fold, parts: Mapping[str, Prediction]) -> Prediction:
@@ -31,6 +38,29 @@ def blend(fold: Fold, parts: Mapping[str, Prediction]) -> Prediction:
     else:
         weights = _least_squares(np.stack([each[rows] - fold.labels[rows] for each in held]))
     return mix(parts, dict(zip(parts, weights.tolist(), strict=True)))
+
+
+def blend_forecasts(outlook: Outlook, parts: Mapping[str, Prediction]) -> Prediction:
+    """Weigh each series alike. The series' own models keep what the others have not clearly earned."""
+    misses = np.clip([outlook.misses(part) for part in parts.values()], -_LARGEST_MISS, _LARGEST_MISS)
+    is_judged = ~np.isnan(misses).any(axis=0)
+    misses, rows = misses[:, is_judged], outlook.judged[is_judged]
+    weights = _least_squares(misses)
+    if SERIES in parts:
+        is_own = np.array([name == SERIES for name in parts])
+        gains = np.abs(misses[is_own][0]) - np.abs(row_totals(misses.T * weights))
+        # Rows miss alike within a series, and within a period.
+        units = outlook.runs[rows], outlook.past.periods(outlook.earlier.rows[rows])
+        weights = is_own + min(_belief(gains, each) for each in units) * (weights - is_own)
+    return mix(parts, dict(zip(parts, weights.tolist(), strict=True)))
+
+
+def _belief(gains: Floats, units: Ints) -> float:
+    """Give the share of a gain that chance would not explain, where only whole units are independent."""
+    sums = totals_by(number_by_value(units), gains)
+    if len(sums) < 2 or (gain := mean(sums)) <= 0:
+        return 0.0
+    return max(1 - _BEYOND_CHANCE * sample_variance(sums) / len(sums) / (gain * gain), 0.0)
 
 
 def mix(parts: Mapping[str, Prediction], weights: Mapping[str, float]) -> Prediction:

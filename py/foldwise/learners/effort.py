@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from foldwise.learners.learner import Fold
 from foldwise.learners.linear.model import CELLS_PER_SCORE, FEWEST_ROWS, MOST_WORK
 from foldwise.learners.linear.worded import MOST_SCORES, SPLITS, STEPS
+from foldwise.learners.outlook import FEWEST_WINDOWS, MOST_HELD_ROWS, MOST_PERIODS, PERIODS_IN_WINDOWS
 from foldwise.learners.tabicl import INNER_SPLITS, MOST_HELD_OUT, TabICL
 from foldwise.learners.trees.model import MOST_BINS, MOST_BOOSTED_ROWS, MOST_BOOSTED_SCORES, MOST_FOREST_ROWS
 from foldwise.network.config import Config
@@ -108,6 +109,14 @@ def reading_effort(shape: Shape) -> Effort:
         calls=900 * products,
         cells=products * solved * of_a_row + 1_500 * shape.words * (shape.train + shape.test),
     )
+
+
+def series_effort(shape: Shape) -> Effort:
+    """Every setting of the smoothing in every period, of the whole history and of earlier windows."""
+    periods = shape.train + max(
+        min(FEWEST_WINDOWS * shape.train, 3 * MOST_HELD_ROWS), min(12 * shape.train, PERIODS_IN_WINDOWS)
+    )
+    return Effort(calls=6_000 + 60 * min(shape.train, MOST_PERIODS) + periods, cells=6_000 * periods)
 
 
 def network_passes(tabicl: TabICL, shape: Shape) -> tuple[Passes, Passes]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from contextlib import aclosing
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 
@@ -13,7 +14,10 @@ from foldwise.features.routing import coded_like
 from foldwise.learners.bounds import Bounds
 from foldwise.learners.intervals import Intervals
 from foldwise.learners.learner import Fold, Model, Rows
-from foldwise.steps import Work
+from foldwise.learners.outlook import Outlook
+from foldwise.learners.ranges import ranges
+from foldwise.learners.series.methods import SERIES
+from foldwise.steps import Work, finished
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +30,8 @@ class Fitted:
     weights: Mapping[str, float]
     held_out: Floats | None
     """As `Prediction` has them. A blend always does, and any model whose fold needs them."""
+    multiples: Floats | None
+    """Likewise. With them it is a forecast, and has the series' own model among its parts."""
 
     async def predict(self, rows: Rows) -> Work[Floats]:
         rows = replace(rows, features=self.features.of(rows.features))
@@ -41,6 +47,10 @@ class Fitted:
 
     def intervals(self, rows: Rows, values: Floats, level: float) -> Floats | None:
         """Give (rows, 2) of low and high around these values. None for classes, or with none held out."""
+        if self.multiples is not None:
+            own = cast(Outlook, self.parts[SERIES]).model
+            sizes = finished(own.expected(replace(rows, features=self.features.of(rows.features)))).sizes
+            return Bounds.of(self.fold).clip(ranges(values, sizes, self.multiples, level))
         rows = replace(rows, features=list(map(coded_like, self.fold.features, rows.features)))
         return self._intervals.around(rows, values, level) if self._intervals else None
 

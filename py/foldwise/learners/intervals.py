@@ -7,6 +7,7 @@ import numpy as np
 from foldwise.aliases import Floats
 from foldwise.learners.bounds import Bounds
 from foldwise.learners.learner import Fold, Prediction, Rows
+from foldwise.learners.ranges import ranges
 from foldwise.learners.spread import Spread, stretches
 from foldwise.numerics import mean, sample_variance, totals_by
 from foldwise.splits.counting import number_by_value
@@ -52,6 +53,8 @@ class Intervals:
 
 
 def prediction_intervals(fold: Fold, prediction: Prediction, level: float) -> Floats | None:
+    if prediction.sizes is not None and prediction.multiples is not None:
+        return Bounds.of(fold).clip(ranges(prediction.values, prediction.sizes, prediction.multiples, level))
     intervals = Intervals.fit(fold, prediction.held_out)
     return intervals.around(fold.rows(fold.test), prediction.values, level) if intervals else None
 

@@ -98,6 +98,10 @@ class Prediction:
     """Of a blend's parts."""
     used_vectors: bool | None = None
     """Whether sentence vectors helped on inner splits, and so were kept. None if no column had any."""
+    sizes: Floats | None = None
+    """Of a forecast's usual miss in each test row."""
+    multiples: Floats | None = None
+    """Of those sizes, within which rising shares of its misses stay."""
     seconds: float = 0.0
     held_out_seconds: float = 0.0
     """What `held_out` took beyond `seconds`, if it was timed apart."""

@@ -4,20 +4,26 @@ import time
 from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Literal, cast
 
 import numpy as np
 
 from foldwise.features import Features
-from foldwise.learners.blend import blend
+from foldwise.learners.blend import blend, blend_forecasts
 from foldwise.learners.bounds import Bounds
 from foldwise.learners.constant import Constant
 from foldwise.learners.fitted import Fitted
-from foldwise.learners.forecasting import MOST_LAGS, Forecaster, Reach
+from foldwise.learners.forecasting import Forecaster
+from foldwise.learners.lags import most_lags
 from foldwise.learners.learner import Fit, Fold, Learner, Model, Prediction
 from foldwise.learners.linear import Linear
 from foldwise.learners.naive import Naive
+from foldwise.learners.outlook import Method, Outlook
+from foldwise.learners.past import Reach
+from foldwise.learners.ranges import with_ranges
 from foldwise.learners.reading import MOST_SCORE_COLUMNS, Reader, Reads
+from foldwise.learners.series.methods import METHODS, SERIES
 from foldwise.learners.tabicl import TabICL
 from foldwise.learners.trees import Trees
 from foldwise.learners.wild import tamed
@@ -28,17 +34,26 @@ from foldwise.table import Column
 
 @dataclass(frozen=True)
 class _Record:
-    kind: Literal["network", "quick", "baseline", "baseline in time"]
-    learner: Callable[["Lineup"], Learner]
+    kind: Literal["network", "quick", "series", "baseline", "baseline in time"]
+    learner: Callable[["Lineup", Outlook | None], Learner]
+
+
+def _own(name: str, lineup: "Lineup", _: Outlook | None) -> Learner:
+    return Method(name, lineup.reach)
+
+
+def _naive(lineup: "Lineup", outlook: Outlook | None, *, seasonal: bool) -> Learner:
+    return Naive(seasonal, lineup.reach, outlook)
 
 
 _LEARNERS = {
-    "tabicl": _Record("network", lambda lineup: cast(TabICL, lineup.tabicl)),
-    "trees": _Record("quick", lambda _: Trees()),
-    "linear": _Record("quick", lambda _: Linear()),
-    "constant": _Record("baseline", lambda _: Constant()),
-    "last_value": _Record("baseline in time", lambda lineup: Naive(False, lineup.reach)),
-    "seasonal": _Record("baseline in time", lambda lineup: Naive(True, lineup.reach)),
+    "tabicl": _Record("network", lambda lineup, _: cast(TabICL, lineup.tabicl)),
+    "trees": _Record("quick", lambda *_: Trees()),
+    "linear": _Record("quick", lambda *_: Linear()),
+    **{name: _Record("series", partial(_own, name)) for name in METHODS},
+    "constant": _Record("baseline", lambda *_: Constant()),
+    "last_value": _Record("baseline in time", partial(_naive, seasonal=False)),
+    "seasonal": _Record("baseline in time", partial(_naive, seasonal=True)),
 }
 
 
@@ -49,6 +64,8 @@ def _named(*kinds: str) -> tuple[str, ...]:
 QUICK, LEARNED = _named("quick"), _named("network", "quick")
 IN_TIME, BASELINES = _named("baseline in time"), _named("baseline", "baseline in time")
 MODELS = (*LEARNED, "blend", *BASELINES)
+"""Those that an evaluation runs, unless its table is a forecast's or has a trend."""
+PARTS, EVERY_MODEL = (*LEARNED, *METHODS), (*MODELS, *METHODS)
 
 Predictions = dict[str, Prediction]
 
@@ -60,7 +77,7 @@ class Lineup:
     """Those of the blend, which run with it whether or not they are among `models`."""
     tabicl: TabICL | None = None
     reach: Reach | None = None
-    """With one, the learned models also get each series' past."""
+    """That of a forecast, in which the learned models also get each series' past."""
     costs: dict[str, float] = field(default_factory=dict)
     """Each model's seconds on the last fold, by which progress is shared out."""
 
@@ -85,7 +102,8 @@ class Lineup:
         async with aclosing(self._fit_each(encoded, Bounds.of(fold), made, parts)) as shares:
             async for share in shares:
                 yield share
-        yield Fitted(fold, features, parts, made[name].weights or {name: 1.0}, made[name].held_out)
+        own = made[name]
+        yield Fitted(fold, features, parts, own.weights or {name: 1.0}, own.held_out, own.multiples)
 
     def run(self, fold: Fold, made: Predictions) -> AsyncGenerator[float]:
         """Add to `made` the predictions of the fold's test rows that it lacks. No model is kept."""
@@ -105,15 +123,20 @@ class Lineup:
         self, fold: Fold, bounds: Bounds, made: Predictions, models: dict[str, Model] | None
     ) -> AsyncGenerator[float]:
         names = [name for name in self.running if name not in made]
-        costs = {name: self.costs.get(name, name in LEARNED) + 1e-3 for name in names}
-        done, whole, reader = 0.0, sum(costs.values()), Reader()
+        if self.reach and not fold.classes:
+            # The other models build on the series' own, and so do the ranges.
+            names = list(dict.fromkeys([SERIES, *names]))
+        costs = {name: self.costs.get(name, name not in BASELINES) + 1e-3 for name in names}
+        done, whole, reader, outlook = 0.0, sum(costs.values()), Reader(), None
         for name, cost in costs.items():
             seconds, resumed = 0.0, self.clock()
-            async with aclosing(self._learner(name, reader).fit(fold)) as steps:
+            async with aclosing(self._learner(name, reader, outlook).fit(fold)) as steps:
                 async for step in steps:
                     seconds += self.clock() - resumed
                     if isinstance(step, Fit):
-                        made[name] = bounds.kept(replace(step.prediction, seconds=seconds))
+                        if name == SERIES and self.reach:
+                            outlook = cast(Outlook, step.model)
+                        made[name] = _finished(replace(step.prediction, seconds=seconds), bounds, outlook)
                         self.costs[name] = seconds
                         if models is not None:
                             models[name] = step.model
@@ -121,14 +144,20 @@ class Lineup:
                     resumed = self.clock()
             done += cost
         if "blend" in self.models:
-            made["blend"] = bounds.kept(blend(fold, {name: made[name] for name in self.parts}))
+            parts = {name: made[name] for name in self.parts}
+            blended = blend_forecasts(outlook, parts) if outlook else blend(fold, parts)
+            made["blend"] = _finished(blended, bounds, outlook)
 
-    def _learner(self, name: str, reader: Reader) -> Learner:
-        learner = _LEARNERS[name].learner(self)
+    def _learner(self, name: str, reader: Reader, outlook: Outlook | None) -> Learner:
+        learner = _LEARNERS[name].learner(self, outlook)
         if name not in LEARNED:
             return learner
         learner = Reads(learner, reader, is_linear=name == "linear")
-        return Forecaster(learner, self.reach) if self.reach else learner
+        return Forecaster(learner, self.reach, outlook) if self.reach else learner
+
+
+def _finished(prediction: Prediction, bounds: Bounds, outlook: Outlook | None) -> Prediction:
+    return with_ranges(bounds.kept(prediction), outlook) if outlook else bounds.kept(prediction)
 
 
 def most_inputs(features: Sequence[Column], reach: Reach | None) -> int:
@@ -136,4 +165,4 @@ def most_inputs(features: Sequence[Column], reach: Reach | None) -> int:
     no_rows = np.zeros(0, np.int64)
     empty = [column.take(no_rows) for column in features]
     scores = MOST_SCORE_COLUMNS * any(column.type == "text" for column in features)
-    return len(Features(empty, no_rows).of(empty)) + scores + (MOST_LAGS if reach else 0)
+    return len(Features(empty, no_rows).of(empty)) + scores + (most_lags(features) if reach else 0)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldwise.aliases import Floats, Ints
-from foldwise.learners.forecasting import Reach, known_until
 from foldwise.learners.learner import Fit, Fold, Prediction, Rows
-from foldwise.learners.past import Past
+from foldwise.learners.outlook import Outlook
+from foldwise.learners.past import Past, Reach, known_until
 from foldwise.numerics import row_totals, total
 from foldwise.steps import Work
 
@@ -19,10 +19,12 @@ class Naive:
     """A series without that season gets its last value, and a new series the mean of all."""
 
     seasonal: bool
-    reach: Reach | None = None
+    reach: Reach | None
+    outlook: Outlook | None = None
+    """With one, it is held out on the same windows as the other models."""
 
     async def fit(self, fold: Fold) -> Work[Fit]:
-        model = _Repeater(Past(fold), self)
+        model = _Repeater(self.outlook.past if self.outlook else Past(fold), self)
         yield Fit(model, Prediction(model.values(fold.rows(fold.test)), held_out=model.held_out))
 
 
@@ -30,7 +32,11 @@ class _Repeater:
     def __init__(self, past: Past, naive: Naive) -> None:
         self._past, self._seasonal = past, naive.seasonal
         self._usual = usual = row_totals(past.labels.T) / len(past.labels)
-        repeated = self._repeat(past.train, known_until(past, naive.reach))
+        if outlook := naive.outlook:
+            repeated = np.full_like(past.labels, np.nan)
+            repeated[outlook.held] = self._repeat(outlook.earlier.rows, outlook.earlier.as_of)
+        else:
+            repeated = self._repeat(past.train, known_until(past, naive.reach))
         self._trust = _trust(repeated - usual, past.labels - usual) if past.fold.classes else None
         self.held_out = self._trusted(repeated)
 

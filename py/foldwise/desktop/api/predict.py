@@ -28,11 +28,11 @@ from foldwise.desktop.weights.store import StoredModel
 from foldwise.desktop.words import offer_words
 from foldwise.errors import InputError
 from foldwise.jobs.evaluate import network_kind
-from foldwise.jobs.evaluate.evaluation import has_inputs
 from foldwise.jobs.predict import PredictOptions, prepare_to_fill
 from foldwise.jobs.predict.options import RULES, FillOutputOptions, saved_options
 from foldwise.jobs.problem import Problem
 from foldwise.jobs.question import Question
+from foldwise.jobs.suiting import has_inputs
 from foldwise.options import Option, Values, only, overlaid
 from foldwise.table import ReadOptions
 from foldwise.wording import mention
@@ -92,7 +92,8 @@ def predict(
     find_model = _model_finder(problems[0], asked, request.weights)
     writing, given = FillOutputOptions.among(options), snapshot(table if rows is None else rows)
     plan = FillPlan(problems, request.splits, asked, first, second, find_model, written_as, writing)
-    if asked.needs_network and asked.quick_models and any(map(has_inputs, problems)):
+    suited = [asked.suited_to(each) for each in problems if has_inputs(each)]
+    if any(each.needs_network and each.quick_models for each in suited):
         files.after_first = f"TabICL has {asked.budget:g} s to join them."
     try:
         with progress_bar("Predicting") as watch:

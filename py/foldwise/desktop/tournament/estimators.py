@@ -14,8 +14,9 @@ from foldwise.aliases import Floats, Ints
 from foldwise.desktop.tournament.fingerprint import fingerprint
 from foldwise.errors import InputError, UnavailableError
 from foldwise.jobs.tournament.inputs import matrices
-from foldwise.learners.forecasting import Lagged, Reach
+from foldwise.learners.forecasting import Lagged
 from foldwise.learners.learner import Fold, Prediction
+from foldwise.learners.past import Reach
 from foldwise.network.config import Kind
 from foldwise.splits import SEED
 from foldwise.table import Column
@@ -40,7 +41,7 @@ class Estimator:
         learner = _Cloning(self.unfitted, _library("pandas") if self.takes_frame else None)
         started = time.perf_counter()
         with _library("sklearn").config_context(**self.config):
-            lagged = reach and Lagged(fold, reach)
+            lagged = reach and Lagged.of(fold, reach)
             made = lagged.restored(learner.predict(lagged.fold)) if lagged else learner.predict(fold)
         return Prediction(made.values, seconds=time.perf_counter() - started)
 

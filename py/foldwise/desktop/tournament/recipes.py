@@ -8,9 +8,9 @@ from typing import Protocol, Self
 
 from foldwise.desktop.blocking import run_blocking
 from foldwise.desktop.weights.store import StoredModel, install
-from foldwise.learners.forecasting import Reach
 from foldwise.learners.learner import Fold, Prediction
 from foldwise.learners.lineup import LEARNED, Lineup, Predictions
+from foldwise.learners.past import Reach
 from foldwise.learners.tabicl import TabICL
 from foldwise.network.inference import Network
 

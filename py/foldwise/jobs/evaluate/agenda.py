@@ -6,19 +6,23 @@ from functools import cached_property
 
 from foldwise.features.text.kinds import words_in_a_row
 from foldwise.jobs.evaluate.journal import Inventory
-from foldwise.jobs.evaluate.options import EvaluateOptions, baselines_for
+from foldwise.jobs.evaluate.options import EvaluateOptions
 from foldwise.jobs.problem import Problem, Variant
+from foldwise.jobs.suiting import baselines_for, blend_for, can_run
 from foldwise.learners.effort import (
     Effort,
     Shape,
     linear_effort,
     network_passes,
     reading_effort,
+    series_effort,
     trees_effort,
 )
 from foldwise.learners.importance import MOST_COPIES, MOST_TRAINING_ROWS
 from foldwise.learners.lineup import QUICK, Lineup, most_inputs
+from foldwise.learners.outlook import MOST_HELD_ROWS
 from foldwise.learners.pace import Pace
+from foldwise.learners.series.methods import METHODS
 from foldwise.metrics.resampling import resample_count
 from foldwise.splits import Split
 
@@ -58,8 +62,8 @@ class Agenda:
 
     def lineup_for(self, variant: Variant) -> Lineup:
         """The quick models among those that run, or else both."""
-        parts = [name for name in QUICK if name in self.lineup.learned] or QUICK
-        if not (variant.problem.features or variant.problem.reach):
+        parts = blend_for([name for name in QUICK if name in self.lineup.learned] or QUICK, variant.problem)
+        if not can_run("blend", variant.problem):
             return Lineup(["constant"])
         return Lineup(["blend"] if len(parts) > 1 else parts, parts, reach=variant.problem.reach)
 
@@ -132,6 +136,9 @@ class Agenda:
 
 
 def _predicting(lineup: Lineup, shape: Shape, pace: Pace, task: str, saved: Inventory) -> Seconds:
+    own = {name: pace.of_numpy(series_effort(shape)) for name in lineup.running if name in METHODS}
+    if lineup.reach and not shape.classes:
+        shape = replace(shape, train=min(shape.train, MOST_HELD_ROWS))
     seconds = {"trees": pace.of_numpy(trees_effort(shape)), "linear": pace.of_numpy(linear_effort(shape))}
     is_whole = True
     if tabicl := lineup.tabicl:
@@ -143,7 +150,7 @@ def _predicting(lineup: Lineup, shape: Shape, pace: Pace, task: str, saved: Inve
         seconds["tabicl"] = pace.of_network(tabicl, passes)
     for first in lineup.learned[:1]:
         seconds[first] += pace.of_numpy(reading_effort(shape))
-    return {
+    return own | {
         name: 0.0 if saved.has(task, name) and (is_whole or name != "tabicl") else seconds[name]
         for name in lineup.learned
     }

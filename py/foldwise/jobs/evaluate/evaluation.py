@@ -20,17 +20,18 @@ from foldwise.jobs.evaluate.agenda import (
 )
 from foldwise.jobs.evaluate.fields import ModelImportance
 from foldwise.jobs.evaluate.journal import Entry, Journal
-from foldwise.jobs.evaluate.options import EvaluateOptions, baselines_for
+from foldwise.jobs.evaluate.options import EvaluateOptions
 from foldwise.jobs.evaluate.scoring import interval_design
 from foldwise.jobs.evaluate.trial import Outcome, Trial
 from foldwise.jobs.evaluate.verdict import Standings
 from foldwise.jobs.problem import Problem, with_random_splits
 from foldwise.jobs.run import Progress
+from foldwise.jobs.suiting import applicable, baselines_for, can_run
 from foldwise.learners.blend import mix
 from foldwise.learners.encoding import LARGEST_NUMBER
 from foldwise.learners.importance import Shuffles
 from foldwise.learners.learner import Fold
-from foldwise.learners.lineup import BASELINES, IN_TIME, Lineup, Predictions
+from foldwise.learners.lineup import QUICK, Lineup, Predictions
 from foldwise.learners.pace import Pace
 from foldwise.learners.tabicl import TabICL
 from foldwise.metrics import SplitResamples
@@ -135,9 +136,8 @@ class Evaluation:
         problem, settings, lineup = trial.problem, self.settings, self._lineup
         fold = problem.fold(split.train, split.test)
         fold = replace(fold, needs_held_out=settings.gives_intervals and not fold.classes)
-        baselines = baselines_for(problem)
-        models = [name for name in settings.models if name not in IN_TIME or name in baselines]
-        lineup = replace(lineup, models=[*models, *baselines], reach=problem.reach)
+        models, parts = applicable(settings.models, problem), applicable(lineup.parts, problem) or QUICK
+        lineup = replace(lineup, models=[*models, *baselines_for(problem)], parts=parts, reach=problem.reach)
         made = {} if self._memory is None else self._memory.setdefault(split, {})
         async with aclosing(self._predict(task, lineup, fold, made)) as steps:
             async for share in steps:
@@ -218,7 +218,7 @@ def check_runnable(problem: Problem, settings: EvaluateOptions) -> None:
             f'"{target.name}" has values beyond {LARGEST_NUMBER:g}, whose squares overflow. '
             f"Use a larger unit, or mark such values as missing ({mention('missing')})."
         )
-    if not set(settings.models) <= set(BASELINES) and not has_inputs(problem):
+    if not all(can_run(name, problem) for name in settings.models):
         hint = (
             ""
             if problem.times is None
@@ -228,7 +228,3 @@ def check_runnable(problem: Problem, settings: EvaluateOptions) -> None:
             f'No column is left to predict "{target.name}" from: all are excluded. '
             f"Each has its reason ({mention_job('inspect')}), and {mention('keep')} brings one back.{hint}"
         )
-
-
-def has_inputs(problem: Problem) -> bool:
-    return bool(problem.features or problem.reach)

@@ -17,6 +17,7 @@ from foldwise.jobs.modelling import (
     running,
 )
 from foldwise.jobs.problem import Problem
+from foldwise.jobs.suiting import applicable, blend_for
 from foldwise.learners.intervals import DEFAULT_LEVEL
 from foldwise.learners.lineup import BASELINES, IN_TIME, LEARNED, MODELS
 from foldwise.learners.tabicl import DEFAULT_MEMBERS
@@ -86,20 +87,19 @@ class EvaluateOptions(Options):
         has_repeats = self.repeats != 1 and (problem.splits.repeats > 1 or self.compare_random)
         if self.quick and not (has_repeats or self.averaged):
             return replace(self, quick=False).suited_to(problem)
-        timeless = tuple(name for name in self.models if name not in IN_TIME)
-        if problem.times is not None or timeless == self.models:
-            return self
-        if self.models != MODELS:
-            raise InputError(
-                f"{' and '.join(IN_TIME)} repeat earlier rows, "
-                f"so they need a time column ({mention('time')})."
+        blend = blend_for(self.blend, problem)
+        if self.models == MODELS:
+            models = (*blend, "blend", *BASELINES) if problem.follows_series else MODELS
+            return replace(self, models=applicable(models, problem), blend=blend)
+        if unfit := [name for name in self.models if name not in applicable(self.models, problem)]:
+            needs = (
+                f"{' and '.join(IN_TIME)} repeat earlier rows, so they need"
+                if unfit[0] in IN_TIME
+                else f"{unfit[0]} carries on a series, so it needs a target of numbers and"
             )
-        return replace(self, models=timeless)
+            raise InputError(f"{needs} a time column ({mention('time')}).")
+        return replace(self, blend=blend)
 
 
 def network_kind(problem: Problem) -> Kind:
     return "regressor" if problem.target.task == "regression" else "classifier"
-
-
-def baselines_for(problem: Problem) -> list[str]:
-    return [name for name in BASELINES if name not in IN_TIME or problem.times is not None]

@@ -39,6 +39,7 @@ class EvaluateJob(Job[EvaluationReport]):
     async def start(cls, host: Host, options: Choices, subset: dict[str, int] | None = None) -> Self:
         whole, asked = host.problem, EvaluateOptions.from_json(options)
         check_runnable(whole, asked)
+        asked = asked.suited_to(whole)
         network = (
             await host.load_network(network_kind(whole), asked.precision) if asked.needs_network else None
         )

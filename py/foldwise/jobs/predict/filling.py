@@ -14,7 +14,7 @@ from foldwise.jobs.predict.options import PredictOptions
 from foldwise.jobs.predict.part import Part
 from foldwise.jobs.problem import Problem
 from foldwise.jobs.run import Progress
-from foldwise.learners.lineup import IN_TIME
+from foldwise.jobs.suiting import applicable
 from foldwise.network.backend import Device
 from foldwise.network.inference import Network
 
@@ -35,7 +35,7 @@ class Filling:
 
         The network is loaded only when its turn comes, so no download delays the first answer.
         """
-        if options.winner in IN_TIME and any(each.times is None for each in problems):
+        if options.winner and not all(applicable([options.winner], each) for each in problems):
             # It won a test in time that Foldwise chose, and these rows call for another.
             options = replace(options, winner=None)
         self.problem, self.asked = problems[0], options

@@ -8,7 +8,7 @@ from foldwise.aliases import Floats, Ints
 from foldwise.errors import InputError
 from foldwise.jobs.problem import Problem
 from foldwise.learners.cadence import WEEK, Cadence
-from foldwise.learners.forecasting import Reach
+from foldwise.learners.past import Reach
 from foldwise.splits.spans import STEP, Span
 from foldwise.table.created import CreatedRows
 from foldwise.table.labels import number_label

@@ -1,6 +1,6 @@
 """How blanks are filled: by which model, in how long, and where a yes begins."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Annotated
 
@@ -16,9 +16,11 @@ from foldwise.jobs.modelling import (
     Words,
 )
 from foldwise.jobs.predict.threshold import Rule, as_costs, as_threshold
+from foldwise.jobs.problem import Problem
 from foldwise.jobs.saved import SavedSettings
+from foldwise.jobs.suiting import blend_for
 from foldwise.learners.intervals import DEFAULT_LEVEL
-from foldwise.learners.lineup import LEARNED, MODELS
+from foldwise.learners.lineup import EVERY_MODEL, LEARNED, PARTS
 from foldwise.options import Amount, Count, Option, Options, Values, names_in, require_among
 from foldwise.table import Table
 from foldwise.table.writer import WriteOptions
@@ -38,12 +40,14 @@ class PredictOptions(Options):
             "NAME",
             label="Model",
             unset="blend",
-            choices=MODELS,
+            choices=EVERY_MODEL,
         ),
     ] = None
     winner: Annotated[
         str | None,
-        Option("The model that a saved report shows to be clearly best.", is_offered=False, choices=MODELS),
+        Option(
+            "The model that a saved report shows to be clearly best.", is_offered=False, choices=EVERY_MODEL
+        ),
     ] = None
     blend: Blend = LEARNED
     budget: Annotated[
@@ -87,11 +91,11 @@ class PredictOptions(Options):
     def __post_init__(self) -> None:
         # Several models give one answer, as a blend.
         if isinstance(names := names_in(self.model), tuple):
-            require_among(MODELS, names, "model")
+            require_among(EVERY_MODEL, names, "model")
             if names[1:] and "blend" not in names:
-                if others := [name for name in names if name not in LEARNED]:
+                if others := [name for name in names if name not in PARTS]:
                     raise InputError(
-                        f"Several models make a blend, which only {', '.join(LEARNED)} can join, "
+                        f"Several models make a blend, which only {', '.join(PARTS)} can join, "
                         f"not {others[0]}."
                     )
                 object.__setattr__(self, "blend", names)
@@ -108,6 +112,9 @@ class PredictOptions(Options):
             raise InputError(
                 "A budget of 0 leaves out TabICL, the only model asked for. Raise it, or choose another."
             )
+
+    def suited_to(self, problem: Problem) -> "PredictOptions":
+        return replace(self, blend=blend_for(self.blend, problem))
 
     @property
     def chosen(self) -> str:

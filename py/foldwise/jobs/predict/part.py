@@ -6,16 +6,16 @@ from dataclasses import replace
 
 from foldwise.findings import Finding
 from foldwise.jobs.evaluate import EvaluateOptions, Evaluation, check_runnable, full_report
-from foldwise.jobs.evaluate.evaluation import has_inputs
 from foldwise.jobs.evaluate.fields import EvaluationReport
-from foldwise.jobs.evaluate.options import baselines_for
 from foldwise.jobs.evaluate.verdict import is_far_better, judged_score, verdict_of
 from foldwise.jobs.predict.answer import Piece
 from foldwise.jobs.predict.blanks import find_blanks
 from foldwise.jobs.predict.budget import Budget
 from foldwise.jobs.predict.options import PredictOptions
 from foldwise.jobs.problem import Problem
+from foldwise.jobs.suiting import baselines_for, can_run
 from foldwise.learners.lineup import BASELINES, Lineup, Predictions
+from foldwise.learners.series.methods import SERIES
 from foldwise.learners.tabicl import DEFAULT_MEMBERS, TabICL
 from foldwise.metrics.resampling import FEWEST_RESAMPLES
 from foldwise.network.backend import Device
@@ -32,8 +32,8 @@ class Part:
         self, problem: Problem, options: PredictOptions, device: Device, *, may_threshold: bool
     ) -> None:
         self.problem = problem
-        is_possible = len(problem.splits) > 0 and (has_inputs(problem) or options.chosen in BASELINES)
-        self.options = options if is_possible else replace(options, model="constant")
+        is_possible = len(problem.splits) > 0 and can_run(options.chosen, problem)
+        self.options = options.suited_to(problem) if is_possible else replace(options, model="constant")
         if len(problem.splits):
             check_runnable(problem, EvaluateOptions((self.options.chosen,)))
         self.blanks = find_blanks(problem)
@@ -53,6 +53,11 @@ class Part:
         self._made: Predictions = {}
         self._checked: dict[Split, Predictions] = {}
         self._repeats = options.repeats or (2 if len(problem.layout.rows) < _ROWS_FOR_ONE_REPEAT else 1)
+
+    @property
+    def keeps_its_model(self) -> bool:
+        """A verdict goes by a few windows of the largest series, where the blend has weighed them all."""
+        return bool(self.problem.reach) and self.problem.follows_series and self.options.chosen == "blend"
 
     async def predict(self, tabicl: TabICL | None = None) -> AsyncGenerator[float]:
         lineup = self._lineup(tabicl)
@@ -137,6 +142,8 @@ class Part:
     def _tested_choice(self, report: EvaluationReport) -> str:
         """A slight lead is no reason to give up the blend, which the final fit weighs afresh."""
         chosen, verdict = self.options.chosen, verdict_of(report)
+        if self.keeps_its_model:
+            return chosen
         best = verdict["best"]
         is_outdone = chosen in verdict["worse_than_baseline"] or (
             verdict["clear_winner"]
@@ -159,7 +166,8 @@ class Part:
         }
         return EvaluateOptions.from_json(
             {
-                "models": [*parts, chosen, *baselines_for(self.problem)],
+                # By themselves the series' own models are the blend, and need no second score.
+                "models": [*(() if parts == (SERIES,) else parts), chosen, *baselines_for(self.problem)],
                 "blend": parts or None,
                 "repeats": self._repeats,
                 "importance": True,

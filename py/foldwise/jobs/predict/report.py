@@ -78,7 +78,7 @@ def _findings(part: Part) -> Iterator[Finding]:
     if part.piece:
         offered, in_time = len(problem.layout.rows), problem.times is not None
         yield from sampling_findings(part.piece.prediction, offered, in_time=in_time)
-        yield from _better_model(part.model, part.evaluation)
+        yield from _better_model(part.model, None if part.keeps_its_model else part.evaluation)
 
 
 def _kind(filling: Filling, part: Part) -> KindOfRow:

@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from foldwise.aliases import Ints
-from foldwise.learners.forecasting import Reach
 from foldwise.learners.learner import Fold
-from foldwise.learners.past import Past
+from foldwise.learners.past import Past, Reach
 from foldwise.table import Column
 
 FAR = 0.5
