@@ -311,6 +311,13 @@ def test_only_formulas_that_depend_on_a_changed_cell_lose_their_results():
     assert changed_parts(data, copy) == {SHEET, STYLES, TABLE, "xl/worksheets/sheet2.xml"}
 
 
+def test_a_tables_own_totals_are_recalculated_where_they_depend_on_a_changed_cell():
+    columns = [{"header": each, "total_function": "count", "total_value": 1} for each in HEADER]
+    data = prices(lambda book, sheet: as_table(sheet, "A1:C8", total_row=True, columns=columns))
+    copy = copy_of(data, changes=FILLED, last_row=7).data
+    assert values(opened(copy, data_only=True).active, "A8:C8") == [1, 1, None]
+
+
 def test_shared_formulas_and_long_chains_are_followed():
     def fill(book):
         sheet = book.add_worksheet()

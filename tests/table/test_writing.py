@@ -47,6 +47,11 @@ def test_pasted_cells_are_saved_with_commas_and_a_byte_order_mark(text):
     assert b"\t" in write_table(table, {"new": [0.25, 1]}, "tsv").data
 
 
+def test_utf16_keeps_its_byte_order_and_gets_the_mark_that_excel_needs():
+    text = "a,x\nKöln,1\nUlm,2\n"
+    assert write_table(read(text.encode("utf-16-be")), {}, "csv").data == f"\ufeff{text}".encode("utf-16-be")
+
+
 def test_text_that_the_code_page_lacks_makes_the_file_utf8():
     written = write_table(read("a,x\nKöln,1\n".encode("cp1252")), {"new": ["東京"]}, "csv")
     assert (written.data.decode("utf-8-sig"), codes(written)) == ("a,x,new\nKöln,1,東京\n", ["encoding"])

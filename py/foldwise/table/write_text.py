@@ -93,9 +93,9 @@ class _Lines:
 
 def _encoded(text: str, encoding: str) -> tuple[bytes, list[Finding]]:
     # Excel recognises UTF-16 only by its byte-order mark.
-    marked = "utf-16" if codecs.lookup(encoding).name.startswith("utf-16") else encoding
+    mark = "\ufeff" if codecs.lookup(encoding).name in ("utf-16-le", "utf-16-be") else ""
     try:
-        return text.encode(marked), []
+        return (mark + text).encode(encoding), []
     except UnicodeEncodeError:
         message = f"The file was written as UTF-8, because {encoding} lacks some of its characters."
         return text.encode(EXCEL_FRIENDLY_UTF8, "replace"), [Finding("encoding", message)]

@@ -16,7 +16,7 @@ _BRACKETED = r"\[(?:'.|[^\[\]'])*+]"
 _TOKEN = re.compile(
     r""""[^"]*+"|(?:('(?:[^']|'')++'|[\w.]++)!)?"""
     rf"(?:({_CELL}(?::{_CELL})?|{_COLUMN}:{_COLUMN}|{_ROW}:{_ROW})(?![\w.(\[])"
-    rf"|([\w.\\]++)(\[(?:'.|[^\[\]']|{_BRACKETED})*+])?)"
+    rf"|(?=[\w.\\\[])([\w.\\]*+)(\[(?:'.|[^\[\]']|{_BRACKETED})*+])?)"
 )
 
 
@@ -54,6 +54,11 @@ class References:
                 yield Reference(number, Area.of(cells), _moving_sides(cells))
             elif name in self._tables:
                 yield self._in_table(name, columns.casefold(), row)
+            elif not name and columns and not columns[1:-1].isdigit():
+                # Within a table its name may be left out. A number in brackets is another workbook.
+                for own, (number, area, _) in self._tables.items():
+                    if number == sheet and area.top <= row <= area.bottom:
+                        yield self._in_table(own, columns.casefold(), row)
             elif name in self._names and name not in within:
                 for meaning in self._names[name]:
                     yield from self.of(meaning, sheet, row, (*within, name))
