@@ -2,7 +2,6 @@
 
 import io
 import posixpath
-import shutil
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
@@ -110,7 +109,8 @@ class Package:
                             written.write(piece.encode("utf-8", "surrogateescape"))
                     else:
                         with self._open(name) as original:
-                            shutil.copyfileobj(original, written, PIECE)
+                            while data := original.read(PIECE):
+                                written.write(data)
         return file.getvalue()
 
     def _drop_macros(self) -> None:
