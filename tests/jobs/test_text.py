@@ -95,6 +95,15 @@ def test_blanks_are_filled_from_text_that_is_new_without_being_unusual():
     assert report["predicted"]["unusual_rows"] == 0
 
 
+def test_a_forecast_learns_from_a_text_that_is_known_ahead():
+    kinds = draw(1, 3, ROWS)
+    sales = 50.5 + 20 * kinds + noise(2, ROWS)
+    frame = pd.DataFrame({"day": np.arange(ROWS), "event": messages(kinds), "sales": sales})
+    frame.loc[ROWS - 10 :, "sales"] = None
+    report = foldwise.predict(frame, target="sales", time="day", horizon=10, keep="event", model="linear")
+    assert np.abs(report["predictions"]["sales_predicted"] - sales[-10:]).mean() < 8
+
+
 def test_a_report_from_before_text_was_read_is_repeated_without_it():
     frame = tickets(x=KINDS + noise(1, ROWS))
     frame.loc[90:119, "message"] = list(frame["message"][:30])

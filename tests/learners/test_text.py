@@ -138,6 +138,16 @@ def test_a_category_is_read_only_if_its_spellings_tell_of_the_labels():
     assert worded_columns(replace(fold, labels=draw(9, 4, 200))) == []
 
 
+@pytest.mark.parametrize("rows", [1, 2, 3])
+@pytest.mark.parametrize("regime", [{}, {"times": np.arange(6.0)}], ids=["iid", "temporal"])
+def test_a_few_training_rows_with_blank_texts_give_finite_answers(rows, regime):
+    fold = fold_of(
+        [text(["", "", "a", "b c", "", "😀"]), number(noise(1, 6))], np.arange(6) % 3, rows, 3, **regime
+    )
+    model = asyncio.run(outcome(Lineup(["blend"], QUICK).fit(fold)))
+    np.testing.assert_allclose(asyncio.run(outcome(model.predict(fold.rows(fold.test)))).sum(axis=1), 1)
+
+
 def test_vectors_are_kept_only_where_they_help():
     labels = np.arange(200) % 2
     blind, told = text(made_up(1, 200)), text(messages(labels))

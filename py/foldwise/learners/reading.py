@@ -62,7 +62,8 @@ class _Scorer:
 class WithScores:
     """A model that gets scores in place of text."""
 
-    scorer: _Scorer
+    scorer: _Scorer | None
+    """None if the text was not read, as when all labels are the same."""
     model: Model
 
     async def predict(self, rows: Rows) -> Work[Floats]:
@@ -70,12 +71,14 @@ class WithScores:
         for share in self._score(rows, scores):
             yield _READING_SHARE * share
         plain = [column.take(rows.at) for column in _without_text(rows.features)]
-        async with aclosing(self.model.predict(Rows.of([*plain, *scores]))) as steps:
+        dense = Rows([*plain, *scores], np.arange(len(rows), dtype=np.int64))
+        async with aclosing(self.model.predict(dense)) as steps:
             async for step in steps:
                 yield step if isinstance(step, np.ndarray) else _READING_SHARE + (1 - _READING_SHARE) * step
 
     def _score(self, rows: Rows, columns: list[Column]) -> Steps[None]:
-        columns += self.scorer.columns((yield from self.scorer.model.scores(rows, of_text=True)))
+        if self.scorer:
+            columns += self.scorer.columns((yield from self.scorer.model.scores(rows, of_text=True)))
 
 
 @dataclass(frozen=True)
@@ -99,9 +102,12 @@ class Reader:
             for share in self._read(fold):
                 start = _READING_SHARE
                 yield start * share
+        plain = _without_text(fold.features)
         if (reading := self._reading) is None:
-            work = learner.fit(replace(fold, features=_without_text(fold.features)))
-        elif is_linear and all(column.type == "text" for column in fold.features):
+            work = learner.fit(replace(fold, features=plain))
+            if len(plain) < len(fold.features):
+                work = then(work, lambda fit: Fit(WithScores(None, fit.model), fit.prediction))
+        elif is_linear and not plain:
             yield reading.fit
             return
         else:

@@ -115,6 +115,8 @@ class _Bins:
             self._edges = np.unique(values[np.arange(ranges, dtype=np.int64) * len(values) // max(ranges, 1)])
 
     def __call__(self, column: Column, rows: Ints) -> Ints:
+        if column.type == "text":
+            return column.missing[rows].astype(np.int64)
         cells, edges = column.stored[rows], self._edges
         if column.is_coded:
             return np.where(np.isin(cells, edges), np.searchsorted(edges, cells), len(edges)).astype(np.int64)

@@ -39,7 +39,7 @@ def read_like(table: Table, like: Column) -> tuple[Column, list[Finding]]:
     scan = scan_cells(origin.source.grid.take(origin.layout.data_rows).column(at), preference)
     if reading.unit:
         scan = without_unit(scan, reading.unit, preference)
-    kind = "category" if like.is_coded else like.type
+    kind = "category" if like.type == "boolean" else like.type
     try:
         return ColumnBuilder(like.name, scan, kind, options, origin.layout).build()
     except InputError:
@@ -58,10 +58,12 @@ def joined(first: Column, second: Column) -> Column:
         return replace(first, codes=np.concatenate([first.codes, second.codes]))
     levels = list(first.levels)
     exact = {level: code for code, level in enumerate(levels)}
-    alike = {fold(level): code for code, level in enumerate(levels)}
+    # Models read a text's capitals, so it must not take those of another row.
+    key = str if first.type == "text" else fold
+    alike = {key(level): code for code, level in enumerate(levels)}
     codes, new = [], []
     for at, level in enumerate(second.levels):
-        codes.append(exact[level] if level in exact else alike.setdefault(fold(level), len(levels)))
+        codes.append(exact[level] if level in exact else alike.setdefault(key(level), len(levels)))
         if codes[-1] == len(levels):
             levels.append(level)
             new.append(at)
