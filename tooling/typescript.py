@@ -108,7 +108,7 @@ def _control(declared: options.Declared, beside: Mapping[str, options.Declared])
         "label": option.label,
         "help": worded(option.help, lambda name, _: f"“{beside[name].option.label}”"),
         "kind": _PLAIN.get(declared.item_kinds[0], "pairs"),
-        "several": tuple in declared.kinds,
+        "several": tuple in declared.kinds and str not in declared.kinds,
         "is_column": option.value == "COL",
         "default": default,
         "hint": option.hint or option.unset or (f"{default:.10g}" if is_number else None),

@@ -121,7 +121,7 @@ class Declared:
             value = self.option.parse(value)
         elif self.option.choices and isinstance(value, str):
             value = value.strip().lower()
-        is_lone = tuple in self.kinds and not isinstance(value, tuple | dict)
+        is_lone = tuple in self.kinds and str not in self.kinds and not isinstance(value, tuple | dict)
         return (value,) if is_lone else value
 
     def _refusal(self, given: object) -> InputError:

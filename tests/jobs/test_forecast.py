@@ -94,7 +94,7 @@ WEEKDAYS = [
         (["2023-01", "2023-04", "2023-07", "2023-10", "2024-01"], "6 months", ["2024-04", "2024-07"]),
         (["1/4/2024", "1/11/2024", "1/18/2024", "1/25/2024"], "1 week", ["2/1/2024"]),
         (["27.02.2024", "28.02.2024", "29.02.2024", "01.03.2024"], "1", ["02.03.2024"]),
-        ([f"2024-01-01 {hour}:00" for hour in range(18, 24)], "1 hour", ["2024-01-02"]),
+        ([f"2024-01-01 {hour}:00" for hour in range(18, 24)], "1 hour", ["2024-01-02 00:00"]),
         (["2022-11-28", "2022-12-28", "2023-01-28", "2023-02-28"], "1", ["2023-03-28"]),
         (["2023-01-30", "2023-02-28", "2023-03-30", "2023-04-30"], "1", ["2023-05-30"]),
         (["27/03/23", "28/03/23", "29/03/23", "30/03/23"], "1", ["31/03/23"]),
@@ -143,8 +143,8 @@ def test_a_column_that_is_known_ahead_needs_its_future_rows():
     ("times", "message"),
     [
         ([1, 2.5, 3.1, 7, 7.7, 9.9, 14, 15.2], "not evenly spaced"),
-        ([f"2023-0{month}-{day}" for month in range(1, 10) for day in ("01", "15")], "not evenly spaced"),
-        (list(range(202301, 202312)), "dates as numbers"),
+        ([f"2023-0{month}-{7 * month % 25 + 1:02}" for month in range(1, 10)], "not evenly spaced"),
+        (list(range(202301, 202312)), "could be months or weeks"),
     ],
 )
 def test_times_that_cannot_be_continued_are_refused(times, message):

@@ -28,6 +28,7 @@ TEST_FILES = [
     "tests/splits/test_file.py",
     "tests/screening/test_findings.py",
     "tests/jobs/test_question.py",
+    "tests/periods/test_slips.py",
     "tests/jobs/test_prediction_cases.py",
     "tests/audit/test_readiness.py",
     "tests/audit/test_rubric.py",
@@ -51,6 +52,7 @@ SAME_BITS = [
     "tests.learners.texts:every_prediction",
     "tests.learners.series:every_forecast",
     "tests.jobs.untidy:every_plan",
+    "tests.periods.samples:everything",
 ]
 
 

@@ -85,10 +85,11 @@ class Workspace:
         Those that the user has `given` win. Those that were `made` must not stand in the way of another
         choice of regime, so their name holds whatever that choice rests on.
         """
+        from foldwise.jobs.history.arranging import laid_out
         from foldwise.jobs.question import Question
 
         asked = Question.from_json(question)
-        layout, design = asked.layout(self.table()), asked.design
+        layout, design = laid_out(self.table(), asked), asked.design
         origin, is_stratified = layout.origin, design.stratify and layout.target.task != "regression"
         key = [origin.digest, origin.target, origin.regime, sorted(origin.group), origin.time]
         given = [*key, design.folds, is_stratified, design.shares, design.horizon, design.gap]

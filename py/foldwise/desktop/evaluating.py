@@ -61,7 +61,7 @@ async def open_evaluation(plan: Plan, place: Place, subset: Subset | None = None
         yield Here(EvaluateJob(problem, evaluation, code_digest))
         return
     async with chrome_engine([model] if model else []) as chrome:
-        await chrome.read(problem.table, plan.path, plan.reading)
+        await chrome.read(problem.source, plan.path, plan.reading)
         splits = format_splits(problem.splits)
         await chrome.call(
             "prepare", question=problem.question.to_json(), splits=splits, source="The desktop's split file"

@@ -13,6 +13,8 @@ import numpy as np
 from foldwise.aliases import Mask
 from foldwise.desktop.frames import levels_read
 from foldwise.errors import UnavailableError
+from foldwise.periods.dates import offsets_of
+from foldwise.periods.zones import HOUR
 from foldwise.table import Column, Table
 from foldwise.table.entries import Entry, Value, value_of
 from foldwise.table.labels import EPOCH
@@ -45,8 +47,12 @@ def snapshot(source: Any) -> Any:
     return source.copy(deep=False) if hasattr(source, "itertuples") else None
 
 
-def frame_of(output: Output, given: Any) -> Any:
-    """`given` is the snapshot of what the output's table was read from."""
+def frame_of(output: Output, given: Any, *, is_made: bool = False) -> Any:
+    """`given` is the snapshot of what the output's table was read from, or else of what it `is_made` of."""
+    if is_made and hasattr(given, "iter_rows"):
+        given = _in_polars(output.table)
+    elif is_made:
+        given = None
     frame = _as_read(output.table) if given is None else given
     library = _Polars(frame) if hasattr(frame, "iter_rows") else _Pandas(frame)
     own = dict(zip(output.table.columns, library.columns, strict=True))
@@ -141,7 +147,8 @@ class _Polars:
 
 def _changed(output: Output, column: Column, cells: list[Any]) -> list[Any]:
     at, grid = output.position_of(column.name), output.origin.source.grid
-    changes = output.changes.get(column.name, {})
+    changes, created = output.changes.get(column.name, {}), output.created
+    keeps_wall_time = created and np.diff(np.unique(created.times)).min(initial=np.inf) > HOUR
 
     @cache
     def cell(entry: Entry, given: Value) -> object:
@@ -150,7 +157,13 @@ def _changed(output: Output, column: Column, cells: list[Any]) -> list[Any]:
             return example
         if isinstance(example, str) or not entry.text:
             return entry.text or None
+        if hasattr(example, "freqstr") and not isinstance(example, datetime):
+            return import_module("pandas").Period(entry.text, cells[entry.like or 0].freq)
         value = given if entry.is_marked else value_of(entry.text, column)
+        if keeps_wall_time and isinstance(value, float) and isinstance(example, datetime) and example.tzinfo:
+            # The text's offset is a guess, and the frame knows its zone.
+            offset = datetime.fromtimestamp(value, example.tzinfo).utcoffset() or timedelta()
+            value += float(offsets_of([entry.text])[0]) - offset.total_seconds()
         return _like(example, value, column) if isinstance(value, float) else value
 
     changed = cells + [None] * len(output.created or ())
@@ -191,6 +204,12 @@ def _as_read(table: Table) -> Any:
     return pandas.DataFrame(dict(_typed(table, pandas)))
 
 
+def _in_polars(table: Table) -> Any:
+    polars = import_module("polars")
+    cells = ((name, each.tolist() if each.dtype == object else each) for name, each in _typed(table, None))
+    return polars.DataFrame(dict(cells), nan_to_null=True)
+
+
 def _typed(table: Table, pandas: Any) -> Iterator[tuple[str, Any]]:
     for column in table.columns:
         values, is_full = column.values, not column.missing.any()
@@ -199,7 +218,7 @@ def _typed(table: Table, pandas: Any) -> Iterator[tuple[str, Any]]:
         elif not column.is_coded:
             is_whole = is_full and (values == values.round()).all() and np.abs(values).max() < FIRST_INEXACT
             yield column.name, values.astype(np.int64) if is_whole else values
-        elif set(column.levels) == {"FALSE", "TRUE"}:
+        elif pandas and set(column.levels) == {"FALSE", "TRUE"}:
             flags = np.array([False, True, None])[column.codes]
             yield column.name, pandas.Series(flags, dtype=bool if is_full else "boolean")
         else:

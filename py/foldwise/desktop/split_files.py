@@ -54,6 +54,9 @@ def find_splits(
     """
     if given is not None:
         return given if isinstance(given, Splits) else load_splits(given)
+    if question.forecast and (question.aggregate or question.every or question.time is None):
+        # Its rows are not the table's.
+        return None
     path = default_path(source, table.column(question.target).name)
     if path is None or not path.exists():
         return None
@@ -72,7 +75,7 @@ def find_splits(
 
 def settled_splits(path: FilePath | None, table: Table, question: Question) -> Splits | None:
     """The file's, if they are just what `--regime iid` would make, as a stored choice stands against auto."""
-    if path is None or not question.is_open:
+    if path is None or question.forecast or not question.is_open:
         return None
     with suppress(InputError):
         stored, random = load_splits(path), make_splits(question.layout(table), question.design)

@@ -9,6 +9,7 @@ import numpy as np
 from foldwise.aliases import Floats, Ints
 from foldwise.findings import Finding
 from foldwise.jobs.fields import InputsJson
+from foldwise.jobs.history.model import History
 from foldwise.jobs.question import Question
 from foldwise.learners.learner import Fold
 from foldwise.learners.past import Reach
@@ -62,7 +63,7 @@ class Variant:
 @dataclass(frozen=True, eq=False)
 class Problem:
     table: Table
-    """With its sentinels missing."""
+    """With its sentinels missing. In a forecast, it has a row for each series and period."""
     source: Table
     """As it was read."""
     question: Question
@@ -73,13 +74,15 @@ class Problem:
     """The only columns that may reach a model."""
     excluded: tuple[Exclusion, ...]
     findings: tuple[Finding, ...]
-    """On the question and its splits. Those on how the table was read are in `table.findings`."""
+    """On the question and its splits. Those on how the table was read are in `reading_findings`."""
     upcoming: Upcoming
     variants: tuple[Variant, ...] = ()
     wild_rows: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     """Those whose target looks mistyped."""
     copied_rows: int = 0
     """How many repeat an earlier row, if that is far beyond chance and the rows are dealt at random."""
+    history: History | None = None
+    """Of a forecast."""
 
     @property
     def target(self) -> Target:
@@ -93,6 +96,11 @@ class Problem:
     @property
     def times(self) -> Floats | None:
         return self.layout.times
+
+    @property
+    def reading_findings(self) -> list[Finding]:
+        clock, findings = self.layout.clock, self.source.findings
+        return list(filter(None, map(clock.revised, findings)) if clock else findings)
 
     @cached_property
     def usable_splits(self) -> Splits:

@@ -1,11 +1,13 @@
 """What the user asks of a table."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any, Self
 
 from foldwise.errors import InputError
 from foldwise.options import Count, Option, Options, Texts
+from foldwise.periods.clock import AND
 from foldwise.screening.codes import holds_codes
 from foldwise.screening.sentinels import without_sentinels
 from foldwise.splits import Design, Layout, Origin, Splits
@@ -18,6 +20,16 @@ from foldwise.wording import mention
 
 _asking, _splitting = partial(Option, topic="What to predict"), partial(Option, topic="How to split")
 _TASKS = {"binary": "Two classes", "multiclass": "Several classes", "regression": "An amount"}
+_forecasting = partial(Option, topic="Forecasts")
+_EVERY = {unit: unit.capitalize() for unit in ("hour", "day", "week", "month", "quarter", "year")}
+
+AGGREGATES = {"sum": "Their sum", "mean": "Their mean", "count": "Their number"}
+VALUE, COUNT = "value", "count"
+"""What a forecast's target is called if no column is: the cells of a wide table, or the rows of a log."""
+
+
+def _one_or_several(given: object) -> object:
+    return given[0] if isinstance(given, tuple) and len(given) == 1 else None if given == () else given
 
 
 @dataclass(frozen=True)
@@ -52,7 +64,13 @@ class Question(Options):
         ),
     ] = ()
     time: Annotated[
-        str | None, _splitting("Test on rows later than the training rows.", "COL", label="Time column")
+        str | Texts | None,
+        _splitting(
+            "Test on rows later than the training rows. Several, such as Year and Month, make one time.",
+            "COL",
+            label="Time column",
+            parse=_one_or_several,
+        ),
     ] = None
     exclude: Annotated[
         Texts, _asking("A column that is not known in advance.", "COL", label="Columns to predict from")
@@ -136,8 +154,52 @@ class Question(Options):
             choices=("auto", "iid"),
         ),
     ] = "auto"
+    aggregate: Annotated[
+        str | None,
+        _forecasting(
+            "Combine the rows of each series and period.",
+            label="Combine rows by",
+            choices=AGGREGATES,
+        ),
+    ] = None
+    every: Annotated[
+        str | None,
+        _forecasting("The length of a period.", label="For every", unset="the table's own", choices=_EVERY),
+    ] = None
+    absent: Annotated[
+        str,
+        _forecasting(
+            "What a period without a row means.",
+            label="A period without a row is",
+            choices={"auto": "Whatever fits", "zero": "Zero", "unknown": "Unknown"},
+        ),
+    ] = "auto"
+    last_period: Annotated[
+        str,
+        _forecasting(
+            "An unfinished last period is left out.",
+            label="The last period is",
+            choices={"auto": "Whatever fits", "finished": "Complete", "unfinished": "Unfinished"},
+        ),
+    ] = "auto"
+
+    @classmethod
+    def from_json(cls, options: Mapping[str, Any]) -> Self:
+        """A forecast may need no target, and one that rearranges the table need not be called one."""
+        if options.get("horizon") is not None:
+            if options.get("target") is None:
+                name = COUNT if options.get("aggregate") == "count" else VALUE
+                options = {**options, "target": name, "forecast": True}
+            elif options.get("aggregate") or options.get("every"):
+                options = {**options, "forecast": True}
+        return super().from_json(options)
 
     def check(self) -> None:
+        if self.horizon is None and (self.aggregate or self.every):
+            raise InputError(
+                f"{mention('aggregate' if self.aggregate else 'every')} is for forecasts. "
+                f"Say how far ahead with {mention('horizon')}, or leave it out."
+            )
         if self.regime == "iid" and (self.group or self.time is not None):
             raise InputError(
                 f"{mention('regime', 'iid')} deals rows at random. Leave it out, "
@@ -158,19 +220,26 @@ class Question(Options):
         """Whether the regime is left to Foldwise."""
         return self.regime == "auto" and not self.group and self.time is None
 
+    @property
+    def time_name(self) -> str | None:
+        return AND.join(self.time) if isinstance(self.time, tuple) else self.time
+
     def layout(self, table: Table) -> Layout:
-        return Layout.of(table, self._target(table), self.group, self.time)
+        """Of the table as it is. A forecast's is in `jobs.history`."""
+        return Layout.of(table, self.target_in(table), self.group, self.time_name)
 
     def beside(self, splits: Splits | None, table: Table) -> "Question":
         """The regime that a split file was given applies when the user names none."""
         if splits is None or splits.chosen or not self.is_open:
+            return self
+        if self.forecast and splits.origin and splits.origin.rows != table.rows:
             return self
         if splits.origin is None or splits.regime == "iid":
             return replace(self, regime="iid")
         check_table(splits, Origin(table.rows, table.digest, table.column(self.target).name))
         return replace(self, group=splits.origin.group, time=splits.origin.time)
 
-    def _target(self, table: Table) -> Target:
+    def target_in(self, table: Table) -> Target:
         given = table.column(self.target)
         column = without_sentinels(given, table, is_target=True)
         table = replace(table, columns=tuple(column if each is given else each for each in table.columns))

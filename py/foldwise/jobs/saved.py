@@ -10,9 +10,11 @@ from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.formats import refuse_newer
 from foldwise.jobs.evaluate.report import FORMAT
+from foldwise.jobs.history.arranging import laid_out
 from foldwise.jobs.planning import review
 from foldwise.jobs.question import Question
 from foldwise.options import Values, declared, only, overlaid
+from foldwise.periods.clock import Clock
 from foldwise.splits import Layout, Splits, make_splits
 from foldwise.table import Table
 from foldwise.table.names import fold, quoted
@@ -134,14 +136,23 @@ class SavedSettings(msgspec.Struct):
         return asked | given
 
     def splits(self, table: Table, question: Question) -> Splits | None:
-        """The report's own, if they hold rows whose target is a sentinel, which new ones would leave out."""
+        """The report's own, where new ones would leave out a sentinel's row, or count periods otherwise."""
         protocol = (self.evaluation or self).protocol
-        if not (self.is_of(table) and len(question.layout(table).target.void)):
+        if not (protocol and self.is_of(table)):
             return None
         with suppress(InputError):
+            layout, design = laid_out(table, question), question.design
+            is_as_then = (
+                make_splits(layout, design).digest == protocol.digest
+                if question.time
+                else not len(layout.target.void)
+            )
+            if is_as_then:
+                return None
+            clock = Clock.as_typed(table, question.time_name) if question.time_name else None
             target = read_target(table, question.target, self.task)
-            splits = make_splits(Layout.of(table, target, question.group, question.time), question.design)
-            if protocol and splits.digest == protocol.digest:
+            splits = make_splits(Layout.of(table, target, question.group, clock), design)
+            if splits.digest == protocol.digest:
                 return splits
         return None
 
@@ -159,6 +170,8 @@ class SavedSettings(msgspec.Struct):
                 "gap": None,
                 "calendar": False,
                 "forecast": False,
+                "aggregate": None,
+                "every": None,
             }
         if any((asked | given).get(name) for name in ("group", "time")):
             return "auto"

@@ -15,3 +15,8 @@ def first_day_of(months: ArrayLike) -> Ints:
     return (
         np.asarray(months).astype(np.int64).astype("datetime64[M]").astype("datetime64[D]").astype(np.int64)
     )
+
+
+def weekday_of(days: ArrayLike) -> Ints:
+    """Monday is 0."""
+    return (np.asarray(days).astype(np.int64) + 3) % 7

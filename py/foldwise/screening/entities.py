@@ -9,11 +9,12 @@ import numpy as np
 
 from foldwise.aliases import Ints
 from foldwise.findings import Action, Finding
-from foldwise.screening.hints import holds_periods, suggests_amount, suggests_entity, suggests_identifier
+from foldwise.screening.hints import suggests_amount, suggests_entity, suggests_identifier
 from foldwise.screening.leaks import is_recoding
 from foldwise.screening.profile import Profile
 from foldwise.screening.sample import Sample
 from foldwise.screening.skill import ColumnTrial
+from foldwise.screening.time_order import names_periods
 from foldwise.splits.counting import is_constant_within, positions, stable_order
 from foldwise.table.names import quoted
 from foldwise.wording import mention
@@ -59,7 +60,7 @@ class Entity:
         profile = self.profile
         if self.partners:
             return True
-        if holds_periods(profile.column):
+        if names_periods(profile.column):
             return False
         if profile.column.is_coded or suggests_entity(profile.name) or suggests_identifier(profile.name):
             return True

@@ -60,11 +60,14 @@ def select_features(
     """
     origin = layout.origin
     flagged, kept = ({table.column(name).name for name in names} for names in (choices.exclude, choices.keep))
-    _check_choices(replace(origin, group=(), time=None) if is_chosen else origin, flagged, kept)
+    times = layout.time_columns
+    _check_choices(
+        replace(origin, group=()) if is_chosen else origin, () if is_chosen else times, flagged, kept
+    )
 
     others = [column for column in table.columns if column.name != origin.target]
     excluded = {name: Exclusion(name, "flagged", "You excluded it.") for name in flagged}
-    excluded |= _by_role(origin, kept, is_chosen=is_chosen)
+    excluded |= _by_role(origin, times, kept, is_chosen=is_chosen)
     findings = [] if is_chosen else [_kept_series_key(name) for name in origin.group if name in kept]
     for earlier in set(written_columns(table)) - kept:
         excluded.setdefault(earlier, Exclusion(earlier, "prediction", "It holds earlier predictions."))
@@ -72,7 +75,7 @@ def select_features(
         reason = "It changes over time, so a forecast cannot know it."
         for changing in changing_columns(layout, [column for column in others if column.name not in kept]):
             excluded.setdefault(changing, Exclusion(changing, "not_known_ahead", reason))
-    settled = {*excluded, *origin.group, origin.time}
+    settled = {*excluded, *origin.group, *times}
     candidates = [column for column in others if column.name not in settled]
     withheld = [column for column in others if column.name in flagged]
     flags, structure = screen_columns(table, layout, candidates, withheld, reads_text=choices.text)
@@ -117,7 +120,7 @@ def _unread_texts(columns: Sequence[Column], choices: Choices, kept: set[str]) -
             yield Exclusion(column.name, "identifier", reason)
 
 
-def _check_choices(origin: Origin, flagged: set[str], kept: set[str]) -> None:
+def _check_choices(origin: Origin, times: Sequence[str], flagged: set[str], kept: set[str]) -> None:
     if origin.target in flagged | kept:
         raise InputError(
             f'"{origin.target}" is the column to predict, so it is never an input. '
@@ -128,9 +131,9 @@ def _check_choices(origin: Origin, flagged: set[str], kept: set[str]) -> None:
             f'"{both[0]}" is both excluded and kept. '
             f"Take it out of {mention('exclude')} or of {mention('keep')}."
         )
-    if origin.time in kept:
+    if clocks := [name for name in times if name in kept]:
         raise InputError(
-            f'"{origin.time}" is the time column, which never reaches a model: every test row has a time '
+            f'"{clocks[0]}" is the time column, which never reaches a model: every test row has a time '
             f"that no training row has. Take it out of {mention('keep')}."
         )
     if origin.time is None and (keys := [name for name in origin.group if name in kept]):
@@ -141,13 +144,14 @@ def _check_choices(origin: Origin, flagged: set[str], kept: set[str]) -> None:
         )
 
 
-def _by_role(origin: Origin, kept: set[str], *, is_chosen: bool) -> dict[str, Exclusion]:
+def _by_role(
+    origin: Origin, times: Sequence[str], kept: set[str], *, is_chosen: bool
+) -> dict[str, Exclusion]:
     if is_chosen and len(origin.group) != 1:
         return {}
     role = "the group" if origin.time is None else "the series key"
     exclusions = [Exclusion(name, "group", f"It is {role}.") for name in origin.group if name not in kept]
-    if origin.time is not None:
-        exclusions.append(Exclusion(origin.time, "time", "It is the time column."))
+    exclusions += [Exclusion(name, "time", "It is the time column.") for name in times]
     return {exclusion.column: exclusion for exclusion in exclusions}
 
 

@@ -2,8 +2,6 @@
 
 import re
 
-from foldwise.table import Column
-
 KEYS = {"id", "uuid", "guid", "key"}
 SERIALS = {"no", "nr", "num", "number", "code", "ref", "reference", "serial", "index", "row"}
 ENTITIES = {
@@ -27,7 +25,6 @@ AMOUNTS = {
 GROWTHS = {"growth", "change", "increase", "return", "index", "price", "yoy", "markup"}
 SHARES = {"percent", "percentage", "pct", "perc", "share", "proportion", "fraction", "probability"}
 CYCLES_AND_RATES = {"of", "per", "birth", "born", "dob"}
-_PERIOD = re.compile(r"(FY)? ?(19|20)\d\d\W?[QWHM]\d\d?|[QWH]\d\d?\W?(FY)?(19|20)\d\d", re.IGNORECASE)
 
 
 def words(name: str) -> list[str]:
@@ -81,12 +78,6 @@ def suggests_share(name: str, most: float) -> bool:
 def suggests_growth(name: str) -> bool:
     """Such an amount may pass 100%, whatever else its name says."""
     return bool(GROWTHS & set(words(name)))
-
-
-def holds_periods(column: Column) -> bool:
-    """Whether a column of words names months, quarters or weeks, which are no entities."""
-    labels = column.levels[:50]
-    return column.is_coded and (suggests_time(column.name) or all(map(_PERIOD.fullmatch, labels)))
 
 
 def suggests_origin(name: str) -> bool:

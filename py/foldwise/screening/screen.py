@@ -128,7 +128,7 @@ class _Screen:
     def hidden_structure(self, leaked: set[str | None]) -> list[Finding]:
         """The entities and time orders that a random split ignores."""
         findings = [entity.finding() for entity in self.things]
-        for profile in self.useful:
+        for profile in self._telling:
             evidence = self.times.get(profile.name)
             if evidence is None and profile.name not in leaked and (order := orders_rows(profile)):
                 of_entities = (
@@ -148,7 +148,7 @@ class _Screen:
         return tuple(each.key for each in usable if each.key in by_rows.values())
 
     def clock_names(self) -> tuple[str, ...]:
-        clocks = [profile for profile in self.useful if profile.name in self.times and is_clock(profile)]
+        clocks = [profile for profile in self._telling if profile.name in self.times and is_clock(profile)]
         clocks.sort(key=lambda profile: (not profile.is_sorted, profile.column.type != "date"))
         return tuple(profile.name for profile in clocks)
 
@@ -203,6 +203,15 @@ class _Screen:
         return is_timeline and self.layout.target.codes is None
 
     @cached_property
+    def _telling(self) -> list[Profile]:
+        """A period's label that no other row has is of no use to a model, but it orders the rows."""
+        return [
+            p
+            for p in self.profiles
+            if p.name not in self.useless or (p.column.is_coded and p.name in self.times)
+        ]
+
+    @cached_property
     def things(self) -> list[Entity]:
         return [entity for entity in self.entities if entity.is_thing(self.sample)]
 
@@ -210,7 +219,7 @@ class _Screen:
     def _keys(self) -> list[Column]:
         """All that tells one row from another, but for the target and columns that the user excluded."""
         origin = self.layout.origin
-        names = {origin.time, *origin.group, *(profile.name for profile in self.profiles)}
+        names = {*self.layout.time_columns, *origin.group, *(profile.name for profile in self.profiles)}
         return [column for column in self.table.columns if column.name in names]
 
     @cached_property
@@ -225,7 +234,7 @@ class _Screen:
         rows, flags = self.layout.rows, {}
         for profile in self.profiles:
             flag = constant(profile, rows)
-            if flag is None and profile.name not in self.times:
+            if flag is None and (profile.name not in self.times or profile.column.is_coded):
                 flag = identifier(profile, rows, self._copied_rows)
                 flag = None if flag and self._are_telling_names(profile.column) else flag
             if flag:

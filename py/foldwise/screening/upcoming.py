@@ -6,9 +6,10 @@ from difflib import get_close_matches
 
 import numpy as np
 
-from foldwise.aliases import Ints, Mask
+from foldwise.aliases import Floats, Ints, Mask
 from foldwise.errors import InputError
 from foldwise.numerics import log
+from foldwise.periods.clock import Clock
 from foldwise.screening.duplicates import hash_rows
 from foldwise.screening.sentinels import without_sentinels
 from foldwise.splits import Layout
@@ -121,10 +122,13 @@ class Upcoming:
             return False
         return 2 * int(np.count_nonzero(is_known)) > max(len(self), _FEWEST_STRAYS)
 
-    def are_later(self, clock: Column) -> Mask:
+    def times(self, clock: Clock) -> Floats:
+        return (clock.times if self.second is None else clock.times_in(self.second))[self.rows]
+
+    def are_later(self, clock: Clock) -> Mask:
         """Which of them come after the labelled rows, but for the few that do so among scattered blanks."""
-        known = np.sort(clock.values[self.labelled][~clock.missing[self.labelled]])
-        times, edge = self.cells(clock).values, known[int(_EARLY_SHARE * (len(known) - 1))]
+        known = np.sort(clock.times[self.labelled][~np.isnan(clock.times[self.labelled])])
+        times, edge = self.times(clock), known[int(_EARLY_SHARE * (len(known) - 1))]
         is_later: Mask = times >= edge
         by_chance = len(self) * (np.count_nonzero(known > edge) + 1) / (len(known) + 1)
         if (count := np.count_nonzero(times > edge)) and (is_later.all() or count > 3 + 3 * by_chance):

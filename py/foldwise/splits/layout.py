@@ -7,8 +7,9 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from foldwise.aliases import Floats, Ints
+from foldwise.aliases import Floats, Ints, Mask
 from foldwise.errors import InputError
+from foldwise.periods.clock import Clock, read_clock, time_columns
 from foldwise.splits.counting import number_by_combination, number_by_value
 from foldwise.splits.model import Origin
 from foldwise.table import Column, Table
@@ -30,25 +31,32 @@ class Layout:
     dated: bool = False
     copies: Ints | None = field(default=None, repr=False)
     """With `origin.copies`, a number for every table row, which it shares only with its copies."""
+    clock: Clock | None = field(default=None, repr=False)
+    """Where `times` came from, and how to spell them."""
 
     @classmethod
-    def of(cls, table: Table, target: Target, group: Sequence[str] = (), time: str | None = None) -> "Layout":
+    def of(
+        cls, table: Table, target: Target, group: Sequence[str] = (), time: str | Clock | None = None
+    ) -> "Layout":
         keys = list(dict.fromkeys(table.column(name) for name in group))
-        clock = None if time is None else table.column(time)
-        if any(column.name == target.name for column in [*keys, clock] if column):
-            raise InputError(
-                f'"{target.name}" is the column to predict, so it cannot also be the group or the time. '
-                "Choose another column for that."
-            )
-        if clock in keys:
-            raise InputError(f'"{time}" is given as both the time and a group. Give it only as the time.')
-        names = tuple(key.name for key in keys)
-        origin = Origin(table.rows, table.digest, target.name, names, clock.name if clock else None)
-        groups = combined_codes(keys) if keys else None
-        if clock is None:
+        names, groups = tuple(key.name for key in keys), combined_codes(keys) if keys else None
+        origin = Origin(table.rows, table.digest, target.name, names)
+        if time is None:
+            check_roles(target.name, names, ())
             return cls(target, origin, target.labelled, groups)
-        rows = _timed_rows(clock, target)
-        return cls(target, origin, rows, groups, clock.values, clock.type == "date")
+        if isinstance(time, str):
+            columns = time_columns(table, time)
+            check_roles(target.name, names, [column.name for column in columns])
+            _timed_rows(time, target, np.logical_or.reduce([column.missing for column in columns]))
+        clock = read_clock(table, time) if isinstance(time, str) else time
+        rows = _timed_rows(clock.name, target, np.isnan(clock.times))
+        return cls(
+            target, replace(origin, time=clock.name), rows, groups, clock.times, clock.dated, clock=clock
+        )
+
+    @property
+    def time_columns(self) -> tuple[str, ...]:
+        return self.clock.columns if self.clock else ()
 
     def used(self, cells: NDArray[Cell]) -> NDArray[Cell]:
         """The part of a column that belongs to `rows`."""
@@ -67,17 +75,21 @@ def combined_codes(columns: Sequence[Column]) -> Ints:
     return number_by_combination(number_by_value(c.codes + 1 if c.is_coded else c.values) for c in columns)
 
 
-def _timed_rows(clock: Column, target: Target) -> Ints:
-    rows = target.labelled[~clock.missing[target.labelled]]
+def check_roles(target: str, group: Sequence[str], time: Sequence[str]) -> None:
+    if target in (*group, *time):
+        raise InputError(
+            f'"{target}" is the column to predict, so it cannot also be the group or the time. '
+            "Choose another column for that."
+        )
+    if both := [name for name in time if name in group]:
+        raise InputError(f'"{both[0]}" is given as both the time and a group. Give it only as the time.')
+
+
+def _timed_rows(name: str, target: Target, is_blank: Mask) -> Ints:
+    rows = target.labelled[~is_blank[target.labelled]]
     if len(rows) == 0:
         raise InputError(
-            f'"{clock.name}" is blank in every row that has a target, so it cannot put them in order. '
+            f'"{name}" is blank in every row that has a target, so it cannot put them in order. '
             "Choose another time column."
-        )
-    clock.require_known_date_order()
-    if clock.is_coded:
-        raise InputError(
-            f'"{clock.name}" holds values such as "{clock.label(int(rows[0]))}", which have no order in '
-            "time. Choose a column of dates or numbers as the time."
         )
     return rows

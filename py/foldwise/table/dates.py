@@ -34,7 +34,7 @@ _MONTH_NAMES = (
     "nov november novembre noviembre novembro",
     "dec december dezember dez décembre déc diciembre dic dicembre dezembro",
 )
-_MONTHS = {name: month for month, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+MONTH_NUMBERS = {name: month for month, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 
 _SECONDS = r":(?P<minute>99)(?::(?P<second>99)(?:[.,](?P<fraction>9+))?)?"
 _CLOCK = rf"(?P<hour>99?){_SECONDS}(?: ?(?P<half>[ap])\.?m\.?)?"
@@ -102,7 +102,7 @@ class DateForm:
         year = whole_numbers(digits[fields["year"]])
         if _size(fields["year"]) <= 2:
             year = FIRST_SHORT_YEAR + (year - FIRST_SHORT_YEAR) % 100
-        month = _field(digits, fields, "month", _MONTHS.get(self.words.get("name", ""), 0))
+        month = _field(digits, fields, "month", MONTH_NUMBERS.get(self.words.get("name", ""), 0))
         seconds[seconds > SECONDS_PER_DAY] = np.nan
         if "day" not in fields:
             # Without a day there is little to tell 2024-03 from the part number 7310-05.
@@ -131,7 +131,7 @@ def date_form(shape: str) -> DateForm | None:
         if not match:
             continue
         parts = {name: part for name, part in match.groupdict().items() if part}
-        if "name" in parts and parts["name"] not in _MONTHS:
+        if "name" in parts and parts["name"] not in MONTH_NUMBERS:
             continue
         fields = {
             name: slice(text.count("9", 0, match.start(name)), text.count("9", 0, match.end(name)))

@@ -11,15 +11,16 @@ from typing import NamedTuple
 import numpy as np
 
 from foldwise.table.cells import Cells
-from foldwise.table.created import spelled_time
 from foldwise.table.grid import Grid, spell
-from foldwise.table.labels import duration_label
+from foldwise.table.labels import EPOCH, SECONDS_PER_DAY, date_label, duration_label
 from foldwise.table.model import Column
 from foldwise.table.scan import TIME_UNIT, scan_cells
 
 Value = str | float | None
 
 _DIGITS = re.compile(r"[.,]?\d(?:[\d.,'’\s]*\d)?(?:[eE][-+]?\d+)?")
+_NUMBERED_DATE = re.compile(r"(\d+)([-/.])(\d+)(?:\2(\d+))?")
+_ZONE = re.compile(r":\d\d(?:\.\d+)? ?(Z|([-+])(\d\d):?(\d\d))$")
 
 
 class Entry(NamedTuple):
@@ -53,7 +54,7 @@ def entries_like(
             return Entry(spell(value).replace(".", decimal), like, True, True)
         example, is_native = body.row(like)[position], body.is_native(like, position)
         if column.type == "date":
-            return Entry(spelled_time(column, value, example), like, is_native, True)
+            return Entry(_date_like(column, value, example), like, is_native, True)
         text = _like(example, float(column.values[like]), value, column, "." if is_native else mark)
         return Entry(text, like, is_native, True)
 
@@ -77,3 +78,26 @@ def _like(example: str, its_value: float, value: float, column: Column, decimal:
         return digits + "%" * ("%" in example)
     text = _DIGITS.sub(digits, example.strip(), count=1)
     return f"-{text.lstrip('+')}" if value < 0 <= its_value else text
+
+
+def _date_like(column: Column, time: float, example: str) -> str:
+    """In the form of another cell of the column where that is plain, and else in ISO form."""
+    reading = column.reading
+    if zone := _ZONE.search(example.strip()):
+        sign, hours, minutes = zone.group(2, 3, 4)
+        offset = int(f"{sign}{int(hours) * 60 + int(minutes)}") * 60 if sign else 0
+        local = EPOCH + timedelta(seconds=time + offset)
+        return local.isoformat("T" if "T" in example else " ") + zone[1]
+    iso, form = date_label(time), _NUMBERED_DATE.fullmatch(example.strip())
+    if form is None or time % SECONDS_PER_DAY:
+        return iso
+    parts = [part for part in form.group(1, 3, 4) if part]
+    order = "ymd" if len(parts[0]) == 4 else reading.date_order.value if reading.date_order else None
+    if order is None or (len(parts) == 2 and len(parts[0]) != 4):
+        return iso
+    fields = dict(zip("ymd", iso.split("-"), strict=True))
+    if min(map(len, parts)) == 1:
+        fields = {name: digits.lstrip("0") for name, digits in fields.items()}
+    if len(parts[order.index("y")]) == 2:
+        fields["y"] = fields["y"][2:]
+    return form[2].join(fields[name] for name in order[: len(parts)])

@@ -26,7 +26,7 @@ _guessed = partial(_reading, hint="guessed")
 
 
 class AmbiguousError(InputError):
-    """The file can be read in several ways, and setting `option` of ReadOptions settles which."""
+    """The file can be read in several ways, and setting `option` settles which."""
 
     def __init__(self, message: str, option: str = "", choices: Sequence[str] = ()) -> None:
         super().__init__(message)

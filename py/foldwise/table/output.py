@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from foldwise.errors import InputError
 from foldwise.findings import Finding
-from foldwise.table.created import CreatedRows, spelled_time
+from foldwise.table.created import CreatedRows
 from foldwise.table.entries import Entry, Value, entries_like
 from foldwise.table.model import Table, TableOrigin
 from foldwise.table.names import unique_names
@@ -159,11 +159,13 @@ class Output:
         """Yield, for each created row, the data row that it is like, and its cells spelled as that one's."""
         if not (created := self.created):
             return
-        copied, clock = set(map(self.position_of, created.copied)), self.position_of(created.clock.name)
-        for row, time in zip(created.like.tolist(), created.times.tolist(), strict=True):
+        copied = set(map(self.position_of, created.copied))
+        times = {self.position_of(name): texts for name, texts in created.cells.items()}
+        for place, row in enumerate(created.like.tolist()):
             like = dict(enumerate(self.origin.source.grid.row(self.origin.layout.data_rows[row])))
             cells = [like.get(at, "") if at in copied else "" for at in range(self.width)]
-            cells[clock] = spelled_time(created.clock, time, like[clock])
+            for at, texts in times.items():
+                cells[at] = texts[place]
             yield row, cells
 
 

@@ -23,7 +23,7 @@ export function Features({ names, question, problem, change }: Props) {
   const candidates = names.filter((name) => name !== question.target);
   const exclusions = new Map(problem?.excluded.map((exclusion) => [exclusion.column, exclusion]));
   const isBarred = (name: string) =>
-    name === question.time ||
+    [question.time].flat().includes(name) ||
     (!question.time && question.group?.includes(name)) ||
     exclusions.get(name)?.code === "free_text";
   // The user's own choices are read from the question, so that a tick never waits for the engine.

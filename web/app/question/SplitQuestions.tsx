@@ -3,7 +3,7 @@
 import { useState } from "preact/hooks";
 import type { InspectReport } from "../../engine/generated";
 import { OptionControl, Radios, Select } from "../controls";
-import { boundTo, isOpen, NO_TIME } from "./asked";
+import { boundTo, isOpen, NO_TIME, timeName } from "./asked";
 import type { Asked } from "./types";
 import type { Asking } from "./useProblem";
 
@@ -23,7 +23,8 @@ export function SplitQuestions({ table, question, asking }: Props) {
   const chosen = isOpen(question) && problem?.protocol.chosen ? problem.protocol : undefined;
   const [undecided, setUndecided] = useState({ key: false, time: false });
   const { target, returning = [] } = question;
-  const { time, group = [] } = chosen ?? question;
+  const { group = [] } = chosen ?? question;
+  const time = timeName((chosen ?? question).time);
   const others = table.columns.map(({ name }) => name).filter((name) => name !== target);
   const key = group.length > 0 ? group : returning;
   const areNew = group.length > 0 ? !time : key.length === 0 && !time;
@@ -38,7 +39,7 @@ export function SplitQuestions({ table, question, asking }: Props) {
       group: grouped,
       returning: asNew ? [] : names,
       keep: question.keep?.filter((name) => !neverInputs.includes(name)),
-      ...(nextTime !== question.time && { ...NO_TIME, time: nextTime ?? null }),
+      ...(nextTime !== timeName(question.time) && { ...NO_TIME, time: nextTime ?? null }),
     });
   }
 
@@ -98,8 +99,8 @@ export function SplitQuestions({ table, question, asking }: Props) {
               name="time"
               values={{ time }}
               hint="Choose a column"
-              choices={others}
-              onChange={(part: Partial<Asked>) => setTime(part.time ?? undefined)}
+              choices={time && !others.includes(time) ? [time, ...others] : others}
+              onChange={(part: Partial<Asked>) => setTime(timeName(part.time))}
             />
             {time && (
               <OptionControl

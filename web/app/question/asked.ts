@@ -3,7 +3,15 @@
 import { OPTIONS } from "../../engine/generated";
 import type { Asked } from "./types";
 
-export const NO_TIME = { time: null, horizon: null, gap: null, calendar: undefined, forecast: undefined };
+export const NO_TIME = {
+  time: null,
+  horizon: null,
+  gap: null,
+  calendar: undefined,
+  forecast: undefined,
+  aggregate: undefined,
+  every: undefined,
+};
 
 export const boundTo = (question: Asked, onChange: (part: Partial<Asked>) => void) => ({
   of: OPTIONS.Question,
@@ -27,6 +35,9 @@ export function retargeted(question: Asked | undefined, target: string): Asked {
     exclude: others(question.exclude),
   };
 }
+
+/** Several columns, such as Year and Month, have the one name that reports give them. */
+export const timeName = (time: Asked["time"]) => [time ?? []].flat().join(" + ") || undefined;
 
 /** Whether the user has left the kind of test to Foldwise. */
 export const isOpen = ({ regime, group, time, returning }: Asked) =>

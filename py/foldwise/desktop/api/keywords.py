@@ -12,7 +12,7 @@ class _Question(TypedDict, total=False):
     task: str | None
     positive: str | float | None
     group: str | Sequence[str] | None
-    time: str | None
+    time: str | float | Sequence[str | float] | None
     exclude: str | Sequence[str] | None
     keep: str | Sequence[str] | None
     auto_exclude: bool | None
@@ -27,6 +27,10 @@ class _Question(TypedDict, total=False):
     limit_wild: bool | None
     text: bool | None
     regime: str | None
+    aggregate: str | None
+    every: str | None
+    absent: str | None
+    last_period: str | None
 
 
 class _PredictOptions(TypedDict, total=False):

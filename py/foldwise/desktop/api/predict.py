@@ -109,7 +109,9 @@ def predict(
     saved.pop("predictions", None)
     files.save(None, saved)
     offer_words(problems[0])
-    return TableReport(result, lambda: frame_of(filled.output(writing), given))
+    return TableReport(
+        result, lambda: frame_of(filled.output(writing), given, is_made=not filled.has_given_rows)
+    )
 
 
 def _over_saved(request: Request, given: Values) -> PredictOptions:

@@ -13,6 +13,7 @@ from foldwise.desktop.terminal import warn
 from foldwise.desktop.tournament.folder import Folder
 from foldwise.errors import InputError
 from foldwise.jobs.evaluate import EvaluateOptions, check_runnable
+from foldwise.jobs.history.arranging import laid_out
 from foldwise.jobs.planning import prepare
 from foldwise.jobs.tournament.contest import Contest
 from foldwise.jobs.tournament.index import IndexEntry, parse_index, read_entries
@@ -99,7 +100,7 @@ class Index:
 
 
 def _still_fitting(splits: Splits, table: Table, entry: IndexEntry) -> Splits | None:
-    wanted, design = entry.question.layout(table).origin, entry.question.design
+    wanted, design = laid_out(table, entry.question).origin, entry.question.design
     differs = table_differences(splits, wanted) or question_differences(splits, wanted, design)
     return None if differs or splits.design not in (None, design) else splits
 

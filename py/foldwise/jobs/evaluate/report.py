@@ -43,7 +43,7 @@ _BY_UPCOMING = ("chosen_regime", "lookup", "not_known_yet")
 def running_report(evaluation: Evaluation) -> EvaluationReport:
     """The finished splits without intervals or curves, which makes it cheap enough to show after each."""
     trial, problem = evaluation.trials[0], evaluation.problem
-    table, described = problem.table, problem.to_json()
+    table, described = problem.source, problem.to_json()
     longest = max(trial.of_network, key=lambda each: len(each.split.train), default=None)
     sampling = (
         sampling_findings(longest.prediction, len(longest.split.train), in_time=problem.times is not None)
@@ -64,7 +64,12 @@ def running_report(evaluation: Evaluation) -> EvaluationReport:
         "excluded": described["excluded"],
         "findings": [
             finding.to_json()
-            for finding in (*table.findings, *problem.findings, *sampling, *_quick_findings(evaluation))
+            for finding in (
+                *problem.reading_findings,
+                *problem.findings,
+                *sampling,
+                *_quick_findings(evaluation),
+            )
         ],
         "protocol": {
             **described["protocol"],
@@ -134,7 +139,7 @@ def _command(evaluation: Evaluation) -> str | None:
     if problem.needs_its_split_file:
         options["splits"] = "splits.json"
     options["weights"] = evaluation.network and evaluation.network.weights.name
-    return repeating("evaluate", problem.table, problem.question, options)
+    return repeating("evaluate", problem.source, problem.question, options)
 
 
 def _run(evaluation: Evaluation) -> EvaluationRun:

@@ -21,8 +21,8 @@ def problems_for_upcoming(
     table: Table, question: Question, splits: Splits | None, second: Table | None
 ) -> list[Problem]:
     """One for each kind, the commonest first."""
-    setting = Setting.of(table, question.beside(splits, table), second, predicting=True)
-    is_chosen = splits is None and setting.question.is_open
+    setting = Setting.of(table, question, splits, second, predicting=True)
+    is_chosen = splits is None and setting.is_open
     problems, tests = _tests(setting) if is_chosen else ([setting.as_given(splits)], 0)
     kinds = 2 * tests + _lack_a_column(setting)
     found, counts = np.unique(kinds, return_counts=True)

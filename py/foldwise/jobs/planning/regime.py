@@ -23,8 +23,8 @@ _RATIO_OF_FEW_GROUPS = 0.75
 
 def prepare(table: Table, question: Question, splits: Splits | None = None) -> Problem:
     """Read the target, screen the columns, and choose the splits or check those given."""
-    setting = Setting.of(table, question.beside(splits, table))
-    problem = _chosen(setting) if splits is None and setting.question.is_open else setting.as_given(splits)
+    setting = Setting.of(table, question, splits)
+    problem = _chosen(setting) if splits is None and setting.is_open else setting.as_given(splits)
     return explained(_with_other_tests(problem, setting), setting) if problem.splits.chosen else problem
 
 
@@ -48,7 +48,7 @@ def _may_be_the_use(setting: Setting, stricter: Problem) -> bool:
 
 def _with_other_tests(problem: Problem, setting: Setting) -> Problem:
     """With the random test beside a stricter one, or the stricter one that the blank rows ruled out."""
-    columns, variants = columns_of(problem.layout.origin), []
+    columns, variants = columns_of(problem.layout.origin, problem.table), []
     if columns or problem.copied_rows >= COPIES_THAT_MATTER * len(problem.layout.rows):
         random = with_random_splits(
             replace(problem, layout=setting.layout, features=setting.selection.features)
@@ -57,5 +57,7 @@ def _with_other_tests(problem: Problem, setting: Setting) -> Problem:
     if not columns and len(setting.upcoming):
         ruled_out = (each for each in stricter_problems(setting) if not _may_be_the_use(setting, each))
         for other in islice(ruled_out, 1):
-            variants.append(Variant("stricter", columns_of(other.layout.origin), for_a_variant(other)))
+            variants.append(
+                Variant("stricter", columns_of(other.layout.origin, other.table), for_a_variant(other))
+            )
     return replace(problem, variants=(*variants, *problem.variants))

@@ -1,14 +1,19 @@
 """A table and a question, from which a problem can be set under any regime."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from foldwise.aliases import Floats
 from foldwise.errors import InputError
 from foldwise.features.dates import calendar_parts
 from foldwise.findings import Finding
 from foldwise.jobs.fields import InputsJson
+from foldwise.jobs.history.arranging import as_written, history_of, layout_of
+from foldwise.jobs.history.model import History
 from foldwise.jobs.problem import Problem, Variant
 from foldwise.jobs.question import Question
 from foldwise.screening.coverage import split_findings
@@ -20,7 +25,7 @@ from foldwise.splits import Layout, Origin, Splits, check_splits, make_splits
 from foldwise.splits.checks import check_table
 from foldwise.splits.protocol import FOLDS
 from foldwise.table import Column, Table
-from foldwise.table.names import quoted
+from foldwise.table.names import fold, quoted
 from foldwise.wording import mention
 
 
@@ -33,16 +38,31 @@ class Setting:
     """As the question has it."""
     upcoming: Upcoming
     findings: tuple[Finding, ...]
+    history: History | None
 
     @classmethod
     def of(
-        cls, table: Table, question: Question, second: Table | None = None, *, predicting: bool = False
+        cls,
+        table: Table,
+        question: Question,
+        splits: Splits | None = None,
+        second: Table | None = None,
+        *,
+        predicting: bool = False,
     ) -> "Setting":
-        layout = question.layout(table)
-        origin = layout.origin
-        read, findings = read_sentinels(table, origin.target, {*origin.group, origin.time})
-        upcoming = Upcoming.of(read, table, layout, second, asked=predicting)
-        return cls(read, table, question, layout, upcoming, tuple(findings))
+        question = question.beside(splits, table)
+        history, layout = _arranged(table, question, splits)
+        if second is not None and history and (history.is_wide or history.sheet is not table):
+            raise InputError(f"The rows of this forecast are made here. Leave out {mention('rows')}.")
+        origin, own = layout.origin, history.table if history else table
+        read, findings = read_sentinels(own, origin.target, {*origin.group, *layout.time_columns})
+        upcoming = Upcoming.of(read, own, layout, second, asked=predicting)
+        return cls(read, table, question, layout, upcoming, tuple(findings), history)
+
+    @property
+    def is_open(self) -> bool:
+        """Whether the regime is left to Foldwise."""
+        return self.question.is_open and self.history is None
 
     @cached_property
     def selection(self) -> Selection:
@@ -60,8 +80,8 @@ class Setting:
 
     def as_given(self, splits: Splits | None) -> Problem:
         """Under the user's regime. Stored splits that Foldwise chose give the problem that they gave then."""
-        if not (splits and splits.origin and self.question.is_open):
-            return self.problem(splits=splits)
+        if not (splits and splits.origin and self.is_open):
+            return self.problem(splits=splits and _with_found_keys(splits, self.question, self.layout))
         check_table(splits, self.layout.origin)
         return self.problem(self.layout_for(splits.origin), splits)
 
@@ -76,7 +96,7 @@ class Setting:
         selection = self.selection if is_same else self._select(layout, is_chosen=True)
         problem = self.unsplit(layout, selection)
         problem = replace(problem, splits=replace(splits, chosen=chosen is not None))
-        findings = (*problem.findings, *split_findings(layout, problem.usable_splits))
+        findings = (*problem.findings, *self._in_sheet(split_findings(layout, problem.usable_splits)))
         return replace(problem, findings=findings, variants=_column_variants(problem, selection))
 
     def unsplit(self, layout: Layout, selection: Selection) -> Problem:
@@ -90,27 +110,37 @@ class Setting:
             selection.excluded,
             (),
             self.upcoming,
+            history=self.history,
         )
         wild, mistakes = find_mistakes(self.table, layout.target.name, problem.fold(layout.rows, layout.rows))
         copies, findings = selection.structure.copies, (*selection.findings, *self.findings, *mistakes)
+        findings = (*(self.history.findings if self.history else ()), *self._in_sheet(findings))
         copied = 0 if copies is None else len(layout.rows) - len(np.unique(layout.used(copies)))
         return replace(problem, findings=findings, wild_rows=wild, copied_rows=copied)
 
+    def _in_sheet(self, findings: Iterable[Finding]) -> list[Finding]:
+        if (history := self.history) is None or history.sheet_rows is None:
+            return list(findings)
+        return [replace(each, rows=history.in_sheet(np.array(each.rows, np.int64))) for each in findings]
+
     def _select(self, layout: Layout, *, is_chosen: bool) -> Selection:
         asked = self.question
-        choices = Choices(asked.exclude, asked.keep, asked.auto_exclude, asked.forecast, asked.text)
+        gone = {fold(each.name) for each in self.source.columns} - {fold(c.name) for c in self.table.columns}
+        exclude = [name for name in asked.exclude if fold(name) not in gone]
+        choices = Choices(exclude, asked.keep, asked.auto_exclude, asked.forecast, asked.text)
         selection = select_features(self.table, layout, choices, self.upcoming, is_chosen=is_chosen)
         if is_chosen and layout.origin.group and not selection.features:
             # With the key as the only input, the test shows that it says nothing of new ones.
             choices = replace(choices, keep=(*asked.keep, *layout.origin.group))
             selection = select_features(self.table, layout, choices, self.upcoming, is_chosen=True)
         if asked.forecast:
-            # Rows with the same inputs still differ in their past.
-            standing = tuple(each for each in selection.findings if each.code != "conflicting_duplicates")
+            # Rows with the same inputs still differ in their past, and the history speaks of shared periods.
+            moot = ("conflicting_duplicates", "ambiguous_key")
+            standing = tuple(each for each in selection.findings if each.code not in moot)
             selection = replace(selection, findings=standing)
         if not asked.calendar:
             return selection
-        parts = calendar_features(self.table, layout)
+        parts = calendar_features(layout)
         time = f'the time column "{layout.origin.time}"'
         message = f"As you asked, these parts of {time} are inputs: {quoted([part.name for part in parts])}."
         if not parts:
@@ -125,14 +155,15 @@ def review(table: Table, question: Question) -> InputsJson:
     return setting.unsplit(setting.layout, setting.selection).inputs_json()
 
 
-def calendar_features(table: Table, layout: Layout) -> list[Column]:
-    """For the rows of `table`, which may be others than those of the layout."""
+def calendar_features(layout: Layout, times: Floats | None = None) -> list[Column]:
+    """For rows with these times, or else for the layout's own."""
     if layout.origin.time is None or layout.times is None or not layout.dated:
         raise InputError(
             f"{mention('calendar')} makes weekdays and months of a time column of dates. "
             f"Name one with {mention('time')}."
         )
-    return calendar_parts(table.column(layout.origin.time), layout.times[layout.rows])
+    column = Column(layout.origin.time, "date", layout.times if times is None else times)
+    return calendar_parts(column, layout.times[layout.rows])
 
 
 def for_a_variant(problem: Problem) -> Problem:
@@ -140,6 +171,31 @@ def for_a_variant(problem: Problem) -> Problem:
     first = problem.usable_splits.first_repeats(1)
     splits = replace(first, items=tuple(map(replace, first)))
     return replace(problem, splits=splits, variants=())
+
+
+def _arranged(table: Table, question: Question, splits: Splits | None) -> tuple[History | None, Layout]:
+    """Stored splits keep the rows that they meant, even where those would now be mended or reordered."""
+    history = history_of(table, question)
+    layout = layout_of(table, question, history)
+    if splits and question.time and not _fits(_with_found_keys(splits, question, layout), layout):
+        with suppress(InputError):
+            if _fits(splits, (plain := as_written(table, question))[1]):
+                return plain
+    return history, layout
+
+
+def _fits(splits: Splits, layout: Layout) -> bool:
+    with suppress(InputError):
+        return len(check_splits(splits, layout).without(layout.target.void)) > 0
+    return False
+
+
+def _with_found_keys(splits: Splits, question: Question, layout: Layout) -> Splits:
+    """A split in time is the same whatever the series are."""
+    made = splits.origin
+    if not (question.forecast and made and set(map(fold, made.group)) == set(map(fold, question.group))):
+        return splits
+    return replace(splits, origin=replace(made, group=layout.origin.group))
 
 
 def _column_variants(problem: Problem, selection: Selection) -> tuple[Variant, ...]:

@@ -9,11 +9,16 @@ import numpy as np
 from foldwise.aliases import Mask
 from foldwise.errors import InputError
 from foldwise.findings import Action, Finding
+from foldwise.jobs.history.keys import paired_clock
 from foldwise.jobs.planning.setting import Setting
 from foldwise.jobs.problem import Problem
-from foldwise.screening.hints import holds_periods
+from foldwise.periods.choice import units_named
+from foldwise.periods.clock import read_clock, time_columns
+from foldwise.screening.hints import suggests_origin, suggests_time
+from foldwise.screening.time_order import CLOCK_SHARE, names_periods
 from foldwise.splits import Origin
 from foldwise.splits.meaning import kind_of_rows
+from foldwise.table import Table
 from foldwise.table.names import quoted
 from foldwise.wording import mention
 
@@ -25,22 +30,26 @@ def stricter_problems(setting: Setting) -> Iterator[Problem]:
     structure, origin = setting.selection.structure, setting.layout.origin
     origins = [replace(origin, group=key) for key in structure.entities[:_MOST_KEYS]]
     origins += _by_new_values(setting, origins)[:_MOST_KEYS]
-    for each in (*origins, *(replace(origin, time=name) for name in structure.clocks[:1])):
+    for each in (*origins, *(replace(origin, time=name) for name in _clocks(setting)[:1])):
         with suppress(InputError):
             yield setting.problem(setting.layout_for(each))
 
 
 def rows_needing(setting: Setting, origin: Origin) -> Mask | None:
     """Which rows to predict a test is like. None if there are none, or they do not say."""
-    columns, upcoming = list(map(setting.table.column, columns_of(origin))), setting.upcoming
+    columns, upcoming = list(map(setting.table.column, columns_of(origin, setting.table))), setting.upcoming
     with suppress(InputError):
         if not upcoming.cells(columns[0]).missing.all():
-            return upcoming.are_later(*columns) if origin.time else upcoming.are_new(*columns)
+            return (
+                upcoming.are_later(read_clock(setting.table, origin.time))
+                if origin.time
+                else upcoming.are_new(*columns)
+            )
     return None
 
 
-def columns_of(origin: Origin) -> tuple[str, ...]:
-    return (origin.time,) if origin.time else origin.group
+def columns_of(origin: Origin, table: Table) -> tuple[str, ...]:
+    return tuple(each.name for each in time_columns(table, origin.time)) if origin.time else origin.group
 
 
 def explained(problem: Problem, setting: Setting) -> Problem:
@@ -60,13 +69,31 @@ def explained(problem: Problem, setting: Setting) -> Problem:
         )
         remedy = f"The rows can be dealt at random all the same ({mention('regime', 'iid')})."
         actions = (Action("Test at random", "regime", "iid"),)
-        finding = Finding("chosen_regime", message, columns_of(origin)[0], remedy, actions=actions)
+        finding = Finding(
+            "chosen_regime", message, columns_of(origin, setting.table)[0], remedy, actions=actions
+        )
     elif passed_over:
         why = "would not be like the rows to predict" if is_fill else "was not called for"
         finding = Finding("chosen_regime", f"A stricter test by {quoted(passed_over, ' or ')} {why}.")
     else:
         return problem
     return replace(problem, findings=(finding, *problem.findings))
+
+
+def _clocks(setting: Setting) -> list[str]:
+    """The likeliest first. A year is too coarse where another column has its months."""
+    table, found = setting.table, setting.selection.structure.clocks
+    others = [
+        each.name
+        for each in table.columns
+        if units_named(each.name) == ["year"] and not suggests_origin(each.name) and suggests_time(each.name)
+    ]
+    for name in found[:1] or [each for each in others if each != setting.layout.target.name]:
+        if (pair := paired_clock(table, name, None, [setting.layout.target.name])) and np.isnan(
+            pair.times
+        ).mean() <= 1 - CLOCK_SHARE:
+            return [pair.name]
+    return list(found)
 
 
 def _by_new_values(setting: Setting, taken: list[Origin]) -> list[Origin]:
@@ -82,7 +109,7 @@ def _by_new_values(setting: Setting, taken: list[Origin]) -> list[Origin]:
         for each in selection.features
         if each.type == "category" or each.name in selection.structure.keys
     ]
-    for column in (each for each in keys if not holds_periods(each)):
+    for column in (each for each in keys if not names_periods(each)):
         origin = replace(setting.layout.origin, group=(column.name,))
         if (wanted := rows_needing(setting, origin)) is not None:
             count = int(np.count_nonzero(wanted & ~covered & ~upcoming.cells(column).missing))

@@ -14,6 +14,7 @@ from foldwise.jobs.predict.blanks import Blanks
 from foldwise.jobs.predict.fields import AppliedThreshold, PredictedColumns
 from foldwise.jobs.predict.filled_table import FilledTable
 from foldwise.jobs.predict.options import PredictOptions
+from foldwise.jobs.predict.sheet import Sheet
 from foldwise.jobs.predict.threshold import Rule
 from foldwise.jobs.predict.unusual import unusual_reasons
 from foldwise.jobs.problem import Problem
@@ -23,7 +24,6 @@ from foldwise.learners.learner import Prediction
 from foldwise.splits.layout import Cell
 from foldwise.table.entries import Value
 from foldwise.table.grid import spell
-from foldwise.table.labels import date_label, number_label
 from foldwise.table.names import unique_names
 from foldwise.table.written import CONFIDENCE, HIGH, LOW, PREDICTED, PROBABILITY, UNUSUAL
 
@@ -46,8 +46,13 @@ class Piece:
     prediction: Prediction
 
     def unusual(self) -> list[str | None]:
-        time = None if self.problem.splits.chosen else self.problem.layout.origin.time
-        columns = [each for each in self.blanks.columns if each.name != time]
+        # Later rows have new labels, whatever else is new about them.
+        times, is_chosen = self.problem.layout.time_columns, self.problem.splits.chosen
+        columns = [
+            each
+            for each in self.blanks.columns
+            if each.name not in times or (is_chosen and not each.is_coded)
+        ]
         return unusual_reasons(columns, self.blanks.fold, self.problem.reach)
 
     def intervals(self, level: float) -> Floats:
@@ -86,11 +91,22 @@ class Answer:
     @cached_property
     def columns(self) -> dict[str, list[Value]]:
         """For the predicted rows alone, under names that the table does not have yet."""
-        target, own = self.problem.target, [column.name for column in self.blanks.table.columns]
-        endings = self._classes() if target.classes else self._numbers()
-        endings[UNUSUAL] = list(self.unusual)
-        names = unique_names([*own, *(target.name + ending for ending in endings)])[len(own) :]
-        return dict(zip(names, endings.values(), strict=True))
+        own, target = [column.name for column in self.blanks.table.columns], self.problem.target.name
+        names = unique_names([*own, *(target + ending for ending in self._by_ending)])[len(own) :]
+        return dict(zip(names, self._by_ending.values(), strict=True))
+
+    @cached_property
+    def sheet(self) -> Sheet:
+        """What is shown and written."""
+        blanks, history = self.blanks, self.problem.history
+        endings = dict(zip(self.columns, self._by_ending, strict=True))
+        sheet = Sheet(blanks.table, blanks.rows, blanks.created, self.columns, endings)
+        return sheet.widened(history) if history and history.is_wide else sheet
+
+    @cached_property
+    def _by_ending(self) -> dict[str, list[Value]]:
+        values = self._classes() if self.problem.target.classes else self._numbers()
+        return values | {UNUSUAL: list(self.unusual)}
 
     @cached_property
     def unusual(self) -> list[str | None]:
@@ -119,24 +135,28 @@ class Answer:
         return FilledTable(self.problem, self.blanks, self.to_json())
 
     def to_json(self) -> PredictedColumns:
-        return {"row": self.blanks.rows.tolist(), **self._typed}
+        """A forecast's rows are new, so each comes with its period and its series."""
+        history = self.problem.history
+        names = (*history.keys, *(() if history.is_wide else history.clock.columns)) if history else ()
+        return {"row": self.sheet.rows.tolist(), **self.sheet.naming(names), **self._typed}
 
     def preview(self, start: int, count: int) -> AnswerPreview:
-        table, new = self.blanks.table, self.filled.columns
+        sheet, new = self.sheet, self.filled.columns
         cells = [
-            [self._row_name(row), *(spell(values[at]) for values in new.values()), *self._own_cells(row)]
-            for at, row in enumerate(self.blanks.rows[start : start + count].tolist(), start)
+            [self._row_name(row), *(spell(values[at]) for values in new.values()), *sheet.own_cells(row)]
+            for at, row in enumerate(sheet.rows[start : start + count].tolist(), start)
         ]
-        names = ["row", *new, *(column.name for column in table.columns)]
-        return {"rows": len(self.blanks.rows), "columns": names, "cells": cells}
+        names = ["row", *new, *(column.name for column in sheet.table.columns)]
+        return {"rows": len(sheet.rows), "columns": names, "cells": cells}
 
     @property
-    def _typed(self) -> dict[str, list[Value]]:
+    def _typed(self) -> dict[str, Sequence[Value]]:
         """With booleans where a frame or a workbook had them, which the reader spells as words."""
+        columns = dict(self.sheet.columns)
         if self.problem.target.classes != ("FALSE", "TRUE"):
-            return self.columns
-        name, predicted = next(iter(self.columns.items()))
-        return self.columns | {name: [label == "TRUE" for label in predicted]}
+            return columns
+        name, predicted = next(iter(columns.items()))
+        return columns | {name: [label == "TRUE" for label in predicted]}
 
     def _classes(self) -> dict[str, list[Value]]:
         target, values = self.problem.target, self.values
@@ -173,16 +193,7 @@ class Answer:
         return np.concatenate(of_pieces)[np.argsort(rows, kind="stable")]
 
     def _row_name(self, row: int) -> str:
-        return str(self.blanks.table.row_number(row)) if row < self.blanks.table.rows else "new"
-
-    def _own_cells(self, row: int) -> list[str]:
-        table, created = self.blanks.table, self.blanks.created
-        if row < table.rows or created is None:
-            return [column.label(row) for column in table.columns]
-        like, time = int(created.like[row - table.rows]), float(created.times[row - table.rows])
-        cells = {name: table.column(name).label(like) for name in created.copied}
-        cells[created.clock.name] = date_label(time) if self.problem.layout.dated else number_label(time)
-        return [cells.get(column.name, "") for column in table.columns]
+        return str(self.sheet.table.row_number(row)) if row < self.sheet.table.rows else "new"
 
 
 def _rounded(values: Floats, decimals: int) -> list[Value]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from foldwise.aliases import Ints
+from foldwise.aliases import Floats, Ints
 from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.jobs.planning.setting import calendar_features
@@ -48,15 +48,17 @@ def find_blanks(problem: Problem) -> Blanks:
         findings = [replace(each, message=f"{second.name}: {each.message}") for each in findings]
     else:
         below = [column.take(rows) for column in needed]
-        if problem.reach:
-            created = created_rows(
-                problem, future_times(problem, problem.reach), tuple(each.name for each in needed)
-            )
-            _refuse_unknowable(problem, created)
-            below = [
-                joined(own, _of_created(column, created)) for own, column in zip(below, needed, strict=True)
-            ]
-            rows = np.concatenate([rows, table.rows + np.arange(len(created))])
+    clock, history = problem.layout.clock, problem.history
+    times = problem.upcoming.times(clock) if clock else np.empty(0)
+    written = second or (history.sheet if history and not history.is_wide else table)
+    if second is None and history and problem.reach:
+        created = created_rows(history, future_times(history, problem.reach), tuple(c.name for c in needed))
+        _refuse_unknowable(problem, created)
+        below = [joined(own, column.take(created.like)) for own, column in zip(below, needed, strict=True)]
+        rows = np.concatenate([rows, written.rows + np.arange(len(created))])
+        times = np.concatenate([times, created.times])
+        if history.sheet_rows is not None and not history.is_wide:
+            created = replace(created, like=history.sheet_rows[created.like])
     if len(rows) == 0:
         raise InputError(
             f'"{problem.target.name}" has no blanks to fill. Leave it blank in the rows to predict, '
@@ -66,22 +68,22 @@ def find_blanks(problem: Problem) -> Blanks:
     columns = tuple(joined(column, more) for column, more in zip(needed, below, strict=True))
     if second is not None:
         columns = tuple(without_sentinels(each, table) if each.name in inputs else each for each in columns)
-    stacked = _fold(problem, Table(table.name, table.rows + len(rows), columns, table.digest))
-    return Blanks(
-        second or table, rows, created, columns, stacked, (*findings, *_untested_times(problem, stacked))
-    )
+    stacked = _fold(problem, Table(table.name, table.rows + len(rows), columns, table.digest), times)
+    return Blanks(written, rows, created, columns, stacked, (*findings, *_untested_times(problem, stacked)))
 
 
 def _needed_columns(problem: Problem) -> list[Column]:
     origin, features = problem.layout.origin, set(problem.features)
-    keys = () if origin.time is None else (origin.time, *origin.group)
+    keys = () if origin.time is None else (*problem.layout.time_columns, *origin.group)
     return [column for column in problem.table.columns if column in features or column.name in keys]
 
 
-def _fold(problem: Problem, stacked: Table) -> Fold:
+def _fold(problem: Problem, stacked: Table, times: Floats) -> Fold:
+    """`times` are those of the rows to predict."""
     origin, own = problem.layout.origin, {column.name: column for column in stacked.columns}
     features = [own[column.name] for column in problem.features if column in problem.table.columns]
-    features += calendar_features(stacked, problem.layout) if problem.question.calendar else []
+    times = times if problem.times is None else np.concatenate([problem.times, times])
+    features += calendar_features(problem.layout, times) if problem.question.calendar else []
     test = np.arange(problem.table.rows, stacked.rows, dtype=np.int64)
     base = replace(problem.fold(problem.layout.rows, test), features=features, needs_held_out=True)
     if origin.time is None:
@@ -92,7 +94,7 @@ def _fold(problem: Problem, stacked: Table) -> Fold:
         )
         return replace(base, groups=groups, copies=copies)
     groups = combined_codes([own[name] for name in origin.group]) if origin.group else None
-    return replace(base, groups=groups, times=own[origin.time].values)
+    return replace(base, groups=groups, times=times)
 
 
 def _require_columns(second: Table, needed: Sequence[Column], first: Table) -> None:
@@ -103,10 +105,6 @@ def _require_columns(second: Table, needed: Sequence[Column], first: Table) -> N
             f"{quoted(missing)}. Add {'them' if missing[1:] else 'it'}, "
             f"or predict without ({mention('exclude')})."
         )
-
-
-def _of_created(column: Column, created: CreatedRows) -> Column:
-    return replace(column, values=created.times) if column is created.clock else column.take(created.like)
 
 
 def _refuse_unknowable(problem: Problem, created: CreatedRows) -> None:
@@ -121,10 +119,10 @@ def _refuse_unknowable(problem: Problem, created: CreatedRows) -> None:
 
 def _untested_times(problem: Problem, stacked: Fold) -> list[Finding]:
     """Rows further ahead than the backtest reached."""
-    if problem.reach is None or stacked.times is None:
+    if problem.reach is None or problem.history is None or stacked.times is None:
         return []
     try:
-        furthest = future_times(problem, problem.reach)[-1]
+        furthest = future_times(problem.history, problem.reach)[-1]
     except InputError:
         return []
     if not (count := int(np.count_nonzero(stacked.times[stacked.test] > furthest))):

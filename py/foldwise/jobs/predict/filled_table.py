@@ -28,10 +28,17 @@ class FilledTable:
     predictions: PredictedColumns
     """As `Answer.to_json` gives them, wherever they were made."""
 
-    @property
+    @cached_property
     def table(self) -> Table:
-        """As it was read, where a code for "unknown" is no blank."""
-        return self.problem.source if self.blanks.table is self.problem.table else self.blanks.table
+        """As it was read, where a code for "unknown" is no blank, but with its periods understood."""
+        problem, clock = self.problem, self.problem.layout.clock
+        own = problem.history.sheet if problem.history else problem.source
+        return problem.upcoming.second or (clock.retyped(own) if clock else own)
+
+    @property
+    def has_given_rows(self) -> bool:
+        """False of a log's totals."""
+        return self.problem.history is None or self.problem.history.sheet is self.problem.source
 
     @cached_property
     def columns(self) -> dict[str, Sequence[Value]]:
@@ -47,7 +54,7 @@ class FilledTable:
 
     def output(self, options: FillOutputOptions) -> Output:
         """Every row and cell that was given, with the new columns blank beside the rows not predicted."""
-        table, created, own = self.table, self.blanks.created, self._own_target
+        table, created, own = self.table, None if self._last_period else self.blanks.created, self._own_target
         rows: list[int] = np.array(self.predictions["row"], np.int64).tolist()
         columns, changes = {name: dict(zip(rows, v, strict=True)) for name, v in self.columns.items()}, {}
         if options.into_blanks and own:
@@ -60,7 +67,8 @@ class FilledTable:
             )
         everywhere = range(table.rows + len(created or ()))
         spread = {name: list(map(values.get, everywhere)) for name, values in columns.items()}
-        alike = dict.fromkeys(self._estimates, own.name) if own else {}
+        like = self._last_period or own
+        alike = dict.fromkeys(self._estimates, like.name) if like else {}
         return Output.of(table, spread, created, changes=changes, formats=self._formats(), alike=alike)
 
     def marks_column(self, options: FillOutputOptions) -> list[str]:
@@ -78,11 +86,21 @@ class FilledTable:
 
     @property
     def _names(self) -> list[str]:
-        return list(self.predictions)[1:]
+        """Those of the new columns. A forecast's periods and series come before them."""
+        own = {column.name for column in self.table.columns}
+        return [name for name in list(self.predictions)[1:] if name not in own]
+
+    @property
+    def _last_period(self) -> Column | None:
+        """Of a wide table."""
+        history = self.problem.history
+        return history.sheet.column(history.last_column) if history and history.last_column else None
 
     @property
     def _estimates(self) -> list[str]:
         """The prediction, and the ends of any interval."""
+        if self._last_period:
+            return [name for name in self._names if isinstance(self.predictions[name][0], float)]
         return self._names[: 1 if self.problem.target.classes else 3]
 
     @property
@@ -98,7 +116,7 @@ class FilledTable:
     def _own_target(self) -> Column | None:
         """A second table need not have it."""
         is_there = any(fold(each.name) == fold(self._target.name) for each in self.table.columns)
-        return self.table.column(self._target.name) if is_there else None
+        return self.table.column(self._target.name) if is_there and not self._last_period else None
 
     @cached_property
     def _decimals(self) -> int:
@@ -113,5 +131,7 @@ class FilledTable:
         formats = dict.fromkeys(self._shares if self.problem.target.classes else (), SHARE_FORMAT)
         if self._target.is_coded:
             return formats
+        if self._last_period:
+            return dict.fromkeys(self._estimates, format_like(self.table, self._last_period, self._decimals))
         own = format_like(self.problem.table, self._target, self._decimals)
         return formats | dict.fromkeys([(self._own_target or self._target).name, *self._estimates], own)

@@ -1,79 +1,72 @@
 """The rows that each series will have over the horizon."""
 
-import re
-
 import numpy as np
 
-from foldwise.aliases import Floats, Ints
+from foldwise.aliases import Floats
 from foldwise.errors import InputError
-from foldwise.jobs.problem import Problem
-from foldwise.learners.cadence import WEEK, Cadence
+from foldwise.jobs.history.keys import shared_periods
+from foldwise.jobs.history.model import History
 from foldwise.learners.past import Reach
-from foldwise.splits.spans import STEP, Span
+from foldwise.splits.layout import combined_codes
+from foldwise.table import AmbiguousError
 from foldwise.table.created import CreatedRows
-from foldwise.table.labels import number_label
 from foldwise.wording import mention
 
 MOST_CREATED_ROWS = 1_000_000
-_DATE_AS_NUMBER = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])([0-3]\d)?")
 
 
-def future_times(problem: Problem, reach: Reach) -> Floats:
-    layout = problem.layout
-    assert layout.times is not None
-    known = np.unique(layout.times[layout.rows])
-    if not layout.dated and all(_DATE_AS_NUMBER.fullmatch(number_label(time)) for time in known.tolist()):
-        raise InputError(
-            f'"{layout.origin.time}" holds dates as numbers, such as {known[-1]:.0f}, whose next ones are '
-            "not known. Write them as dates, such as 2024-03 or 2024-03-31."
-        )
-    cadence = Cadence.of(known, dated=layout.dated)
+def future_times(history: History, reach: Reach) -> Floats:
+    cadence, name = history.cadence, history.clock.name
     if not cadence.is_even:
-        raise InputError(
-            f'The times in "{layout.origin.time}" are not evenly spaced, so the next ones are not known. '
-            f"Total the rows by day, week or month, or give the future rows with {mention('rows')}."
+        total = (
+            f"Total the rows with {mention('aggregate')} and {mention('every')}, or give"
+            if cadence.dated
+            else "Give"
         )
-    start = cadence.periods_in(reach.gap) if reach.gap else 0
-    if reach.gap and reach.gap.unit == STEP:
-        start = int(_periods_after(0, reach.gap, cadence, known).max(initial=0))
-    periods = _periods_after(start, reach.horizon, cadence, known)
-    if len(periods) == 0:
         raise InputError(
-            f'A horizon of {reach.horizon} ends before the next "{layout.origin.time}". Give a longer one.'
+            f'The times in "{name}" are not evenly spaced, so the next ones are not known. '
+            f"{total} the future rows with {mention('rows')}."
         )
-    return cadence.times(periods)
+    if history.unfinished is not None:
+        cadence = cadence.moved_to(history.unfinished)
+    gaps = [reach.gap] if reach.gap else []
+    start, stop = cadence.periods_in(*gaps), cadence.periods_in(*gaps, reach.horizon)
+    if stop <= start:
+        raise InputError(f'A horizon of {reach.horizon} ends before the next "{name}". Give a longer one.')
+    _refuse_too_many(stop - start)
+    return cadence.times(np.arange(start + 1, stop + 1, dtype=np.int64))
 
 
-def created_rows(problem: Problem, times: Floats, copied: tuple[str, ...]) -> CreatedRows:
+def created_rows(history: History, times: Floats, copied: tuple[str, ...]) -> CreatedRows:
     """One for each series and time, unless the table has it already."""
-    layout, table = problem.layout, problem.table
-    assert layout.times is not None
-    series = np.zeros(table.rows, np.int64) if layout.groups is None else layout.groups
-    latest_first = layout.rows[np.argsort(layout.times[layout.rows], kind="stable")][::-1]
-    latest = np.sort(latest_first[np.unique(series[latest_first], return_index=True)[1]])
-    if layout.origin.group:
+    table, clock, keys = history.table, history.clock, list(map(history.table.column, history.keys))
+    series = combined_codes(keys) if keys else np.zeros(table.rows, np.int64)
+    latest_first = history.rows[np.argsort(history.times, kind="stable")][::-1]
+    latest = latest_first[np.unique(series[latest_first], return_index=True)[1]]
+    latest = latest[
+        np.argsort(latest if history.sheet_rows is None else history.sheet_rows[latest], kind="stable")
+    ]
+    if keys:
         # Rows that lack the whole key are no series that goes on.
-        unnamed = np.logical_and.reduce([table.column(key).missing[latest] for key in layout.origin.group])
+        unnamed = np.logical_and.reduce([key.missing[latest] for key in keys])
         latest = latest if unnamed.all() else latest[~unnamed]
-    if len(latest) * len(times) > MOST_CREATED_ROWS:
-        raise InputError(
-            f"That horizon makes {len(latest) * len(times):,} rows, and the most is {MOST_CREATED_ROWS:,}."
-        )
+    _refuse_too_many(len(latest) * len(times))
     like, when = np.tile(latest, len(times)), np.repeat(times, len(latest))
-    later = layout.times >= times[0]
-    present = set(zip(series[later].tolist(), layout.times[later].tolist(), strict=True))
+    later, periods = clock.times > history.times.max(), history.cadence.periods
+    present = set(zip(series[later].tolist(), periods(clock.times[later]).tolist(), strict=True))
     is_new = np.array(
-        [pair not in present for pair in zip(series[like].tolist(), when.tolist(), strict=True)]
+        [pair not in present for pair in zip(series[like].tolist(), periods(when).tolist(), strict=True)]
     )
-    return CreatedRows(like[is_new], copied, table.column(str(layout.origin.time)), when[is_new])
+    if is_new.any() and (shared := shared_periods(history)):
+        ways = [str(action.value) for action in shared.actions]
+        raise AmbiguousError(f"{shared.message} {shared.remedy}", "aggregate", ways)
+    spelled = {time: clock.cells(time) for time in times.tolist()}
+    cells = {
+        name: [spelled[time][at] for time in when[is_new].tolist()] for at, name in enumerate(clock.columns)
+    }
+    return CreatedRows(like[is_new], copied, cells, when[is_new])
 
 
-def _periods_after(start: int, span: Span, cadence: Cadence, known: Floats) -> Ints:
-    """Without the weekdays or hours that two weeks or more of rows never have, such as weekends."""
-    count = cadence.periods_in(span)
-    is_weekly = cadence.dated and not cadence.monthly and WEEK % cadence.step == 0
-    in_week = int(WEEK // cadence.step) if is_weekly and np.ptp(known) >= 2 * WEEK - cadence.step else 1
-    used = np.unique(cadence.periods(known) % in_week)
-    tried = (count // len(used) + 1) * in_week if span.unit == STEP else count
-    periods = start + 1 + np.arange(tried, dtype=np.int64)
-    return periods[np.isin(periods % in_week, used)][:count]
+def _refuse_too_many(rows: int) -> None:
+    if rows > MOST_CREATED_ROWS:
+        raise InputError(f"That horizon makes {rows:,} rows, and the most is {MOST_CREATED_ROWS:,}.")

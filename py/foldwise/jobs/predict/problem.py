@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from foldwise.findings import Finding
+from foldwise.jobs.history.arranging import history_of
 from foldwise.jobs.planning import problems_for_upcoming
 from foldwise.jobs.problem import Problem
-from foldwise.jobs.question import Question
+from foldwise.jobs.question import VALUE, Question
 from foldwise.screening.upcoming import Upcoming
 from foldwise.splits import Layout, Splits
 from foldwise.table import Column, Table
@@ -19,11 +20,15 @@ def prepare_to_fill(
 ) -> list[Problem]:
     """One for each kind of row to predict. A horizon means a forecast here, since its rows will get that."""
     question = replace(question, forecast=question.horizon is not None)
-    column = table.column(question.target)
-    if not is_unvarying(column):
+    is_rearranged = question.forecast and (
+        question.aggregate or question.time is None or question.target == VALUE
+    )
+    if is_rearranged or not is_unvarying(column := table.column(question.target)):
         return problems_for_upcoming(table, question, splits, second)
     target = _unvarying(column)
-    layout = Layout.of(table, target, question.group, question.time)
+    history = history_of(table, replace(question, every=None, absent="unknown", last_period="finished"))
+    group, time = (history.keys, history.clock) if history else (question.group, question.time_name)
+    layout = Layout.of(table, target, group, time)
     finding = Finding(
         "constant_target", target.reason, column.name, "Add rows with other values to get a model."
     )
@@ -31,7 +36,8 @@ def prepare_to_fill(
         replace(question, calendar=False),
         Upcoming.of(table, table, layout, second, asked=True),
     )
-    return [Problem(table, table, question, layout, Splits((), layout.origin), (), (), (finding,), upcoming)]
+    findings, splits = (finding, *(history.findings if history else ())), Splits((), layout.origin)
+    return [Problem(table, table, question, layout, splits, (), (), findings, upcoming, history=history)]
 
 
 def is_unvarying(column: Column) -> bool:

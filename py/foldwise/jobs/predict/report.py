@@ -25,9 +25,9 @@ _PLAIN_NUMBERS = {"%": "fractions: 0.25 is 25%", "seconds": "in seconds: 5400 is
 
 def fill_report(filling: Filling) -> PredictReport:
     problem, answer, main = filling.problem, filling.answer, filling.parts[0]
-    table, prediction = problem.table, main.piece.prediction if main.piece else None
+    table, prediction = problem.source, main.piece.prediction if main.piece else None
     network = main.tabicl.network if main.tabicl else None
-    findings = [*table.findings, *(each for part in filling.parts for each in _findings(part))]
+    findings = [*problem.reading_findings, *(each for part in filling.parts for each in _findings(part))]
     if answer:
         findings += [*_plain_numbers(answer), *_unusual_rows(answer)]
     inputs, kinds = problem.inputs_json(), [_kind(filling, part) for part in filling.parts]
@@ -44,10 +44,10 @@ def fill_report(filling: Filling) -> PredictReport:
         "model": kinds[0]["model"],
         "predicted": {
             "table": main.blanks.table.name,
-            "rows": len(answer.blanks.rows) if answer else 0,
-            "created_rows": len(main.blanks.created or ()),
+            "rows": len(answer.sheet.rows) if answer else 0,
+            "created_rows": len((answer.sheet if answer else main.blanks).created or ()),
             "unusual_rows": sum(map(bool, answer.unusual)) if answer else 0,
-            "columns": list(answer.columns) if answer else [],
+            "columns": list(answer.sheet.columns) if answer else [],
         },
         "threshold": answer.threshold[1] if answer and answer.threshold else None,
         "coverage": kinds[0]["coverage"],
@@ -117,18 +117,18 @@ def _as_it_ran(filling: Filling) -> dict[str, object]:
 
 def _command(filling: Filling) -> str | None:
     main, ran = filling.parts[0], filling.asked.to_json() | _as_it_ran(filling)
-    problem, defaults, written = main.problem, PredictOptions().to_json(), main.blanks.table
+    problem, defaults, written = main.problem, PredictOptions().to_json(), main.problem.upcoming.second
     ran |= {"model": ran["model"] or ran["winner"], "winner": None}
     options = {
-        "rows": None if written is problem.table else written.name,
-        "rows_sheet": None if written is problem.table else reading_of(written).get("sheet"),
+        "rows": written and written.name,
+        "rows_sheet": written and reading_of(written).get("sheet"),
         "splits": "splits.json" if problem.needs_its_split_file else None,
-        "out": f"{written.name.rpartition('.')[0] or 'table'}.predicted.csv",
+        "out": f"{(written or problem.source).name.rpartition('.')[0] or 'table'}.predicted.csv",
         **{name: value for name, value in ran.items() if value != defaults[name]},
         "weights": main.tabicl and main.tabicl.network.weights.name,
         "forecast": None,
     }
-    return repeating("predict", problem.table, problem.question, options)
+    return repeating("predict", problem.source, problem.question, options)
 
 
 def _reason(filling: Filling, part: Part) -> str:
@@ -206,12 +206,13 @@ def _plain_numbers(answer: Answer) -> Iterator[Finding]:
 
 
 def _unusual_rows(answer: Answer) -> Iterator[Finding]:
-    rows = [row for row, reason in zip(answer.blanks.rows.tolist(), answer.unusual, strict=True) if reason]
-    if rows:
+    name, reasons = [*answer.sheet.columns.items()][-1]
+    if any(answer.unusual):
+        rows = [row for row, reason in zip(answer.sheet.rows.tolist(), reasons, strict=True) if reason]
         message = (
             f"No training row is like {len(rows):,} of the predicted rows, so the score says little there."
         )
-        remedy = f'The column "{list(answer.columns)[-1]}" says how.'
+        remedy = f'The column "{name}" says how.'
         yield Finding("unusual_rows", message, remedy=remedy, rows=tuple(rows[:ROWS_KEPT]))
 
 

@@ -7,6 +7,7 @@ from foldwise.jobs.evaluate.verdict import verdict_of
 from foldwise.jobs.predict.answer import Answer
 from foldwise.jobs.predict.filling import Filling
 from foldwise.jobs.run import Choices
+from foldwise.table.written import PREDICTED, UNUSUAL
 
 _SAMPLED_ROWS = 64
 _KEY_CODES = ("time", "group", "identifier")
@@ -36,12 +37,13 @@ class NextSteps(TypedDict):
 def grid_columns(answer: Answer) -> list[ShownColumn]:
     """What tells the rows apart comes first, then the new columns, then the rest."""
     problem, sample = answer.problem, answer.preview(0, _SAMPLED_ROWS)["cells"]
-    ends: dict[int, Role] = {0: "predicted", len(answer.columns) - 1: "warning"}
+    sheet = answer.sheet
+    roles: dict[str, Role] = {PREDICTED: "predicted", UNUSUAL: "warning"}
     described: list[tuple[str, Role, bool]] = [
-        (name, ends.get(at, "new"), isinstance(values[0], float))
-        for at, (name, values) in enumerate(answer.columns.items())
+        (name, roles.get(sheet.endings[name], "new"), isinstance(values[0], float))
+        for name, values in sheet.columns.items()
     ]
-    described += [(column.name, "given", column.type == "number") for column in answer.blanks.table.columns]
+    described += [(column.name, "given", column.type == "number") for column in sheet.table.columns]
     columns = [
         ShownColumn(name=name, role=role, is_number=is_number, at=at, examples=[row[at] for row in sample])
         for at, (name, role, is_number) in enumerate(described, 1)

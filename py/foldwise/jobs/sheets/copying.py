@@ -43,7 +43,7 @@ def copied(
 
     `usual_decimal` is that of the user's language, for a tab that does not show its own.
     """
-    predictions, output = SheetPredictions.of(answer), Output.of(answer.blanks.table, {})
+    predictions, output = SheetPredictions.of(answer), Output.of(answer.sheet.table, {})
     if tab is None:
         grid, warnings = predictions.grid, [_NOT_READ_AGAIN]
         block = block_of(predictions, as_read(predictions), grid, output.width)

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.jobs.predict.answer import Answer
 from foldwise.table import Table
 from foldwise.table.grid import Grid
-from foldwise.table.labels import date_label, number_label
+from foldwise.table.labels import date_label
 from foldwise.table.model import TableOrigin
 from foldwise.table.names import fold
 from foldwise.table.output import Output, plain_values
@@ -39,21 +40,28 @@ class SheetPredictions:
 
     @classmethod
     def of(cls, answer: Answer) -> "SheetPredictions":
-        table, target = answer.blanks.table, answer.problem.target.name
+        sheet, history = answer.sheet, answer.problem.history
+        table, target = sheet.table, answer.problem.target.name
+        if not answer.filled.has_given_rows:
+            raise InputError(
+                "These forecasts are of totals, which the sheet has no rows for. Save them as a file."
+            )
         origin = Output.of(table, {}).origin
         columns: dict[str, list[Cell]] = {
             name: list(plain_values(values)) for name, values in answer.filled.columns.items()
         }
         predicted = next(iter(columns))
-        stored = _stored_labels(answer.problem.table, target)
+        stored = _stored_labels(answer.problem.source, target) if answer.problem.target.classes else {}
         columns[predicted] = [stored.get(cell, cell) for cell in columns[predicted]]
         columns = _future_keys(answer) | columns
 
-        rows, cells = answer.blanks.rows, list(zip(*columns.values(), strict=True))
+        rows, cells = sheet.rows, list(zip(*columns.values(), strict=True))
         own = origin.layout.data_rows[rows[rows < table.rows]].tolist()
         wanted = {fold(name) for name in (target, *(column.name for column in answer.blanks.columns))}
         placed = zip(origin.layout.headings, table.columns, strict=True)
-        deciding = tuple(at for at, column in placed if fold(column.name) in wanted)
+        deciding = tuple(
+            at for at, column in placed if fold(column.name) in wanted or (history and history.is_wide)
+        )
         by_row = dict(zip(own, cells, strict=False))
         return cls(origin, tuple(columns), by_row, tuple(cells[len(own) :]), deciding)
 
@@ -95,11 +103,18 @@ def _stored_labels(table: Table, target: str) -> dict[Cell, Cell]:
 
 
 def _future_keys(answer: Answer) -> dict[str, list[Cell]]:
-    created, problem = answer.blanks.created, answer.problem
+    created, problem = answer.sheet.created, answer.problem
     if not created:
         return {}
-    spelled = date_label if problem.layout.dated else number_label
-    keys = {created.clock.name: [spelled(time) for time in created.times.tolist()]}
+    # A spreadsheet reads a date in ISO form alike wherever it is.
+    is_date = (
+        problem.source.column(next(iter(created.cells))).type == "date"
+        and problem.layout.clock
+        and not problem.layout.clock.notation.unit
+    )
+    keys = {name: list(texts) for name, texts in created.cells.items()}
+    if is_date:
+        keys = {problem.layout.origin.time or "": list(map(date_label, created.times.tolist()))}
     for name in problem.layout.origin.group:
         keys[name] = [problem.table.column(name).label(row) for row in created.like.tolist()]
     existing = [None] * (len(answer.blanks.rows) - len(created))

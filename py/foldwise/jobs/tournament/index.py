@@ -48,7 +48,14 @@ class IndexEntry:
     def names(self) -> list[str]:
         """Of the sheet and the columns that it asks for."""
         asked, reading = self.question, self.reading
-        named = [asked.target, asked.time, *asked.group, *asked.exclude, *asked.keep, *reading.types]
+        named = [
+            asked.target,
+            *([asked.time] if isinstance(asked.time, str) else asked.time or ()),
+            *asked.group,
+            *asked.exclude,
+            *asked.keep,
+            *reading.types,
+        ]
         return [name for name in (reading.sheet, *named) if name]
 
     @property

@@ -68,10 +68,10 @@ def _table(played: Played) -> PlayedTable:
         each["entrant"]: each for each in leaderboard([played.sheet], list(played.results), None)["standings"]
     }
     order = [*ranked, *(name for name in played.results if name not in ranked)]
-    findings = (*problem.table.findings, *problem.findings, *_sampling(played))
+    findings = (*problem.reading_findings, *problem.findings, *_sampling(played))
     return {
         "name": contest.name,
-        "table": table_json(problem.table),
+        "table": table_json(problem.source),
         "credit": contest.entry.credit,
         **described,
         "findings": [finding.to_json() for finding in findings],
