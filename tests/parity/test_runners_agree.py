@@ -135,7 +135,13 @@ def test_wasm_agrees_on_more_classes_than_the_network_has_outputs():
 def test_a_forecast_of_a_second_table_is_the_same_in_chrome():
     sales = pd.DataFrame(weekly_sales(49))
     question = {"target": "sales", "time": "day", "group": "shop", "horizon": 7, "folds": 1, "calendar": True}
-    options = {"rows": sales[84:], "weights": "compact", "ensemble": 2, "budget": 900}
+    options = {
+        "rows": sales[84:],
+        "blend": "tabicl,linear",
+        "weights": "compact",
+        "ensemble": 2,
+        "budget": 900,
+    }
     ours, theirs = (
         foldwise.predict(sales[:84], runner=each, **question, **options) for each in ("desktop", "wasm")
     )

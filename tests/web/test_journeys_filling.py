@@ -149,7 +149,7 @@ def test_a_churn_sheet_is_filled_and_next_months_file_takes_the_same_settings(pa
         assert saved.value.suggested_filename.startswith("new.predicted.")
 
 
-def test_a_horizon_makes_future_rows_and_tabicl_joins_once_it_has_the_time(page, tmp_path):
+def test_a_horizon_makes_future_rows(page):
     drop(page, "sales.csv", shop_sales(weeks=40, shops=2, planned=0))
     open_job(page, "Fill its blanks")
     choose(page, "Column to predict", "units")
@@ -160,11 +160,8 @@ def test_a_horizon_makes_future_rows_and_tabicl_joins_once_it_has_the_time(page,
     order_by(page, "week")
     group_by(page, "shop")
     fill(page, "How far ahead", "3 weeks")
-    fill(page, "Seconds for TabICL", "0.01")
     unfold(page, "How the rows are split")
     fill(page, "Folds", "1")
-    unfold(page, "Models and speed")
-    fill(page, "Ensemble members", "1")
     future = fill_blanks(page, 6)[80:]
     assert [(row["week"], row["shop"]) for row in future] == [
         (f"2024-10-{day}", shop) for day in ("07", "14", "21") for shop in ("Harbour", "Market")
@@ -173,6 +170,21 @@ def test_a_horizon_makes_future_rows_and_tabicl_joins_once_it_has_the_time(page,
         float(row["units_low"]) < float(row["units_predicted"]) < float(row["units_high"]) for row in future
     )
     expect(region(page, "Predicted rows").get_by_role("rowheader")).to_have_text(["new"] * 6)
+    assert "series" in saved_report(page)["model"]["weights"]
+
+
+def test_tabicl_joins_once_it_has_the_time(page, tmp_path):
+    drop(page, "sales.csv", shop_sales(weeks=40, shops=2, planned=3))
+    open_job(page, "Fill its blanks")
+    choose(page, "Column to predict", "units")
+    order_by(page, "week")
+    group_by(page, "shop")
+    fill(page, "Seconds for TabICL", "0.01")
+    unfold(page, "How the rows are split")
+    fill(page, "Folds", "1")
+    unfold(page, "Models and speed")
+    fill(page, "Ensemble members", "1")
+    fill_blanks(page, 6)
     expect(page.get_by_text("TabICL is not in these predictions")).to_be_visible()
 
     click(page, "Fill again, giving TabICL")

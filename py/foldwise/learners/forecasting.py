@@ -14,7 +14,7 @@ from foldwise.learners.outlook import Outlook, SeriesModel
 from foldwise.learners.past import Past, Reach, known_until
 from foldwise.steps import Work, finished, then
 
-_FEWEST_ROWS = 8
+_FEWEST_ROWS = 2
 
 
 @dataclass(frozen=True, eq=False)
