@@ -152,7 +152,15 @@ def test_a_temporal_regression_is_asked_in_plain_words_and_its_choices_outlast_a
     report = saved_report(page)
     assert (report["features"], report["run"]["ensemble"]) == (["shop", "price"], 1)
     assert (report["protocol"]["group"], report["protocol"]["time"]) == (["shop"], "week")
-    assert set(report["models"]) == {"tabicl", "linear", "blend", "constant", "last_value", "seasonal"}
+    assert set(report["models"]) == {
+        "series",
+        "tabicl",
+        "linear",
+        "blend",
+        "constant",
+        "last_value",
+        "seasonal",
+    }
     assert_accessible(page)
 
     page.reload()

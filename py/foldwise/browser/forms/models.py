@@ -7,6 +7,7 @@ from foldwise.jobs.evaluate import EvaluateOptions
 from foldwise.jobs.predict.problem import is_unvarying
 from foldwise.jobs.problem import Problem
 from foldwise.learners.lineup import BASELINES, IN_TIME, LEARNED
+from foldwise.learners.series.methods import SERIES
 from foldwise.options import only
 from foldwise.table import Column
 
@@ -36,7 +37,8 @@ def settings_for(problem: Problem, choices: Json) -> Json:
     left_out, regime = choices["left_out"], problem.layout.origin.regime
     parts = [name for name in LEARNED if name not in left_out]
     blends = bool(parts) and "blend" not in left_out
-    models = [*parts, *["blend"] * blends, *_baselines(in_time=regime == "temporal")]
+    own = [SERIES] * problem.follows_series
+    models = [*own, *parts, *["blend"] * blends, *_baselines(in_time=regime == "temporal")]
     return {
         **only(EvaluateOptions, choices),
         "models": models if left_out else None,
