@@ -135,3 +135,28 @@ def test_a_tournament_with_a_table_and_an_entrant_whose_errors_quote_cells(capsy
     assert words.startswith('"dot" cannot be a number')
     assert "--date-order" in dates
     assert blurted == "ValueError: no use for … or ['…', '…', '…'] in 'dot'"
+
+
+def test_a_forecast_names_and_charts_its_series_only_where_that_is_asked_for(capsys):
+    rows = (
+        f"{week},{shop}canary,{70_000 + 37 * week}.125" for week in range(20) for shop in ("East", "West")
+    )
+    Path("b.csv").write_text("\n".join(["week,shop,sold", *rows]))
+    asked = {"target": "sold", "time": "week", "horizon": 2, "models": "drift"}
+
+    def holds_cells(report):
+        text = report.read_text("utf-8") if isinstance(report, Path) else json.dumps(report)
+        return [cell in text for cell in ("Eastcanary", "70037.125")]
+
+    foldwise.predict("b.csv", **asked, report="b.json")
+    foldwise.predict("b.csv", **asked, report="plain.html", series_charts=False)
+    evaluated = foldwise.evaluate("b.csv", **asked, forecast=True, out="out")
+    for report in (evaluated, *map(Path, ["b.json", "plain.html", "out/report.json", "out/report.html"])):
+        assert holds_cells(report) == [False, False], report
+    assert "holds the names" not in capsys.readouterr().err
+
+    returned = foldwise.predict("b.csv", **asked, out="c.csv", report="charts.html")
+    foldwise.evaluate("b.csv", **asked, forecast=True, out="charted", series_charts=True)
+    assert holds_cells(returned) == [False, False]
+    assert holds_cells(Path("charts.html")) == holds_cells(Path("charted/report.html")) == [True, True]
+    assert capsys.readouterr().err.count("holds the names and the values of 2 series") == 2

@@ -140,7 +140,16 @@ export function App({ engine, Banner, sources = [], predictionActions = [] }: Ap
             report={screen.report}
             meanings={meanings ?? NO_MEANINGS}
             disabled={busy}
-            onTable={(file) => open(file, {}, { job: "predict", settingsOf: JSON.stringify(screen.report) })}
+            onTable={(file) =>
+              open(
+                file,
+                {},
+                {
+                  job: screen.report.forecast ? "forecast" : "predict",
+                  settingsOf: JSON.stringify(screen.report),
+                },
+              )
+            }
           />
         )}
         {opened && (

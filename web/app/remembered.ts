@@ -13,6 +13,8 @@ export interface TableChoices {
 
 export const tableKey = (digest: string) => `table:${digest}`;
 
+export const forecastKey = (digest: string, sheet: unknown) => `forecast:${digest}:${sheet ?? ""}`;
+
 export const recallChoices = (digest: string) => settings.get<TableChoices>(tableKey(digest));
 
 /** One key for each run, so that a run that is stopped early never replaces a whole one. */

@@ -4,6 +4,7 @@ import type { ComponentType } from "preact";
 import { CheckJob } from "./audit/CheckJob";
 import type { ViewProps } from "./bench";
 import { EvaluateJob } from "./evaluate/EvaluateJob";
+import { ForecastJob } from "./forecast/ForecastJob";
 import { PredictJob } from "./predict/PredictJob";
 
 interface Tab {
@@ -29,6 +30,12 @@ export const TABS: Tab[] = [
     about: "Get predictions for the rows that lack it",
     View: PredictJob,
     hasTarget: true,
+  },
+  {
+    name: "forecast",
+    title: "Forecast",
+    about: "See what the coming periods will bring",
+    View: ForecastJob,
   },
   {
     name: "check",

@@ -10,16 +10,23 @@ import { Sheet } from "./Sheet";
 import { TournamentPages } from "./TournamentPages";
 
 function ReportPage({ report, meanings }: { report: ShownEvaluation | ShownPrediction; meanings: Meanings }) {
-  const { table, target, run } = report;
+  const { table, target, run, forecast } = report;
   return (
     <Sheet
       above="Foldwise report"
       title={
         "predicted" in report
-          ? `Predictions of “${target.name}”`
+          ? `${forecast ? "Forecast" : "Predictions"} of “${target.name}”`
           : `How well can “${target.name}” be predicted?`
       }
-      facts={[table.name, counted(table.rows, "row"), `${counted(report.features.length, "column")} used`]}
+      facts={[
+        table.name,
+        counted(table.rows, "row"),
+        forecast
+          ? counted(forecast.series, "series", "series")
+          : `${counted(report.features.length, "column")} used`,
+      ]}
+      notice={forecast?.series_charts?.notice}
       version={run.versions?.foldwise}
     >
       {"predicted" in report ? (

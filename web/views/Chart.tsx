@@ -7,7 +7,7 @@ import { Scrolls } from "./Scrolls";
 export interface LegendEntry {
   label: string;
   color: string;
-  shape?: "box" | "line" | "dash" | "dot" | "tick";
+  shape?: "box" | "line" | "dash" | "dot" | "tick" | "beads" | "cross";
 }
 
 export interface TextTable {

@@ -3,6 +3,8 @@ import { BlendWeights } from "./BlendWeights";
 import { coverageSentence } from "./charts/Misses";
 import { Disclosure } from "./Disclosure";
 import { WorthKnowing } from "./Findings";
+import { ForecastLead, toneOf } from "./forecast/ForecastLead";
+import { ForecastSeries } from "./forecast/ForecastSeries";
 import { count, counted, modelTitle, percent } from "./format";
 import { Evaluated } from "./ReportView";
 import type { Meanings, ShownPrediction } from "./shown";
@@ -20,18 +22,22 @@ interface Props {
 }
 
 export function PredictionVerdict({ report, running }: Pick<Props, "report" | "running">) {
-  const { predicted, evaluation } = report;
+  const { predicted, evaluation, forecast } = report;
   const signal = evaluation?.verdict?.signal;
+  const tone = signal == null ? "" : signal ? "good" : "caution";
   return (
-    <div class={`verdict ${signal == null ? "" : signal ? "good" : "caution"}`}>
-      {report.run.partial && (
-        <span class="result-tag caution">
-          {running ? "So far: these predictions may still improve." : "Partial: not every step finished."}
-        </span>
-      )}
-      <p class="verdict-sentence">{report.summary}</p>
-      {predicted.rows > 0 && <p>New columns: {predicted.columns.join(", ")}</p>}
-    </div>
+    <>
+      <div class={`verdict ${forecast ? toneOf(forecast) : tone}`}>
+        {report.run.partial && (
+          <span class="result-tag caution">
+            {running ? "So far: these predictions may still improve." : "Partial: not every step finished."}
+          </span>
+        )}
+        {forecast ? <ForecastLead forecast={forecast} /> : <p class="verdict-sentence">{report.summary}</p>}
+        {!forecast && predicted.rows > 0 && <p>New columns: {predicted.columns.join(", ")}</p>}
+      </div>
+      {forecast && <ForecastSeries forecast={forecast} level={report.settings.interval as number} />}
+    </>
   );
 }
 

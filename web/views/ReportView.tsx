@@ -1,5 +1,7 @@
 import { CloserLook } from "./CloserLook";
 import { WorthKnowing } from "./Findings";
+import { ForecastLead, toneOf } from "./forecast/ForecastLead";
+import { ForecastSeries } from "./forecast/ForecastSeries";
 import { counted, modelTitle } from "./format";
 import { Headline } from "./Headline";
 import { Leaderboard } from "./Leaderboard";
@@ -39,6 +41,7 @@ export function Evaluated({
   return (
     <>
       <Verdict report={report} running={running} />
+      {report.forecast && <ForecastSeries forecast={report.forecast} />}
       <div class="result-part">
         <h3>Main scores: {modelTitle(lead)}</h3>
         <Headline report={report} meanings={meanings} model={lead} />
@@ -61,18 +64,19 @@ export function Evaluated({
 }
 
 function Verdict({ report, running }: { report: ShownEvaluation; running: boolean }) {
-  const { verdict, protocol, run } = report;
+  const { verdict, protocol, run, forecast } = report;
   const done = `${run.splits.length} of ${counted(run.planned_splits, "split")}`;
   const tone = verdict?.signal == null ? "" : verdict.signal ? "good" : "caution";
   return (
-    <div class={`verdict ${tone}`}>
+    <div class={`verdict ${forecast ? toneOf(forecast) : tone}`}>
       {run.quick && <span class="result-tag caution">Quick run: rougher than the full protocol.</span>}
       {run.partial && (
         <span class="result-tag caution">
           {running ? `So far: ${done}. The scores may still move.` : `Partial: stopped after ${done}.`}
         </span>
       )}
-      {verdict && <p class="verdict-sentence">{verdict.sentence}</p>}
+      {forecast && <ForecastLead forecast={forecast} />}
+      {verdict && <p class={forecast ? undefined : "verdict-sentence"}>{verdict.sentence}</p>}
       <p>{protocol.question}</p>
       {run.resumed && <p class="quiet">Resumed from saved work on {counted(run.resumed.splits, "split")}.</p>}
     </div>

@@ -55,6 +55,10 @@ export function amount(value: number, digits = 3): string {
   return withMinus((value + 0).toLocaleString("en", { maximumSignificantDigits: digits }));
 }
 
+/** A value that Python has rounded. */
+export const unrounded = (value: number): string =>
+  withMinus(value.toLocaleString("en", { maximumSignificantDigits: 15 }));
+
 /** Never rounds "nearly all" up to 100%, or "a few" down to 0%. */
 export function percent(share: number | null | undefined): string {
   if (share == null) return "undefined";

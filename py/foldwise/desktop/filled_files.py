@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from foldwise.desktop.bundled import built_app
 from foldwise.desktop.drafts import Drafts, require_absent, require_no_folder, require_writable_folder
 from foldwise.desktop.files import (
     FilePath,
@@ -14,6 +15,7 @@ from foldwise.desktop.files import (
     require_other_file,
 )
 from foldwise.desktop.interrupts import holding_ctrl_c
+from foldwise.desktop.report_page import report_html
 from foldwise.desktop.terminal import warn
 from foldwise.errors import InputError
 from foldwise.jobs.evaluate.report import FORMAT
@@ -51,16 +53,23 @@ class FilledFiles:
             require_other_file(path, *inputs)
             if not force:
                 require_absent(path)
-        if report is not None:
+        files = cls(out, report, [] if force else [path for path in (out, report) if path is not None])
+        if files.has_page:
+            built_app("report.html")
+        elif report is not None:
             refuse_newer_file(report, FORMAT)
-        return cls(out, report, [] if force else [path for path in (out, report) if path is not None])
+        return files
+
+    @property
+    def has_page(self) -> bool:
+        return self.report is not None and Path(self.report).suffix.lower() in (".html", ".htm")
 
     def save(self, data: bytes | None, report: PredictReport) -> None:
         files: dict[FilePath, bytes] = {}
         if self.out is not None and data is not None:
             files[self.out] = data
         if self.report is not None:
-            files[self.report] = json_bytes(report)
+            files[self.report] = report_html(report).encode() if self.has_page else json_bytes(report)
         with Drafts() as drafts:
             for path, contents in files.items():
                 drafts.add(path, contents)

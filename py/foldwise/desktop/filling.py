@@ -44,6 +44,7 @@ class FillPlan:
     find_model: Callable[[], StoredModel]
     output_format: OutputFormat | None
     writing: FillOutputOptions
+    has_charts: bool
 
 
 async def fill(
@@ -69,6 +70,8 @@ async def fill(
                     written = filled.write(plan.output_format, plan.writing)
                 save(written.data if written and is_new else None, news)
         report: PredictReport = run.sign(await run.ask("report"))
+        if plan.has_charts and "forecast" in report:
+            report["forecast"]["series_charts"] = await run.ask("series_charts")
     report["predicted"]["columns"] += filled.marks_column(plan.writing)
     if report["command"]:
         report["command"] = " ".join([report["command"], *map(flag, plan.writing.changed())])

@@ -2,6 +2,7 @@ import type { EvaluationReport, Progress } from "../../engine/generated";
 import type { Bench } from "../bench";
 import { Card } from "../controls";
 import { goToRegion } from "../focus";
+import { chartExports, WithSeries } from "../forecast/series";
 import { Exports } from "../results/Exports";
 import { evaluationExports, reportExports } from "../results/files";
 import { RunStatus } from "../results/RunStatus";
@@ -67,17 +68,21 @@ export function Answer({ bench, evaluating, isSaved, onStart }: Props) {
         <Exports
           exports={[
             ...reportExports(bench.engine, report),
-            ...(isHeld ? evaluationExports(bench.engine) : []),
+            ...(isHeld
+              ? [...chartExports(bench.engine, "evaluate", report), ...evaluationExports(bench.engine)]
+              : []),
           ]}
         />
       )}
       {report && (
-        <Shown
-          report={report}
-          meanings={bench.meanings}
-          running={active && !stopped}
-          beside={bench.shownFindings}
-        />
+        <WithSeries engine={bench.engine} job="evaluate" report={report} isHeld={isHeld}>
+          <Shown
+            report={report}
+            meanings={bench.meanings}
+            running={active && !stopped}
+            beside={bench.shownFindings}
+          />
+        </WithSeries>
       )}
     </Card>
   );

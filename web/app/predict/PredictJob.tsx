@@ -21,9 +21,9 @@ interface Props {
 export function PredictJob({ bench, isShown, handed, onActivity }: ViewProps) {
   const predicting = usePrediction(bench);
   const { active, second, report } = predicting;
-  const { settingsOf } = bench.opened;
+  const { job, settingsOf } = bench.opened;
   useActivity(onActivity, { isRunning: active || second.isReading, report });
-  useEffect(() => void (settingsOf && predicting.adopt(settingsOf, "the report")), []);
+  useEffect(() => void (job === "predict" && settingsOf && predicting.adopt(settingsOf, "the report")), []);
   useLayoutEffect(() => void (handed && predicting.takeWinnerOf(handed.evaluation)), [handed]);
   return isShown ? <Cards bench={bench} predicting={predicting} /> : null;
 }
@@ -75,7 +75,9 @@ function Cards({ bench: shared, predicting }: Props) {
           isRegression={problem?.task === "regression"}
         />
       </QuestionCard>
-      {predicting.hasStarted && <Predicted bench={{ ...bench, shownFindings }} predicting={predicting} />}
+      {predicting.hasStarted && (
+        <Predicted bench={{ ...bench, shownFindings }} predicting={predicting} verb="Fill" />
+      )}
     </>
   );
 }
@@ -107,7 +109,7 @@ function WhichRows({ bench, predicting, blanks }: Props & { blanks: number }) {
   );
 }
 
-function SecondTableFields({ chosen, isReading, read }: SecondTable) {
+export function SecondTableFields({ chosen, isReading, read }: SecondTable) {
   const retrying = chosen && {
     options: chosen.options,
     onChange: (options: ReadOptions) => read(chosen.file, options),

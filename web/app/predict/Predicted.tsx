@@ -5,6 +5,7 @@ import { counted, modelTitle } from "../../views/format";
 import { PredictionVerdict } from "../../views/PredictionSummary";
 import type { Bench } from "../bench";
 import { Card } from "../controls";
+import { chartExports, WithSeries } from "../forecast/series";
 import { Exports } from "../results/Exports";
 import { reportExports } from "../results/files";
 import { RunStatus } from "../results/RunStatus";
@@ -21,7 +22,14 @@ const STAGES: Record<string, string> = {
   tabicl: "Improving them with TabICL",
 };
 
-export function Predicted({ bench, predicting }: { bench: Bench; predicting: Predicting }) {
+interface Props {
+  bench: Bench;
+  predicting: Predicting;
+  /** As the button that starts it says. */
+  verb: "Fill" | "Forecast";
+}
+
+export function Predicted({ bench, predicting, verb }: Props) {
   const { report, active, stopped, isHeld, isOutdated, predictedFile } = predicting;
   const { engine } = bench;
   const isCurrent = report && isHeld && !active && !isOutdated;
@@ -29,27 +37,34 @@ export function Predicted({ bench, predicting }: { bench: Bench; predicting: Pre
   const next = steps.isCurrent ? steps.result : undefined;
   const read = predictedFile === bench.opened.file ? bench.opened.table : predicting.second.chosen?.table;
   const saving = useSaving(engine, predictedFile, read?.file_format);
-  const target = report?.target.name ?? bench.asking.question?.target;
+  const target = report?.target.name ?? predicting.target;
   return (
     <Card
       label="The predictions"
-      title={`Predictions of “${target}”`}
-      actions={next && <Reruns {...next} predicting={predicting} />}
+      title={`${verb === "Fill" ? "Predictions" : verb} of “${target}”`}
+      actions={next && <Reruns {...next} predicting={predicting} verb={verb} />}
     >
       <RunStatus
         run={predicting}
-        label="Filling"
-        verb="Fill"
+        label={`${verb}ing`}
+        verb={verb}
         doing={doing(predicting)}
         outcome={outcome(predicting)}
       />
       {report && (
         <>
           <div class="result">
-            <PredictionVerdict report={report} running={active && !stopped} />
+            <WithSeries engine={engine} job="predict" report={report} isHeld={isHeld}>
+              <PredictionVerdict report={report} running={active && !stopped} />
+            </WithSeries>
           </div>
           {isHeld && saving.controls}
-          <Exports exports={[...(isHeld ? saving.exports : []), ...reportExports(engine, report)]}>
+          <Exports
+            exports={[
+              ...(isHeld ? [...saving.exports, ...chartExports(engine, "predict", report)] : []),
+              ...reportExports(engine, report),
+            ]}
+          >
             {isHeld &&
               bench.predictionActions.map((Action, index) => (
                 <Action key={index} engine={engine} report={report} file={predictedFile} />
@@ -72,17 +87,17 @@ export function Predicted({ bench, predicting }: { bench: Bench; predicting: Pre
   );
 }
 
-function Reruns({ model, budget, predicting }: NextSteps & { predicting: Predicting }) {
+function Reruns({ model, budget, predicting, verb }: NextSteps & Omit<Props, "bench">) {
   return (
     <>
       {model && (
         <button type="button" class="small" onClick={() => predicting.start({ model })}>
-          Fill again with {modelTitle(model)}
+          {verb} again with {modelTitle(model)}
         </button>
       )}
       {budget && (
         <button type="button" class="small" onClick={() => predicting.start({ budget })}>
-          Fill again, giving TabICL {counted(budget, "second")}
+          {verb} again, giving TabICL {counted(budget, "second")}
         </button>
       )}
     </>

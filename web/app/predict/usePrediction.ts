@@ -29,7 +29,11 @@ const NO_RULE = { threshold: null, costs: null, top: null };
 
 export type Predicting = ReturnType<typeof usePrediction>;
 
-export function usePrediction({ engine, opened, asking, choosing, reread }: Bench) {
+interface Given extends Omit<Bench, "asking"> {
+  asking: Pick<Bench["asking"], "question" | "settle" | "adopt">;
+}
+
+export function usePrediction({ engine, opened, asking, choosing, reread }: Given) {
   const { question } = asking;
   const second = useSecondTable(engine, opened);
   const [usesSecond, setUsesSecond] = useState(false);
@@ -66,7 +70,7 @@ export function usePrediction({ engine, opened, asking, choosing, reread }: Benc
       rest,
     ]);
   };
-  const job = useRun<"predict">(engine, opened, asked(), (report) => report.predicted.rows > 0);
+  const job = useRun(engine, "predict", opened, asked(), (report) => report.predicted.rows > 0);
 
   function start(amended: OwnOptions = {}) {
     change(amended);
@@ -103,7 +107,6 @@ export function usePrediction({ engine, opened, asking, choosing, reread }: Benc
       // Asked again, since which columns there are depends on the reading.
       const saved = await settingsOf(text);
       const { target } = saved.question;
-      await engine.call("page.require_column", { name: target });
       await asking.adopt(saved.question, saved.splits);
       setOwn({ target, options: saved.options, source });
       setFailures({});
@@ -126,6 +129,7 @@ export function usePrediction({ engine, opened, asking, choosing, reread }: Benc
   return {
     ...job,
     start,
+    target: question?.target,
     /** Whose rows the run predicted, whatever has been chosen since. */
     predictedFile,
     second,

@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import type { Problem } from "../../engine/generated";
 import { Checkbox, Disclosure, OptionControls, unplaced } from "../controls";
 import { boundTo } from "./asked";
@@ -16,9 +17,21 @@ interface Props {
   /** Absent while the question has a fault, which a change here may mend. */
   problem?: Problem;
   change(choices: Partial<Asked>): void;
+  /** Further options that have a place of their own. */
+  placed?: string[];
+  opensInTime?: boolean;
+  children?: ComponentChildren;
 }
 
-export function Features({ names, question, problem, change }: Props) {
+export function Features({
+  names,
+  question,
+  problem,
+  change,
+  placed = [],
+  opensInTime = true,
+  children,
+}: Props) {
   const bound = boundTo(question, change);
   const candidates = names.filter((name) => name !== question.target);
   const exclusions = new Map(problem?.excluded.map((exclusion) => [exclusion.column, exclusion]));
@@ -50,7 +63,7 @@ export function Features({ names, question, problem, change }: Props) {
     <Disclosure
       title="Columns to predict from"
       brief={`${candidates.filter(isUsed).length} of ${candidates.length}`}
-      needsAttention={Boolean(question.time)}
+      needsAttention={opensInTime && Boolean(question.time)}
     >
       <p>
         Which columns will you know {question.time ? "by then" : "when you need the prediction"}?{" "}
@@ -71,7 +84,8 @@ export function Features({ names, question, problem, change }: Props) {
         ))}
       </div>
       <div class="minor">
-        <OptionControls {...bound} names={unplaced(bound.of, PLACED)} />
+        {children}
+        <OptionControls {...bound} names={unplaced(bound.of, [...PLACED, ...placed])} />
       </div>
     </Disclosure>
   );

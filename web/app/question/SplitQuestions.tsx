@@ -148,17 +148,27 @@ function WhoChose({ question, asking, onReset }: Omit<Props, "table"> & { onRese
   );
 }
 
-function KeyFields(props: { names: string[]; chosen: string[]; onChange(chosen: string[]): void }) {
-  const { names, chosen } = props;
+interface KeyProps {
+  names: string[];
+  chosen: string[];
+  /** Both are for the first menu. */
+  none?: string;
+  help?: string;
+  onChange(chosen: string[]): void;
+}
+
+export function KeyFields(props: KeyProps) {
+  const { names, chosen, none = "Choose a column", help } = props;
   return (
     <div class="fields">
       {[...chosen, ""].map((name, index) => (
         <Select
           key={index}
           label={index === 0 ? "Identified by" : "Together with"}
+          help={index === 0 ? help : undefined}
           value={name}
           choices={[
-            ["", index === 0 ? "Choose a column" : "Nothing else"],
+            ["", index === 0 ? none : "Nothing else"],
             ...names.filter((other) => other === name || !chosen.includes(other)),
           ]}
           onChange={(next) => props.onChange(chosen.toSpliced(index, 1, next).filter(Boolean))}

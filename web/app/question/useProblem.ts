@@ -115,6 +115,7 @@ export function useProblem(engine: Engine, opened: OpenTable) {
     /** A saved report's question, with the splits that it had if new ones would differ. */
     adopt: (saved: Asked, splits: string | null) =>
       inTurn(async () => {
+        await engine.call("page.require_column", { name: saved.target });
         const key = splits && (await engine.call<Keys>("splits_keys", { question: saved })).given;
         if (splits && key && !(await loadSplits(key))) await saveSplits(key, splits);
         ask(saved);

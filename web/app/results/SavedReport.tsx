@@ -22,7 +22,11 @@ export function SavedReport({ engine, report, meanings, disabled, onTable }: Pro
       title={reportTitle(report)}
       actions={
         <fieldset disabled={disabled}>
-          <FileButton label="Fill a table with these settings" small onFile={onTable} />
+          <FileButton
+            label={`${report.forecast ? "Forecast" : "Fill"} a table with these settings`}
+            small
+            onFile={onTable}
+          />
         </fieldset>
       }
     >

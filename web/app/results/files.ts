@@ -44,11 +44,13 @@ export function tableExports(
 }
 
 /** Python fills the page's template, as it does on the desktop. */
+export async function reportPage(engine: Engine, report: AnyReport): Promise<string> {
+  const template = await (await fetchSiteFile(siteUrl("report-template.html"))).text();
+  return engine.call<string>("report.page", { template, report: asSaved(report) });
+}
+
 export function reportExports(engine: Engine, report: AnyReport): Export[] {
-  async function make() {
-    const template = await (await fetchSiteFile(siteUrl("report-template.html"))).text();
-    return { content: await engine.call<string>("report.page", { template, report: asSaved(report) }) };
-  }
+  const make = async () => ({ content: await reportPage(engine, report) });
   return [
     { label: "Report as a web page", file: "report.html", make },
     jsonExport("Report as JSON", "report.json", report),

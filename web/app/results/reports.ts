@@ -8,7 +8,7 @@ export const isPrediction = (report: AnyReport): report is ShownPrediction =>
   "job" in report && report.job === "predict";
 
 export function reportTitle(report: AnyReport): string {
-  const what = isPrediction(report) ? "Filling of" : "Evaluation of";
+  const what = isPrediction(report) ? `${report.forecast ? "Forecast" : "Filling"} of` : "Evaluation of";
   const marks = [report.run.quick && "quick", report.run.partial && "partial"].filter(Boolean).join(", ");
   return `${what} “${report.target.name}” in ${report.table.name}${marks && ` (${marks})`}`;
 }

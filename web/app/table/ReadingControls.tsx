@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import type { Failure } from "../../engine/engine";
 import type { Guess, InspectReport, ReadOptions } from "../../engine/generated";
 import { OPTIONS } from "../../engine/generated";
-import { OptionControl, OptionControls, Select, unplaced } from "../controls";
+import { type Controls, OptionControl, OptionControls, Select, unplaced } from "../controls";
 
 const of = OPTIONS.ReadOptions;
 const GUESSED = Object.keys(of).filter((name) => of[name]?.hint === "guessed");
@@ -25,22 +25,23 @@ interface Props {
   onChange(options: ReadOptions): void;
 }
 
-const titleOf = (option: string, choice: string) =>
-  of[option]?.choices.find(([value]) => value === choice)?.[1] ?? choice;
+const titleOf = (option: string, choice: string, among = of) =>
+  among[option]?.choices.find(([value]) => value === choice)?.[1] ?? choice;
 
-/** One button for each way in which an ambiguous file could be read. */
+/** One button for each way in which an ambiguous file could be read, or an option `of` another kind be set. */
 export function AmbiguityButtons({
   failure: { option, choices },
   options,
   onChange,
-}: Props & { failure: Failure }) {
+  of = OPTIONS.ReadOptions,
+}: Props & { failure: Failure; of?: Controls }) {
   if (!option) return null;
   return (
     <div class="buttons">
       {of[option]?.label}:
       {choices?.map((choice) => (
         <button type="button" key={choice} onClick={() => onChange({ ...options, [option]: choice })}>
-          {titleOf(option, choice)}
+          {titleOf(option, choice, of)}
         </button>
       ))}
     </div>

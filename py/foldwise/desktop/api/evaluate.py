@@ -5,18 +5,26 @@ from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any, Unpack
 
 from foldwise.desktop.api.function import takes
-from foldwise.desktop.api.parameters import Force, GivenSettings, GivenSplits, GivenTable, GivenWeights
+from foldwise.desktop.api.parameters import (
+    Force,
+    GivenSettings,
+    GivenSplits,
+    GivenTable,
+    GivenWeights,
+    WithCharts,
+)
 from foldwise.desktop.blocking import run_blocking
 from foldwise.desktop.drafts import Drafts
 from foldwise.desktop.evaluating import Plan, open_evaluation, plan_run, work_through, write_predictions
 from foldwise.desktop.files import FilePath
 from foldwise.desktop.place import Place
+from foldwise.desktop.problems_seen import offer_problem
 from foldwise.desktop.progress import progress_bar, spinner
+from foldwise.desktop.report_page import require_series, tell_of_cells
 from foldwise.desktop.results import PREDICTIONS, ResultsFolder
 from foldwise.desktop.saved_settings import Request
 from foldwise.desktop.saved_work import SavedWork, remove_expired
 from foldwise.desktop.terminal import warn
-from foldwise.desktop.words import offer_words
 from foldwise.errors import FoldwiseError
 from foldwise.jobs.evaluate import EvaluateOptions
 from foldwise.jobs.evaluate.estimate import EstimateReport, in_a_sentence, roughly
@@ -40,6 +48,7 @@ def evaluate(
     out: Annotated[
         FilePath | None, Option("Write report.json, report.html, the splits and predictions here.", "DIR")
     ] = None,
+    series_charts: WithCharts = None,
     force: Force = False,
     settings: GivenSettings = None,
     splits: GivenSplits = None,
@@ -75,11 +84,13 @@ def evaluate(
     asked = EvaluateOptions.from_json(overlaid(saved, only(EvaluateOptions, options)))
     place.require(asked.precision)
     plan = plan_run(table, request, asked)
+    if series_charts:
+        require_series(plan.problem)
     remove_expired()
     if estimate:
         return run_blocking(_estimate(plan, place, resumes=resume and not fresh))
     folder = None if out is None else ResultsFolder.checked(out, table, plan, force=force)
-    sitting = _Sitting(plan, resume, fresh)
+    sitting = _Sitting(plan, resume, fresh, bool(series_charts))
     try:
         with Drafts() as drafts:
             report = request.with_changes(run_blocking(sitting.run(place, folder, drafts)))
@@ -98,7 +109,8 @@ def evaluate(
         f"Run it with {mention('quick', False)} in place of {mention('quick')}"
     ):
         warn(advice)
-    offer_words(plan.problem)
+    tell_of_cells(report.get("forecast"), out and f"The report in {out}")
+    offer_problem(plan.problem)
     return report
 
 
@@ -116,6 +128,7 @@ class _Sitting:
     plan: Plan
     resumes: bool
     is_fresh: bool
+    has_charts: bool
     work: SavedWork | None = None
 
     async def run(self, place: Place, folder: ResultsFolder | None, drafts: Drafts) -> EvaluationReport:
@@ -130,6 +143,8 @@ class _Sitting:
             with progress_bar("Evaluating") as watch:
                 await work_through(run, watch, self.work)
                 report: EvaluationReport = run.sign(await run.ask("report"))
+            if self.has_charts:
+                report["forecast"]["series_charts"] = await run.ask("series_charts")
             # A frame travels to Chrome as a file of another name.
             report["table"]["name"] = self.plan.problem.table.name
             if folder is not None:

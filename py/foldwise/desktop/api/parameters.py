@@ -20,4 +20,12 @@ GivenWeights = Annotated[
     WeightsChoice,
     running("official, compact or a checkpoint's path.", "WHICH", unset="official if it can be had"),
 ]
+WithCharts = Annotated[
+    bool | None,
+    Option(
+        "Chart each series in the report, which then holds their names and values.",
+        topic="Forecasts",
+        unset="only in the .html report of predict",
+    ),
+]
 Force = Annotated[bool, Option("Replace files that hold other results, though never an input.")]

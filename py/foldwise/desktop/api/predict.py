@@ -6,7 +6,14 @@ from functools import cache
 from typing import TYPE_CHECKING, Annotated, Unpack
 
 from foldwise.desktop.api.function import takes
-from foldwise.desktop.api.parameters import Force, GivenSettings, GivenSplits, GivenTable, GivenWeights
+from foldwise.desktop.api.parameters import (
+    Force,
+    GivenSettings,
+    GivenSplits,
+    GivenTable,
+    GivenWeights,
+    WithCharts,
+)
 from foldwise.desktop.blocking import run_blocking
 from foldwise.desktop.files import (
     FilePath,
@@ -20,12 +27,13 @@ from foldwise.desktop.filled_files import FilledFiles
 from foldwise.desktop.filling import FillPlan, OpenedTable, fill
 from foldwise.desktop.frame_output import TableReport, frame_of, snapshot
 from foldwise.desktop.place import Place
+from foldwise.desktop.problems_seen import offer_problem
 from foldwise.desktop.progress import progress_bar, spinner
+from foldwise.desktop.report_page import require_series, tell_of_cells
 from foldwise.desktop.saved_settings import Request
 from foldwise.desktop.terminal import warn
 from foldwise.desktop.weights.choice import WeightsChoice, choose_models
 from foldwise.desktop.weights.store import StoredModel
-from foldwise.desktop.words import offer_words
 from foldwise.errors import InputError
 from foldwise.jobs.evaluate import network_kind
 from foldwise.jobs.predict import PredictOptions, prepare_to_fill
@@ -47,7 +55,8 @@ def predict(
     *,
     out: Annotated[FilePath | None, Option("The .csv, .tsv, .xlsx or .xlsm file to write.", "FILE")] = None,
     rows: Annotated[TableSource | None, Option("Predict this table's rows, not the blanks.", "TABLE")] = None,
-    report: Annotated[FilePath | None, Option("Also save the JSON report here.", "FILE")] = None,
+    report: Annotated[FilePath | None, Option("Also save the report, as .json or .html.", "FILE")] = None,
+    series_charts: WithCharts = None,
     force: Force = False,
     settings: GivenSettings = None,
     splits: GivenSplits = None,
@@ -68,6 +77,9 @@ def predict(
     `out` gets every row that was given, with the predictions in new columns. The report's `frame` is that
     table, with a given frame's index and types. Without `out`, its `predictions` holds the new columns
     unrounded, and each one's `row`.
+
+    A forecast's report leads with how close it usually comes. If `report` ends in .html, that page has a
+    chart of each series, and so their names and values, unless `series_charts` is False.
 
     Raises InputError for a table or an option that cannot be used, and UnavailableError if the weights,
     the device or Chrome cannot be had.
@@ -91,7 +103,12 @@ def predict(
         )
     find_model = _model_finder(problems[0], asked, request.weights)
     writing, given = FillOutputOptions.among(options), snapshot(table if rows is None else rows)
-    plan = FillPlan(problems, request.splits, asked, first, second, find_model, written_as, writing)
+    if series_charts:
+        require_series(problems[0])
+    has_charts = files.has_page if series_charts is None else series_charts
+    plan = FillPlan(
+        problems, request.splits, asked, first, second, find_model, written_as, writing, has_charts
+    )
     suited = [asked.suited_to(each) for each in problems if has_inputs(each)]
     if any(each.needs_network and each.quick_models for each in suited):
         files.after_first = f"TabICL has {asked.budget:g} s to join them."
@@ -108,7 +125,10 @@ def predict(
     saved = request.with_changes(result).copy()
     saved.pop("predictions", None)
     files.save(None, saved)
-    offer_words(problems[0])
+    tell_of_cells(result.get("forecast"), report)
+    if not series_charts and "forecast" in result:
+        result["forecast"].pop("series_charts", None)
+    offer_problem(problems[0])
     return TableReport(
         result, lambda: frame_of(filled.output(writing), given, is_made=not filled.has_given_rows)
     )

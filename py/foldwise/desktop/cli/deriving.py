@@ -55,7 +55,7 @@ def command_for(
                 is_argument=each.name in arguments,
                 # One that is passed on may come from a saved report instead, and be overruled.
                 is_required=each.name in required or (each.default is MISSING and each.name not in passed_on),
-                has_opposite=each.name in passed_on or each.default is True,
+                has_opposite=each.name in passed_on or each.default is not False,
             )
             for each in offered
         ]

@@ -6,15 +6,17 @@ from operator import itemgetter
 
 from foldwise.desktop.api.evaluate import evaluate
 from foldwise.desktop.cli.deriving import command_for
+from foldwise.desktop.cli.forecast import show_worst_series
+from foldwise.desktop.problems_seen import collecting_problems
 from foldwise.desktop.results import FILES
 from foldwise.desktop.terminal import print_findings, print_json, print_table, say, say_saved
-from foldwise.desktop.words import collecting_words
 from foldwise.jobs.evaluate.estimate import EstimateReport, in_a_sentence, roughly, scope_of
 from foldwise.jobs.evaluate.fields import EvaluationReport
 from foldwise.jobs.evaluate.verdict import verdict_of
 from foldwise.jobs.fields import InputsJson
+from foldwise.jobs.problem import Problem
 from foldwise.jobs.what_ran import WhatRan
-from foldwise.jobs.words import TellingWords
+from foldwise.jobs.words import TellingWords, telling_words
 from foldwise.metrics import describe
 from foldwise.metrics.report import MetricSummary
 from foldwise.options import Values
@@ -28,24 +30,29 @@ _CLASSES_SHOWN = 30
 @command_for(evaluate)
 def command(given: Values, as_json: bool) -> None:
     """Measure how well a column can be predicted, on rows that the model has not seen."""
-    with collecting_words() as words:
+    with collecting_problems() as problems:
         report = evaluate(**given)
     if as_json:
         print_json(report)
     elif given.get("estimate"):
         _show_estimate(report)
     else:
-        show_evaluation(report, words)
+        show_evaluation(report, problems[0])
         if out := given.get("out"):
             say_saved(FILES, out)
         else:
             say("\nWith --out DIR, the predictions and a report with charts are saved too.")
+        if "forecast" in report and not given.get("series_charts"):
+            say("With --series-charts, that report also has a chart of each series, and so its values.")
 
 
-def show_evaluation(report: EvaluationReport, words: Sequence[TellingWords] = ()) -> None:
+def show_evaluation(report: EvaluationReport, problem: Problem) -> None:
     table, target, protocol = report["table"], report["target"], report["protocol"]
     rows, features = counted(target["labelled"], "labelled row"), counted(len(report["features"]), "feature")
+    if forecast := report.get("forecast"):
+        say(f"{forecast['sentence']}\n\n{forecast['basis']}")
     say("Quick run: " * report["run"]["quick"] + verdict_of(report)["sentence"])
+    show_worst_series(forecast, problem)
     say()
     say(f"{table['name']}: {rows}, {features}.")
     say(target["reason"] + (f' The positive class is "{target["positive"]}".' if target["positive"] else ""))
@@ -63,7 +70,7 @@ def show_evaluation(report: EvaluationReport, words: Sequence[TellingWords] = ()
     for pick in report["headline"]:
         say(f"- {pick['metric']}: {pick['reason']}")
     show_importance(report)
-    show_words(words)
+    show_words(telling_words(problem))
     if "random_split" in report:
         _show_flattery(report)
     if protocol["regime"] != "iid":

@@ -1,6 +1,5 @@
 """`foldwise predict`, and its report in the terminal."""
 
-from collections.abc import Sequence
 from typing import Annotated, cast
 
 from foldwise.desktop.api.predict import predict
@@ -12,10 +11,12 @@ from foldwise.desktop.cli.evaluate import (
     show_notes,
     show_words,
 )
+from foldwise.desktop.cli.forecast import show_worst_series
+from foldwise.desktop.problems_seen import collecting_problems
 from foldwise.desktop.terminal import print_json, say
-from foldwise.desktop.words import collecting_words
 from foldwise.jobs.predict.fields import PredictReport
-from foldwise.jobs.words import TellingWords
+from foldwise.jobs.problem import Problem
+from foldwise.jobs.words import telling_words
 from foldwise.options import Option, Values
 from foldwise.table import ReadOptions
 from foldwise.table.labels import counted
@@ -30,17 +31,23 @@ def command(
     rows_sheet: Annotated[str | None, Option(f"The sheet of {mention('rows')}.", "NAME")] = None,
 ) -> None:
     """Fill in a column's blanks, or forecast it with --time and --horizon, in a copy of the table."""
-    with collecting_words() as words:
+    with collecting_problems() as problems:
         report = cast(PredictReport, predict(**given, rows_reading=ReadOptions(sheet=rows_sheet)))
     if as_json:
         print_json(report)
     else:
-        show_prediction(report, words)
+        show_prediction(report, problems[0])
         say(f"\nSaved {' and '.join(given[name] for name in ('out', 'report') if name in given)}.")
+        if "forecast" in report and "report" not in given:
+            say("With --report forecast.html, a page with the charts is saved too.")
 
 
-def show_prediction(report: PredictReport, words: Sequence[TellingWords] = ()) -> None:
-    say(report["summary"])
+def show_prediction(report: PredictReport, problem: Problem) -> None:
+    summary = report["summary"]
+    if forecast := report.get("forecast"):
+        say(f"{forecast['sentence']}\n")
+        summary = summary.removeprefix(forecast["sentence"]).lstrip()
+    say(summary)
     if threshold := report["threshold"]:
         rates = {"precision": threshold["precision"], "recall": threshold["recall"]}
         shares = [f"{name} {rate:.0%}" for name, rate in rates.items() if rate is not None]
@@ -49,10 +56,11 @@ def show_prediction(report: PredictReport, words: Sequence[TellingWords] = ()) -
         say(f"Out of fold, it had {' and '.join(shares)}.")
     say(f"New columns: {quoted(report['predicted']['columns'])}.")
     say(describe_run(report["run"]))
+    show_worst_series(forecast, problem)
     if checked := report["evaluation"]:
         say()
         show_leaderboard(checked)
         show_importance(checked)
-    show_words(words)
+    show_words(telling_words(problem))
     show_notes(report)
     say(f"\nTo repeat exactly this: {report['command']}", wrap=False)

@@ -2,6 +2,7 @@
 
 from typing import Literal, NotRequired, TypedDict
 
+from foldwise.jobs.forecast.fields import ForecastJson
 from foldwise.jobs.problem import ProblemJson
 from foldwise.jobs.provenance import TableJson
 from foldwise.jobs.what_ran import WhatRan
@@ -175,3 +176,4 @@ class EvaluationReport(ProblemJson):
     random_split: NotRequired[RandomSplit]
     charts: NotRequired[Charts | None]
     words: NotRequired[list[TellingWords]]
+    forecast: NotRequired[ForecastJson]

@@ -13,6 +13,11 @@ from foldwise.jobs.evaluate.journal import Changes, Journal, arithmetic
 from foldwise.jobs.evaluate.options import EvaluateOptions, network_kind
 from foldwise.jobs.evaluate.predictions import PredictionsPiece, predictions_piece
 from foldwise.jobs.evaluate.report import full_report, running_report
+from foldwise.jobs.evaluate.verdict import Standings
+from foldwise.jobs.forecast.charts import Charting
+from foldwise.jobs.forecast.extras import ChartsSeries
+from foldwise.jobs.forecast.judgement import Judgement
+from foldwise.jobs.forecast.roster import Roster
 from foldwise.jobs.parity import Subset, observe
 from foldwise.jobs.parity.fields import Observation
 from foldwise.jobs.problem import Problem
@@ -28,12 +33,13 @@ class WorkLabel(TypedDict):
     title: str
 
 
-class EvaluateJob(Job[EvaluationReport]):
+class EvaluateJob(Job[EvaluationReport], ChartsSeries):
     options = EvaluateOptions
 
     def __init__(self, whole: Problem, evaluation: Evaluation, code_digest: Callable[[], str]) -> None:
         """The evaluation may be of only a part of the `whole` problem."""
         self._whole, self.evaluation, self._code_digest = whole, evaluation, code_digest
+        self._charted: Charting | None = None
 
     @classmethod
     async def start(cls, host: Host, options: Choices, subset: dict[str, int] | None = None) -> Self:
@@ -57,7 +63,11 @@ class EvaluateJob(Job[EvaluationReport]):
         return self.evaluation.run()
 
     def report(self) -> EvaluationReport:
-        return full_report(self.evaluation)
+        report, trial = full_report(self.evaluation), self.evaluation.trials[0]
+        if trial.finished and (roster := Roster.of(trial.problem)):
+            judgement = Judgement(roster, Standings(trial).leader, trial)
+            report["forecast"], self._charted = judgement.to_json(), Charting(judgement)
+        return report
 
     def news(self) -> EvaluationReport:
         return running_report(self.evaluation)
@@ -100,6 +110,9 @@ class EvaluateJob(Job[EvaluationReport]):
 
     def observe(self, reference: Observation | None = None) -> Observation:
         return observe(self._whole, self.evaluation, reference)
+
+    def _charting(self) -> Charting | None:
+        return self._charted
 
     @property
     def _journal(self) -> Journal:

@@ -21,7 +21,7 @@ from foldwise.screening.features import Choices, Selection, select_features
 from foldwise.screening.mistakes import find_mistakes
 from foldwise.screening.sentinels import read_sentinels
 from foldwise.screening.upcoming import Upcoming
-from foldwise.splits import Layout, Origin, Splits, check_splits, make_splits
+from foldwise.splits import Design, Layout, Origin, Splits, check_splits, make_splits
 from foldwise.splits.checks import check_table
 from foldwise.splits.protocol import FOLDS
 from foldwise.table import Column, Table
@@ -91,13 +91,24 @@ class Setting:
         if chosen and chosen.groups is not None and design.shares is None:
             count = len(np.unique(chosen.groups[chosen.rows]))
             design = replace(design, folds=count) if count < (design.folds or FOLDS) else design
-        splits = make_splits(layout, design) if splits is None else check_splits(splits, layout, design)
+        splits = self._splits(layout, design) if splits is None else check_splits(splits, layout, design)
         is_same = layout.origin == self.layout.origin
         selection = self.selection if is_same else self._select(layout, is_chosen=True)
         problem = self.unsplit(layout, selection)
         problem = replace(problem, splits=replace(splits, chosen=chosen is not None))
         findings = (*problem.findings, *self._in_sheet(split_findings(layout, problem.usable_splits)))
         return replace(problem, findings=findings, variants=_column_variants(problem, selection))
+
+    def _splits(self, layout: Layout, design: Design) -> Splits:
+        """A forecast that reaches further than its history is long gets a backtest that does not."""
+        try:
+            return make_splits(layout, design)
+        except InputError:
+            history, is_free = self.history, design.folds is None and not layout.target.classes
+            half = len(np.unique(history.times)) // 2 if history else 0
+            if not (half and is_free and self.upcoming.are_asked_for):
+                raise
+            return replace(make_splits(layout, replace(design, horizon=f"{half} steps")), design=design)
 
     def unsplit(self, layout: Layout, selection: Selection) -> Problem:
         problem = Problem(

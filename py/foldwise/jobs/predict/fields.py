@@ -5,6 +5,7 @@ from typing import Literal, NotRequired, TypedDict
 
 from foldwise.jobs.evaluate.fields import CoverageJson, EvaluationReport
 from foldwise.jobs.fields import InputsJson
+from foldwise.jobs.forecast.fields import ForecastJson
 from foldwise.jobs.provenance import TableJson
 from foldwise.jobs.what_ran import WhatRan
 from foldwise.jobs.words import TellingWords
@@ -76,5 +77,6 @@ class PredictReport(InputsJson):
     run: PredictRun
     evaluation: EvaluationReport | None
     words: NotRequired[list[TellingWords]]
+    forecast: NotRequired[ForecastJson]
     predictions: NotRequired[PredictedColumns]
     """For a script that writes no file."""

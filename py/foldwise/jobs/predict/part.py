@@ -8,6 +8,8 @@ from foldwise.findings import Finding
 from foldwise.jobs.evaluate import EvaluateOptions, Evaluation, check_runnable, full_report
 from foldwise.jobs.evaluate.fields import EvaluationReport
 from foldwise.jobs.evaluate.verdict import is_far_better, judged_score, verdict_of
+from foldwise.jobs.forecast.judgement import Judgement
+from foldwise.jobs.forecast.roster import Roster
 from foldwise.jobs.predict.answer import Piece
 from foldwise.jobs.predict.blanks import find_blanks
 from foldwise.jobs.predict.budget import Budget
@@ -46,6 +48,9 @@ class Part:
         self.piece: Piece | None = None
         self.evaluation: EvaluationReport | None = None
         """The report of the latest cross-validation that has finished."""
+        roster = Roster.of(problem)
+        self.judgement = None if roster is None else Judgement(roster, self.model)
+        """Of a forecast of amounts."""
         self.tabicl: TabICL | None = None
         """As it ran, once it has predicted."""
         self.findings: list[Finding] = []
@@ -85,6 +90,8 @@ class Part:
                 async for _ in shares:
                     pass
         self.evaluation = report
+        if self.judgement:
+            self.judgement = Judgement(self.judgement.roster, self.model, evaluation.trials[0])
         yield 1.0
 
     async def settle(self) -> AsyncGenerator[float]:

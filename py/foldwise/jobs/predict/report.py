@@ -69,6 +69,11 @@ def fill_report(filling: Filling) -> PredictReport:
     }
     if filling.asked.words:
         report["words"] = telling_words(problem)
+    if answer and main.judgement:
+        report["forecast"] = forecast = main.judgement.to_json()
+        report["summary"] = " ".join(
+            filter(None, (forecast["sentence"], forecast["basis"], report["summary"]))
+        )
     return report
 
 
@@ -176,7 +181,7 @@ def _quality(part: Part, checked: EvaluationReport) -> Iterator[str]:
     chosen, verdict, reach = part.model, verdict_of(checked), part.problem.reach
     metric, baseline, model = verdict["metric"], verdict["baseline"], checked["models"][chosen]
     test = "cross-validation" if part.problem.times is None else "a backtest"
-    test += f" with a horizon of {reach.horizon}" if reach else ""
+    test += f" with a horizon of {reach.horizon}" if reach and not part.judgement else ""
     test += " on such rows" * (part.problem.splits.chosen and part.problem.splits.regime == "grouped")
     has_tabicl = part.piece and part.piece.prediction.members
     without = " without TabICL" if has_tabicl and checked["run"]["weights"] is None else ""
@@ -193,6 +198,9 @@ def _quality(part: Part, checked: EvaluationReport) -> Iterator[str]:
     yield with_other_scores(f"In {test}{without} it had {had}{against}.", others)
     if coverage := model.get("coverage"):
         yield f"Its {100 * coverage['level']:g}% intervals held {coverage['covered']:.0%} of actual values."
+    if part.judgement:
+        # It speaks of luck itself, and gives small series as much say as large ones.
+        return
     if verdict["signal"] is False:
         yield "No model beat that baseline beyond chance, so expect no more of these predictions."
     elif verdict["signal"] is None and chosen not in BASELINES:

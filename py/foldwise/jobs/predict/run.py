@@ -5,6 +5,8 @@ from functools import partial
 from typing import Self
 
 from foldwise.jobs.evaluate import network_kind
+from foldwise.jobs.forecast.charts import Ahead, Charting
+from foldwise.jobs.forecast.extras import ChartsSeries
 from foldwise.jobs.predict.answer import Answer
 from foldwise.jobs.predict.fields import PredictedColumns, PredictReport
 from foldwise.jobs.predict.filling import Filling
@@ -19,11 +21,12 @@ from foldwise.splits import parse_splits
 from foldwise.table import OutputFormat
 
 
-class PredictJob(Job[PredictReport]):
+class PredictJob(Job[PredictReport], ChartsSeries):
     options = PredictOptions
 
     def __init__(self, filling: Filling) -> None:
         self.filling = filling
+        self._charted: tuple[Answer, Charting] | None = None
 
     @classmethod
     async def start(
@@ -76,3 +79,14 @@ class PredictJob(Job[PredictReport]):
 
     def predictions(self) -> PredictedColumns:
         return self.answer.to_json()
+
+    def _charting(self) -> Charting | None:
+        answer, judgement = self.answer, self.filling.parts[0].judgement
+        if judgement is None:
+            return None
+        if not (self._charted and self._charted[0] is answer and self._charted[1].judgement is judgement):
+            (piece,) = answer.pieces
+            values, ranges = piece.prediction.values, piece.intervals(answer.options.interval)
+            ahead = Ahead.of(judgement.roster, piece.blanks.fold, values, ranges)
+            self._charted = answer, Charting(judgement, ahead)
+        return self._charted[1]
