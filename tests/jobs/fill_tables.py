@@ -59,7 +59,7 @@ def weekly_sales(days=84, seed=0):
     rows = [(day, shop) for day in range(days) for shop in ("north", "south")]
     sales = [100 * (shop == "north") + 50 + day / 2 + rhythm[day % 7] + random.normal() for day, shop in rows]
     return {
-        "day": [str(np.datetime64("2024-01-01") + day) for day, _ in rows],
+        "day": [str(np.datetime64("2024-01-01") + np.timedelta64(day, "D")) for day, _ in rows],
         "shop": [shop for _, shop in rows],
         "size": ["large" if shop == "north" else "small" for _, shop in rows],
         "visitors": [round(3 * each + 40 * random.normal()) for each in sales],

@@ -26,9 +26,18 @@ def days(form, last, count=30, step=1):
     return [form.format(date.fromisoformat(last) - timedelta(step * at)) for at in reversed(range(count))]
 
 
+def after(day, count):
+    return str(date.fromisoformat(day) + timedelta(count))
+
+
+def autumn_hour(count):
+    """As Berlin's clocks show it, this long after 25 October 2024 began."""
+    return np.datetime64("2024-10-25T00") + np.timedelta64(count - (count > 50), "h")
+
+
 def working(first, last, offset=0, roll="backward", day=-1):
     starts = np.arange(first, last, dtype="datetime64[M]")
-    chosen = (starts + (day < 0)).astype("datetime64[D]") + day
+    chosen = (starts + np.timedelta64(int(day < 0), "M")).astype("datetime64[D]") + np.timedelta64(day, "D")
     return [str(each) for each in np.busday_offset(chosen, offset, roll)]
 
 
@@ -90,7 +99,7 @@ FOLLOWING = {
     "with its weekday": (days("{0:%A}, {0:%B} {0.day}, {0:%Y}", "2024-02-29"), ["Friday, March 1, 2024"]),
     "week commencing": (days("w/c {:%d/%m/%Y}", "2024-12-30", 20, 7), ["w/c 06/01/2025"]),
     "pandas weeks": (
-        [f"{day}/{np.datetime64(day) + 6}" for day in days("{}", "2024-12-23", 20, 7)],
+        [f"{day}/{after(day, 6)}" for day in days("{}", "2024-12-23", 20, 7)],
         ["2024-12-30/2025-01-05"],
     ),
     "noon": (
@@ -112,7 +121,7 @@ FOLLOWING = {
         ["2024-11-11T23:00:00Z"],
     ),
     "hours over the change": (
-        [f"{np.datetime64('2024-10-25T00') + h - (h > 50)}:00:00+0{2 - (h > 50)}:00" for h in range(72)],
+        [f"{autumn_hour(h)}:00:00+0{2 - (h > 50)}:00" for h in range(72)],
         ["2024-10-27T23:00:00+01:00", "2024-10-28T00:00:00+01:00"],
     ),
     "working days": (WEEKDAYS, ["2024-03-29", "2024-04-01"]),
@@ -128,7 +137,7 @@ FOLLOWING = {
         sorted(
             [
                 *months("{:%Y-%m}-15", 13, 2023),
-                *(str(np.datetime64(m) - 1) for m in months("{}", 14, 2023)[1:]),
+                *(after(m, -1) for m in months("{}", 14, 2023)[1:]),
             ]
         ),
         ["2024-02-15", "2024-02-29", "2024-03-15"],
@@ -140,7 +149,7 @@ FOLLOWING = {
     "fortnights": (days("{}", "2024-03-01", 20, 14), ["2024-03-15", "2024-03-29", "2024-04-12"]),
     "four, four and five weeks": (FOUR_FOUR_FIVE, ["2024-01-27", "2024-02-24", "2024-03-30"]),
     "the same after a year of 53 weeks": (
-        [str(np.datetime64(day) - 7 * (at < 11)) for at, day in enumerate(FOUR_FOUR_FIVE)],
+        [after(day, -7 * (at < 11)) for at, day in enumerate(FOUR_FOUR_FIVE)],
         ["2024-01-27", "2024-02-24", "2024-03-30"],
     ),
     "a last week moved by a holiday": ([*days("{}", "2024-12-18", 20, 7), "2024-12-24"], ["2025-01-01"]),

@@ -79,6 +79,13 @@ def test_year_and_month_make_one_time(time, form, first):
     assert (filled.report["settings"]["time"], filled.report["features"]) == (time, [])
 
 
+def test_a_year_stays_the_period_where_totals_are_asked_for_or_the_other_column_is_an_amount():
+    table = {"Year": months("{:%Y}", 48), "Month": months("{0.month}", 48), "y": level(48)}
+    assert following(arranged(table, time="Year", aggregate="sum"), 1) == ["2025"]
+    table = {"Year": list(range(2000, 2012)), "hours per week": list(range(30, 42)), "y": level(12)}
+    assert following(arranged(table, time="Year"), 1) == ["2012"]
+
+
 def test_a_fiscal_year_beside_its_months_turns_when_the_table_turns_it():
     names = months("{:%b}", 39)[3:]
     table = {"FY": np.repeat(["2021/22", "2022/23", "2023/24"], 12), "Month": names, "y": level(36)}

@@ -8,7 +8,7 @@ from foldwise.jobs.history.proposal import propose
 from foldwise.jobs.predict.options import FillOutputOptions
 from foldwise.table import read_table
 from tests.jobs.fill_tables import Filled, evaluated, table_of, weekly_sales
-from tests.periods.samples import arranged, days, following, level, months, parts
+from tests.periods.samples import after, arranged, days, following, level, months, parts
 
 NAIVE = {"model": "last_value", "check": False}
 LOG = {"target": "amount", "time": "at", "horizon": 2}
@@ -25,7 +25,7 @@ def wide(headings, **others):
 def log(first="2024-01-01", last="2024-06-30"):
     random = np.random.RandomState(0)
     dates = np.repeat(
-        each := np.arange(first, np.datetime64(last) + 1, dtype="datetime64[D]"),
+        each := np.arange(first, after(last, 1), dtype="datetime64[D]"),
         random.randint(2, 6, len(each)),
     )
     return {

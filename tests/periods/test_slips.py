@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from tests.jobs.fill_tables import Filled
-from tests.periods.samples import WEEKDAYS, arranged, days, following, level, months
+from tests.periods.samples import WEEKDAYS, arranged, autumn_hour, days, following, level, months
 
 NAIVE = {"model": "last_value", "check": False}
 DAYS = days("{}", "2024-03-20", 80)
@@ -120,5 +120,5 @@ def test_the_odd_saturday_does_not_open_every_saturday():
 
 
 def test_the_hour_that_autumn_repeats_is_no_reason_to_ask():
-    cells = [f"{np.datetime64('2024-10-25T00') + hour - (hour > 50)}:00" for hour in range(72)]
+    cells = [f"{autumn_hour(hour)}:00" for hour in range(72)]
     assert only(arranged({"when": cells, "y": level(72)})).rows == (51,)

@@ -29,6 +29,7 @@ TEST_FILES = [
     "tests/screening/test_findings.py",
     "tests/jobs/test_question.py",
     "tests/periods/test_slips.py",
+    "tests/periods/test_shapes.py",
     "tests/jobs/test_prediction_cases.py",
     "tests/audit/test_readiness.py",
     "tests/audit/test_rubric.py",

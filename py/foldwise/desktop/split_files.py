@@ -10,6 +10,7 @@ from foldwise.desktop.files import FilePath, TableSource, path_of, write_atomica
 from foldwise.desktop.terminal import warn
 from foldwise.errors import InputError
 from foldwise.formats import NewerFormatError
+from foldwise.jobs.history.arranging import laid_out
 from foldwise.jobs.question import Question
 from foldwise.splits import Design, Splits, format_splits, make_splits, parse_splits
 from foldwise.splits.checks import check_table, question_differences, table_differences
@@ -60,7 +61,10 @@ def find_splits(
     path = default_path(source, table.column(question.target).name)
     if path is None or not path.exists():
         return None
-    splits, wanted = load_splits(path), question.layout(table).origin
+    splits, wanted = load_splits(path), laid_out(table, question).origin
+    if question.forecast and splits.origin and splits.origin.rows != wanted.rows:
+        tell(f"Not using {path}: this forecast has other rows. It has its own splits; the file is unchanged.")
+        return None
     check_table(splits, wanted)
     if question.is_open and splits.origin:
         wanted = splits.origin

@@ -142,12 +142,8 @@ class SavedSettings(msgspec.Struct):
             return None
         with suppress(InputError):
             layout, design = laid_out(table, question), question.design
-            is_as_then = (
-                make_splits(layout, design).digest == protocol.digest
-                if question.time
-                else not len(layout.target.void)
-            )
-            if is_as_then:
+            may_differ = question.time or len(layout.target.void)
+            if not may_differ or make_splits(layout, design).digest == protocol.digest:
                 return None
             clock = Clock.as_typed(table, question.time_name) if question.time_name else None
             target = read_target(table, question.target, self.task)

@@ -9,17 +9,19 @@ import numpy as np
 from foldwise.periods.dates import Dates, dates_in, scanned
 from foldwise.periods.labels import Labels, as_labels
 from foldwise.periods.notation import Interpretation
+from foldwise.table import AmbiguousError
 from foldwise.table.conventions import Preference
+from foldwise.wording import mention
 
 EXAMPLES = 400
 _MOST_STRAYS = 0.35
 """Subtotals of quarters and years make 5 rows in 17."""
 _COMPACT_DATE = re.compile(r"(19|20)\d\d[01]\d[0-3]\d")
 _UNIT_WORDS = {
-    "week": {"week", "weeks", "wk", "kw", "cw", "yw", "yearweek", "yyyyww", "woche", "semaine", "semana"},
-    "month": {"month", "months", "mo", "ym", "yearmonth", "yyyymm", "monat", "mois", "mes", "maand"},
-    "quarter": {"quarter", "quarters", "qtr", "q", "yq", "yearquarter", "quartal", "trimestre"},
-    "year": {"year", "years", "yr", "fy", "yyyy", "jahr", "année", "annee", "año", "ano", "anno", "jaar"},
+    "week": {"week", "wk", "kw", "cw", "yw", "yearweek", "yyyyww", "woche", "semaine", "semana"},
+    "month": {"month", "mo", "ym", "yearmonth", "yyyymm", "monat", "mois", "mes", "maand"},
+    "quarter": {"quarter", "qtr", "q", "yq", "yearquarter", "quartal", "trimestre"},
+    "year": {"year", "yr", "fy", "yyyy", "jahr", "année", "annee", "año", "ano", "anno", "jaar"},
 }
 
 
@@ -37,6 +39,20 @@ def interpretations(
     for unit in (*units, "year", *["month"] * (not "".join(texts).isdigit())):
         found = [each for each in found if each.notation.unit == unit] or found
     return list({each.times.tobytes(): each for each in reversed(found)}.values())[::-1]
+
+
+def doubt_between(found: Sequence[Interpretation], where: str, example: str) -> AmbiguousError | None:
+    """Make the question to ask if there are several interpretations."""
+    units = list(dict.fromkeys(each.notation.unit for each in found))
+    if len(found) > 1 and units == [None]:
+        ways = " or ".join(mention("date_order", order) for order in ("dmy", "mdy"))
+        message = f'The dates in {where}, such as "{example}", could have the day or the month first.'
+        return AmbiguousError(f"{message} Say which with {ways}.", "date_order", ("dmy", "mdy"))
+    if len(choices := [unit for unit in units if unit and unit in _UNIT_WORDS]) < 2:
+        return None
+    ways = " or ".join(mention("every", unit) for unit in choices)
+    message = f'The periods in {where}, such as "{example}", could be {"s or ".join(choices)}s.'
+    return AmbiguousError(f"{message} Say which with {ways}.", "every", choices)
 
 
 def units_named(name: str) -> list[str]:

@@ -7,10 +7,11 @@ from itertools import permutations
 
 import numpy as np
 
-from foldwise.aliases import Floats, Ints
+from foldwise.aliases import Floats
 from foldwise.errors import InputError
 from foldwise.findings import Finding
-from foldwise.periods.choice import EXAMPLES, interpretations, units_named
+from foldwise.periods.cells import given_order, joined_texts, texts_of
+from foldwise.periods.choice import EXAMPLES, doubt_between, interpretations, units_named
 from foldwise.periods.dates import Dates, offsets_of
 from foldwise.periods.notation import Interpretation, Notation
 from foldwise.periods.numbers import Numbers, YearFractions
@@ -19,7 +20,7 @@ from foldwise.table import AmbiguousError, Column, Table
 from foldwise.table.conventions import Convention
 from foldwise.table.labels import SECONDS_PER_DAY
 from foldwise.table.matching import read_like
-from foldwise.table.names import fold, quoted, tidy_all
+from foldwise.table.names import fold, quoted
 from foldwise.wording import mention
 
 AND = " + "
@@ -27,7 +28,6 @@ AND = " + "
 _MOST_LABELS = 50_000
 _JOINTS = {2: ("¦", " at "), 3: ("-",)}
 _OF_MISREAD_LABELS = ("stray_cells", "mixed_column", "codes", "unit_in_cells")
-_TOLD_BY_EVERY = ("week", "month", "quarter", "year")
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +89,7 @@ class Clock:
 
     def times_in(self, other: Table) -> Floats:
         """Read the same columns of another table in the same way."""
-        texts, codes = _joined_texts(other, [other.column(name) for name in self.columns], self.joint)
+        texts, codes = joined_texts(other, [other.column(name) for name in self.columns], self.joint)
         return self.notation.times(texts)[codes]
 
 
@@ -124,23 +124,6 @@ def read_clock(table: Table, name: str, every: str | None = None, *, forecast: b
     raise _no_order(table, columns)
 
 
-def texts_of(table: Table, column: Column, rows: Ints | None = None) -> tuple[list[str], Ints]:
-    """Give a column's different cells as they were written, and each row's position among them."""
-    rows = np.arange(table.rows, dtype=np.int64) if rows is None else rows
-    if table.origin is None:
-        seen: dict[str, int] = {}
-        numbered = [seen.setdefault(column.label(row), len(seen)) for row in rows.tolist()]
-        return list(seen), np.array(numbered, np.int64)
-    layout, names = table.origin.layout, [each.name for each in table.columns]
-    at = list(layout.headings)[names.index(column.name)]
-    cells, codes = table.origin.source.grid.take(layout.data_rows[rows]).column(at).distinct()
-    return tidy_all(cells.strings()), codes.astype(np.int64)
-
-
-def given_order(table: Table) -> str | None:
-    return table.origin.options.date_order if table.origin else None
-
-
 def _numbers(column: Column) -> Numbers:
     return Numbers(column.reading.decimal.value if column.reading.decimal else ".")
 
@@ -155,34 +138,11 @@ def _likelihood(columns: Sequence[Column]) -> list[int]:
     return [{"year": 0, "quarter": 1, "month": 1, "week": 1}[unit[0]] if unit else 2 for unit in units]
 
 
-def _joined_texts(table: Table, columns: Sequence[Column], joint: str) -> tuple[list[str], Ints]:
-    if len(columns) == 1:
-        return texts_of(table, columns[0])
-    parts = [texts_of(table, column) for column in columns]
-    parts[0] = _filled_down(*parts[0])
-    seen: dict[tuple[int, ...], int] = {}
-    rows = zip(*(codes.tolist() for _, codes in parts), strict=True)
-    numbered = np.array([seen.setdefault(row, len(seen)) for row in rows], np.int64)
-    cells = ([texts[code] for (texts, _), code in zip(parts, row, strict=True)] for row in seen)
-    return [joint.join(each) if all(each) else "" for each in cells], numbered
-
-
-def _filled_down(texts: list[str], codes: Ints) -> tuple[list[str], Ints]:
-    """A year is often written only beside its first month, or in merged cells."""
-    is_written = np.array(list(map(bool, texts)))[codes]
-    if not is_written[0] or 2 * np.count_nonzero(is_written) > len(codes):
-        return texts, codes
-    return texts, codes[np.maximum.accumulate(np.where(is_written, np.arange(len(codes)), 0))]
-
-
 def _of_texts(
     table: Table, columns: Sequence[Column], joint: str, every: str | None, *, yearless: bool = False
 ) -> Clock | None:
-    texts, codes = _joined_texts(table, columns, joint)
-    name, order = (
-        AND.join(column.name for column in columns),
-        given_order(table),
-    )
+    texts, codes = joined_texts(table, columns, joint)
+    name, order = AND.join(column.name for column in columns), given_order(table)
     units = [*units_named(name), *([every] if every else [])]
     found = interpretations(texts, units, order, yearless=yearless) if len(texts) <= _MOST_LABELS else []
     if not found:
@@ -192,20 +152,6 @@ def _of_texts(
     if doubt and first.notation.unit is None:
         raise doubt
     return Clock(names, first.times[codes], first.notation, joint, doubt)
-
-
-def doubt_between(found: Sequence[Interpretation], where: str, example: str) -> AmbiguousError | None:
-    """Make the question to ask if there are several interpretations."""
-    units = list(dict.fromkeys(each.notation.unit for each in found))
-    if len(found) > 1 and units == [None]:
-        ways = " or ".join(mention("date_order", order) for order in ("dmy", "mdy"))
-        message = f'The dates in {where}, such as "{example}", could have the day or the month first.'
-        return AmbiguousError(f"{message} Say which with {ways}.", "date_order", ("dmy", "mdy"))
-    if len(choices := [unit for unit in units if unit and unit in _TOLD_BY_EVERY]) < 2:
-        return None
-    ways = " or ".join(mention("every", unit) for unit in choices)
-    message = f'The periods in {where}, such as "{example}", could be {"s or ".join(choices)}s.'
-    return AmbiguousError(f"{message} Say which with {ways}.", "every", choices)
 
 
 def _of_values(table: Table, column: Column, every: str | None, may_drop: bool) -> Clock | None:
@@ -250,9 +196,8 @@ def _of_dates(table: Table, column: Column, *, is_local: bool | None) -> Clock:
     examples, _ = texts_of(table, column, known[firsts[-EXAMPLES:]].astype(np.int64))
     notation = Dates(examples or [""], order.value if order else None)
     if is_local is False:
-        return Clock(
-            (column.name,), moments, replace(notation, zone=Zone(float(offsets_of(notation.examples)[-1])))
-        )
+        latest = Zone(float(offsets_of(notation.examples)[-1]))
+        return Clock((column.name,), moments, replace(notation, zone=latest))
     if offsets_of(examples).any():
         texts, codes = texts_of(table, column)
         offsets = offsets_of(texts)[codes]

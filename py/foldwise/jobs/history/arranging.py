@@ -8,7 +8,7 @@ import numpy as np
 from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.jobs.history.absences import with_absences_settled
-from foldwise.jobs.history.keys import shared_periods, whole_clock, with_its_key
+from foldwise.jobs.history.keys import holds_years, shared_periods, whole_clock, with_its_key
 from foldwise.jobs.history.model import History
 from foldwise.jobs.history.proposal import propose
 from foldwise.jobs.history.slips import on_the_beat, with_years_mended
@@ -16,7 +16,7 @@ from foldwise.jobs.history.totals import totalled
 from foldwise.jobs.history.unfinished import without_unfinished
 from foldwise.jobs.history.wide import lengthened
 from foldwise.jobs.question import AGGREGATES, COUNT, VALUE, Question
-from foldwise.periods.clock import Clock, time_columns
+from foldwise.periods.clock import Clock, read_clock, time_columns
 from foldwise.splits import Layout
 from foldwise.splits.layout import check_roles
 from foldwise.table import AmbiguousError, Column, Table
@@ -99,8 +99,12 @@ def _as_kept(table: Table, question: Question) -> History:
         read = replace(table, columns=(*table.columns, Column(target, "number", np.ones(table.rows))))
     target = read.column(target).name
     keys = tuple(dict.fromkeys(table.column(key).name for key in question.group))
-    check_roles(target, keys, [column.name for column in time_columns(table, time)])
-    clock = whole_clock(table, time, question.every, (target, *keys))
+    columns = time_columns(table, time)
+    check_roles(target, keys, [column.name for column in columns])
+    if question.aggregate and not question.every and all(map(holds_years, columns)):
+        clock = read_clock(table, time, forecast=True)
+    else:
+        clock = whole_clock(table, time, question.every, (target, *keys))
     if clock.doubt:
         raise clock.doubt
     return History(read, table, target, clock, keys)

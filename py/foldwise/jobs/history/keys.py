@@ -13,7 +13,15 @@ from foldwise.findings import Action, Finding
 from foldwise.jobs.history.model import History
 from foldwise.periods.choice import units_named
 from foldwise.periods.clock import AND, Clock, read_clock, time_columns
-from foldwise.screening.hints import suggests_amount, suggests_code, suggests_identifier, words
+from foldwise.screening.hints import (
+    suggests_amount,
+    suggests_birth,
+    suggests_code,
+    suggests_identifier,
+    suggests_origin,
+    suggests_time,
+    words,
+)
 from foldwise.splits.counting import number_by_combination, number_by_value, tally
 from foldwise.splits.layout import combined_codes
 from foldwise.table import Column, Table
@@ -37,8 +45,8 @@ def paired_clock(table: Table, time: str, every: str | None, taken: Sequence[str
     """Read the time together with a column that completes it, as Year does Month."""
     column, *others = time_columns(table, time)
     partners = [] if others else [each for each in table.columns if each.name not in (*taken, column.name)]
-    pairs = [(year, column) for year in partners if _holds_years(year) and _goes_round(column)]
-    pairs += [(column, part) for part in partners if _holds_years(column) and _goes_round(part)]
+    pairs = [(year, column) for year in partners if holds_years(year) and _goes_round(column)]
+    pairs += [(column, part) for part in partners if holds_years(column) and _goes_round(part)]
     for year, part in sorted(pairs, key=lambda pair: -len(np.unique(pair[1].stored))):
         with suppress(InputError):
             return read_clock(table, year.name + AND + part.name, every)
@@ -121,16 +129,25 @@ def _may_name(column: Column) -> bool:
     return bool((known == np.floor(known)).all()) and (is_named or not suggests_amount(column.name))
 
 
-def _holds_years(column: Column) -> bool:
-    return units_named(column.name) == ["year"]
+def holds_years(column: Column) -> bool:
+    return units_named(column.name) == ["year"] and _says_when(column.name)
+
+
+def _says_when(name: str) -> bool:
+    """True of "Qtr" and "fiscal week", and not of "hours per week", "month of birth" or "year built"."""
+    return (len(words(name)) == 1 or suggests_time(name)) and not (
+        suggests_birth(name) or suggests_origin(name)
+    )
 
 
 def _goes_round(column: Column) -> bool:
     """Whether it holds months, weeks or quarters without their years."""
     is_named = set(units_named(column.name)) - {"year"} or "period" in words(column.name)
+    if not (is_named and _says_when(column.name)) or column.missing.all():
+        return False
     if column.is_coded:
-        return len(column.levels) <= _LONGEST_CYCLE and bool(is_named) and not _has_years(column.levels)
-    return bool(is_named) and column.type == "number" and bool(np.nanmax(column.values) < _LONGEST_CYCLE)
+        return len(column.levels) <= _LONGEST_CYCLE and not _has_years(column.levels)
+    return column.type == "number" and bool(np.nanmax(column.values) < _LONGEST_CYCLE)
 
 
 def _has_years(labels: Sequence[str]) -> bool:

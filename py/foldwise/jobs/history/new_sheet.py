@@ -7,8 +7,9 @@ import numpy as np
 
 from foldwise.aliases import Floats, Ints
 from foldwise.jobs.history.model import History
+from foldwise.periods.cells import texts_of
 from foldwise.periods.choice import interpretations
-from foldwise.periods.clock import Clock, texts_of
+from foldwise.periods.clock import Clock
 from foldwise.periods.dates import Dates
 from foldwise.splits.counting import is_constant_within
 from foldwise.splits.layout import combined_codes

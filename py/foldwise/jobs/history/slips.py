@@ -11,6 +11,7 @@ from foldwise.findings import Action, Finding
 from foldwise.jobs.history.model import History
 from foldwise.learners.cadence import WEEK
 from foldwise.numerics.months import first_day_of, month_of, weekday_of
+from foldwise.periods.labels import Labels
 from foldwise.periods.zones import HOUR
 from foldwise.splits.counting import positions, stable_order, tally
 from foldwise.table.labels import SECONDS_PER_DAY
@@ -144,7 +145,7 @@ def _years_on(history: History, times: Floats, years: int) -> Floats:
     moved: Floats = times + (first_day_of(months + 12 * years) - first_day_of(months)) * float(
         SECONDS_PER_DAY
     )
-    calendar = getattr(history.clock.notation, "calendar", None)
-    if calendar is None:
+    notation = history.clock.notation
+    if not (isinstance(notation, Labels) and (calendar := notation.calendar)):
         return moved
     return np.array([calendar.time(year + years, part) for year, part in map(calendar.place, times.tolist())])

@@ -11,8 +11,9 @@ from foldwise.aliases import Floats, Ints
 from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.jobs.history.model import History, rows_of
-from foldwise.periods.choice import interpretations, units_named
-from foldwise.periods.clock import AND, Clock, doubt_between, given_order, read_clock, texts_of
+from foldwise.periods.cells import given_order, texts_of
+from foldwise.periods.choice import doubt_between, interpretations, units_named
+from foldwise.periods.clock import AND, Clock, read_clock
 from foldwise.periods.dates import dates_in
 from foldwise.periods.labels import Labels, as_labels, other_words
 from foldwise.periods.notation import Interpretation

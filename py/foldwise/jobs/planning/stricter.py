@@ -9,12 +9,10 @@ import numpy as np
 from foldwise.aliases import Mask
 from foldwise.errors import InputError
 from foldwise.findings import Action, Finding
-from foldwise.jobs.history.keys import paired_clock
+from foldwise.jobs.history.keys import holds_years, paired_clock
 from foldwise.jobs.planning.setting import Setting
 from foldwise.jobs.problem import Problem
-from foldwise.periods.choice import units_named
 from foldwise.periods.clock import read_clock, time_columns
-from foldwise.screening.hints import suggests_origin, suggests_time
 from foldwise.screening.time_order import CLOCK_SHARE, names_periods
 from foldwise.splits import Origin
 from foldwise.splits.meaning import kind_of_rows
@@ -30,7 +28,7 @@ def stricter_problems(setting: Setting) -> Iterator[Problem]:
     structure, origin = setting.selection.structure, setting.layout.origin
     origins = [replace(origin, group=key) for key in structure.entities[:_MOST_KEYS]]
     origins += _by_new_values(setting, origins)[:_MOST_KEYS]
-    for each in (*origins, *(replace(origin, time=name) for name in _clocks(setting)[:1])):
+    for each in (*origins, *(replace(origin, time=name) for name in _clock_names(setting))):
         with suppress(InputError):
             yield setting.problem(setting.layout_for(each))
 
@@ -40,11 +38,8 @@ def rows_needing(setting: Setting, origin: Origin) -> Mask | None:
     columns, upcoming = list(map(setting.table.column, columns_of(origin, setting.table))), setting.upcoming
     with suppress(InputError):
         if not upcoming.cells(columns[0]).missing.all():
-            return (
-                upcoming.are_later(read_clock(setting.table, origin.time))
-                if origin.time
-                else upcoming.are_new(*columns)
-            )
+            clock = read_clock(setting.table, origin.time) if origin.time else None
+            return upcoming.are_later(clock) if clock else upcoming.are_new(*columns)
     return None
 
 
@@ -80,20 +75,17 @@ def explained(problem: Problem, setting: Setting) -> Problem:
     return replace(problem, findings=(finding, *problem.findings))
 
 
-def _clocks(setting: Setting) -> list[str]:
-    """The likeliest first. A year is too coarse where another column has its months."""
-    table, found = setting.table, setting.selection.structure.clocks
-    others = [
-        each.name
-        for each in table.columns
-        if units_named(each.name) == ["year"] and not suggests_origin(each.name) and suggests_time(each.name)
-    ]
-    for name in found[:1] or [each for each in others if each != setting.layout.target.name]:
-        if (pair := paired_clock(table, name, None, [setting.layout.target.name])) and np.isnan(
-            pair.times
-        ).mean() <= 1 - CLOCK_SHARE:
-            return [pair.name]
-    return list(found)
+def _clock_names(setting: Setting) -> tuple[str, ...]:
+    """Name the likeliest time, if any. A year is too coarse where another column has its months."""
+    table, target = setting.table, setting.layout.target.name
+    likeliest = setting.selection.structure.clocks[:1]
+    for name in likeliest or [
+        each.name for each in table.columns if holds_years(each) and each.name != target
+    ]:
+        pair = paired_clock(table, name, None, [target])
+        if pair and np.count_nonzero(~np.isnan(pair.times)) >= CLOCK_SHARE * table.rows:
+            return (pair.name,)
+    return likeliest
 
 
 def _by_new_values(setting: Setting, taken: list[Origin]) -> list[Origin]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from foldwise.aliases import Ints
 from foldwise.jobs.history.model import History
-from foldwise.periods.clock import texts_of
+from foldwise.periods.cells import texts_of
 from foldwise.table import Table
 from foldwise.table.created import CreatedRows
 from foldwise.table.entries import Value

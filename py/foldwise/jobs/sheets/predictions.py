@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.jobs.predict.answer import Answer
+from foldwise.periods.dates import Dates
 from foldwise.table import Table
 from foldwise.table.grid import Grid
 from foldwise.table.labels import date_label
@@ -106,15 +107,10 @@ def _future_keys(answer: Answer) -> dict[str, list[Cell]]:
     created, problem = answer.sheet.created, answer.problem
     if not created:
         return {}
-    # A spreadsheet reads a date in ISO form alike wherever it is.
-    is_date = (
-        problem.source.column(next(iter(created.cells))).type == "date"
-        and problem.layout.clock
-        and not problem.layout.clock.notation.unit
-    )
-    keys = {name: list(texts) for name, texts in created.cells.items()}
-    if is_date:
-        keys = {problem.layout.origin.time or "": list(map(date_label, created.times.tolist()))}
+    keys, clock = {name: list(texts) for name, texts in created.cells.items()}, problem.layout.clock
+    if clock and isinstance(clock.notation, Dates) and not clock.joint:
+        # A spreadsheet reads a date in ISO form alike wherever it is.
+        keys = {clock.name: list(map(date_label, created.times.tolist()))}
     for name in problem.layout.origin.group:
         keys[name] = [problem.table.column(name).label(row) for row in created.like.tolist()]
     existing = [None] * (len(answer.blanks.rows) - len(created))
