@@ -49,6 +49,24 @@ def private_caches(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def encoder_cache():
+    """A hub's cache that holds the real sentence encoder. No other test's cache has it."""
+    from tests.support.encoder import cache_with_encoder
+
+    return cache_with_encoder()
+
+
+@pytest.fixture
+def encoder_folder(encoder_cache, monkeypatch):
+    """Puts the encoder at hand, for this process and for those that it starts."""
+    from foldwise.desktop.weights import hub, minilm
+
+    monkeypatch.setenv("HF_HUB_CACHE", str(encoder_cache))
+    monkeypatch.setattr(hub.constants, "HF_HUB_CACHE", str(encoder_cache))
+    return minilm.encoder_at_hand()
+
+
+@pytest.fixture(scope="session")
 def seeded_checkpoint(tmp_path_factory):
     """`seeded_checkpoint(size, kind)` is the path of a checkpoint with every tensor randomised."""
     # This file is also loaded inside Pyodide, which has no torch.

@@ -25,9 +25,10 @@ def name_by_content(folder: Path, content: Path) -> Path:
 
 
 def weight_sources(site: Path) -> list[str]:
-    """What a content security policy must allow for the official weights to download."""
+    """What a content security policy must allow for the official weights and the encoder to download."""
     releases = json.loads((site / "models" / "official.json").read_bytes())
-    return [*(each["url"] for each in releases), *_HUB_CDN]
+    (encoder,) = json.loads((site / "models" / "encoder.json").read_bytes())
+    return [*(each["url"] for each in (*releases, encoder["model"], encoder["vocabulary"])), *_HUB_CDN]
 
 
 def seal(site: Path, folder: Path) -> None:

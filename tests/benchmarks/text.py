@@ -1,4 +1,8 @@
-"""Learning from text with no download: errors on public tables, the page's first answer, and long tables."""
+"""Learning from text: errors on public tables, the page's first answer, long tables, and encoding.
+
+The encoder's rows need `foldwise weights fetch --only minilm`. Its rival needs `sentence_transformers` on
+PYTHONPATH, and sentence-transformers/all-MiniLM-L6-v2 in the hub's cache.
+"""
 
 import asyncio
 import json
@@ -7,6 +11,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -15,23 +21,33 @@ import pandas as pd
 
 import foldwise
 from foldwise.desktop.chrome.page import chrome_engine
+from foldwise.desktop.devices.sentences import open_encoder
 from foldwise.desktop.files import load_table
+from foldwise.desktop.onnx_backend import available_cores
 from foldwise.desktop.runners import InChrome
 from foldwise.desktop.weights.choice import choose_models
+from foldwise.desktop.weights.minilm import encoder_at_hand
+from foldwise.network.sentences.tokenizer import MOST_TOKENS
 from foldwise.table import ReadOptions
 from tests.benchmarks.accuracy import METRICS
 
 MODELS = ("linear", "trees", "tabicl", "blend")
+RIVAL = "sentence-transformers/all-MiniLM-L6-v2"
 CLASSES, WORDS = 12, 50_000
 
 
 def run():
-    yield from errors()
+    yield from errors("tfidf_linear", text_model="none")
     yield from first_answer()
     yield from scale()
+    if folder := encoder_at_hand():
+        yield from errors("tfidf_minilm_linear", text_model="minilm")
+        yield from encoding(folder)
+    else:
+        yield "The sentence encoder", "not measured: run `foldwise weights fetch --only minilm`", ""
 
 
-def errors(reference="tfidf_linear", **options):
+def errors(reference, **options):
     if "FOLDWISE_TEST_DATA" not in os.environ:
         yield "The error on text", "not measured: FOLDWISE_TEST_DATA is not set", ""
         return
@@ -67,12 +83,43 @@ def scale():
             messages(rows).to_csv(path := Path(folder, f"{rows}.csv"), index=False)
             options = ["--target", "topic", "--weights", "compact", "--holdout", "--context-rows", "1000"]
             command = [sys.executable, "-m", "foldwise", "evaluate", path, *options, "--no-resume"]
+            command += ["--text-model", "none"]
             _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
             assert status == 0
             seconds.append(usage.ru_utime + usage.ru_stime)
             measured = f"{seconds[-1]:.0f} s of processor time, {usage.ru_maxrss / 1e3:,.0f} MB"
             yield f"Evaluating {rows:,} messages", measured, "under 1,500 MB"
     yield "Ten times the messages take", f"{seconds[1] / seconds[0]:.1f} times as long", "at most 12"
+
+
+def encoding(folder):
+    """On all cores, from texts to vectors, with each model loaded and warm."""
+    if "FOLDWISE_TEST_DATA" not in os.environ:
+        return
+    frame = pd.read_csv(Path(os.environ["FOLDWISE_TEST_DATA"], "text/sms_spam.csv"))
+    texts, encoder = frame["message"].tolist(), asyncio.run(open_encoder(folder, device="cpu"))
+    ours = _seconds(lambda some: asyncio.run(encoder.vectors(some)), texts)
+    yield f"Encoding {len(texts):,} messages on the desktop", f"{ours:.1f} s", ""
+    if find_spec("sentence_transformers"):
+        rival = import_module("sentence_transformers").SentenceTransformer(RIVAL, device="cpu")
+        rival.max_seq_length = MOST_TOKENS
+        import_module("torch").set_num_threads(available_cores())
+        theirs = _seconds(rival.encode, texts)
+        yield "That over sentence-transformers", f"{ours / theirs:.2f} of its {theirs:.1f} s", "at most 1"
+    else:
+        yield "That over sentence-transformers", "not measured: it is not installed", "at most 1"
+    frame.loc[::10, "label"] = None
+    ran = foldwise.predict(frame, target="label", model="linear", repeats=1, runner="wasm")["run"][
+        "text_model"
+    ]
+    yield f"Encoding {ran['texts']:,} different ones in Chrome, on WASM", f"{ran['seconds']:.1f} s", ""
+
+
+def _seconds(encode, texts):
+    encode(texts[:64])
+    started = time.perf_counter()
+    encode(texts)
+    return time.perf_counter() - started
 
 
 def messages(rows):

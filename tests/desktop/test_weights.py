@@ -69,7 +69,7 @@ from foldwise.desktop.weights import transfer
 transfer.PATIENCE_SECONDS = 1
 huggingface_hub.set_client_factory(lambda: time.sleep(1.5) or httpx2.Client())
 """
-    result = hub.foldwise("weights", "fetch", before=slow_client)
+    result = hub.foldwise("weights", "fetch", "--only", "official", before=slow_client)
     assert result.returncode == 0, result.stderr
 
 
@@ -83,17 +83,17 @@ def test_asking_for_the_official_weights_fails_instead(hub):
 
 def test_a_download_with_another_hash_is_deleted_and_never_used(hub):
     hub.files = {path: content[::-1] for path, content in hub.files.items()}
-    result = hub.foldwise("weights", "fetch")
+    result = hub.foldwise("weights", "fetch", "--only", "official")
     assert result.returncode == 3
     assert "does not have the official SHA-256" in result.stderr
     assert not [path for path in hub.folder.rglob("*") if path.is_file() and path.stat().st_size > 100_000]
 
 
 def test_a_cached_file_that_has_gone_bad_is_downloaded_again(hub):
-    listing = json.loads(hub.foldwise("weights", "fetch", "--json").stdout)
+    listing = json.loads(hub.foldwise("weights", "fetch", "--only", "official", "--json").stdout)
     with open(listing["weights"][0]["path"], "r+b") as cached:  # noqa: PTH123
         cached.write(b"rot")
-    assert hub.foldwise("weights", "fetch").returncode == 0
+    assert hub.foldwise("weights", "fetch", "--only", "official").returncode == 0
     assert hub.downloads == 3
 
 

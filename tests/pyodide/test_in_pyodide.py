@@ -52,6 +52,7 @@ SAME_BITS = [
     "tests.learners.folds:every_prediction",
     "tests.learners.texts:every_prediction",
     "tests.learners.series:every_forecast",
+    "tests.network.odd_texts:folding_of_every_character",
     "tests.jobs.untidy:every_plan",
     "tests.periods.samples:everything",
 ]

@@ -7,6 +7,7 @@ from foldwise.desktop.server import Site, app_site
 from foldwise.desktop.terminal import warn
 from foldwise.desktop.weights import hub, official
 from foldwise.desktop.weights.choice import KINDS, choose_models
+from foldwise.desktop.weights.minilm import encoder_at_hand
 from foldwise.desktop.weights.store import StoredModel, convert, file_digest
 from tooling.files import checksums, write_zip
 from tooling.offline.serve import APP, CHECKSUMS
@@ -48,4 +49,4 @@ def pack(site: Site, path: Path) -> Path:
 
 
 if __name__ == "__main__":
-    pack(app_site(models_at_hand()), Path(sys.argv[1]))
+    pack(app_site(models_at_hand(), encoder_at_hand()), Path(sys.argv[1]))

@@ -3,6 +3,7 @@
 import { asFailure, Engine, listModels } from "./engine";
 import type { ReadOptions } from "./generated";
 import { listReleases } from "./weights/catalog";
+import { findEncoder } from "./weights/encoder";
 
 const engine = new Engine("desktop");
 
@@ -16,5 +17,5 @@ async function readChosenFile(options: ReadOptions, slot?: string): Promise<stri
 }
 
 Object.assign(globalThis, {
-  foldwise: { exchange: engine.exchange.bind(engine), listModels, listReleases, readChosenFile },
+  foldwise: { exchange: engine.exchange.bind(engine), findEncoder, listModels, listReleases, readChosenFile },
 });

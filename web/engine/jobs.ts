@@ -3,6 +3,7 @@
 import type { Engine } from "./engine";
 import type { Jobs, Progress } from "./generated";
 import { listModels } from "./weights/catalog";
+import { findEncoder } from "./weights/encoder";
 
 export interface Place {
   runner: "auto" | "wasm" | "webgpu";
@@ -33,7 +34,7 @@ export async function runJob<Job extends JobName>(
   { onStart, onTurn, onNews }: Watcher<ReportOf<Job>> = {},
 ): Promise<ReportOf<Job> | null> {
   const { runner, weights } = request.place ?? {};
-  const place = runner && { runner, weights, catalog: await listModels() };
+  const place = runner && { runner, weights, catalog: await listModels(), encoder: await findEncoder() };
   const advance = () => engine.call<Progress | null>("session.advance", { job }, signal);
   await engine.call("session.start", { ...request, job, place }, signal);
   try {

@@ -9,6 +9,7 @@ import { count, counted, modelTitle, percent } from "./format";
 import { Evaluated } from "./ReportView";
 import type { Meanings, ShownPrediction } from "./shown";
 import { WhatRan } from "./WhatRan";
+import { Words } from "./Words";
 
 interface Props {
   report: ShownPrediction;
@@ -93,6 +94,7 @@ export function PredictionSummary({
         )}
       </dl>
       <WorthKnowing findings={report.findings} alreadyShown={alreadyShown} />
+      <Words words={report.words} task={report.task} />
       {evaluation && (
         <Disclosure class="aside result-testing" summary="How it did on rows whose answer is known">
           <div class="result">

@@ -8,6 +8,7 @@ import { Leaderboard } from "./Leaderboard";
 import { leadMetric, leadModel } from "./ranking";
 import type { Shown, ShownEvaluation } from "./shown";
 import { WhatRan } from "./WhatRan";
+import { Words } from "./Words";
 
 interface Props extends Shown {
   /** Messages of findings that are on show elsewhere. */
@@ -20,6 +21,7 @@ export function ReportView({ report, meanings, alreadyShown, running = false }: 
   return (
     <div class="result">
       <Evaluated report={report} meanings={meanings} running={running} alreadyShown={alreadyShown} />
+      <Words words={report.words} task={report.task} />
       <WhatRan report={report} />
     </div>
   );

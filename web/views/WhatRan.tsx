@@ -31,6 +31,7 @@ export function WhatRan({ report }: { report: Described }) {
       <p class="quiet">
         {[
           network(run),
+          run.text_model?.summary,
           ...sampling.map(({ message }) => message),
           run.why_not_webgpu,
           run.lost_gpu && run.why_not_gpu,
@@ -77,6 +78,12 @@ function network({
   return weights === "compact" ? `${ran} Compact is the weaker fallback for the official weights.` : ran;
 }
 
+function encoding({ text_model }: ShownRun): string | undefined {
+  if (!text_model?.backend) return undefined;
+  const { name, texts, backend, seconds } = text_model;
+  return `${name}: ${counted(texts, "text")} on ${titleOf(backend)}${seconds ? `, in ${duration(seconds)}` : ""}`;
+}
+
 export function Facts({ report: { table, features, excluded, protocol, run } }: { report: Described }) {
   const versions = Object.entries(run.versions ?? {}).filter(([, version]) => version);
   const facts = {
@@ -89,10 +96,12 @@ export function Facts({ report: { table, features, excluded, protocol, run } }: 
     "Why not a GPU": run.why_not_gpu ?? undefined,
     "Loading TabICL": run.load_seconds ? duration(run.load_seconds) : undefined,
     "Compiling shaders": run.compile_seconds ? duration(run.compile_seconds) : undefined,
+    "Sentence encoder": encoding(run),
     Versions: versions.map((entry) => entry.join(" ")).join(", "),
     "Digest of the table": table.digest,
     "Digest of the splits": protocol?.digest,
     "Digest of the weights": run.weights_digest ?? undefined,
+    "Digest of the sentence encoder": run.text_model?.digest ?? undefined,
   };
   return <FactList facts={facts} />;
 }

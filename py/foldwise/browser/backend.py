@@ -17,7 +17,7 @@ import numpy as np
 
 from foldwise.aliases import Floats32
 from foldwise.browser.bridge import JsException, bridge
-from foldwise.browser.models import CatalogModel
+from foldwise.browser.models import Loadable
 from foldwise.errors import UnavailableError
 from foldwise.network.backend import Device, GraphName, Tensor, Usage
 from foldwise.network.layout import WEIGHTS_FILE
@@ -69,7 +69,7 @@ class WebBackend:
         compiling = self._runtime.compileSeconds - self._before.compile_seconds
         return Usage(self._load_seconds, compiling, self._runtime.dispatches - self._before.dispatches)
 
-    async def load(self, graphs: Sequence[GraphName], model: CatalogModel | None = None) -> None:
+    async def load(self, graphs: Sequence[GraphName], model: Loadable | None = None) -> None:
         """With the model's weights, if the graphs need them."""
         started = time.perf_counter()
         weights = await share_weights(model, self._device) if model else None
@@ -137,7 +137,7 @@ class WebBackend:
         self._runtime.order(json.dumps({"kind": kind, **fields}))
 
 
-async def share_weights(model: CatalogModel, device: Device) -> str:
+async def share_weights(model: Loadable, device: Device) -> str:
     """Their URL, which is to be unshared once no worker will load them."""
     with failures_of(device):
         packed = await model.packed()

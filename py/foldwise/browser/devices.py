@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal
 from foldwise.browser.backend import WebBackend, failures_of
 from foldwise.browser.bridge import bridge
 from foldwise.browser.failover import Failover
-from foldwise.browser.models import CatalogModel
+from foldwise.browser.models import CatalogModel, Loadable
 from foldwise.browser.pool import Pool
 from foldwise.errors import UnavailableError
 from foldwise.network.backend import WASM, Device, GraphName, Precision, graph_names
@@ -92,9 +92,9 @@ async def _open_nearest(model: CatalogModel, device: Device, precision: Precisio
 
 
 async def _open_webgpu(model: CatalogModel, device: Device) -> WebBackend:
-    async with _on_trial(model, device) as backend:
+    async with on_trial(model, device) as backend:
         await backend.load([_CHECK])
-        require_within(await attention_error(backend, model.weights.config), _title(device))
+        require_within(await attention_error(backend, model.weights.config), adapter_title(device))
         await backend.load(graph_names(model.weights.config), model)
     return backend
 
@@ -102,21 +102,21 @@ async def _open_webgpu(model: CatalogModel, device: Device) -> WebBackend:
 async def _open_half(model: CatalogModel, device: Device) -> WebBackend:
     """What overflows depends on the weights, so the check is of the whole network, against 32 bits."""
     if "shader-f16" not in (await describe_adapter())["features"]:
-        raise UnavailableError(f"{_title(device)} has no fp16: it lacks the feature shader-f16.")
+        raise UnavailableError(f"{adapter_title(device)} has no fp16: it lacks the feature shader-f16.")
     full = await _open_webgpu(model, device)
     try:
         expected = await known_outputs(Network(model.weights, full), "fp16")
     finally:
         await full.close()
-    async with _on_trial(model, replace(device, precision="fp16")) as backend:
+    async with on_trial(model, replace(device, precision="fp16")) as backend:
         await backend.load(graph_names(model.weights.config), model)
         error = await network_error(Network(model.weights, backend), expected, "fp16")
-        require_within(error, _title(device), "fp16")
+        require_within(error, adapter_title(device), "fp16")
     return backend
 
 
 @asynccontextmanager
-async def _on_trial(model: CatalogModel, device: Device) -> AsyncIterator[WebBackend]:
+async def on_trial(model: Loadable, device: Device) -> AsyncIterator[WebBackend]:
     """The backend stays open only if the block succeeds."""
     backend = await WebBackend.open(model.folder, device)
     try:
@@ -127,5 +127,5 @@ async def _on_trial(model: CatalogModel, device: Device) -> AsyncIterator[WebBac
     backend.restart_dispatch_count()
 
 
-def _title(device: Device) -> str:
+def adapter_title(device: Device) -> str:
     return f"The WebGPU adapter ({device.adapter})"

@@ -1,6 +1,7 @@
 """A model in the page's catalog: graphs on the site, and weights beside them or in a stored checkpoint."""
 
 from dataclasses import dataclass
+from typing import Protocol
 
 from foldwise.aliases import Json
 from foldwise.browser.bridge import bridge, bytes_from
@@ -8,6 +9,15 @@ from foldwise.errors import InputError
 from foldwise.network.checkpoint import Checkpoint, read_checkpoint
 from foldwise.network.inference import Weights
 from foldwise.network.layout import pack_weights
+
+
+class Loadable(Protocol):
+    """A folder of graphs, and the weights that they refer to."""
+
+    @property
+    def folder(self) -> str: ...
+
+    async def packed(self) -> bytes | None: ...
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from foldwise.aliases import Floats32
 from foldwise.browser.backend import WebBackend, failures_of, share_weights
 from foldwise.browser.bridge import bridge, python_heap_bytes
-from foldwise.browser.models import CatalogModel
+from foldwise.browser.models import Loadable
 from foldwise.network.arrangement import Arrangement, Demand, on_lanes
 from foldwise.network.backend import Device, GraphName, Tensor, Usage
 from foldwise.network.lanes import Lane
@@ -63,7 +63,7 @@ class Pool:
         self.restart_usage()
 
     @classmethod
-    async def open(cls, model: CatalogModel, graphs: Sequence[GraphName], device: Device) -> "Pool":
+    async def open(cls, model: Loadable, graphs: Sequence[GraphName], device: Device) -> "Pool":
         started = time.perf_counter()
         pool = cls(model.folder, graphs, await share_weights(model, device), device)
         try:

@@ -21,13 +21,20 @@ from foldwise.network.inference import Network
 
 if TYPE_CHECKING:
     from foldwise.browser.devices import Runner
+    from foldwise.browser.sentences import EncoderEntry
+    from foldwise.jobs.text_model import TextModel, TextModelChoice
 
 
 class _Host:
     def __init__(
-        self, catalog: Sequence[Json] = (), weights: str | None = None, runner: "Runner" = "auto"
+        self,
+        catalog: Sequence[Json] = (),
+        weights: str | None = None,
+        runner: "Runner" = "auto",
+        encoder: "EncoderEntry | None" = None,
     ) -> None:
         self._catalog, self._weights, self._runner = catalog, weights, runner
+        self._encoder = encoder
         self.device, self.paces = WASM, workspace.paces
         self.table, self.held = workspace.table, workspace.held
         self.has_network = False
@@ -43,6 +50,11 @@ class _Host:
         self.has_network = True
         return await workspace.network.load(self._catalog, self._weights, kind, self._runner, precision)
 
+    def text_model(self, choice: "TextModelChoice") -> "TextModel":
+        from foldwise.browser.sentences import text_model_of
+
+        return text_model_of(choice, self._encoder, self._runner)
+
 
 @dataclass
 class _Running:
@@ -57,7 +69,7 @@ _running: dict[str, _Running] = {}
 
 
 async def start(job: str, place: Json | None = None, **request: Any) -> None:
-    """`place` has the `catalog` of models, the `weights` and the `runner`, for a job that needs a network."""
+    """`place` has the `catalog` of models, the `weights`, the `encoder` and the `runner`."""
     if earlier := _running.pop(job, None):
         await earlier.steps.aclose()
     host = _Host(**place or {})

@@ -18,6 +18,7 @@ from foldwise.table import ReadOptions, Table, TableReader
 if TYPE_CHECKING:
     from foldwise.browser.networks import NetworkSlot
     from foldwise.jobs.problem import Problem
+    from foldwise.jobs.text_model import Encoded
     from foldwise.learners.pace import Pace
 
 TURN_SECONDS = 0.2
@@ -30,6 +31,8 @@ class Workspace:
         self._problem: Problem | None = None
         self._runs: dict[type, Any] = {}
         self.paces: dict[object, Pace] = {}
+        self.encoded: dict[str, Encoded] = {}
+        """The open table's sentence vectors, by the runner that was asked for."""
 
     @cached_property
     def network(self) -> NetworkSlot:
@@ -74,6 +77,7 @@ class Workspace:
             self._problem = None
             self._runs.clear()
             self.paces.clear()
+            self.encoded.clear()
         return {"share": 1, "table": describe(self._tables[slot])}
 
     def abandon_reading(self) -> None:

@@ -14,11 +14,15 @@ from foldwise.aliases import Floats, Ints
 from foldwise.desktop.blocking import run_blocking
 from foldwise.desktop.devices import check_device, open_network
 from foldwise.desktop.matrices import as_column, cells_of, names_of
+from foldwise.desktop.place import Place
 from foldwise.desktop.terminal import warn
+from foldwise.desktop.text_model import EncoderFinder, encode_now
 from foldwise.desktop.weights.choice import WeightsChoice, choose_models
 from foldwise.errors import InputError
+from foldwise.features.text.kinds import wants_vectors
 from foldwise.jobs.evaluate.options import EvaluateOptions
 from foldwise.jobs.modelling import as_level
+from foldwise.jobs.text_model import TextModelChoice
 from foldwise.learners.intervals import DEFAULT_LEVEL
 from foldwise.learners.learner import Fold, Rows
 from foldwise.learners.lineup import LEARNED, Lineup
@@ -28,6 +32,7 @@ from foldwise.network.config import Kind
 from foldwise.network.inference import Network
 from foldwise.options import require_among
 from foldwise.steps import outcome
+from foldwise.table import Column
 from foldwise.table.target import MOST_CLASSES
 
 
@@ -46,6 +51,7 @@ class _Estimator:
         threads: int | None = None,
         device: str = "auto",
         precision: str = "fp32",
+        text_model: str = "auto",
     ) -> None:
         self.model = model
         self.blend = blend
@@ -56,6 +62,7 @@ class _Estimator:
         self.threads = threads
         self.device = device
         self.precision = precision
+        self.text_model = text_model
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
@@ -88,7 +95,7 @@ class _Estimator:
         require_among((*LEARNED, "blend", "constant"), model, "model")
         sizes = {
             name: getattr(self, name)
-            for name in ("blend", "ensemble", "context_rows", "context_columns", "precision")
+            for name in ("blend", "ensemble", "context_rows", "context_columns", "precision", "text_model")
         }
         self._settings = EvaluateOptions(model, **sizes)
         check_device(self.device, self._settings.precision)
@@ -107,7 +114,15 @@ class _Estimator:
             tabicl = TabICL(
                 self._network(), settings.ensemble, settings.context_rows, settings.context_columns
             )
-        fold = Fold(columns, rows, rows[:0], labels, classes, needs_held_out=not classes)
+        encodable = [each for each in columns if model != ("constant",) and wants_vectors(each)]
+        fold = Fold(
+            self._with_vectors(columns, encodable, settings.text_model),
+            rows,
+            rows[:0],
+            labels,
+            classes,
+            needs_held_out=not classes,
+        )
         self._model = run_blocking(outcome(Lineup(model, settings.blend, tabicl).fit(fold)))
         self.blend_weights_ = dict(self._model.weights)
         self.n_features_in_ = len(columns)
@@ -120,7 +135,22 @@ class _Estimator:
         if not hasattr(self, "n_features_in_"):
             raise _not_fitted(f"This {type(self).__name__} is not fitted yet. Call fit first.")
         pairs = zip(self._model.fold.features, self._in_fitted_order(features), strict=True)
-        return Rows.of([as_column(like.name, cells, like) for like, cells in pairs])
+        columns = [as_column(like.name, cells, like) for like, cells in pairs]
+        encoded = {like.name for like in self._model.fold.features if like.vectors is not None}
+        return Rows.of(
+            self._with_vectors(columns, [each for each in columns if each.name in encoded], "minilm")
+        )
+
+    def _with_vectors(
+        self, columns: list[Column], encodable: list[Column], choice: TextModelChoice
+    ) -> Sequence[Column]:
+        if not encodable:
+            return columns
+        text_model = EncoderFinder(choice, self.weights).text_model(
+            Place(threads=self.threads, device=self.device)
+        )
+        encode_now(text_model, encodable, np.arange(len(encodable[0].codes), dtype=np.int64))
+        return text_model.attached(columns)
 
     def _predict(self, rows: Rows) -> Floats:
         part = self._model.parts.get("tabicl")

@@ -17,6 +17,7 @@ from foldwise.desktop.saved_settings import Request
 from foldwise.desktop.saved_work import SavedWork
 from foldwise.desktop.split_files import find_splits
 from foldwise.desktop.terminal import warn
+from foldwise.desktop.text_model import EncoderFinder
 from foldwise.desktop.weights.choice import choose_models
 from foldwise.desktop.weights.store import StoredModel
 from foldwise.findings import FindingJson
@@ -37,6 +38,7 @@ class Plan:
     problem: Problem
     settings: EvaluateOptions
     model: StoredModel | None
+    encoder: EncoderFinder
     path: Path | None
     reading: ReadOptions
 
@@ -48,26 +50,35 @@ def plan_run(source: TableSource, request: Request, settings: EvaluateOptions) -
     check_runnable(problem, settings)
     needs_network = settings.suited_to(problem).needs_network
     model = choose_models(request.weights, [network_kind(problem)], warn)[0] if needs_network else None
-    return Plan(problem, settings, model, path_of(source), request.reading)
+    encoder = EncoderFinder(settings.text_model, request.weights)
+    return Plan(problem, settings, model, encoder, path_of(source), request.reading)
 
 
 @asynccontextmanager
-async def open_evaluation(plan: Plan, place: Place, subset: Subset | None = None) -> AsyncIterator[Runner]:
-    """Chrome is given the desktop's indices."""
+async def open_evaluation(
+    plan: Plan, place: Place, subset: Subset | None = None, vectors: str | None = None
+) -> AsyncIterator[Runner]:
+    """Chrome is given the desktop's indices, and any `vectors` in place of its encoder's."""
     problem, settings, model = plan.problem, plan.settings, plan.model
     if place.runner == "desktop":
         network = open_network(model, place.threads, place.device, settings.precision) if model else None
-        evaluation = Evaluation(subset.of(problem) if subset else problem, settings, DESKTOP, network)
+        part, text_model = subset.of(problem) if subset else problem, plan.encoder.text_model(place)
+        evaluation = Evaluation(part, settings, DESKTOP, network, text_model=text_model)
         yield Here(EvaluateJob(problem, evaluation, code_digest))
         return
-    async with chrome_engine([model] if model else []) as chrome:
+    async with chrome_engine([model] if model else [], plan.encoder.folder(problem.encodable)) as chrome:
         await chrome.read(problem.source, plan.path, plan.reading)
         splits = format_splits(problem.splits)
         await chrome.call(
             "prepare", question=problem.question.to_json(), splits=splits, source="The desktop's split file"
         )
         yield await InChrome.start(
-            chrome, "evaluate", place.runner, options=settings.to_json(), subset=subset and asdict(subset)
+            chrome,
+            "evaluate",
+            place.runner,
+            options=settings.to_json(),
+            subset=subset and asdict(subset),
+            vectors=vectors,
         )
 
 

@@ -9,6 +9,7 @@ from foldwise.desktop.chrome.page import chrome_engine
 from foldwise.desktop.devices import open_network
 from foldwise.desktop.place import Place
 from foldwise.desktop.runners import Here, InChrome, Runner, Watcher
+from foldwise.desktop.text_model import EncoderFinder
 from foldwise.desktop.weights.store import StoredModel
 from foldwise.flags import flag
 from foldwise.jobs.predict import Filling, PredictOptions
@@ -42,6 +43,7 @@ class FillPlan:
     first: OpenedTable
     second: OpenedTable | None
     find_model: Callable[[], StoredModel]
+    encoder: EncoderFinder
     output_format: OutputFormat | None
     writing: FillOutputOptions
     has_charts: bool
@@ -58,7 +60,8 @@ async def fill(
     async def load_network() -> Network:
         return open_network(plan.find_model(), place.threads, place.device, plan.options.precision)
 
-    filling = Filling(plan.problems, plan.options, DESKTOP, load_network, may_rethreshold=False)
+    text_model = plan.encoder.text_model(place)
+    filling = Filling(plan.problems, plan.options, DESKTOP, load_network, text_model, may_rethreshold=False)
     filled, written = FilledTable(filling.problem, filling.parts[0].blanks, {}), None
     async with _open(plan, place, filling) as run, aclosing(run.steps()) as steps:
         async for progress in steps:
@@ -87,7 +90,8 @@ async def _open(plan: FillPlan, place: Place, filling: Filling) -> AsyncIterator
     if place.runner == "desktop":
         yield Here(PredictJob(filling))
         return
-    async with chrome_engine([plan.find_model()] if filling.needs_network else []) as chrome:
+    encoder = plan.encoder.folder(plan.problems[0].encodable)
+    async with chrome_engine([plan.find_model()] if filling.needs_network else [], encoder) as chrome:
         for slot, source in (("table", plan.first), ("rows", plan.second)):
             if source:
                 await chrome.read(source.table, source.path, source.reading, slot)

@@ -35,7 +35,8 @@ class OnnxBackend:
             for path in folder.glob("*.onnx")
             if not path.stem.endswith(".fp16")
         }
-        weakref.finalize(self, _shrink_arena, self._sessions["join"]).atexit = False
+        if join := self._sessions.get("join"):
+            weakref.finalize(self, _shrink_arena, join).atexit = False
         runtime = f"onnxruntime {onnxruntime.__version__}"
         self.device = replace(DESKTOP, runtime=runtime, threads=threads, provider="CPUExecutionProvider")
         self._usage = Usage(load_seconds=time.perf_counter() - started)

@@ -9,7 +9,12 @@ from rich import progress as bars
 from foldwise.desktop.terminal import status
 from foldwise.jobs.run import Progress
 
-_STAGES = {"quick": "quick models", "checking": "cross-validation", "tabicl": "TabICL"}
+_STAGES = {
+    "quick": "quick models",
+    "encoding": "sentence encoder",
+    "checking": "cross-validation",
+    "tabicl": "TabICL",
+}
 
 
 @contextmanager

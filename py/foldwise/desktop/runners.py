@@ -48,7 +48,7 @@ class InChrome:
 
     @classmethod
     async def start(cls, chrome: ChromeEngine, job: str, runner: str, **request: object) -> "InChrome":
-        place = {"catalog": await chrome.catalog(), "runner": runner}
+        place = {"catalog": await chrome.catalog(), "encoder": await chrome.encoder(), "runner": runner}
         await chrome.call("session.start", job=job, place=place, **request)
         return cls(chrome, job)
 

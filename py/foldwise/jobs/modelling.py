@@ -4,6 +4,7 @@ from functools import partial
 from typing import Annotated, Any
 
 from foldwise.errors import InputError
+from foldwise.jobs.text_model import TextModelChoice
 from foldwise.learners.intervals import DEFAULT_LEVEL
 from foldwise.learners.lineup import EVERY_MODEL, PARTS
 from foldwise.learners.tabicl import DEFAULT_MEMBERS
@@ -76,6 +77,14 @@ Words = Annotated[
     running(
         "Put the words that speak for each class in the report, though they are parts of cells.",
         label="Put telling words in the saved report",
+    ),
+]
+TextModelName = Annotated[
+    TextModelChoice,
+    running(
+        "A download of 23 MB that reads the meaning of English text.",
+        label="Sentence encoder",
+        choices={"auto": "If available", "minilm": "Always", "none": "Never"},
     ),
 ]
 Bits = Annotated[

@@ -7,6 +7,7 @@ from typing import Literal, NotRequired, TypedDict
 import numpy as np
 
 from foldwise.aliases import Floats, Ints
+from foldwise.features.text.kinds import wants_vectors
 from foldwise.findings import Finding
 from foldwise.jobs.fields import InputsJson
 from foldwise.jobs.history.model import History
@@ -106,6 +107,11 @@ class Problem:
     def usable_splits(self) -> Splits:
         """Those that models get. Stored splits may hold rows whose target is a sentinel."""
         return self.splits.without(self.target.void)
+
+    @cached_property
+    def encodable(self) -> tuple[Column, ...]:
+        """The features that a sentence encoder would read."""
+        return tuple(filter(wants_vectors, self.features)) if self.question.text else ()
 
     @property
     def needs_its_split_file(self) -> bool:

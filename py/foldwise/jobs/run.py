@@ -14,6 +14,7 @@ from foldwise.options import Options
 
 if TYPE_CHECKING:
     from foldwise.jobs.problem import Problem
+    from foldwise.jobs.text_model import TextModel, TextModelChoice
     from foldwise.learners.pace import Pace
     from foldwise.network.backend import Device, Precision
     from foldwise.network.config import Kind
@@ -66,6 +67,8 @@ class Host(Protocol):
         """The last run of another job."""
 
     async def load_network(self, kind: Kind, precision: Precision) -> Network: ...
+
+    def text_model(self, choice: TextModelChoice) -> TextModel: ...
 
 
 class Job(ABC, Generic[Report]):

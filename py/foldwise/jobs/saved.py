@@ -33,6 +33,15 @@ class _Named(msgspec.Struct):
     clear_winner: str | None = None
 
 
+class _TextModel(msgspec.Struct):
+    name: str | None = None
+    why_not: str | None = None
+
+
+class _Run(_Named):
+    text_model: _TextModel | None = None
+
+
 class _Exclusion(msgspec.Struct):
     column: str
     code: str
@@ -49,7 +58,7 @@ class SavedSettings(msgspec.Struct):
     settings: Values
     table: _Named
     target: _Named
-    run: _Named
+    run: _Run
     job: str = "evaluate"
     task: str | None = None
     all_reading: Values = msgspec.field(default_factory=dict, name="reading")
@@ -81,8 +90,10 @@ class SavedSettings(msgspec.Struct):
 
     @property
     def options(self) -> Values:
-        """The saving job's own, without its question."""
-        return {name: value for name, value in self.settings.items() if name not in declared(Question)}
+        """The saving job's own, without its question. The sentence encoder runs if it did then."""
+        own = {name: value for name, value in self.settings.items() if name not in declared(Question)}
+        ran = self.run.text_model
+        return own | ({"text_model": ran.name or "none"} if ran and (ran.name or ran.why_not) else {})
 
     def is_of(self, table: Table | None) -> bool:
         return table is not None and table.digest == self.table.digest

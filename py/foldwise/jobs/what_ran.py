@@ -6,6 +6,7 @@ from typing import Literal, TypedDict
 import numpy as np
 
 from foldwise.findings import Finding
+from foldwise.jobs.text_model import TextModelJson
 from foldwise.learners.learner import Prediction
 from foldwise.network.backend import Device, Precision, Processor
 from foldwise.network.inference import Network
@@ -21,7 +22,13 @@ class UsageJson(TypedDict, total=False):
     dispatches: int
 
 
-class WhatRan(UsageJson):
+class TextUsage(TypedDict, total=False):
+    """Only a run with text that the sentence encoder would read has this."""
+
+    text_model: TextModelJson
+
+
+class WhatRan(UsageJson, TextUsage):
     runner: Literal["desktop", "wasm", "webgpu"]
     backend: Processor
     adapter: str | None
@@ -40,7 +47,10 @@ class WhatRan(UsageJson):
     versions: dict[str, str | None]
 
 
-def what_ran(device: Device, network: Network | None, members: int | None) -> WhatRan:
+def what_ran(
+    device: Device, network: Network | None, members: int | None, text_model: TextModelJson | None = None
+) -> WhatRan:
+    of_text: TextUsage = {"text_model": text_model} if text_model else {}
     return {
         "runner": device.runner,
         "backend": device.backend,
@@ -58,6 +68,7 @@ def what_ran(device: Device, network: Network | None, members: int | None) -> Wh
         "weights_digest": network.weights.digest if network else None,
         "ensemble": members if network else None,
         **_usage(network),
+        **of_text,
         "versions": {
             "foldwise": __version__,
             "python": platform.python_version(),

@@ -34,18 +34,15 @@ def pack_weights(checkpoint: Checkpoint) -> tuple[dict[str, Slot], bytes]:
     arrays = _Arranger(checkpoint.config, partial(_take_from, unused)).arrange()
     if unused:
         raise InputError(f"it has a tensor that TabICLv2 does not use: {next(iter(unused))}")
-    slots, packed = _placed(arrays), io.BytesIO()
-    # Writing the end first sizes the buffer once, which matters where the heap never shrinks.
-    for name, slot in reversed(slots.items()):
-        packed.seek(slot.offset)
-        packed.write(arrays[name].astype("<f4").tobytes())
+    slots = place_arrays(arrays)
+    packed = pack_arrays(arrays, slots)
     fold_weights(checkpoint.config, _views(packed.getbuffer(), slots))
     return slots, packed.getvalue()
 
 
 def slots_of(config: Config) -> dict[str, Slot]:
     """Where `pack_weights` puts each array of any checkpoint with this config."""
-    return _placed(_Arranger(config, lambda _, *shape: np.zeros(shape, np.float32)).arrange())
+    return place_arrays(_Arranger(config, lambda _, *shape: np.zeros(shape, np.float32)).arrange())
 
 
 def tensor_shapes(config: Config) -> dict[str, tuple[int, ...]]:
@@ -60,7 +57,16 @@ def tensor_shapes(config: Config) -> dict[str, tuple[int, ...]]:
     return shapes
 
 
-def _placed(arrays: Mapping[str, Floats32]) -> dict[str, Slot]:
+def pack_arrays(arrays: Mapping[str, Floats32], slots: dict[str, Slot]) -> io.BytesIO:
+    packed = io.BytesIO()
+    # Writing the end first sizes the buffer once, which matters where the heap never shrinks.
+    for name, slot in reversed(slots.items()):
+        packed.seek(slot.offset)
+        packed.write(arrays[name].astype("<f4").tobytes())
+    return packed
+
+
+def place_arrays(arrays: Mapping[str, Floats32]) -> dict[str, Slot]:
     slots, end = {}, 0
     for name, array in arrays.items():
         slots[name] = Slot(end + -end % _ALIGNMENT, array.shape)

@@ -7,6 +7,7 @@ import { Exports } from "../results/Exports";
 import { evaluationExports, reportExports } from "../results/files";
 import { RunStatus } from "../results/RunStatus";
 import { Shown } from "../results/Shown";
+import { useWords } from "../results/useWords";
 import type { Evaluating } from "./useEvaluation";
 
 interface Props {
@@ -20,6 +21,7 @@ interface Props {
 export function Answer({ bench, evaluating, isSaved, onStart }: Props) {
   const { report, active, stopped, progress, failure, isHeld, isOutdated } = evaluating;
   const isDone = report !== undefined && !active;
+  const words = useWords(bench.engine, "evaluate", evaluating);
   const canGoOn = isSaved && !isOutdated;
   const target = report?.target.name ?? bench.asking.question?.target;
   function predictLike(evaluation: EvaluationReport) {
@@ -80,6 +82,7 @@ export function Answer({ bench, evaluating, isSaved, onStart }: Props) {
             report={report}
             meanings={bench.meanings}
             running={active && !stopped}
+            words={words}
             beside={bench.shownFindings}
           />
         </WithSeries>
@@ -98,5 +101,6 @@ function outcome(report: EvaluationReport | undefined, hasFailed: boolean): stri
 function doing(progress: Progress | undefined): string {
   if (!progress) return "Loading the models…";
   const { stage } = progress;
+  if (stage === "encoding") return "Reading the text with the sentence encoder…";
   return stage === "finishing" ? "Finishing the report" : `Tested on ${stage}. Stopping keeps them.`;
 }

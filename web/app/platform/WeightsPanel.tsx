@@ -2,14 +2,16 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import type { Engine } from "../../engine/engine";
 import type { EvaluationReport } from "../../engine/generated";
 import { storageProblem } from "../../engine/storage/state";
-import { addFiles, adding, addingFailure, addingNote, addPinned } from "../../engine/weights/adding";
+import { addFiles, adding, addingNote, addPinned } from "../../engine/weights/adding";
 import type { CatalogEntry } from "../../engine/weights/catalog";
 import { kindOf, listReleases, type Release } from "../../engine/weights/catalog";
 import { checkpoints, type Kind } from "../../engine/weights/checkpoints";
 import { unfinished } from "../../engine/weights/download";
 import { size } from "../../views/format";
 import { BENCHMARK_LINK } from "../benchmark/address";
-import { Alert, FileButton, Working } from "../controls";
+import { Alert, FileButton } from "../controls";
+import { Downloading } from "./Downloading";
+import { EncoderItem } from "./EncoderItem";
 import { useModels } from "./useModels";
 import { useStored, useWatched } from "./useWatched";
 
@@ -34,11 +36,7 @@ const listUnfinished = () => unfinished.list();
 
 export function WeightsPanel({ engine, kinds, inUse, device, onLeave }: Props) {
   const [models, releases, kept] = [useModels(), useStored(listReleases) ?? [], useStored(listKept) ?? []];
-  const [progress, failure, problem] = [
-    useWatched(adding),
-    useWatched(addingFailure),
-    useWatched(storageProblem),
-  ];
+  const [progress, problem] = [useWatched(adding), useWatched(storageProblem)];
   const [note, begun] = [useWatched(addingNote), useStored(listUnfinished) ?? []];
   const isDragging = useDropAnywhere(engine);
   const official = (release: Release) => models.find(({ digest }) => digest === release.sha256);
@@ -91,7 +89,7 @@ export function WeightsPanel({ engine, kinds, inUse, device, onLeave }: Props) {
         class={release === needed ? "primary" : ""}
         aria-label={`Download ${lacking(release)} ${PURPOSES[release.kind]}`}
         disabled={progress !== undefined}
-        onClick={() => addPinned(release, { name: "official", kind: release.kind })}
+        onClick={() => addPinned([release], { name: "official", kind: release.kind })}
       >
         Download {lacking(release)}
       </button>
@@ -115,20 +113,9 @@ export function WeightsPanel({ engine, kinds, inUse, device, onLeave }: Props) {
           return model ? present(model, title) : absent(release, title);
         })}
         {own.map((model) => present(model, `${model.name}, ${PURPOSES[kindOf(model)]}`))}
+        <EncoderItem />
       </ul>
-      {progress && (
-        <Working
-          label="Getting the weights"
-          share={progress.stage === "downloading" ? progress.received / progress.size : undefined}
-          stopLabel="Cancel"
-          onStop={progress.cancel}
-        >
-          {progress.stage === "downloading"
-            ? `Downloading: ${size(progress.received)} of ${size(progress.size)}`
-            : `Checking ${progress.file}…`}
-        </Working>
-      )}
-      <Alert failure={failure} />
+      <Downloading />
       {note && <p role="status">{note}</p>}
       {problem && kept.some(({ unsaved }) => unsaved) && (
         <Alert failure={{ kind: "unavailable", message: problem }} />

@@ -10,6 +10,7 @@ import { Exports } from "../results/Exports";
 import { reportExports } from "../results/files";
 import { RunStatus } from "../results/RunStatus";
 import { Shown } from "../results/Shown";
+import { useWords } from "../results/useWords";
 import { useExtra } from "../useCall";
 import { Predictions } from "./Predictions";
 import { Threshold } from "./Threshold";
@@ -18,6 +19,7 @@ import { useSaving } from "./useSaving";
 
 const STAGES: Record<string, string> = {
   quick: "Making quick predictions",
+  encoding: "Reading the text with the sentence encoder",
   checking: "Measuring how good they are",
   tabicl: "Improving them with TabICL",
 };
@@ -37,6 +39,7 @@ export function Predicted({ bench, predicting, verb }: Props) {
   const next = steps.isCurrent ? steps.result : undefined;
   const read = predictedFile === bench.opened.file ? bench.opened.table : predicting.second.chosen?.table;
   const saving = useSaving(engine, predictedFile, read?.file_format);
+  const words = useWords(engine, "predict", predicting);
   const target = report?.target.name ?? predicting.target;
   return (
     <Card
@@ -79,6 +82,7 @@ export function Predicted({ bench, predicting, verb }: Props) {
             report={report}
             meanings={bench.meanings}
             running={active && !stopped}
+            words={words}
             beside={bench.shownFindings}
           />
         </>

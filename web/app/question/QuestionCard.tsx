@@ -8,6 +8,7 @@ import { Alert, Card, OptionControl } from "../controls";
 import { AmbiguityButtons } from "../table/ReadingControls";
 import { AdviceList } from "./AdviceList";
 import { boundTo } from "./asked";
+import { EncoderOffer } from "./EncoderOffer";
 import { Features } from "./Features";
 import { SplitDetails } from "./SplitDetails";
 import { SplitQuestions } from "./SplitQuestions";
@@ -72,6 +73,7 @@ export function QuestionCard({ bench, title, start, failure, actions, notice, le
         {question && (
           <>
             <AdviceList findings={problem?.findings ?? []} remedies={bench.remedies} />
+            <EncoderOffer bench={bench} />
             {lead}
             <SplitQuestions table={table} question={question} asking={bench.asking} />
             <Features

@@ -1,5 +1,5 @@
 import { useErrorBoundary, useMemo } from "preact/hooks";
-import type { Finding } from "../../engine/generated";
+import type { Finding, TellingWords } from "../../engine/generated";
 import { PredictionSummary } from "../../views/PredictionSummary";
 import { ReportView } from "../../views/ReportView";
 import type { Meanings } from "../../views/shown";
@@ -13,6 +13,8 @@ interface Props {
   withVerdict?: boolean;
   /** Findings that are on show elsewhere on the screen. A report has them as `reported`, without cells. */
   beside?: (Finding & { reported?: string })[];
+  /** They are parts of cells, so they are shown beside a report that does not hold them. */
+  words?: TellingWords[];
 }
 
 /** A report in the views that suit it. A saved one may have been edited, and must not break the page. */
@@ -23,11 +25,11 @@ export function Shown(props: Props) {
 }
 
 /** Progress comes five times a second, and must not redraw the report. */
-function View({ report, meanings, running, withVerdict, beside = [] }: Props) {
+function View({ report, meanings, running, withVerdict, beside = [], words = report.words }: Props) {
   const messages = beside.map(({ message, reported }) => reported ?? message);
   return useMemo(() => {
     const shared = { meanings, running, alreadyShown: new Set(messages) };
-    if (!isPrediction(report)) return <ReportView report={report} {...shared} />;
-    return <PredictionSummary report={report} withVerdict={withVerdict} {...shared} />;
-  }, [report, meanings, running, messages.join()]);
+    if (!isPrediction(report)) return <ReportView report={{ ...report, words }} {...shared} />;
+    return <PredictionSummary report={{ ...report, words }} withVerdict={withVerdict} {...shared} />;
+  }, [report, words, meanings, running, messages.join()]);
 }

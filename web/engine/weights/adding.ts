@@ -6,6 +6,8 @@ import { Watched } from "../watched";
 import { listCarried, listReleases } from "./catalog";
 import { type Checkpoint, checkpoints } from "./checkpoints";
 import { download, type PinnedFile, unfinished } from "./download";
+import { encoderRelease, filesOf, findEncoder, savedName } from "./encoder";
+import { hasDigest } from "./integrity";
 
 export interface Adding {
   file: string;
@@ -22,12 +24,20 @@ export const adding = new Watched<Adding | undefined>(undefined);
 export const addingFailure = new Watched<Failure | undefined>(undefined);
 export const addingNote = new Watched<string | undefined>(undefined);
 
-export function addPinned(pinned: PinnedFile, about: Pick<Checkpoint, "name" | "kind">): Promise<void> {
+/** The files of one model, with one bar for them all. */
+export function addPinned(files: PinnedFile[], about: Pick<Checkpoint, "name" | "kind">): Promise<void> {
   return alone(async (stopper) => {
-    const show = (received: number) =>
-      showProgress(pinned, received < pinned.size ? "downloading" : "checking", received, stopper);
-    const content = await download(pinned, show, stopper.signal);
-    await keep({ ...about, digest: pinned.sha256, content });
+    const size = files.reduce((sum, pinned) => sum + pinned.size, 0);
+    let before = 0;
+    for (const pinned of files) {
+      const show = (received: number) => {
+        const stage = before + received < size ? "downloading" : "checking";
+        showProgress({ file: pinned.file, size }, stage, before + received, stopper);
+      };
+      const content = await download(pinned, show, stopper.signal);
+      await keep({ ...about, digest: pinned.sha256, content }, titleOf(pinned));
+      before += pinned.size;
+    }
   });
 }
 
@@ -37,13 +47,11 @@ export function addFiles(engine: Engine, files: File[]): Promise<void> {
       if (file.size > LARGEST_FILE) throw new Error(`${file.name} is too large for a TabICLv2 checkpoint.`);
       showProgress({ file: file.name, size: file.size }, "checking", file.size, stopper);
       // A File is only a reference, which goes stale when the user moves or changes it.
-      const checkpoint = await identify(
-        engine,
-        file.name,
-        new Blob([await file.arrayBuffer()]),
-        stopper.signal,
-      );
-      if (checkpoint.name !== "compact") await keep(checkpoint);
+      const content = new Blob([await file.arrayBuffer()]);
+      if (await keepEncoderFile(file.name, content)) continue;
+      const checkpoint = await identify(engine, file.name, content, stopper.signal);
+      const { name, kind } = checkpoint;
+      if (name !== "compact") await keep(checkpoint, name === "official" ? `Official ${kind}` : name);
       else addingNote.set(`${file.name} holds the compact weights, which are already here.`);
     }
   });
@@ -81,9 +89,25 @@ async function identify(engine: Engine, file: string, content: Blob, stop: Abort
   return { name, kind, digest, config, content };
 }
 
-async function keep(checkpoint: Checkpoint): Promise<void> {
-  const { name, kind, digest, content } = checkpoint;
-  await checkpoints.put(digest, checkpoint, name === "official" ? `Official ${kind}` : name, content.size);
+/** False if it is none of the sentence encoder's files. */
+async function keepEncoderFile(file: string, content: Blob): Promise<boolean> {
+  const release = await encoderRelease();
+  const pinned = filesOf(release).find((each) => each.size === content.size || savedName(each) === file);
+  if (!pinned) return false;
+  if (!(await hasDigest(content, pinned.sha256))) {
+    throw new Error(`${file} does not have the SHA-256 of the ${pinned.title}. Get a fresh copy.`);
+  }
+  await keep({ name: release.name, digest: pinned.sha256, content }, titleOf(pinned));
+  const other = filesOf(release).find((each) => each !== pinned) as PinnedFile;
+  addingNote.set((await findEncoder()) ? undefined : `The sentence encoder also needs ${savedName(other)}.`);
+  return true;
+}
+
+const titleOf = ({ title }: PinnedFile): string => title.charAt(0).toUpperCase() + title.slice(1);
+
+async function keep(checkpoint: Checkpoint, title: string): Promise<void> {
+  const { digest, content } = checkpoint;
+  await checkpoints.put(digest, checkpoint, title, content.size);
   await unfinished.remove(digest);
   // Without this a browser that is short of space may drop the download unasked.
   void navigator.storage?.persist?.();

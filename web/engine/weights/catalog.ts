@@ -21,7 +21,12 @@ export interface Release extends PinnedFile, Pick<CatalogEntry, "config" | "fold
 
 export const kindOf = (model: CatalogEntry): Kind => (model.config.max_classes ? "classifier" : "regressor");
 
-export const listCarried = siteList<CatalogEntry>("index.json");
+/** The models that the site carries. The sentence encoder is the one without a config. */
+export const listFolders = siteList<CatalogEntry | { name: string; folder: string; config?: undefined }>(
+  "index.json",
+);
+export const listCarried = async (): Promise<CatalogEntry[]> =>
+  (await listFolders()).filter((model) => model.config !== undefined);
 export const listReleases = siteList<Release>("official.json");
 
 /** The preferred ones first: the user's own, then the official ones, then the compact fallback. */
@@ -42,7 +47,7 @@ const agrees = (stored: object, config: Record<string, unknown>): boolean =>
   Object.entries(stored).every(([key, value]) => config[key] === value);
 
 /** Fetched once, unless that fails. */
-function siteList<Entry extends { folder: string }>(file: string): () => Promise<Entry[]> {
+export function siteList<Entry extends { folder: string }>(file: string): () => Promise<Entry[]> {
   let entries: Entry[] | undefined;
   return async () => {
     entries ??= (await (await fetchSiteFile(siteUrl(`models/${file}`))).json()) as Entry[];

@@ -17,7 +17,7 @@ export const unfinished = new Shelf<Blob>("downloads", 1, "Unfinished downloads"
 
 const STALL_SECONDS = 30;
 const PARTIAL_CONTENT = 206;
-const BY_HAND = "You can also save the file in another way, and drop it here.";
+const BY_HAND = "You can also save the file in another way, and drop it on the panel “Weights and device”.";
 
 type Show = (received: number) => void;
 

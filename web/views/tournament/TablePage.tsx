@@ -57,7 +57,14 @@ export function TablePage({ report, table }: Props) {
         {credit && <p class="quiet">The table is from: {credit}</p>}
         <Disclosure summary="Columns, method and versions">
           <Facts
-            report={{ ...table, run: { versions: report.run.versions, weights_digest: weights?.digest } }}
+            report={{
+              ...table,
+              run: {
+                versions: report.run.versions,
+                weights_digest: weights?.digest,
+                text_model: report.run.text_models?.[table.name],
+              },
+            }}
           />
         </Disclosure>
       </div>

@@ -24,6 +24,10 @@ def question_findings() -> list[Advice]:
     return question_remedies(workspace.problem)
 
 
+def columns_to_encode() -> list[str]:
+    return [column.name for column in workspace.problem.encodable]
+
+
 def offer(target: str, in_time: bool) -> object:
     # Showing a table should not wait for the models to be imported.
     from foldwise.browser.forms.models import offer

@@ -47,6 +47,7 @@ class _PredictOptions(TypedDict, total=False):
     top: int | None
     precision: str | None
     words: bool | None
+    text_model: str | None
 
 
 class _FillOutputOptions(TypedDict, total=False):
@@ -73,6 +74,7 @@ class _EvaluateOptions(TypedDict, total=False):
     quick: bool | None
     precision: str | None
     words: bool | None
+    text_model: str | None
 
 
 class _ScoreOptions(TypedDict, total=False):

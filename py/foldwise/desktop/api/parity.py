@@ -12,9 +12,10 @@ from foldwise.desktop.place import DeviceName, Place
 from foldwise.desktop.progress import progress_bar, spinner
 from foldwise.desktop.saved_settings import Request
 from foldwise.jobs.evaluate import EvaluateOptions
-from foldwise.jobs.modelling import Bits, ContextRows, Ensemble, Models, Repeats
+from foldwise.jobs.modelling import Bits, ContextRows, Ensemble, Models, Repeats, TextModelName
 from foldwise.jobs.parity import Subset, compare
 from foldwise.jobs.parity.fields import Observation, ParityReport, ParityScope
+from foldwise.jobs.parity.vectors import compare_encoders
 from foldwise.jobs.question import Question
 from foldwise.learners.lineup import MODELS, most_inputs
 from foldwise.learners.tabicl import columns_held
@@ -47,6 +48,7 @@ def parity(
     context_rows: ContextRows = None,
     device: DeviceName = "auto",
     precision: Bits = "fp32",
+    text_model: TextModelName = "auto",
     reading: ReadOptions | None = None,
     **options: "Unpack[ParityKeywords]",
 ) -> ParityReport:
@@ -57,7 +59,12 @@ def parity(
     `precision` applies to WebGPU, or with WASM to the desktop's GPU. The other side keeps 32 bits.
     """
     settings = EvaluateOptions(
-        models, repeats=repeats, context_rows=context_rows, importance=False, precision=precision
+        models,
+        repeats=repeats,
+        context_rows=context_rows,
+        importance=False,
+        precision=precision,
+        text_model=text_model,
     )
     if runner == "wasm" and settings.precision == "fp16" and device == "auto":
         # A desktop that fell back to 32 bits would pass a check of what it never ran.
@@ -83,7 +90,7 @@ async def _observed(
     title: str, plan: Plan, place: Place, subset: Subset | None, reference: Observation | None = None
 ) -> Observation:
     with progress_bar(title) as watch:
-        async with open_evaluation(plan, place, subset) as run:
+        async with open_evaluation(plan, place, subset, reference and reference["vectors"]) as run:
             await work_through(run, watch)
             observation: Observation = run.sign(await run.ask("observe", reference=reference))
             return observation
@@ -105,4 +112,10 @@ async def _check(plan: Plan, runner: str, subset: Subset | None, device: str) ->
         columns=len(checked.features),
         members=plan.settings.ensemble,
     )
-    return {**compare(checked, desktop, browser), "runner": runner, "scope": scope}
+    report: ParityReport = {**compare(checked, desktop, browser), "runner": runner, "scope": scope}
+    if desktop["vectors"]:
+        own = await _observed("Chrome, with its own vectors", there, Place(runner), subset)
+        report["text_model"] = checks = compare_encoders(desktop, own)
+        report["passed"] &= all(each["passed"] for each in (checks["vectors"], *checks["errors"].values()))
+        report["runs"]["browser"]["text_model"] = own["run"]["text_model"]
+    return report

@@ -32,6 +32,7 @@ from foldwise.desktop.progress import progress_bar, spinner
 from foldwise.desktop.report_page import require_series, tell_of_cells
 from foldwise.desktop.saved_settings import Request
 from foldwise.desktop.terminal import warn
+from foldwise.desktop.text_model import EncoderFinder
 from foldwise.desktop.weights.choice import WeightsChoice, choose_models
 from foldwise.desktop.weights.store import StoredModel
 from foldwise.errors import InputError
@@ -102,12 +103,16 @@ def predict(
             request.table, request.question, request.splits, second.table if second else None
         )
     find_model = _model_finder(problems[0], asked, request.weights)
+    encoder = EncoderFinder(asked.text_model, request.weights)
+    if asked.text_model != "auto":
+        # Like weights that were named, it is checked at once.
+        encoder.folder(problems[0].encodable)
     writing, given = FillOutputOptions.among(options), snapshot(table if rows is None else rows)
     if series_charts:
         require_series(problems[0])
     has_charts = files.has_page if series_charts is None else series_charts
     plan = FillPlan(
-        problems, request.splits, asked, first, second, find_model, written_as, writing, has_charts
+        problems, request.splits, asked, first, second, find_model, encoder, written_as, writing, has_charts
     )
     suited = [asked.suited_to(each) for each in problems if has_inputs(each)]
     if any(each.needs_network and each.quick_models for each in suited):

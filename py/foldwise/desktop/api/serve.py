@@ -20,8 +20,11 @@ def serve(
     open_browser: Annotated[bool, Option("Open the app in the browser.")] = False,
 ) -> None:
     """Serve the app until interrupted. The page offers the chosen weights first, and the compact ones."""
+    # The hub's client is slow to import.
+    from foldwise.desktop.weights.minilm import encoder_at_hand
+
     # Before the weights, which may be a long download.
     built_app("`foldwise serve`")
     chosen = choose_models(weights, KINDS, warn)
     compact = [model for model in choose_models("compact", KINDS, warn) if model not in chosen]
-    serve_until_interrupted(app_site([*chosen, *compact]), port, open_browser=open_browser)
+    serve_until_interrupted(app_site([*chosen, *compact], encoder_at_hand()), port, open_browser=open_browser)

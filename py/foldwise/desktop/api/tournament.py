@@ -10,20 +10,23 @@ from foldwise.desktop.api.parameters import Force
 from foldwise.desktop.devices import check_device
 from foldwise.desktop.files import FilePath
 from foldwise.desktop.onnx_backend import available_cores
+from foldwise.desktop.place import Place
+from foldwise.desktop.text_model import EncoderFinder
 from foldwise.desktop.tournament.cluster import dask_pool, require_dask
 from foldwise.desktop.tournament.folder import Folder
 from foldwise.desktop.tournament.ledger import Ledger
-from foldwise.desktop.tournament.playing import judge, open_tables, play
+from foldwise.desktop.tournament.playing import judge, open_tables, play, with_vectors
 from foldwise.desktop.tournament.pools import local_pool
 from foldwise.desktop.tournament.roster import Roster
 from foldwise.desktop.tournament.tables import Index, IndexSource
 from foldwise.desktop.weights.choice import WeightsChoice
 from foldwise.errors import InputError
 from foldwise.jobs.evaluate import EvaluateOptions
-from foldwise.jobs.modelling import ContextColumns, ContextRows, Ensemble, Repeats, running
+from foldwise.jobs.modelling import ContextColumns, ContextRows, Ensemble, Repeats, TextModelName, running
 from foldwise.jobs.tournament.entrants import DEFAULT_MODELS
 from foldwise.jobs.tournament.ranking import rank_entrants
 from foldwise.jobs.tournament.report import TournamentReport
+from foldwise.learners.lineup import LEARNED
 from foldwise.options import Count, Option
 from foldwise.table.names import find_name
 from foldwise.version import __version__
@@ -56,6 +59,7 @@ def tournament(
     repeats: Repeats = None,
     context_rows: ContextRows = None,
     context_columns: ContextColumns = None,
+    text_model: TextModelName = "auto",
     scheduler: Annotated[Any, _placing("A Dask scheduler.", "ADDRESS", unset="this machine")] = None,
     workers: Annotated[
         Count | None,
@@ -78,7 +82,7 @@ def tournament(
     an earlier run on these tables.
     """
     sizes = {"ensemble": ensemble, "context_rows": context_rows, "context_columns": context_columns}
-    settings = EvaluateOptions.from_json({**sizes, "repeats": repeats})
+    settings = EvaluateOptions.from_json({**sizes, "repeats": repeats, "text_model": text_model})
     if device == "auto":
         raise InputError(
             f"A tournament's times must all be of one device. Give {mention('device', 'cpu')} or gpu."
@@ -92,6 +96,12 @@ def tournament(
     folder = Folder.checked(out, tables.path, (entry.name for entry in tables.entries), force=force)
 
     contests, unread = open_tables(tables, folder, settings.repeats)
+    is_compact = weights in ("compact", ["compact"], ("compact",))
+    finder = EncoderFinder(settings.text_model, "compact" if is_compact else None)
+    has_readers = bool(roster.estimators) or not set(LEARNED).isdisjoint(roster.players)
+    contests, text_models = (
+        with_vectors(contests, finder, Place(device=device)) if has_readers else (contests, {})
+    )
     submissions = {name: tables.submission(name, path, contests) for name, path in predictions.items()}
     roster.load_weights(weights, contests, settings, threads, device)
     ledger = Ledger(contests, roster, submissions, folder.store)
@@ -119,6 +129,8 @@ def tournament(
             "versions": {"foldwise": __version__, "python": platform.python_version(), **roster.versions},
         },
     }
+    if text_models:
+        report["run"]["text_models"] = text_models
     folder.save(report)
     return report
 

@@ -37,6 +37,10 @@ class ChromeEngine:
         models: list[Json] = await self._page.evaluate("foldwise.listModels()")
         return models
 
+    async def encoder(self) -> Json | None:
+        entry: Json | None = await self._page.evaluate("foldwise.findEncoder()")
+        return entry
+
     async def releases(self) -> list[Json]:
         releases: list[Json] = await self._page.evaluate("foldwise.listReleases()")
         return releases
@@ -48,13 +52,15 @@ class ChromeEngine:
 
 
 @asynccontextmanager
-async def chrome_engine(models: Sequence[StoredModel]) -> AsyncIterator[ChromeEngine]:
+async def chrome_engine(
+    models: Sequence[StoredModel], encoder: Path | None = None
+) -> AsyncIterator[ChromeEngine]:
     try:
         from playwright.async_api import Error, async_playwright
     except ImportError:
         raise UnavailableError("Running in Chrome needs Playwright: pip install playwright") from None
     executable = find_chrome()
-    with serving(app_site(models)) as address:
+    with serving(app_site(models, encoder)) as address:
         async with async_playwright() as playwright:
             if executable is None and not Path(playwright.chromium.executable_path).exists():
                 raise UnavailableError(

@@ -58,6 +58,7 @@ def show_evaluation(report: EvaluationReport, problem: Problem) -> None:
     say(target["reason"] + (f' The positive class is "{target["positive"]}".' if target["positive"] else ""))
     say(f"{protocol['method']} {protocol['question']}")
     say(f"{describe_run(report['run'])} {counted(len(report['run']['splits']), 'split')}.")
+    show_text_model(report["run"])
     if resumed := report["run"]["resumed"]:
         others = " and ".join(name for name in resumed["backends"] if name != report["run"]["backend"])
         elsewhere = f", some of it done on {others}" if others else ""
@@ -129,6 +130,11 @@ def show_notes(report: InputsJson) -> None:
     if report["findings"]:
         say("\nFindings:")
         print_findings(report["findings"])
+
+
+def show_text_model(run: WhatRan) -> None:
+    if text_model := run.get("text_model"):
+        say(text_model["summary"])
 
 
 def describe_run(run: WhatRan) -> str:

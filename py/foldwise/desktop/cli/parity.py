@@ -46,10 +46,14 @@ def _show(report: ParityReport) -> None:
     print_table(["must be identical", "desktop", report["runner"], ""], rows)
     say()
     rows = [
-        [f"{model} {name}", _small(check["difference"]), _small(check["tolerance"]), _verdict(check)]
+        _closeness(f"{model} {name}", check)
         for model, checks in report["models"].items()
         for name, check in _worth_showing(checks).items()
     ]
+    if encoder := report.get("text_model"):
+        own = {f"vectors of {counted(encoder['texts'], 'text')}": encoder["vectors"]}
+        own |= {f"{model} error, with its own vectors": check for model, check in encoder["errors"].items()}
+        rows += [_closeness(name, check) for name, check in own.items()]
     print_table(["must be close", "largest difference", "tolerance", ""], rows)
     for model, checks in report["models"].items():
         if checks["tied_rows"]:
@@ -70,6 +74,10 @@ def _worth_showing(checks: ModelChecks) -> dict[str, ToleranceCheck]:
         worst = max(within, key=lambda name: (metrics[name]["difference"] or 0) / metrics[name]["tolerance"])
         shown[f"{worst} (worst of {len(within)})"] = metrics[worst]
     return shown
+
+
+def _closeness(name: str, check: ToleranceCheck) -> list[str]:
+    return [name, _small(check["difference"]), _small(check["tolerance"]), _verdict(check)]
 
 
 def _verdict(check: DigestCheck | ToleranceCheck) -> str:

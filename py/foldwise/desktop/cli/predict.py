@@ -9,6 +9,7 @@ from foldwise.desktop.cli.evaluate import (
     show_importance,
     show_leaderboard,
     show_notes,
+    show_text_model,
     show_words,
 )
 from foldwise.desktop.cli.forecast import show_worst_series
@@ -56,6 +57,7 @@ def show_prediction(report: PredictReport, problem: Problem) -> None:
         say(f"Out of fold, it had {' and '.join(shares)}.")
     say(f"New columns: {quoted(report['predicted']['columns'])}.")
     say(describe_run(report["run"]))
+    show_text_model(report["run"])
     show_worst_series(forecast, problem)
     if checked := report["evaluation"]:
         say()

@@ -73,6 +73,8 @@ def _show_what_ran(report: TournamentReport) -> None:
         device = report["run"]["device"]
         where = "" if device == "cpu" else f" TabICL ran with --device {device}."
         say(f"\nWeights: {names}, {counted(report['settings']['ensemble'], 'member')}.{where}")
+    for name, text_model in report["run"].get("text_models", {}).items():
+        say(f"{name}: {text_model['summary']}")
     for table in report["tables"]:
         for finding in table["findings"]:
             if finding["code"].startswith("sampled_"):

@@ -1,9 +1,11 @@
 """`foldwise weights`, and its report in the terminal."""
 
+from typing import Annotated
+
 import typer
 
 from foldwise.aliases import Json
-from foldwise.desktop.api.weights import fetch_weights, list_weights, verify_weights
+from foldwise.desktop.api.weights import Download, fetch_weights, list_weights, verify_weights
 from foldwise.desktop.cli import EXIT_CHECK_FAILED
 from foldwise.desktop.cli.help import JsonFlag
 from foldwise.desktop.terminal import print_json, print_table, say
@@ -14,9 +16,12 @@ def list_command(as_json: JsonFlag = False) -> None:
     (print_json if as_json else _print_list)(list_weights())
 
 
-def fetch_command(as_json: JsonFlag = False) -> None:
-    """Download the official weights now, for use offline."""
-    (print_json if as_json else _print_list)(fetch_weights())
+def fetch_command(
+    only: Annotated[Download | None, typer.Option(help="Fetch just this one.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Download the official weights and the sentence encoder now, for use offline."""
+    (print_json if as_json else _print_list)(fetch_weights(only))
 
 
 def verify_command(as_json: JsonFlag = False) -> None:

@@ -130,7 +130,8 @@ def _table_digest(contest: Contest) -> str:
     """Of what models are given. The table's own digest would miss a changed type or exclusion."""
     problem = contest.problem
     columns = [
-        (each.name, each.type, each.values, each.codes, list(each.levels)) for each in problem.features
+        (each.name, each.type, each.values, each.codes, list(each.levels), each.vectors)
+        for each in problem.features
     ]
     layout = problem.groups, problem.times, problem.layout.dated, problem.layout.copies, problem.reach
     return fingerprint(columns, problem.target.values, len(problem.target.classes), layout)

@@ -2,15 +2,19 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from dataclasses import replace
 
+from foldwise.desktop.place import Place
 from foldwise.desktop.progress import counting_bar
 from foldwise.desktop.terminal import warn
+from foldwise.desktop.text_model import EncoderFinder, encode_now
 from foldwise.desktop.tournament.folder import Folder
 from foldwise.desktop.tournament.ledger import Ledger, Unit, errands_of
 from foldwise.desktop.tournament.pools import WorkerPool, run_errands
 from foldwise.desktop.tournament.tables import Index
 from foldwise.desktop.tournament.worker import reason_of
 from foldwise.errors import InputError, UnavailableError
+from foldwise.jobs.text_model import TextModelJson
 from foldwise.jobs.tournament.contest import Contest, Lack, Played
 from foldwise.jobs.tournament.redaction import without_quotations
 from foldwise.learners.learner import Prediction
@@ -39,6 +43,24 @@ def open_tables(index: Index, folder: Folder, repeats: int | None) -> tuple[list
         warn(f'Leaving out "{name}": {reason}')
     known = {name for entry in index.entries for name in entry.names}
     return contests, {name: without_quotations(reason, known) for name, reason in unread.items()}
+
+
+def with_vectors(
+    contests: Sequence[Contest], finder: EncoderFinder, place: Place
+) -> tuple[list[Contest], dict[str, TextModelJson]]:
+    """Encode each table's texts here, once for all entrants, and say by table what ran."""
+    encoded, ran = [], {}
+    for contest in contests:
+        problem, text_model = contest.problem, finder.text_model(place)
+        encode_now(text_model, problem.encodable, problem.layout.rows)
+        if text_model.is_ready:
+            contest = replace(
+                contest, problem=replace(problem, features=text_model.attached(problem.features))
+            )
+        encoded.append(contest)
+        if described := text_model.describe(problem.encodable, ()):
+            ran[contest.name] = described
+    return encoded, ran
 
 
 def play(

@@ -7,6 +7,7 @@ import re
 import shutil
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -53,19 +54,25 @@ def convert(checkpoint: Path, name: str) -> StoredModel:
             f"Cannot read the checkpoint {checkpoint}: {error.strerror}. "
             "Weights are 'official', 'compact' or the path of a checkpoint file."
         ) from error
-    folder = cache_folder() / "models" / f"{digest[:16]}-{converter_digest()}"
-    if not _is_whole(folder):
-        _publish(_converted_files(checkpoint, digest), folder)
-    _prune_beside(folder)
+    folder = folder_for(digest, lambda: _converted_files(checkpoint, digest))
     config = Config(**json.loads((folder / _CONFIG).read_bytes()))
     return StoredModel(Weights(name, digest, config), folder)
 
 
+def folder_for(digest: str, converted: Callable[[], dict[str, bytes]]) -> Path:
+    """The folder of what is made from the file with this digest. It is made unless it is there, and whole."""
+    return _kept(f"{digest[:16]}-{converter_digest()}", converted)
+
+
 def install(name: str, files: dict[str, bytes]) -> Path:
     """Keep a model that another machine converted, under the name of its folder there."""
+    return _kept(name, lambda: files)
+
+
+def _kept(name: str, files: Callable[[], dict[str, bytes]]) -> Path:
     folder = cache_folder() / "models" / name
     if not _is_whole(folder):
-        _publish(files, folder)
+        _publish(files(), folder)
     _prune_beside(folder)
     return folder
 

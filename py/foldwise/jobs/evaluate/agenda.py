@@ -9,6 +9,7 @@ from foldwise.jobs.evaluate.journal import Inventory
 from foldwise.jobs.evaluate.options import EvaluateOptions
 from foldwise.jobs.problem import Problem, Variant
 from foldwise.jobs.suiting import baselines_for, blend_for, can_run
+from foldwise.jobs.text_model import ENCODING, TextModel
 from foldwise.learners.effort import (
     Effort,
     Shape,
@@ -55,10 +56,16 @@ class Agenda:
     settings: EvaluateOptions
     lineup: Lineup
     resamples: int | None
+    text_model: TextModel
 
     @property
     def variants(self) -> Sequence[Variant]:
         return self.problems[0].variants if self.lineup.learned else ()
+
+    @property
+    def learned_problems(self) -> list[Problem]:
+        """Those on which more than a baseline runs."""
+        return [*self.problems, *(each.problem for each in self.variants)] if self.lineup.learned else []
 
     def lineup_for(self, variant: Variant) -> Lineup:
         """The quick models among those that run, or else both."""
@@ -95,7 +102,10 @@ class Agenda:
                 )
                 name = variant_task(variant, split)
                 tasks[name] = _predicting(self.lineup_for(variant), shape, pace, name, saved)
-        return tasks | {
+        encoding = self.text_model.seconds_left
+        return {
+            **({ENCODING: {ENCODING: encoding}} if encoding else {}),
+            **tasks,
             IMPORTANCE: self._importance(shapes, pace, saved),
             INTERVALS: {SCORING: pace.of_numpy(self._intervals(shapes))},
         }

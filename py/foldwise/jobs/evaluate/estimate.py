@@ -42,8 +42,13 @@ class EstimateReport(TypedDict):
 
 
 async def time_device(evaluation: Evaluation) -> AsyncGenerator[float]:
-    """Measure the evaluation's pace, which also makes its progress truer."""
+    """Measure the evaluation's pace, unless that is known. It also makes its progress truer."""
     pace, problem = evaluation.pace, evaluation.problem
+    if not evaluation.text_model.is_timed:
+        yield 0.0
+        await evaluation.text_model.time()
+    if pace.is_measured:
+        return
     pace.time_numpy()
     agenda = evaluation.agenda(quick=evaluation.settings.quick)
     if tabicl := agenda.lineup.tabicl:

@@ -27,6 +27,7 @@ from foldwise.jobs.evaluate.verdict import Standings
 from foldwise.jobs.problem import Problem, with_random_splits
 from foldwise.jobs.run import Progress
 from foldwise.jobs.suiting import applicable, baselines_for, can_run
+from foldwise.jobs.text_model import ENCODING, TextModel
 from foldwise.learners.blend import mix
 from foldwise.learners.encoding import LARGEST_NUMBER
 from foldwise.learners.importance import Shuffles
@@ -50,6 +51,7 @@ class Evaluation:
         network: Network | None,
         memory: dict[Split, Predictions] | None = None,
         resamples: int | None = None,
+        text_model: TextModel | None = None,
     ) -> None:
         """`memory` keeps each split's predictions, so that a later evaluation makes only those it adds."""
         check_runnable(problem, settings)
@@ -60,8 +62,15 @@ class Evaluation:
             [self.problem, with_random_splits(self.problem)] if settings.compare_random else [self.problem]
         )
         self._resamples_wanted = resamples
+        self.text_model = text_model or TextModel()
         self._agenda = self.agenda(quick=settings.quick)
         self._lineup = self._agenda.lineup
+        for each in self._agenda.learned_problems:
+            self.text_model.want(
+                each.encodable, [rows for split in each.splits for rows in (split.train, split.test)]
+            )
+        self.has_encoder = self.text_model.can_run()
+        """As the run begins. If the encoder fails later, the run's work is not saved."""
         self.trials = [Trial(each) for each in self._agenda.problems]
         self.variants = [(each, Trial(each.problem)) for each in self._agenda.variants]
         self.design = replace(interval_design(self.trials[0].problem), resamples=resamples)
@@ -94,6 +103,7 @@ class Evaluation:
             settings,
             Lineup(settings.models, settings.blend, tabicl, self.problem.reach),
             self._resamples_wanted,
+            self.text_model,
         )
 
     async def run(self) -> AsyncGenerator[Progress]:
@@ -112,6 +122,9 @@ class Evaluation:
             stage = f"{finished} of {len(work)} splits" if finished < len(work) else "finishing"
             return Progress(whole_share, stage, seconds_left)
 
+        async with aclosing(self.text_model.encode()) as steps:
+            async for share in steps:
+                yield replace(progress(ENCODING, share), stage=ENCODING)
         for finished, (task, trial, split) in enumerate(work):
             async with aclosing(self._attempt(task, trial, split)) as steps:
                 async for share in steps:
@@ -164,11 +177,12 @@ class Evaluation:
         self, task: str, lineup: Lineup, fold: Fold, made: Predictions
     ) -> AsyncGenerator[float]:
         """Run the lineup, but for what the journal holds."""
-        entry = self.journal and Entry(self.journal, task, lineup)
+        is_as_keyed = self.has_encoder == self.text_model.is_ready
+        entry = Entry(self.journal, task, lineup) if self.journal and is_as_keyed else None
         if entry:
             entry.recall(made)
             lineup = replace(lineup, tabicl=lineup.tabicl and replace(lineup.tabicl, answers=entry))
-        async with aclosing(lineup.run(fold, made)) as steps:
+        async with aclosing(lineup.run(self.text_model.given_to(fold), made)) as steps:
             async for share in steps:
                 if entry:
                     entry.keep(made)

@@ -8,6 +8,7 @@ import numpy as np
 from foldwise.jobs.evaluate.evaluation import Evaluation
 from foldwise.jobs.evaluate.journal import arithmetic
 from foldwise.jobs.problem import Problem
+from foldwise.network.sentences.checkpoint import DIGEST
 from foldwise.version import __version__
 
 FORMAT = 1
@@ -21,12 +22,13 @@ def work_key(evaluation: Evaluation, code: str) -> str:
     problem, network = evaluation.problem, evaluation.network
     # `--settings` spells these two out, and all that they decide for a model is in the target's values.
     question = problem.question.to_json() | {"task": None, "positive": None}
+    encoder = DIGEST if evaluation.has_encoder else None
     facts = [
         [FORMAT, __version__, code, np.__version__],
         [problem.table.digest, question, problem.target.classes, problem.layout.dated],
         [[column.name, column.type, len(column.levels), column.fingerprint] for column in problem.features],
         problem.splits.digest,
-        evaluation.settings.to_json() | {"quick": None, "words": None},
+        evaluation.settings.to_json() | {"quick": None, "words": None, "text_model": encoder},
         [
             network and network.weights.digest,
             arithmetic(evaluation.device.stands_in_for or evaluation.device),

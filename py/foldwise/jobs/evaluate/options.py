@@ -13,6 +13,7 @@ from foldwise.jobs.modelling import (
     ContextRows,
     Models,
     Repeats,
+    TextModelName,
     Words,
     running,
 )
@@ -55,6 +56,7 @@ class EvaluateOptions(Options):
     ] = False
     precision: Bits = "fp32"
     words: Words = False
+    text_model: TextModelName = "auto"
 
     @property
     def needs_network(self) -> bool:

@@ -27,8 +27,10 @@ from foldwise.jobs.evaluate.scoring import headline
 from foldwise.jobs.evaluate.trial import Outcome, Trial
 from foldwise.jobs.evaluate.verdict import Compare, Standings
 from foldwise.jobs.provenance import reading_of, table_json
+from foldwise.jobs.text_model import TextModelJson, repeated_by
 from foldwise.jobs.what_ran import sampling_findings, what_ran
 from foldwise.jobs.words import telling_words
+from foldwise.learners.lineup import LEARNED
 from foldwise.metrics import IntervalDesign, compare_models, describe, report_model, summarize_splits
 from foldwise.metrics.report import ModelComparison
 from foldwise.numerics import mean
@@ -136,6 +138,7 @@ def _command(evaluation: Evaluation) -> str | None:
             options["context_rows"] = each.prediction.context_rows
         if each.prediction.context_columns:
             options["context_columns"] = len(each.prediction.context_columns)
+    options |= repeated_by(_text_model(evaluation))
     if problem.needs_its_split_file:
         options["splits"] = "splits.json"
     options["weights"] = evaluation.network and evaluation.network.weights.name
@@ -150,13 +153,21 @@ def _run(evaluation: Evaluation) -> EvaluationRun:
     )
     splits = trial.problem.splits
     return {
-        **what_ran(evaluation.device, evaluation.network, members),
+        **what_ran(evaluation.device, evaluation.network, members, _text_model(evaluation)),
         "splits": [{"repeat": split.repeat, "fold": split.fold} for split in splits.items[: trial.finished]],
         "planned_splits": len(splits),
         "partial": not evaluation.is_complete,
         "quick": evaluation.settings.quick,
         "resumed": _resumed(evaluation),
     }
+
+
+def _text_model(evaluation: Evaluation) -> TextModelJson | None:
+    """Whether the vectors were kept is told of the first model that says so, the blend before its parts."""
+    outcomes = evaluation.trials[0].outcomes
+    name = next((name for name in ("blend", *LEARNED) if name in outcomes), None)
+    predictions = [each.prediction for each in outcomes[name]] if name else []
+    return evaluation.text_model.describe(evaluation.problem.encodable, predictions)
 
 
 def _resumed(evaluation: Evaluation) -> Resumed | None:

@@ -20,6 +20,7 @@ from foldwise.jobs.forecast.judgement import Judgement
 from foldwise.jobs.forecast.roster import Roster
 from foldwise.jobs.parity import Subset, observe
 from foldwise.jobs.parity.fields import Observation
+from foldwise.jobs.parity.vectors import hand_vectors
 from foldwise.jobs.problem import Problem
 from foldwise.jobs.run import Choices, Host, Job, Progress, present
 from foldwise.jobs.words import TellingWords, telling_words
@@ -42,7 +43,10 @@ class EvaluateJob(Job[EvaluationReport], ChartsSeries):
         self._charted: Charting | None = None
 
     @classmethod
-    async def start(cls, host: Host, options: Choices, subset: dict[str, int] | None = None) -> Self:
+    async def start(
+        cls, host: Host, options: Choices, subset: dict[str, int] | None = None, vectors: str | None = None
+    ) -> Self:
+        """`subset` and another runner's `vectors` are for a check of parity."""
         whole, asked = host.problem, EvaluateOptions.from_json(options)
         check_runnable(whole, asked)
         asked = asked.suited_to(whole)
@@ -50,7 +54,11 @@ class EvaluateJob(Job[EvaluationReport], ChartsSeries):
             await host.load_network(network_kind(whole), asked.precision) if asked.needs_network else None
         )
         problem = Subset(**subset).of(whole) if subset else whole
-        evaluation = Evaluation(problem, asked, host.device, network)
+        evaluation = Evaluation(
+            problem, asked, host.device, network, text_model=host.text_model(asked.text_model)
+        )
+        if vectors:
+            hand_vectors(evaluation.text_model, vectors)
         timed_on = (
             network and network.weights.digest,
             arithmetic(evaluation.device),
@@ -80,10 +88,9 @@ class EvaluateJob(Job[EvaluationReport], ChartsSeries):
         }
 
     async def estimate(self, saved: list[str]) -> EstimateReport:
-        if not self.evaluation.pace.is_measured:
-            async with aclosing(time_device(self.evaluation)) as shares:
-                async for _ in shares:
-                    await asyncio.sleep(0)
+        async with aclosing(time_device(self.evaluation)) as shares:
+            async for _ in shares:
+                await asyncio.sleep(0)
         return estimate(self.evaluation, saved)
 
     def keep_work(self) -> WorkLabel:
@@ -136,11 +143,9 @@ class EstimateJob(Job[WorkLabel]):
     async def steps(self) -> AsyncGenerator[Progress]:
         while not (await asyncio.wait([self._opening], timeout=_SECONDS_BETWEEN_LOOKS))[0]:
             yield Progress(0.0, "loading", is_urgent=True)
-        evaluation = self._opening.result().evaluation
-        if not evaluation.pace.is_measured:
-            async with aclosing(time_device(evaluation)) as shares:
-                async for share in shares:
-                    yield Progress(share, "timing")
+        async with aclosing(time_device(self._opening.result().evaluation)) as shares:
+            async for share in shares:
+                yield Progress(share, "timing")
 
     def report(self) -> WorkLabel:
         return self._opening.result().label()

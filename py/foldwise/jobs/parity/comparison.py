@@ -79,20 +79,20 @@ def _compare_model(
     allowed = 0.0 if exact else unitless * deviation
     outputs = [[np.array(split["outputs"], np.float64) for split in side] for side in (ours, theirs)]
     if [each.shape for each in outputs[0]] != [each.shape for each in outputs[1]]:
-        return {"outputs": _within(None, allowed), "metrics": {}, "tied_rows": []}
+        return {"outputs": within(None, allowed), "metrics": {}, "tied_rows": []}
     gap = max(float(np.abs(one - other).max()) for one, other in zip(*outputs, strict=True))
     untied = [_untied(problem, unitless, *parts) for parts in zip(problem.splits, ours, theirs, strict=True)]
     units = {"none": 1.0, "percent": 100.0, "target": deviation, "target_squared": deviation * deviation}
     metrics: dict[str, ToleranceCheck] = {}
     for name in ours[0]["metrics"]:
         tolerance, expected = unitless * units[describe(name).unit], [split["metrics"] for split in ours]
-        check = _within(_largest_gap(name, expected, [split["metrics"] for split in theirs]), tolerance)
-        without_ties = _within(_largest_gap(name, expected, [values for values, _ in untied]), tolerance)
+        check = within(_largest_gap(name, expected, [split["metrics"] for split in theirs]), tolerance)
+        without_ties = within(_largest_gap(name, expected, [values for values, _ in untied]), tolerance)
         explained = not check["passed"] and without_ties["passed"]
         metrics[name] = {**check, "passed": check["passed"] or explained, "explained_by_ties": explained}
     needed_ties = any(check["explained_by_ties"] for check in metrics.values())
     return {
-        "outputs": _within(gap, allowed),
+        "outputs": within(gap, allowed),
         "metrics": metrics,
         "tied_rows": sorted({row for _, rows in untied for row in rows}) if needed_ties else [],
         "mean_split_seconds": {
@@ -123,7 +123,7 @@ def _largest_gap(name: str, ours: Sequence[MetricValues], theirs: Sequence[Metri
     return max((float(abs(a - b)) for a, b in pairs if a is not None and b is not None), default=0.0)
 
 
-def _within(difference: float | None, tolerance: float) -> ToleranceCheck:
+def within(difference: float | None, tolerance: float) -> ToleranceCheck:
     passed = difference is not None and difference <= tolerance
     return {"difference": difference, "tolerance": tolerance, "passed": passed}
 

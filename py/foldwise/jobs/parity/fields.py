@@ -23,6 +23,8 @@ class Observation(TypedDict):
     features: list[str]
     run: EvaluationRun
     models: dict[str, list[ObservedSplit]]
+    vectors: str | None
+    """The sentence encoder's, if it ran."""
 
 
 class DigestCheck(TypedDict):
@@ -45,12 +47,20 @@ class ModelChecks(TypedDict):
     mean_split_seconds: NotRequired[dict[str, float]]
 
 
+class TextModelChecks(TypedDict):
+    texts: int
+    vectors: ToleranceCheck
+    errors: dict[str, ToleranceCheck]
+    """By model, with each runner's own vectors."""
+
+
 class RunnerComparison(TypedDict):
     format: int
     passed: bool
     digests: dict[str, DigestCheck]
     models: dict[str, ModelChecks]
     runs: dict[str, EvaluationRun]
+    text_model: NotRequired[TextModelChecks]
 
 
 class ParityScope(TypedDict):

@@ -7,6 +7,7 @@ import numpy as np
 from foldwise.jobs.evaluate import Evaluation, running_report
 from foldwise.jobs.evaluate.scoring import score_split
 from foldwise.jobs.parity.fields import Observation
+from foldwise.jobs.parity.vectors import vectors_of
 from foldwise.jobs.planning import prepare
 from foldwise.jobs.problem import Problem
 from foldwise.learners.sampling import evenly_spaced
@@ -54,6 +55,7 @@ def observe(problem: Problem, evaluation: Evaluation, reference: Observation | N
         "features": [column.name for column in problem.features],
         "run": running_report(evaluation)["run"],
         "models": {},
+        "vectors": vectors_of(evaluation.text_model),
     }
     for name, outcomes in trial.outcomes.items():
         observation["models"][name] = [

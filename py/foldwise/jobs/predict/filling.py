@@ -1,4 +1,4 @@
-"""Filling blanks, in stages that each leave a usable answer: quick models, their check, and then TabICL."""
+"""Filling blanks, in stages that each leave a usable answer: quick models, vectors, and then TabICL."""
 
 from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from contextlib import aclosing
@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import partial
 from operator import is_not
 from time import perf_counter
-from typing import Literal
 
 from foldwise.errors import InputError
 from foldwise.jobs.predict.answer import Answer
@@ -15,10 +14,12 @@ from foldwise.jobs.predict.part import Part
 from foldwise.jobs.problem import Problem
 from foldwise.jobs.run import Progress
 from foldwise.jobs.suiting import applicable
+from foldwise.jobs.text_model import ENCODING, TextModel
 from foldwise.network.backend import Device
 from foldwise.network.inference import Network
 
-Stage = Literal["quick", "checking", "tabicl"]
+# Of the stage that encodes the texts, and then predicts with their vectors.
+_SHARE_OF_ENCODING = 0.8
 
 
 class Filling:
@@ -28,12 +29,13 @@ class Filling:
         options: PredictOptions,
         device: Device,
         load_network: Callable[[], Awaitable[Network]],
+        text_model: TextModel | None = None,
         *,
         may_rethreshold: bool = True,
     ) -> None:
         """There is a problem for each kind of row to predict, and the first speaks for the whole.
 
-        The network is loaded only when its turn comes, so no download delays the first answer.
+        The network and the encoder are found only in their turns, so no download delays the first answer.
         """
         if options.winner and not all(applicable([options.winner], each) for each in problems):
             # It won a test in time that Foldwise chose, and these rows call for another.
@@ -41,7 +43,10 @@ class Filling:
         self.problem, self.asked = problems[0], options
         self._require_two_classes(options)
         may_threshold = may_rethreshold or bool(options.rule)
-        self.parts = [Part(each, options, device, may_threshold=may_threshold) for each in problems]
+        self.text_model = text_model or TextModel()
+        self.parts = [
+            Part(each, options, device, self.text_model, may_threshold=may_threshold) for each in problems
+        ]
         self.answer: Answer | None = None
         self.is_complete = False
         self._device, self._load_network = device, load_network
@@ -58,8 +63,9 @@ class Filling:
     async def run(self) -> AsyncGenerator[Progress]:
         """Shares and times are those of the stage. There is news when the answer or its quality changes."""
         quick = [part for part in self.parts if part.options.quick_models]
-        stages: list[tuple[Stage, AsyncGenerator[float]]] = [
+        stages: list[tuple[str, AsyncGenerator[float]]] = [
             ("quick", _in_turn([part.predict for part in quick])),
+            (ENCODING, self._add_vectors()),
             ("checking", _in_turn([part.check for part in quick])),
             ("checking", _in_turn([part.settle for part in quick])),
         ]
@@ -92,6 +98,15 @@ class Filling:
         if len(pieces) == len(self.parts) and (self.answer is None or self.answer.pieces != pieces):
             self.answer = Answer(pieces, self.asked)
         return [self.answer, *(part.evaluation for part in self.parts)]
+
+    async def _add_vectors(self) -> AsyncGenerator[float]:
+        async with aclosing(self.text_model.encode()) as shares:
+            async for share in shares:
+                yield _SHARE_OF_ENCODING * share
+        if self.text_model.is_ready:
+            async with aclosing(_in_turn([part.add_vectors for part in self.parts])) as shares:
+                async for share in shares:
+                    yield _SHARE_OF_ENCODING + (1 - _SHARE_OF_ENCODING) * share
 
     async def _add_tabicl(self) -> AsyncGenerator[float]:
         yield 0.0

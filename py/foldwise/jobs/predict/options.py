@@ -13,6 +13,7 @@ from foldwise.jobs.modelling import (
     ContextRows,
     Ensemble,
     Repeats,
+    TextModelName,
     Words,
 )
 from foldwise.jobs.predict.threshold import Rule, as_costs, as_threshold
@@ -87,6 +88,7 @@ class PredictOptions(Options):
     ] = None
     precision: Bits = "fp32"
     words: Words = False
+    text_model: TextModelName = "auto"
 
     def __post_init__(self) -> None:
         # Several models give one answer, as a blend.
@@ -154,7 +156,7 @@ class FillOutputOptions(WriteOptions):
 def saved_options(saved: SavedSettings, table: Table | None) -> Values:
     """On the table that it was made from, a report of predictions is repeated as it ran, on any device."""
     if not saved.is_prediction:
-        shared = ("blend", "context_rows", "context_columns", "interval", "precision")
+        shared = ("blend", "context_rows", "context_columns", "interval", "precision", "text_model")
         ran = set(saved.options.get("models") or ())
         # To have beaten a few of the models is no reason to pass over the blend.
         is_open_contest = "blend" in ran or ran >= set(LEARNED)

@@ -16,6 +16,7 @@ from foldwise.jobs.predict.budget import Budget
 from foldwise.jobs.predict.options import PredictOptions
 from foldwise.jobs.problem import Problem
 from foldwise.jobs.suiting import baselines_for, can_run
+from foldwise.jobs.text_model import TextModel
 from foldwise.learners.lineup import BASELINES, Lineup, Predictions
 from foldwise.learners.series.methods import SERIES
 from foldwise.learners.tabicl import DEFAULT_MEMBERS, TabICL
@@ -31,7 +32,13 @@ _REPEATS_TO_SETTLE = 4
 
 class Part:
     def __init__(
-        self, problem: Problem, options: PredictOptions, device: Device, *, may_threshold: bool
+        self,
+        problem: Problem,
+        options: PredictOptions,
+        device: Device,
+        text_model: TextModel,
+        *,
+        may_threshold: bool,
     ) -> None:
         self.problem = problem
         is_possible = len(problem.splits) > 0 and can_run(options.chosen, problem)
@@ -53,8 +60,13 @@ class Part:
         """Of a forecast of amounts."""
         self.tabicl: TabICL | None = None
         """As it ran, once it has predicted."""
+        self.has_vectors = False
+        """Whether its piece was predicted with the sentence encoder's."""
         self.findings: list[Finding] = []
-        self._device = device
+        self._device, self._text_model = device, text_model
+        if self.options.needs_network or self._lineup(None).learned:
+            fold, names = self.blanks.fold, {column.name for column in problem.encodable}
+            text_model.want((each for each in fold.features if each.name in names), [fold.train, fold.test])
         self._made: Predictions = {}
         self._checked: dict[Split, Predictions] = {}
         self._repeats = options.repeats or (2 if len(problem.layout.rows) < _ROWS_FOR_ONE_REPEAT else 1)
@@ -71,14 +83,29 @@ class Part:
             async for share in shares:
                 yield share
         self.piece, self.tabicl = Piece(self.problem, self.blanks, self._made[self.model]), tabicl
+        self.has_vectors = any(column.vectors is not None for column in self.blanks.fold.features)
         yield 1.0
+
+    async def add_vectors(self) -> AsyncGenerator[float]:
+        """Predict afresh, now that the texts have their vectors."""
+        self.blanks, self._made = replace(self.blanks, fold=self._text_model.given_to(self.blanks.fold)), {}
+        if self.options.quick_models:
+            async with aclosing(self.predict()) as shares:
+                async for share in shares:
+                    yield share
 
     async def check(self, tabicl: TabICL | None = None) -> AsyncGenerator[float]:
         if not len(self.problem.splits):
             return
         network = tabicl.network if tabicl else None
         evaluation = Evaluation(
-            self.problem, self._settings(tabicl), self._device, network, self._checked, FEWEST_RESAMPLES
+            self.problem,
+            self._settings(tabicl),
+            self._device,
+            network,
+            self._checked,
+            FEWEST_RESAMPLES,
+            self._text_model,
         )
         async with aclosing(evaluation.run()) as steps:
             async for progress in steps:
@@ -179,6 +206,7 @@ class Part:
                 "repeats": self._repeats,
                 "importance": True,
                 "interval": self.options.interval,
+                "text_model": self.options.text_model,
                 **(sizes or {}),
             }
         )

@@ -14,6 +14,7 @@ from foldwise.jobs.predict.filling import Filling
 from foldwise.jobs.predict.options import PredictOptions
 from foldwise.jobs.predict.part import Part
 from foldwise.jobs.provenance import reading_of, table_json
+from foldwise.jobs.text_model import TextModelJson, repeated_by
 from foldwise.jobs.what_ran import sampling_findings, what_ran
 from foldwise.jobs.words import telling_words
 from foldwise.learners.lineup import BASELINES
@@ -57,7 +58,9 @@ def fill_report(filling: Filling) -> PredictReport:
         "repeat": _as_it_ran(filling),
         "command": _command(filling),
         "run": {
-            **what_ran(filling.device, network, prediction.members if prediction else None),
+            **what_ran(
+                filling.device, network, prediction.members if prediction else None, _text_model(filling)
+            ),
             "context_rows": prediction.context_rows if prediction else None,
             "context_columns": list(prediction.context_columns)
             if prediction and prediction.context_columns
@@ -107,10 +110,16 @@ def _kind(filling: Filling, part: Part) -> KindOfRow:
     }
 
 
+def _text_model(filling: Filling) -> TextModelJson | None:
+    main = filling.parts[0]
+    predictions = [main.piece.prediction] if main.piece else []
+    return filling.text_model.describe(main.problem.encodable, predictions, are_given=main.has_vectors)
+
+
 def _as_it_ran(filling: Filling) -> dict[str, object]:
     """The options that give these very predictions, however fast the device."""
     main = filling.parts[0]
-    ran: dict[str, object] = {}
+    ran = repeated_by(_text_model(filling))
     if main.model != main.options.chosen and len(filling.parts) == 1:
         ran["winner"] = main.model
     if tabicl := main.tabicl:

@@ -42,7 +42,7 @@ class PredictJob(Job[PredictReport], ChartsSeries):
         rows = None if rows_slot is None else host.table(rows_slot)
         problems = prepare_to_fill(host.table(), Question.from_json(question), given, rows)
         load_network = partial(host.load_network, network_kind(problems[0]), asked.precision)
-        return cls(Filling(problems, asked, host.device, load_network))
+        return cls(Filling(problems, asked, host.device, load_network, host.text_model(asked.text_model)))
 
     @property
     def answer(self) -> Answer:

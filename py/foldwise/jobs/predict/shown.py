@@ -49,7 +49,8 @@ def grid_columns(answer: Answer) -> list[ShownColumn]:
         for at, (name, role, is_number) in enumerate(described, 1)
     ]
     keys = [each.column for each in problem.excluded if each.code in _KEY_CODES]
-    leading = list(dict.fromkeys([*keys, *problem.layout.origin.group]))[:_MOST_KEYS]
+    texts = [column.name for column in problem.features if column.type == "text"]
+    leading = list(dict.fromkeys([*keys, *problem.layout.origin.group, *texts]))[:_MOST_KEYS]
     return sorted(columns, key=lambda column: [*leading, column["name"]].index(column["name"]))
 
 

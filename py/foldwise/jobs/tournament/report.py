@@ -1,10 +1,11 @@
 """A tournament as data. The terminal and the page only render it, and it holds no table rows."""
 
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from foldwise.jobs.evaluate.fields import SplitName
 from foldwise.jobs.problem import ProblemJson
 from foldwise.jobs.provenance import TableJson
+from foldwise.jobs.text_model import TextModelJson
 from foldwise.jobs.tournament.elo import Side
 from foldwise.jobs.tournament.entrants import Entrant
 
@@ -93,6 +94,8 @@ class TournamentRun(TypedDict):
     computed: int
     reused: int
     versions: dict[str, str]
+    text_models: NotRequired[dict[str, TextModelJson]]
+    """By table, for those with text that the sentence encoder would read."""
 
 
 class TournamentReport(Ranking):
