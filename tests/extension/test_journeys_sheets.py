@@ -62,7 +62,7 @@ def see_the_card_go_whenever_it_becomes_untrue(panel, sheet):
     sheet.rows += [[None, None, None, False] for _ in range(30)]
     click(panel, "Refresh")
     expect(handed).to_be_empty()
-    expect(region(panel, "Google Sheet")).to_contain_text("30 rows with nothing but unticked checkboxes")
+    expect(region(panel, "The table")).to_contain_text("and 25 more: nothing but unticked checkboxes")
 
     choose(panel, "Model", "blend")
     fill(panel, "Seconds for TabICL", "600")

@@ -14,7 +14,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 CACHE = ROOT / ".cache" / "pyodide-tests"
-WHEELS = ["numpy", "python_calamine", "charset_normalizer", "xlsxwriter", "msgspec"]
+WHEELS = ["numpy", "python_calamine", "chardet", "arro3_core", "arro3_io", "xlsxwriter", "msgspec"]
 PYTEST_MODULES = ["pytest", "_pytest", "pluggy", "iniconfig", "packaging", "pygments", "py.py"]
 SECONDS_PER_REQUEST = 600
 

@@ -84,12 +84,6 @@ def test_data_that_resembles_decoration_is_kept(text):
     assert read(text).rows == len(text.split("\n")) - 2 - text.count("\n\n")
 
 
-def test_subtotals_among_the_rows_are_pointed_out_and_can_be_skipped():
-    text = HEADER + BODY.replace("Cy", "Subtotal,,76,2100.5\nCy")
-    assert finding(read(text), "subtotals").rows == (2,)
-    assert read(text, skip_rows=(4,)).digest == PLAIN.digest
-
-
 def test_a_table_without_a_header_keeps_its_first_row():
     table = read(BODY)
     assert (table.rows, table.columns[2].name, codes(table)) == (5, "column C", ["no_header"])

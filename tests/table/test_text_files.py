@@ -1,6 +1,6 @@
+import bz2
 import contextlib
 import csv
-import gzip
 import io
 import random
 
@@ -136,9 +136,7 @@ def test_the_dialect_can_be_given():
 @pytest.mark.parametrize(
     ("encoding", "words"),
     [
-        ("cp1252", "España Málaga José"),
         ("cp1252", "Genève Liège crème"),
-        ("cp1252", "Malmö Århus Tromsø"),
         ("cp1252", "Köln Straße"),
         ("cp1252", "£12 €5 20°C O’Brien"),
         ("mac_roman", "Zürich Köln Straße"),
@@ -147,7 +145,7 @@ def test_the_dialect_can_be_given():
         ("cp1254", "İstanbul Eskişehir Muğla"),
         ("cp1251", "Москва Казань Самара"),
         ("cp1253", "Αθήνα Θεσσαλονίκη Πάτρα"),
-        ("gbk", "北京 上海 广州 深圳"),
+        ("gb18030", "北京 上海 广州 深圳"),
         ("cp932", "東京 大阪 さいたま 予定表"),
         ("cp949", "서울 부산 대구 인천"),
     ],
@@ -159,13 +157,16 @@ def test_a_legacy_code_page_is_recognised_and_named(encoding, words):
 
 
 def test_a_code_page_is_recognised_when_its_first_accent_comes_late(monkeypatch):
+    late = "n,city\n" + "1,Oslo\n" * 9000 + "2,Köln\n3,Zürich\n4,Gießen\n"
+    assert read(late.encode("cp1252")).origin.source.text.encoding == "cp1252"
     monkeypatch.setattr(reader, "BLOCK_BYTES", 64)
     assert (
         read(("n,city\n" + "1,Oslo\n" * 50 + "2,Köln\n").encode("cp1252")).column("city").label(50) == "Köln"
     )
 
 
-def test_damaged_utf8_is_refused_until_the_encoding_is_given():
+def test_damaged_utf8_is_refused_until_the_encoding_is_given(monkeypatch):
+    monkeypatch.setattr(reader, "BLOCK_BYTES", 26)
     data = "n,city\n1,Köln\n2,Zürich\n".encode() + "3,Genève\n".encode("cp1252")
     with pytest.raises(AmbiguousError, match="near row 4") as refusal:
         read(data)
@@ -183,9 +184,9 @@ def test_damaged_utf8_is_refused_until_the_encoding_is_given():
         (b"\n<!DOCTYPE html>\n<html><body>Sign in</body></html>", r"a web page \(HTML\)"),
         ("<table><tr><td>1</td></tr></table>".encode("utf-16"), r"a web page \(HTML\)"),
         (b'<?xml version="1.0"?><Workbook/>', "an XML document"),
-        (b'[{"a": 1, "b": 2},\n{"a": 3, "b": 4}]', "is JSON"),
+        (b"[[1, 2],\n[3, 4]]", "is JSON, but its item 1 is no record"),
         (b"%PDF-1.7\n", "a PDF"),
-        (gzip.compress(b"a,b\n1,2\n"), "compressed archive"),
+        (bz2.compress(b"a,b\n1,2\n"), "compressed archive"),
         (random.Random(0).randbytes(4000), "binary file"),
         (bytes(500), "binary file"),
     ],

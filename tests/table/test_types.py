@@ -165,16 +165,6 @@ def test_a_stray_full_stop_or_a_word_processors_punctuation_is_pointed_out(pair)
     assert '"{}" and "{}"'.format(*pair) in finding(read_cells([*pair, "x"]), "similar_spellings").quoting
 
 
-@pytest.mark.parametrize("form", ["{} kg", "{}°C", "{} m²", "{} km/h"])
-def test_a_unit_beside_each_number_is_reported_and_dropped_on_request(form):
-    cells = [*(form.format(f"{whole},5") for whole in range(12)), "0", "n/a"]
-    guessed, typed = read_cells(cells), read_cells(cells, types={"x": "number"})
-    assert finding(guessed, "unit_in_cells").actions[0].value == {"x": "number"}
-    assert labels(typed.column("x")) == [*(f"{whole}.5" for whole in range(12)), "0", ""]
-    assert (typed.column("x").reading.unit, codes(typed)) == (form[2:].strip(), [])
-    assert typed.digest == guessed.digest
-
-
 def test_a_few_doses_are_ordinary_categories_and_letters_beside_plain_numbers_are_no_unit():
     assert codes(read_cells(["250 mg", "500 mg"] * 10)) == []
     thousands = [*(f"{whole}k" for whole in range(1, 30)), "300"]

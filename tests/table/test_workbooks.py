@@ -98,16 +98,6 @@ def test_formulas_without_a_stored_result_are_reported():
     assert codes(read(data)) == ["uncalculated"]
 
 
-def test_cells_merged_down_are_reported():
-    def fill(book):
-        sheet = book.add_worksheet()
-        sheet.write_row("A1", ["team", "score"])
-        sheet.merge_range("A2:A3", "red")
-        sheet.write_column("B2", [1, 2])
-
-    assert "A2" in finding(read(workbook(fill)), "merged_cells").message
-
-
 def several_sheets(book):
     book.add_worksheet("Cover").write("A1", "Annual report")
     for name in ("Old", "Sales & costs", "Staff"):

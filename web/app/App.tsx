@@ -75,7 +75,7 @@ export function App({ engine, Banner, sources = [], predictionActions = [] }: Ap
     setFailure(undefined);
     reading.dismissFailure();
     try {
-      if (!mayBeReport(file)) return void (await reading.open({ file, options, ...preset }));
+      if (!(await mayBeReport(file))) return void (await reading.open({ file, options, ...preset }));
       setOpeningReport(true);
       showReport(await engine.call("report.read", { name: file.name, text: await file.text() }));
     } catch (error) {
@@ -88,12 +88,12 @@ export function App({ engine, Banner, sources = [], predictionActions = [] }: Ap
   useChanged(goToTop, [screen, opened?.serial]);
 
   // A drop or a paste can happen by accident, and a result may have taken an hour.
-  const isWanted = (file: File) =>
+  const isWanted = async (file: File) =>
     !activity.report ||
     (screen !== "table" && screen !== "benchmark") ||
-    mayBeReport(file) ||
+    (await mayBeReport(file)) ||
     confirm(`Replace the table and its result with ${file.name}?`);
-  const openIfWanted = (file: File) => isWanted(file) && open(file);
+  const openIfWanted = async (file: File) => (await isWanted(file)) && open(file);
   const dragging = useDropAndPaste(busy ? undefined : openIfWanted);
   const openStored = (key: string) => reports.get<AnyReport>(key).then(showReport);
 

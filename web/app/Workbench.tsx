@@ -30,13 +30,13 @@ interface Props {
 
 export function Workbench(props: Props) {
   const { engine, opened, reading, choosing, meanings, predictionActions } = props;
-  const { reread } = reading;
+  const { reread, rereadFor } = reading;
   const [job, setJob] = useState(opened.job ?? "evaluate");
   const [shown, setShown] = useState<{ of: OpenTable; rows: number[] }>();
   const [activities, setActivities] = useState<Record<string, Activity>>({});
   const [handed, setHanded] = useState<Record<string, ViewProps["handed"]>>({});
   const [afresh, setAfresh] = useState(opened.afresh);
-  const asking = useProblem(engine, opened);
+  const asking = useProblem(engine, opened, rereadFor);
   const { question, problem } = asking;
   const asked = question && { target: question.target, in_time: Boolean(question.time) };
   const offer = useCall<Offer>(engine, "page.offer", asked, opened).result;
@@ -61,7 +61,19 @@ export function Workbench(props: Props) {
   };
   const busy = isRunning || reading.progress !== undefined;
   const bench: Bench = {
-    ...{ engine, opened, reread, asking, choosing, offer, remedies, meanings, busy, predictionActions },
+    ...{
+      engine,
+      opened,
+      reread,
+      rereadFor,
+      asking,
+      choosing,
+      offer,
+      remedies,
+      meanings,
+      busy,
+      predictionActions,
+    },
     shownFindings: [...opened.findings, ...(problem?.findings ?? [])],
     evaluation: activities.evaluate?.evaluation,
     handTo(tab, evaluation) {

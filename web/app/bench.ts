@@ -6,7 +6,7 @@ import type { Engine } from "../engine/engine";
 import type { EvaluationReport, Finding, Offer, PredictReport, ReadOptions } from "../engine/generated";
 import type { Meanings } from "../views/shown";
 import type { Choosing } from "./ModelOptions";
-import type { OpenTable } from "./open/useTable";
+import type { OpenTable, Reading } from "./open/useTable";
 import type { Remedies } from "./question/AdviceList";
 import type { Asking } from "./question/useProblem";
 import type { AnyReport } from "./results/reports";
@@ -18,6 +18,7 @@ export interface Bench {
   engine: Engine;
   opened: OpenTable;
   reread(options: ReadOptions): Promise<boolean>;
+  rereadFor: Reading["rereadFor"];
   asking: Asking;
   choosing: Choosing;
   offer?: Offer;

@@ -1,12 +1,14 @@
 // Copies the browser's runtimes into the site: node web/build/vendor.mjs TARGET WHEEL...
 
 import { mkdir, readFile, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { withoutRemoteHosts } from "./addresses.mjs";
 import { precompile } from "./bytecode.mjs";
 import { copyPyScript } from "./pyscript.mjs";
 
 const PYODIDE = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json"];
+// Few files need these, so each has an archive of its own, which foldwise.browser.entry asks for.
+const FETCHED_WHEN_NEEDED = ["chardet", "arro3"];
 const ONNXRUNTIME = [
   ...["wasm", "jspi", "webgpu"].map((build) => `ort.${build}.min.mjs`),
   ...["", ".jspi", ".asyncify"].flatMap((build) =>
@@ -32,4 +34,9 @@ await copyFiles(ONNXRUNTIME, "node_modules/onnxruntime-web/dist", join(target, "
 await copyFiles(PYODIDE, "node_modules/pyodide", join(target, "pyodide"), withoutRemoteHosts);
 
 await precompile(["node_modules/pyodide/python_stdlib.zip"], join(target, "pyodide/python_stdlib.zip"), 2);
-await precompile(wheels, join(target, "pyodide/packages.zip"), 2);
+const archiveOf = (wheel) =>
+  FETCHED_WHEN_NEEDED.find((name) => basename(wheel).startsWith(name)) ?? "packages";
+for (const name of new Set(wheels.map(archiveOf))) {
+  const own = wheels.filter((wheel) => archiveOf(wheel) === name);
+  await precompile(own, join(target, `pyodide/${name}.zip`), 2);
+}

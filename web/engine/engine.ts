@@ -13,8 +13,8 @@ export { listModels };
 const CHUNK_BYTES = 2 ** 20;
 
 interface Feeding {
-  /** Where the worker keeps the table, if it is not the main one. */
-  slot?: string;
+  /** Where the worker keeps the table, if it is not the main one. With null, it keeps none. */
+  slot?: string | null;
   onProgress?(share: number): void;
   signal?: AbortSignal;
 }
@@ -60,13 +60,21 @@ export class Engine {
     return reply.result;
   }
 
-  /** Streams a file in. Each chunk waits for the one before it, so only one is ever in flight. */
-  async read(
+  /** A file that turns out to need a library is read again, once the worker has fetched that. */
+  async read(file: File, options: ReadOptions, feeding: Feeding = {}): Promise<InspectReport> {
+    return this.#stream(file, options, feeding).catch((error) => {
+      if (error instanceof EngineError && error.failure.again) return this.#stream(file, options, feeding);
+      throw error;
+    });
+  }
+
+  /** Each chunk waits for the one before it, so only one is ever in flight. */
+  async #stream(
     file: File,
     options: ReadOptions,
-    { slot = "table", onProgress, signal }: Feeding = {},
+    { slot = "table", onProgress, signal }: Feeding,
   ): Promise<InspectReport> {
-    await this.call("start_reading", { name: file.name, options });
+    await this.call("start_reading", { name: file.name, options, slot });
     try {
       for (let start = 0; start < file.size; start += CHUNK_BYTES) {
         onProgress?.(start / file.size / 2);

@@ -8,6 +8,8 @@ export interface Failure {
   choices?: string[];
   /** The worker is dead or out of memory, and `Engine.restart` is the way forward. */
   restart?: boolean;
+  /** The worker lacked a library, and has now fetched it. */
+  again?: boolean;
 }
 
 export class EngineError extends Error {

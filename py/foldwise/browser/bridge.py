@@ -8,6 +8,7 @@ from pyodide.ffi import JsException
 
 __all__ = [
     "JsException",
+    "add_library",
     "bridge",
     "bytes_from",
     "hold_lifeline",
@@ -19,6 +20,10 @@ def bytes_from(js_bytes: Any) -> bytes:
     buffer = bytearray(js_bytes.byteLength)
     bridge.copyInto(buffer, js_bytes)
     return bytes(buffer)
+
+
+async def add_library(name: str) -> None:
+    await bridge.addLibrary(pyodide_js, name)
 
 
 async def hold_lifeline() -> Any:

@@ -5,16 +5,17 @@ import base64
 import inspect
 import json
 import traceback
-from importlib import import_module
+from importlib import import_module, invalidate_caches
 from typing import Any
 
 from foldwise.aliases import Json
-from foldwise.browser.bridge import bytes_from
+from foldwise.browser.bridge import JsException, add_library, bytes_from
 from foldwise.browser.workspace import workspace
 from foldwise.errors import InputError, UnavailableError
 from foldwise.table import AmbiguousError
 
 _START_OF_MENTION = "\\ufdd0"
+_FETCHED_WHEN_NEEDED = ("chardet", "arro3")
 _one_at_a_time = asyncio.Lock()
 
 
@@ -32,12 +33,29 @@ async def handle(method: str, arguments_json: str, reader: str, chunk: Any = Non
             result = await result if inspect.isawaitable(result) else result
             reply = json.dumps({"result": result}, allow_nan=False, default=_as_base64)
         except Exception as error:
-            reply = json.dumps({"error": _described(error)})
+            reply = json.dumps({"error": await _after_fetching(error) or _described(error)})
         if reader != "page" or _START_OF_MENTION not in reply:
             return reply
         from foldwise.browser.page_words import for_page
 
         return json.dumps(for_page(json.loads(reply), arguments.get("job")))
+
+
+async def _after_fetching(error: Exception) -> Json | None:
+    """Fetch the library whose lack this is, if it is one that the engine starts without."""
+    library = (error.name or "").partition(".")[0] if isinstance(error, ModuleNotFoundError) else None
+    if library not in _FETCHED_WHEN_NEEDED:
+        return None
+    try:
+        await add_library(library)
+    except JsException as failure:
+        return {"kind": "unavailable", "message": failure.message}
+    invalidate_caches()
+    return {
+        "kind": "unavailable",
+        "message": f"{library} could not be loaded. Reload the page.",
+        "again": True,
+    }
 
 
 def _as_base64(data: bytes) -> str:

@@ -15,6 +15,7 @@ from foldwise.wording import MENTION, each_text, worded
 _OWN_WORDS = {
     "types": "the menu under the column’s name",
     "rows": "another table",
+    "rows_sheet": "“Sheet”, after choosing this file as another table",
     "rubric": "“The rubric”",
     "predictions": "“Choose a file of predictions”",
     "source": "“Choose the evaluated table”",

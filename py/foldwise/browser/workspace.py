@@ -14,6 +14,7 @@ from foldwise.aliases import Json
 from foldwise.jobs.inspect import describe
 from foldwise.jobs.run import MAIN, Value, present
 from foldwise.table import ReadOptions, Table, TableReader
+from foldwise.table.sheet_choice import ANY_TABLE, Sought
 
 if TYPE_CHECKING:
     from foldwise.browser.networks import NetworkSlot
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from foldwise.learners.pace import Pace
 
 TURN_SECONDS = 0.2
+ROWS_TO_PREDICT = "rows"
 
 
 class Workspace:
@@ -60,25 +62,30 @@ class Workspace:
 
         return registry_json()
 
-    def start_reading(self, name: str, options: Json) -> None:
+    def start_reading(self, name: str, options: Json, slot: str | None = MAIN) -> None:
         """The table that is open stays open until this one has been read in full."""
-        self._reader = TableReader(name, ReadOptions.from_json(options))
+        training = self._tables.get(MAIN) if slot == ROWS_TO_PREDICT else None
+        sought = Sought.rows_for(training) if training else ANY_TABLE
+        self._reader = TableReader(name, ReadOptions.from_json(options), sought)
 
     def feed(self, chunk: bytes) -> None:
         present(self._reader, "file").feed(chunk)
 
-    def finish_reading(self, slot: str = MAIN) -> Json:
+    def finish_reading(self, slot: str | None = MAIN) -> Json:
+        """Without a slot, the table is only described."""
         reader, deadline = present(self._reader, "file"), time.perf_counter() + TURN_SECONDS
         for share in reader.finishing():
             if time.perf_counter() > deadline:
                 return {"share": share, "table": None}
-        self._tables[slot], self._reader = reader.finish(), None
+        table, self._reader = reader.finish(), None
+        if slot is not None:
+            self._tables[slot] = table
         if slot == MAIN:
             self._problem = None
             self._runs.clear()
             self.paces.clear()
             self.encoded.clear()
-        return {"share": 1, "table": describe(self._tables[slot])}
+        return {"share": 1, "table": describe(table)}
 
     def abandon_reading(self) -> None:
         self._reader = None

@@ -12,12 +12,16 @@ from typing import BinaryIO
 from foldwise.desktop.drafts import Drafts
 from foldwise.desktop.drafts import FilePath as FilePath
 from foldwise.desktop.frames import Frame, read_frame
+from foldwise.desktop.terminal import warn
 from foldwise.errors import InputError
 from foldwise.flags import in_flags
 from foldwise.formats import refuse_newer
 from foldwise.table import OutputFormat, ReadOptions, Table, TableReader
+from foldwise.table.earlier import Citation, read_as_cited
 from foldwise.table.limits import require_within_limits
 from foldwise.table.reader import BLOCK_BYTES
+from foldwise.table.sheet_choice import ANY_TABLE, Sought
+from foldwise.wording import mention
 
 STANDARD_INPUT = "-"
 OUTPUT_FORMATS: dict[str, OutputFormat] = {
@@ -31,20 +35,33 @@ OUTPUT_FORMATS: dict[str, OutputFormat] = {
 TableSource = FilePath | Frame | Table
 
 
-def load_table(source: TableSource, options: ReadOptions | None = None) -> Table:
+def load_table(source: TableSource, options: ReadOptions | None = None, sought: Sought = ANY_TABLE) -> Table:
     options = options or ReadOptions()
     if isinstance(source, Table):
         return source
     if not isinstance(source, str | os.PathLike):
         return read_frame(source, options)
     if source == STANDARD_INPUT:
-        return _read_stream(sys.stdin.buffer, "standard input", options)
+        return _read_stream(sys.stdin.buffer, "standard input", options, sought)
     if str(source).startswith(("http://", "https://")):
         raise InputError(f"{source} is an address. Download the table, and give the path of its file.")
     path = Path(source).expanduser()
     with _explaining_failure(path, "a table file"), path.open("rb") as stream:
         require_within_limits(path.name, size=path.stat().st_size)
-        return _read_stream(stream, path.name, options)
+        return _read_stream(stream, path.name, options, sought)
+
+
+def as_cited(table: Table, source: TableSource, cited: Citation | None) -> Table:
+    """The table that a stored file was made for, if an earlier reading of `source` gives that."""
+    if cited is None or isinstance(source, Table) or (isinstance(source, str) and source == STANDARD_INPUT):
+        return table
+    sought = Sought(tuple(column.name for column in table.columns))
+    found = read_as_cited(table, cited, lambda options: load_table(source, options, sought))
+    if found is not table and found.origin and table.origin:
+        given = table.origin.options.to_json()
+        added = (mention(*each) for each in found.origin.options.to_json().items() if each[0] not in given)
+        warn(f"Reading {table.name} with {' '.join(added)}, which gives the rows that were stored for it.")
+    return found
 
 
 def read_file(path: Path, what: str) -> bytes:
@@ -55,7 +72,7 @@ def read_file(path: Path, what: str) -> bytes:
 
 def conventions_of(reading: ReadOptions) -> ReadOptions:
     """How values are written carries over to a second table. Its sheet, rows and columns are its own."""
-    shared = ("decimal", "date_order", "missing", "not_missing", "keep_case")
+    shared = ("decimal", "date_order", "missing", "not_missing", "keep_case", "negative", "tidy_cells")
     return ReadOptions(**{name: getattr(reading, name) for name in shared})
 
 
@@ -122,8 +139,8 @@ def _explaining_failure(path: Path, what: str) -> Iterator[None]:
         raise InputError(f"Cannot read {path}: {error.strerror}. Give the path of {what}.") from None
 
 
-def _read_stream(stream: BinaryIO, name: str, options: ReadOptions) -> Table:
-    reader = TableReader(name, options)
+def _read_stream(stream: BinaryIO, name: str, options: ReadOptions, sought: Sought) -> Table:
+    reader = TableReader(name, options, sought)
     while chunk := stream.read(BLOCK_BYTES):
         reader.feed(chunk)
     return reader.finish()

@@ -6,14 +6,14 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from foldwise.desktop.files import FilePath, TableSource, path_of, write_atomically
+from foldwise.desktop.files import FilePath, TableSource, as_cited, path_of, write_atomically
 from foldwise.desktop.terminal import warn
 from foldwise.errors import InputError
 from foldwise.formats import NewerFormatError
 from foldwise.jobs.history.arranging import laid_out
 from foldwise.jobs.question import Question
 from foldwise.splits import Design, Splits, format_splits, make_splits, parse_splits
-from foldwise.splits.checks import check_table, question_differences, table_differences
+from foldwise.splits.checks import check_table, citation_in, question_differences, table_differences
 from foldwise.table import Table
 from foldwise.wording import mention
 
@@ -39,6 +39,18 @@ def load_splits(path: FilePath) -> Splits:
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Give the path of a split file.") from None
     return parse_splits(text, f"The split file {path}")
+
+
+def as_split(table: Table, source: TableSource, target: str, given: FilePath | Splits | None) -> Table:
+    """The table as it was read for these splits, or else for those in its default file."""
+    with suppress(InputError):
+        target = table.column(target).name
+    # What is wrong with a file is told when it is used.
+    with suppress(InputError):
+        if (stored := default_path(source, target) if given is None else given) is not None:
+            splits = stored if isinstance(stored, Splits) else load_splits(stored)
+            return as_cited(table, source, citation_in(splits))
+    return table
 
 
 def find_splits(

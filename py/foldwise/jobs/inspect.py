@@ -10,6 +10,7 @@ from foldwise.jobs.fields import ExclusionJson, TargetJson
 from foldwise.jobs.provenance import TableJson, table_json
 from foldwise.table import Column, Table
 from foldwise.table.decoding import ENCODINGS
+from foldwise.table.earlier import guesses_made
 from foldwise.table.model import TableOrigin
 from foldwise.table.names import fold
 from foldwise.table.options import (
@@ -20,6 +21,7 @@ from foldwise.table.options import (
     NO_HEADER,
     QUOTES,
     SEPARATORS,
+    SIDES,
     ColumnType,
 )
 from foldwise.table.source import Role
@@ -34,7 +36,7 @@ MOST_SKIPPED_RUNS = 200
 LONGEST_EXCERPT = 80
 EXAMPLES = 3
 
-GuessValue = str | int | list[str]
+GuessValue = str | bool | int | list[str]
 
 
 class ColumnJson(TypedDict):
@@ -124,7 +126,7 @@ def describe(table: Table, target: "Question | str | None" = None) -> InspectRep
         "file_format": origin.source.format,
         "sheets": list(origin.source.sheets),
         "options": origin.options.to_json(),
-        "guesses": [*_file_guesses(origin), *_column_guesses(table.columns, origin)],
+        "guesses": [*_file_guesses(origin), *_switches(table), *_column_guesses(table.columns, origin)],
         "accounting": _accounting(table, origin, question.target if question else None),
         "skipped": list(_skipped(origin)),
     }
@@ -181,7 +183,7 @@ def _file_guesses(origin: TableOrigin) -> Iterator[Guess]:
             ("quote", text.dialect.quote, QUOTES),
             ("escape", text.dialect.escape, ESCAPES),
         ]
-    if source.format != "frame":
+    if not source.is_records:
         guesses += [
             ("header_row", NO_HEADER if layout.header_row is None else layout.header_row + 1, ()),
             ("first_row", int(layout.data_rows[0]) + 1, ()),
@@ -189,6 +191,12 @@ def _file_guesses(origin: TableOrigin) -> Iterator[Guess]:
         ]
     for option, value, choices in guesses:
         yield _guess(option, value, getattr(origin.options, option) is not None, choices)
+
+
+def _switches(table: Table) -> Iterator[Guess]:
+    return (
+        _guess(option, True, is_given=False) for option, is_used in guesses_made(table).items() if is_used
+    )
 
 
 def _column_guesses(columns: Sequence[Column], origin: TableOrigin) -> Iterator[Guess]:
@@ -205,6 +213,10 @@ def _column_guesses(columns: Sequence[Column], origin: TableOrigin) -> Iterator[
                 is_given = getattr(options, option) == convention.value
                 is_ambiguous = convention.doubtful_cell is not None
                 yield _guess(option, convention.value, is_given, choices, name, is_ambiguous=is_ambiguous)
+        if reading.tidying and reading.tidying.kind == "signs":
+            yield _guess("negative", reading.tidying.detail, options.negative is not None, tuple(SIDES), name)
+        if reading.tidying and options.tidy_cells:
+            yield _guess("tidy_cells", reading.tidying.describe(), is_given=False, column=name)
         for option, marks in (("missing", reading.missing_marks), ("not_missing", reading.kept_marks)):
             if marks:
                 yield _guess(option, list(marks), set(marks) <= set(getattr(options, option)), column=name)

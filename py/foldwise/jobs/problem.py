@@ -223,7 +223,9 @@ def with_random_splits(problem: Problem) -> Problem:
 
 
 def _whole(target: Column, labels: Floats | Ints) -> float | None:
-    if suggests_growth(target.name) or target.reading.unit not in ("", "%"):
+    # A unit such as kg says no more than a heading would.
+    is_measure = target.reading.tidying is not None and target.reading.tidying.kind == "unit"
+    if suggests_growth(target.name) or (target.reading.unit not in ("", "%") and not is_measure):
         return np.inf
     if target.reading.unit == "%":
         return 1.0

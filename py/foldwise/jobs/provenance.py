@@ -1,6 +1,6 @@
 """What a report says of the table that it is about."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from foldwise.table import Table
 
@@ -9,10 +9,15 @@ class TableJson(TypedDict):
     name: str
     rows: int
     digest: str
+    tidied: NotRequired[list[str]]
+    """The columns, if any, in which units, signs, zones or choices were understood."""
 
 
 def table_json(table: Table) -> TableJson:
-    return {"name": table.name, "rows": table.rows, "digest": table.digest}
+    cited: TableJson = {"name": table.name, "rows": table.rows, "digest": table.digest}
+    if table.tidied:
+        cited["tidied"] = table.tidied
+    return cited
 
 
 def reading_of(table: Table) -> dict[str, object]:

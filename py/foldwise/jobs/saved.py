@@ -25,7 +25,7 @@ _OF_THAT_FILE = ("last_row", "skip_rows")
 
 
 class _Named(msgspec.Struct):
-    """The little that is needed of a report's table, target, run, protocol or verdict."""
+    """The little that is needed of a report's target, run, protocol or verdict."""
 
     digest: str | None = None
     positive: str | None = None
@@ -56,7 +56,7 @@ class SavedSettings(msgspec.Struct):
 
     format: int
     settings: Values
-    table: _Named
+    table: Values
     target: _Named
     run: _Run
     job: str = "evaluate"
@@ -96,7 +96,7 @@ class SavedSettings(msgspec.Struct):
         return own | ({"text_model": ran.name or "none"} if ran and (ran.name or ran.why_not) else {})
 
     def is_of(self, table: Table | None) -> bool:
-        return table is not None and table.digest == self.table.digest
+        return table is not None and table.digest == self.table.get("digest")
 
     def reading(self, table: Table | None = None) -> Values:
         """Rows that were skipped by number are skipped again only in the same table."""

@@ -10,6 +10,8 @@ from foldwise.errors import InputError
 from foldwise.splits.design import Design
 from foldwise.splits.layout import Layout
 from foldwise.splits.model import Origin, Split, Splits
+from foldwise.table import Table
+from foldwise.table.earlier import Citation
 from foldwise.table.names import quoted
 from foldwise.wording import mention, mention_job
 
@@ -35,6 +37,20 @@ def check_splits(splits: Splits, layout: Layout, design: Design | None = None) -
                 f"Correct the file, or make new splits ({mention_job('split')})."
             )
     return replace(splits, origin=layout.origin)
+
+
+def citation_in(splits: Splits) -> Citation | None:
+    """A word among amounts with units was a class, and is missing once those are read as numbers."""
+    if (origin := splits.origin) is None:
+        return None
+
+    def has_every_label(table: Table) -> bool:
+        if origin.target not in table.tidied:
+            return True
+        blanks = np.flatnonzero(table.column(origin.target).missing)
+        return not any(np.isin(rows, blanks).any() for split in splits for rows in split.parts.values())
+
+    return Citation(origin.digest, origin.rows, has_every_label)
 
 
 def check_table(splits: Splits, wanted: Origin) -> None:

@@ -1,47 +1,29 @@
-"""A look inside a zipped workbook before calamine opens it.
-
-calamine lays a sheet out as a full rectangle, and ends the process if that does not fit in memory. One stray
-cell far from the rest is enough, so the size is checked here first.
-"""
+"""The zip around a workbook: what it is, how far it inflates, and which part holds each sheet."""
 
 import io
+import posixpath
 import re
+import struct
 import zipfile
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from html import unescape
+from functools import cached_property
 from typing import Literal
 
 from foldwise.errors import InputError
-from foldwise.table.limits import HARMLESS_BYTES, MAX_BYTES, MAX_CELLS, MAX_INFLATION, require_within_limits
-from foldwise.table.marks import SPREADSHEET_ERRORS
-from foldwise.table.names import column_letters, quoted
+from foldwise.table.limits import HARMLESS_BYTES, MAX_BYTES, MAX_INFLATION
+from foldwise.table.names import quoted
+from foldwise.table.surveys import (
+    SheetSurvey,
+    attributes_in,
+    links_of_xlsb,
+    survey_ods,
+    survey_xlsb,
+    survey_xlsx,
+)
 
 _PIECE_BYTES = 1 << 22
-_ATTRIBUTE = re.compile(rb"""([\w:]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
-_FILLED_CELL_COLUMN = re.compile(rb""" r=["']([A-Z]+)\d+["'][^>/]*+>""")
-_FILLED_CELL_ROW = re.compile(rb""" r=["'][A-Z]+(\d{1,12})["'][^>/]*+>""")
-_ERROR_CELL = re.compile(
-    rb' r="([A-Z]+)(\d{1,12})"[^>]* t="e"[^>/]*>(?:<f[^>]*/>|<f[^>]*>[^<]*</f>)?<v>([^<]+)'
-)
-_UNCALCULATED = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
-_EMPTY_TEXT_RESULT = re.compile(rb' t="str"[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
-_ODS_TAG = re.compile(
-    rb"<table:(table|table-row|table-cell|covered-table-cell)(?=[\s/>])([^>]*)>(?:\s*<text:p>(#[^<]+))?"
-)
-_ODS_REPEATS = re.compile(rb'number-(?:rows|columns)-repeated="(\d{1,12})')
-
-
-@dataclass
-class SheetSurvey:
-    """What calamine does not tell of a sheet."""
-
-    errors: dict[int, dict[int, str]] = field(default_factory=dict)
-    """The text of error cells, by row and column."""
-    uncalculated: int = 0
-    columns: int = 0
-    """Up to the last cell that holds anything, be it a formula whose result is empty."""
+_USUAL_INDEXES = ("xl/workbook.xml", "xl/workbook.bin")
 
 
 def damaged(name: str) -> InputError:
@@ -69,34 +51,52 @@ class Archive:
                 "Save the sheet that you need as CSV."
             )
         self._parts = {part.filename.replace("\\", "/").lower(): part for part in parts}
+        self.index = self._index()
+        """The part that lists the sheets."""
         self.format = self._format()
         self._ods_surveys = self._survey_ods() if self.format == "ods" else {}
 
     def survey(self, sheet: str) -> SheetSurvey:
         if self.format == "ods":
             return self._ods_surveys.get(sheet, SheetSurvey())
-        survey = SheetSurvey()
-        rows = columns = 0
-        for piece in self._pieces(self.part_of(sheet), b"row>"):
-            columns = max([columns, *map(column_number, set(_FILLED_CELL_COLUMN.findall(piece)))])
-            rows = max([rows, *map(int, set(_FILLED_CELL_ROW.findall(piece)))])
-            self._check_extent(rows, columns)
-            survey.columns = columns
-            if b't="e"' in piece:
-                for letters, row, error in _ERROR_CELL.findall(piece):
-                    survey.errors.setdefault(int(row) - 1, {})[column_number(letters) - 1] = _text(error)
-            if b"</f>" in piece:
-                survey.uncalculated += len(_UNCALCULATED.findall(piece))
-                survey.uncalculated -= len(_EMPTY_TEXT_RESULT.findall(piece))
-        return survey
+        if self.format == "xlsx":
+            return survey_xlsx(self._pieces(self.part_of(sheet), b"row>"), self._name)
+        try:
+            return survey_xlsb(self._whole(self.part_of(sheet)), self._name)
+        except (IndexError, struct.error):
+            raise damaged(self._name) from None
 
-    def _format(self) -> Literal["xlsx", "ods"]:
-        if "xl/workbook.xml" in self._parts:
+    def sheet_names(self) -> list[str]:
+        return list(self._sheets)
+
+    def part_of(self, sheet: str) -> str:
+        return self._sheets.get(sheet, "")
+
+    def size_of(self, sheet: str) -> int:
+        """Unpacked, or 0 if the sheet has no part of its own."""
+        part = None if self.format == "ods" else self._parts.get(self.part_of(sheet))
+        return part.file_size if part else 0
+
+    def repacked(self) -> io.BytesIO:
+        file = io.BytesIO()
+        with zipfile.ZipFile(file, "w") as copy:
+            for key, part in self._parts.items():
+                copy.writestr(part.filename, self._whole(key))
+        file.seek(0)
+        return file
+
+    def _index(self) -> str:
+        named = [part for link, part in self._links("") if link.get("Type", "").endswith("/officeDocument")]
+        return next((part for part in (*_USUAL_INDEXES, *named) if part in self._parts), "")
+
+    def _format(self) -> Literal["xlsx", "xlsb", "ods"]:
+        if self.index.endswith(".bin"):
+            return "xlsb"
+        if self.index in _USUAL_INDEXES or any(self._elements(self.index, b"sheet")):
             return "xlsx"
         if "content.xml" in self._parts and b"spreadsheet" in self._whole("mimetype"):
             return "ods"
         for prefix, kind in (
-            ("xl/workbook.bin", "a binary Excel workbook (xlsb)"),
             ("index/", "an Apple Numbers document"),
             ("word/", "a Word document"),
             ("ppt/", "a PowerPoint presentation"),
@@ -106,56 +106,36 @@ class Archive:
         contents = quoted(self._zip.namelist()[:3]) or "nothing"
         raise InputError(f"{self._name} is a zip archive of {contents}, not a workbook. Unpack it.")
 
-    def sheet_names(self) -> list[str]:
-        return [each.get("name", "") for each in self._elements("xl/workbook.xml", b"sheet")]
+    @cached_property
+    def _sheets(self) -> dict[str, str]:
+        """The part of each sheet, by its name."""
+        parts = {link.get("Id", ""): part for link, part in self._links(self.index)}
+        if self.format != "xlsb":
+            sheets = self._elements(self.index, b"sheet")
+            return {each.get("name", ""): parts.get(each.get("id", ""), "") for each in sheets}
+        try:
+            return {name: parts.get(link, "") for name, link in links_of_xlsb(self._whole(self.index))}
+        except (IndexError, struct.error):
+            raise damaged(self._name) from None
 
-    def part_of(self, sheet: str) -> str:
-        sheets = self._elements("xl/workbook.xml", b"sheet")
-        link = next((each.get("id") for each in sheets if each.get("name") == sheet), None)
-        links = self._elements("xl/_rels/workbook.xml.rels", b"Relationship")
-        target = next((each.get("Target", "") for each in links if each.get("Id") == link), "")
-        return "xl/" + target.lower().removeprefix("/").removeprefix("xl/")
+    def _links(self, part: str) -> Iterator[tuple[dict[str, str], str]]:
+        """Each link from this part, and the part that it leads to."""
+        folder, name = posixpath.split(part)
+        for link in self._elements(posixpath.join(folder, "_rels", f"{name}.rels"), b"Relationship"):
+            target = link.get("Target", "").replace("\\", "/").lower()
+            # Some programs leave the slash off a path that starts at the root.
+            within = posixpath.normpath(posixpath.join("/", folder, target)).lstrip("/")
+            yield link, within if within in self._parts else target
 
     def _elements(self, part: str, tag: bytes) -> Iterator[dict[str, str]]:
-        """The attributes of each element with this tag, without their namespaces."""
-        for element in re.findall(rb"""<(?:\w+:)?%s\s((?:[^>"]|"[^"]*")*+)>""" % tag, self._whole(part)):
-            yield _attributes(element)
+        """The attributes of each element with this tag."""
+        elements = re.findall(rb"""<(?:\w+:)?%s\s((?:[^>"]|"[^"]*")*+)>""" % tag, self._whole(part))
+        return map(attributes_in, elements)
 
     def _survey_ods(self) -> dict[str, SheetSurvey]:
-        """Rows and cells may each be marked as repeated any number of times."""
         if b"encryption-data" in self._whole("meta-inf/manifest.xml"):
             raise password_protected(self._name)
-        surveys: dict[str, SheetSurvey] = {}
-        survey = SheetSurvey()
-        first_row = row = column = rows = columns = 0
-        for piece in self._pieces("content.xml", b"</table:table-row>"):
-            for tag, attributes, error in _ODS_TAG.findall(piece):
-                repeats = int(found[1]) if (found := _ODS_REPEATS.search(attributes)) else 1
-                if tag == b"table":
-                    row = rows = columns = 0
-                    survey = surveys[_attributes(attributes).get("name", "")] = SheetSurvey()
-                elif tag == b"table-row":
-                    first_row, row, column = row, row + repeats, 0
-                else:
-                    column += repeats
-                    if b"value-type" in attributes and (row > rows or column > columns):
-                        rows, columns = row, max(columns, column)
-                        self._check_extent(rows, columns)
-                    if b'value-type="error"' in attributes:
-                        # LibreOffice has errors of its own, such as Err:502, and translates the others.
-                        text = _text(error) if _text(error) in SPREADSHEET_ERRORS else "#ERROR!"
-                        in_row = survey.errors.get(first_row, {})
-                        in_row |= dict.fromkeys(range(column - repeats, column), text)
-                        survey.errors |= dict.fromkeys(range(first_row, row), in_row)
-        return surveys
-
-    def _check_extent(self, rows: int, columns: int) -> None:
-        require_within_limits(self._name, rows=rows, columns=columns)
-        if rows * columns > MAX_CELLS:
-            raise InputError(
-                f"A sheet of {self._name} reaches {column_letters(columns - 1)}{rows}, which is more than "
-                f"{MAX_CELLS:,} cells. Delete any stray cells far from the table, or save fewer rows."
-            )
+        return survey_ods(self._pieces("content.xml", b"</table:table-row>"), self._name)
 
     def _whole(self, part: str) -> bytes:
         return b"".join(self._pieces(part, b""))
@@ -179,19 +159,3 @@ class Archive:
         except (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError):
             raise damaged(self._name) from None
         yield rest
-
-
-def _attributes(element: bytes) -> dict[str, str]:
-    found = _ATTRIBUTE.findall(element)
-    return {_text(name).rpartition(":")[2]: _text(double or single) for name, double, single in found}
-
-
-def column_number(letters: bytes) -> int:
-    number = 0
-    for letter in letters[:8]:
-        number = number * 26 + letter - ord("A") + 1
-    return number
-
-
-def _text(xml: bytes) -> str:
-    return unescape(xml.decode(errors="replace"))

@@ -8,10 +8,12 @@ from foldwise.table.columns import ColumnBuilder
 from foldwise.table.conventions import Convention, Preference
 from foldwise.table.digest import column_digest, table_digest
 from foldwise.table.guard import unguarded
-from foldwise.table.measures import shared_unit, without_unit
+from foldwise.table.measures import shared_unit
 from foldwise.table.model import Column, Table, TableOrigin
 from foldwise.table.names import column_letters, find_name, quoted, tidy, unique_names
 from foldwise.table.scan import scan_cells
+from foldwise.table.thousands import Doubt, Surroundings
+from foldwise.table.tidying import Tidying, tidied
 from foldwise.table.written import without_filled
 
 
@@ -23,7 +25,8 @@ class _Built:
     decimal: Convention | None
     date_order: Convention | None
     is_mostly_values: bool
-    has_bare_digits: bool
+    has_dotted_dates: bool
+    doubt: Doubt | None
 
 
 class Assembly:
@@ -42,6 +45,7 @@ class Assembly:
         self._given = Preference(
             options.decimal, options.date_order, bool(options.decimal), bool(options.date_order)
         )
+        self._separator = origin.source.text.dialect.separator if origin.source.text else None
         self._built: dict[int, _Built] = {}
 
     def steps(self) -> Iterator[float]:
@@ -65,52 +69,53 @@ class Assembly:
         )
         return without_filled(table)
 
-    def _build(self, at: int, preference: Preference) -> _Built:
+    def _build(self, at: int, preference: Preference, by_clues: Tidying | None = None) -> _Built:
         name, scan = self._names[at], scan_cells(self._body.column(at), preference)
-        given_type = self._types.get(name)
-        unit = shared_unit(scan) if given_type == "number" else None
-        read = without_unit(scan, unit, preference) if unit else scan
-        builder = ColumnBuilder(name, read, given_type, self._origin.options, self._origin.layout)
-        # The others hear of the column as it was written, so that a type or a guard changes no digest.
+        options, given_type = self._origin.options, self._types.get(name)
+        guessed, tidy = tidied(name, scan, preference, options, expects_commas=self._separator == ";")
+        tidying, read = (guessed, tidy) if guessed and guessed.suits(given_type) else (by_clues, scan)
+        if given_type == "number" and read is scan and (unit := shared_unit(scan)):
+            tidying = Tidying("unit", unit)
+            read = tidying.applied(scan, preference)
+        column, findings = ColumnBuilder(
+            name, read, given_type, options, self._origin.layout, tidying
+        ).build()
+        # The others hear the same of the column whatever its type or guards, so that those change no digest.
         written = scan.with_guards or scan
+        heard = tidy if guessed else written
+        is_choices = guessed == Tidying("choices")
         return _Built(
-            *builder.build(),
+            column,
+            findings,
             column_digest(self._headings[at], written),
-            written.decimal,
-            written.date_order,
-            written.is_mostly_values,
-            written.has_bare_digits,
+            heard.decimal,
+            heard.date_order,
+            heard.is_mostly_values and not is_choices,
+            heard.has_dotted_dates,
+            Doubt.of(heard),
         )
 
     def _settled(self) -> Iterator[_Built]:
         """A column that leaves a convention open follows the columns that show one."""
         witnesses = [each for each in self._built.values() if each.is_mostly_values]
-        decimal = _agreed(each.decimal for each in witnesses)
         date_order = _agreed(each.date_order for each in witnesses)
+        around = Surroundings(
+            self._separator,
+            _agreed(each.decimal for each in witnesses),
+            any(each.has_dotted_dates for each in witnesses),
+        )
         for at, built in self._built.items():
-            preference = self._given
-            if built.decimal and built.decimal.doubtful_cell:
-                mark, is_certain = self._decimal_for(
-                    built.decimal.doubtful_cell, built.has_bare_digits, decimal
+            preference, by_clues = self._given, None
+            if built.doubt:
+                plainly = around.by_marks(built.doubt)
+                mark, is_certain = (
+                    around.by_all_clues(built.doubt) if self._origin.options.tidy_cells else plainly
                 )
                 preference = replace(preference, decimal=mark, decimal_is_given=is_certain)
+                by_clues = None if mark == plainly[0] else Tidying("thousands")
             if built.date_order and built.date_order.doubtful_cell and not self._given.date_order:
                 preference = replace(preference, date_order=date_order)
-            yield built if preference == self._given else self._build(at, preference)
-
-    def _decimal_for(self, cell: str, has_bare_digits: bool, shown: str | None) -> tuple[str, bool]:
-        """The decimal mark for a column of cells like 1,234 or 1.234, and whether it is beyond doubt."""
-        text = self._origin.source.text
-        separator = text.dialect.separator if text else None
-        written = "," if "," in cell else "."
-        # 1.234 and 2.000 beside 987 look like thousands: three decimal places would have made it 987.000.
-        is_plain = written == "." and not has_bare_digits
-        if is_plain and (separator == "," or (shown is None and separator != ";")):
-            return ".", True
-        if shown:
-            return shown, shown == written or (shown == "." and separator == ",")
-        # Spreadsheets separate with semicolons where the comma is the decimal mark.
-        return ("," if separator == ";" and not is_plain else "."), False
+            yield built if preference == self._given else self._build(at, preference, by_clues)
 
     def _renamed(self) -> Iterator[Finding]:
         changed = [name for at, name in self._names.items() if name != self._titles[at]]

@@ -9,7 +9,7 @@ import numpy as np
 from foldwise.aliases import Ints, Mask
 from foldwise.findings import Action, Finding
 from foldwise.table.cells import Cells, Positions
-from foldwise.table.marks import ALWAYS_MISSING, USUALLY_MISSING, is_boolean, is_category
+from foldwise.table.marks import ALWAYS_MISSING, NOT_YET_KNOWN, USUALLY_MISSING, is_boolean, is_category
 from foldwise.table.model import Column, Reading
 from foldwise.table.names import fold_all, quoted, tidy, tidy_all
 from foldwise.table.options import ColumnType, ReadOptions
@@ -88,6 +88,7 @@ def coded_column(
         column_type = "boolean"
     if column_type == "category":
         findings += _near_repeats(name, list(levels), first_row_with)
+        findings += _placeholders(name, list(levels), options)
     column = Column(
         name,
         column_type,
@@ -114,6 +115,8 @@ def _find_marks(spellings: list[str], options: ReadOptions) -> _Marks:
     given, given_as_real = (
         {tidy(mark) for mark in marks} for marks in (options.missing, options.not_missing)
     )
+    if placeholders := NOT_YET_KNOWN.intersection(map(str.lower, given)):
+        given |= {spelling for spelling in spellings if spelling.lower() in placeholders}
     present = (ALWAYS_MISSING | USUALLY_MISSING | given | {""}).intersection(spellings)
     judged = (present & USUALLY_MISSING) - given - given_as_real
     others = set(spellings) - present if judged else set()
@@ -132,6 +135,15 @@ def _mark_findings(name: str, marks: _Marks) -> Iterator[Finding]:
         yield Finding(
             "missing_mark", f'"{mark}" in "{name}" was read as {reading}.', name, remedy, actions=(action,)
         )
+
+
+def _placeholders(name: str, levels: list[str], options: ReadOptions) -> Iterator[Finding]:
+    for mark in (level for level in levels if level.lower() in NOT_YET_KNOWN):
+        if mark not in options.not_missing:
+            remedy = f"If it stands for what is not known yet, use {mention('missing', [mark])}."
+            action = Action("Read it as missing", "missing", mark)
+            message = f'"{mark}" in "{name}" was read as a category.'
+            yield Finding("missing_mark", message, name, remedy, actions=(action,))
 
 
 def _merge_cases(spellings: list[str], uses: Ints, is_filled: Mask) -> dict[int, int]:

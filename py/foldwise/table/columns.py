@@ -1,7 +1,7 @@
 """A typed column from its scanned cells, with a finding for whatever was odd about them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -14,12 +14,13 @@ from foldwise.table.dates import dates_from_numbers
 from foldwise.table.evidence import MOST_STEPS_OF_A_SCALE, Evidence
 from foldwise.table.labels import ROWS_KEPT, counted, date_label
 from foldwise.table.marks import SPREADSHEET_ERRORS
-from foldwise.table.measures import shared_unit
+from foldwise.table.measures import shared_unit, units_among
 from foldwise.table.model import Column, Reading
 from foldwise.table.names import quoted
 from foldwise.table.options import ColumnType, ReadOptions
 from foldwise.table.scan import TIME_UNIT, Scan
 from foldwise.table.source import GridLayout
+from foldwise.table.tidying import Tidying
 from foldwise.wording import mention
 
 _ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
@@ -32,9 +33,20 @@ class ColumnBuilder:
     given_type: ColumnType | None
     options: ReadOptions
     layout: GridLayout
+    tidying: Tidying | None = None
+    """What has been done to `scan`."""
 
     def build(self) -> tuple[Column, list[Finding]]:
-        column_type = self.given_type or self._evidence.likeliest_type()
+        column, findings = self._typed()
+        if self.tidying is None:
+            return column, findings
+        is_asked_for = self.options.negative if self.tidying.kind == "signs" else self.given_type
+        column = replace(column, reading=replace(column.reading, tidying=self.tidying))
+        return column, [*(() if is_asked_for else self.tidying.findings(self.name)), *findings]
+
+    def _typed(self) -> tuple[Column, list[Finding]]:
+        is_choices = self.tidying == Tidying("choices")
+        column_type = self.given_type or ("category" if is_choices else self._evidence.likeliest_type())
         if column_type in ("number", "date"):
             return self._value_column(column_type)
         column, findings = coded_column(self.name, self.scan, column_type, self.options, self.layout)
@@ -111,7 +123,7 @@ class ColumnBuilder:
             )
 
     def _why_not_values(self) -> Iterator[Finding]:
-        if self.given_type or not self.scan.has_values:
+        if self.given_type or self.tidying or not self.scan.has_values:
             return
         evidence, is_filled = self._evidence, ~self._evidence.is_missing
         for kind, is_value in (("number", evidence.is_number), ("date", evidence.is_date)):
@@ -128,7 +140,13 @@ class ColumnBuilder:
         """A few doses or sizes are as good as categories."""
         if self.given_type or len(self.scan.cells) <= MOST_STEPS_OF_A_SCALE:
             return
-        if unit := shared_unit(self.scan):
+        if len(units := units_among(self.scan)) > 1:
+            said = f'"{self.name}" was read as words, because it mixes units'
+            remedy = "Put the column in one unit."
+            yield Finding(
+                "mixed_units", f"{said}.", self.name, remedy, quoting=f"{said}: {', '.join(units)}."
+            )
+        elif unit := shared_unit(self.scan):
             message, quoting = (
                 f'"{self.name}" was read as words, because {word} stands beside its numbers.'
                 for word in ("a unit", f'"{unit}"')

@@ -5,22 +5,21 @@ import re
 from collections.abc import Iterator
 
 from foldwise.findings import Action, Finding
-from foldwise.table.code_pages import CODE_PAGES, guess_code_page
-from foldwise.table.formats import refuse_binary
 from foldwise.table.options import AmbiguousError
 from foldwise.wording import mention
 
+CODE_PAGES = (
+    *("cp1252", "mac_roman", "cp1250", "cp1254", "cp1257", "cp1251", "gbk"),
+    *("cp932", "cp949", "cp950", "cp1253", "cp1255", "cp1256", "cp874"),
+)
 ENCODINGS = ("utf-8", "utf-16", *CODE_PAGES)
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_DETECTED = (*ENCODINGS, "utf-8-sig", "utf-16-le", "utf-16-be", "utf-32")
 _REPLACEMENT = "\ufffd"
-_FOREIGN_CELL = re.compile(r'[^\n\r,;\t|"]{0,20}[^\0-\x7f][^\n\r,;\t|"]{0,20}')
+_BEYOND_ASCII = re.compile(rb"[\x80-\xff]")
+_LEAD = 1024
+_CELL_EDGE = r'[^\n\r,;\t|"]{0,20}'
+_FOREIGN_CELL = re.compile(rf"{_CELL_EDGE}[^\0-\x7f]{_CELL_EDGE}")
 
 
 class Decoder:
@@ -30,23 +29,20 @@ class Decoder:
         self.encoding = given or "utf-8"
         self._name = name
         self._is_given = given is not None
-        self._decoder: codecs.IncrementalDecoder | None = None
+        # Whoever names an encoding has a way past a few damaged bytes.
+        self._decoder = codecs.getincrementaldecoder(given)("replace") if given else None
         self._is_first = True
-        self._guessed_from: str | None = None
+        self._example: str | None = None
         self._replaced = 0
 
     def decode(self, block: bytes, rows_before: int, *, final: bool) -> bytes:
         is_first, self._is_first = self._is_first, False
         if self._decoder is None:
-            wide_or_marked = _unicode_encoding(block) if is_first else None
-            if block.isascii() and not (self._is_given or wide_or_marked):
+            # UTF-16 may be all ASCII too, but has a zero in every character.
+            if block.isascii() and not (is_first and 0 in block[:2]):
                 return block
-            if not self._is_given:
-                self.encoding = wide_or_marked or self._guess(block, final)
-            # Whoever names an encoding has a way past a few damaged bytes.
-            self._decoder = codecs.getincrementaldecoder(self.encoding)(
-                "replace" if self._is_given else "strict"
-            )
+            self.encoding = self._detected(block)
+            self._decoder = codecs.getincrementaldecoder(self.encoding)()
         try:
             text = self._decoder.decode(block, final)
         except UnicodeError as error:
@@ -60,9 +56,9 @@ class Decoder:
     def findings(self) -> Iterator[Finding]:
         remedy = f"If the text looks wrong, name the encoding with {mention('encoding')}."
         actions = (Action("Choose the encoding", "encoding"),)
-        if self._guessed_from:
+        if self._example and not self.encoding.startswith("utf"):
             said = f"The file is not UTF-8. It was read as {self.encoding}"
-            quoting = f'{said}, giving "{self._guessed_from}".'
+            quoting = f'{said}, giving "{self._example}".'
             yield Finding("encoding", f"{said}.", remedy=remedy, actions=actions, quoting=quoting)
         if self._replaced:
             message = (
@@ -70,25 +66,31 @@ class Decoder:
             )
             yield Finding("encoding", message, remedy=remedy, actions=actions)
 
-    def _guess(self, block: bytes, final: bool) -> str:
-        text = codecs.getincrementaldecoder("utf-8")("replace").decode(block, final)
-        damaged = text.count(_REPLACEMENT) - block.count(_REPLACEMENT.encode())
-        sound = len(text) - len(text.encode("ascii", "ignore")) - damaged
-        # Other encodings seldom form UTF-8 by chance, so this is UTF-8 even if a few bytes are damaged.
-        if sound >= 2 * damaged:
-            return "utf-8"
-        refuse_binary(block, self._name)
-        code_page = guess_code_page(block, final)
-        if code_page is None:
+    def _detected(self, block: bytes) -> str:
+        # Imported here, since the page fetches it only for a file that needs it.
+        import chardet
+
+        # chardet weighs the start of what it is given, and the first accent may come late.
+        first = _BEYOND_ASCII.search(block)
+        sample = block[max(0, first.start() // _LEAD - 1) * _LEAD :] if first else block
+        encoding = chardet.detect(
+            sample,
+            max_bytes=len(sample),
+            include_encodings=_DETECTED,
+            prefer_superset=True,
+            compat_names=False,
+            no_match_encoding=None,
+        )["encoding"]
+        if encoding is None:
             raise AmbiguousError(
-                f"{self._name} is not UTF-8, and its encoding could not be told. "
+                f"{self._name} is a binary file, or text whose encoding could not be told. "
                 f"Save it as CSV UTF-8, or name its encoding with {mention('encoding')}.",
                 "encoding",
                 ENCODINGS,
             )
-        example = _FOREIGN_CELL.search(block.decode(code_page, "ignore"))
-        self._guessed_from = example[0].strip() if example else None
-        return code_page
+        example = _FOREIGN_CELL.search(sample[: 3 * _LEAD].decode(encoding, "ignore"))
+        self._example = example[0].strip() if example else None
+        return {codecs.lookup(page).name: page for page in CODE_PAGES}.get(encoding, encoding)
 
     def _undecodable(self, row: int) -> AmbiguousError:
         if self._is_given:
@@ -104,14 +106,3 @@ class Decoder:
             "encoding",
             ENCODINGS,
         )
-
-
-def _unicode_encoding(start: bytes) -> str | None:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if start.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 shows in the zero that goes with each digit and separator.
-    even, odd = start[0::2].count(0), start[1::2].count(0)
-    if max(even, odd) > len(start) / 8 and min(even, odd) < max(even, odd) / 10:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return None

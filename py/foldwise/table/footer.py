@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from foldwise.table.cells import PADDING, WORD, Bytes, Positions
+from foldwise.table.cells import WORD, Bytes, Positions
 from foldwise.table.conventions import Preference
 from foldwise.table.grid import Grid
 from foldwise.table.names import fold
@@ -16,11 +16,11 @@ from foldwise.table.top_rows import Kind, Row, TopRows
 MOST_FOOTER_ROWS = 50
 MOST_GAPS = 1000
 
-_TOTALS = re.compile(
-    r"(?:grand |overall )?(?:totals?|sum|average|mean|totale|totaal|totalt|total général|total general|summe|"
-    r"gesamt|gesamtsumme|gesamtergebnis|insgesamt|suma|soma|summa|razem|celkem|toplam|итого|всего|合计|总计|"
-    r"合計|総計|總計|합계)(?: ?\(.*\))? ?:?"
+TOTAL_WORDS = (
+    "totals?|sum|totale|totaal|totalt|total général|total general|summe|gesamt|gesamtsumme|gesamtergebnis|"
+    "insgesamt|suma|soma|summa|razem|celkem|toplam|итого|всего|合计|总计|合計|総計|總計|합계"
 )
+_TOTALS = re.compile(rf"(?:grand |overall )?(?:{TOTAL_WORDS}|average|mean)(?: ?\(.*\))? ?:?")
 _HINT_OF_TOTALS = re.compile(rf"\b(?:all|overall|{_TOTALS.pattern})(?!\w)")
 _NOTE = re.compile(
     r"(?:sources?|notes?|quelle|fuente|fonte)\b ?\d?:|(?:generated|exported|printed) (?:on|by|at|from)\b|"
@@ -70,13 +70,6 @@ def mark_footer(grid: Grid, roles: Bytes, sample: TopRows) -> None:
             continue
         below = roles[row.index :]
         below[below == Role.DATA] = Role.BELOW
-
-
-def subtotal_rows(grid: Grid, data: Positions, position: int) -> Positions:
-    """Positions in `data` of rows whose cell in this column starts with Total or Subtotal."""
-    lowered = (grid.take(data).column(position).matrix(WORD) | ord(" ")).view(f"S{WORD}").ravel()
-    is_total = np.isin(lowered.astype("S6"), [b"total ", b"total" + bytes([PADDING])])
-    return np.flatnonzero(is_total | (lowered == b"subtotal"))
 
 
 def _rows_that_start_like(grid: Grid, data: Positions, header: Row) -> Positions:

@@ -3,7 +3,7 @@
 All formats arrive here as marked text: UTF-8 in which two bytes that UTF-8 never uses end each cell.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
@@ -52,6 +52,33 @@ class Grid:
     def is_native(self, row: int, position: int) -> bool:
         is_there = position < self.widths[row]
         return self.native is not None and bool(is_there and self.native[self.first_cells[row] + position])
+
+    def cell(self, row: int, position: int) -> str:
+        at = self.first_cells[row] + position
+        is_there = position < self.widths[row]
+        return self.text[self.bounds[at] : self.bounds[at + 1] - 1].decode() if is_there else ""
+
+    def with_copies(self, copies: Mapping[tuple[int, int], tuple[int, int]]) -> "Grid":
+        """With each of these cells, by row and column, replaced by another. Their rows are stored anew."""
+        changed: dict[int, list[int]] = {}
+        for (row, position), (from_row, from_position) in copies.items():
+            if row not in changed:
+                changed[row] = list(range(self.first_cells[row], self.first_cells[row] + self.widths[row]))
+            changed[row][position] = self.first_cells[from_row] + from_position
+        cells = np.array([cell for row in changed.values() for cell in row], np.intp)
+        starts, ends = self.bounds[cells], self.bounds[cells + 1]
+        require_within_limits("The table", size=len(self.text) + int((ends - starts).sum(dtype=np.int64)))
+        spans = zip(starts.tolist(), ends.tolist(), strict=True)
+        added = b"".join(self.text[start : end - 1] + CELL_END for start, end in spans)
+        rows, first_cells = np.array(list(changed), np.intp), self.first_cells.copy()
+        first_cells[rows] = len(self.bounds) - 1 + np.cumsum(self.widths[rows]) - self.widths[rows]
+        return replace(
+            self,
+            text=self.text[: self.bounds[-1]] + added + bytes(WIDEST),
+            bounds=np.append(self.bounds, self.bounds[-1] + np.cumsum(ends - starts)).astype(np.int32),
+            native=None if self.native is None else np.append(self.native, self.native[cells]),
+            first_cells=first_cells,
+        )
 
     def column(self, position: int) -> Cells:
         """Rows too short to reach this column give an empty cell."""

@@ -1,13 +1,14 @@
 """Giving every row of a grid its role, and choosing the columns that make up the table."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from foldwise.errors import InputError
 from foldwise.findings import Action, Finding
 from foldwise.table.cells import Bytes, Positions
-from foldwise.table.footer import mark_footer, mark_other_tables, subtotal_rows
+from foldwise.table.footer import mark_footer, mark_other_tables
 from foldwise.table.grid import Grid
 from foldwise.table.header import find_header, first_row_without_header, subheadings
 from foldwise.table.labels import ROWS_KEPT, ROWS_SHOWN, counted, listed_rows
@@ -15,7 +16,9 @@ from foldwise.table.limits import require_within_limits
 from foldwise.table.names import column_letters, tidy
 from foldwise.table.options import NO_HEADER, NONE, ReadOptions
 from foldwise.table.source import GridLayout, Role, Source
+from foldwise.table.subtotals import find_subtotals
 from foldwise.table.top_rows import Row, TopRows
+from foldwise.table.unticked import idle_rows
 from foldwise.wording import mention
 
 _REMEDIES = {
@@ -27,6 +30,8 @@ _REMEDIES = {
     Role.BELOW: f"If that is data, use {mention('last_row')}.",
     Role.OTHER_TABLE: f"To read that table instead, use {mention('header_row')}; to read on, "
     f"{mention('last_row')}.",
+    Role.SUBTOTAL: f"If that is data, use {mention('skip_subtotals', False)}.",
+    Role.UNTICKED: f"If that is data, use {mention('skip_unticked', False)}.",
 }
 _CHOOSE_HEADER = Action("Choose the header row", "header_row")
 _CHOOSE_END = Action("Choose the last row", "last_row")
@@ -36,12 +41,18 @@ _ACTIONS = {
     Role.TOTALS: (_CHOOSE_END,),
     Role.BELOW: (_CHOOSE_END,),
     Role.OTHER_TABLE: (_CHOOSE_HEADER, _CHOOSE_END),
+    Role.SUBTOTAL: (Action("Keep them as data", "skip_subtotals", False),),
+    Role.UNTICKED: (Action("Keep them as data", "skip_unticked", False),),
 }
 
 
 def find_layout(source: Source, name: str, options: ReadOptions) -> GridLayout:
     grid = source.grid
+    if source.is_records:
+        options = _every_row_as_data(options, len(grid))
     roles = _roles_from_options(grid, name, options)
+    if options.skip_unticked:
+        _mark(roles, idle_rows(grid), Role.UNTICKED, options)
     header = _mark_top(grid, roles, name, options)
     sample = TopRows(grid, _data_rows(roles, name, header))
     if options.last_row is None:
@@ -51,13 +62,16 @@ def find_layout(source: Source, name: str, options: ReadOptions) -> GridLayout:
     if source.text and header:
         _mark_overlong(grid, roles, header)
     data = _data_rows(roles, name, header)
+    subtotals, doubtful = find_subtotals(grid, data, sample) if options.skip_subtotals else (data[:0],) * 2
+    _mark(roles, subtotals, Role.SUBTOTAL, options)
+    data = _data_rows(roles, name, header)
     body = grid.take(data)
     require_within_limits(name, cells=len(body) * int(body.widths.max()))
     has_row_names = bool(source.text and header and _has_row_names(body, grid.widths[header.index], header))
     names = {at + has_row_names: cell for at, cell in header.cells.items()} if header else {}
     headings, beside = _choose_columns(body, names)
 
-    findings = [*_skipped(grid, roles), *_kept_but_odd(source, data, sample, min(headings))]
+    findings = [*_skipped(grid, roles), *_kept_but_odd(source, data, doubtful)]
     if has_row_names:
         message = "Each row has one more cell than the header, so the first was taken as the row's name."
         findings.append(Finding("row_names", message, remedy="If not, add the missing name to the header."))
@@ -74,6 +88,24 @@ def find_layout(source: Source, name: str, options: ReadOptions) -> GridLayout:
     if options.header_row is None:
         findings += _header_doubt(header, sample, int(data[0]))
     return GridLayout(roles, headings, has_row_names, tuple(findings))
+
+
+def _every_row_as_data(options: ReadOptions, rows: int) -> ReadOptions:
+    first, last = max(options.first_row or 2, 2), options.last_row or rows
+    return replace(
+        options,
+        header_row=1,
+        first_row=first,
+        last_row=max(first, last),
+        skip_subtotals=False,
+        skip_unticked=False,
+    )
+
+
+def _mark(roles: Bytes, rows: Positions, role: Role, options: ReadOptions) -> None:
+    """A row that an option names is what the option says."""
+    named = [row - 1 for row in (options.header_row, options.first_row, options.last_row) if row]
+    roles[rows[(roles[rows] == Role.DATA) & ~np.isin(rows, named)]] = role
 
 
 def _roles_from_options(grid: Grid, name: str, options: ReadOptions) -> Bytes:
@@ -193,7 +225,7 @@ def _skipped(grid: Grid, roles: Bytes) -> Iterator[Finding]:
             )
 
 
-def _kept_but_odd(source: Source, data: Positions, sample: TopRows, first_column: int) -> Iterator[Finding]:
+def _kept_but_odd(source: Source, data: Positions, subtotals: Positions) -> Iterator[Finding]:
     def finding(code: str, positions: Positions, what: str, remedy: str, *actions: Action) -> Finding:
         where = listed_rows((data[positions[:ROWS_SHOWN]] + 1).tolist(), len(positions))
         rows = tuple(positions[:ROWS_KEPT].tolist())
@@ -201,15 +233,14 @@ def _kept_but_odd(source: Source, data: Positions, sample: TopRows, first_column
 
     widths = source.grid.widths[data]
     usual = int(np.bincount(widths).argmax())
-    if len(ragged := np.flatnonzero(widths != usual)):
+    if source.text and len(ragged := np.flatnonzero(widths != usual)):
         what = f"Most rows have {counted(usual, 'cell')}, but not {{where}}. Absent cells count as missing."
         remedy = "Check for a lost or extra separator."
         if ragged.tolist() == [len(data) - 1] and widths[-1] < usual:
             remedy = "That is the last row, so the file may have been cut off."
         yield finding("ragged_rows", ragged, what, remedy)
-    if sample.typed and len(subtotals := subtotal_rows(source.grid, data, first_column)):
-        what = "What looks like a subtotal in {where} was kept as data."
-        action = Action("Leave such rows out", "skip_rows", tuple((data[subtotals] + 1).tolist()))
-        yield finding(
-            "subtotals", subtotals, what, f"Leave such a row out with {mention('skip_rows')}.", action
-        )
+    if len(subtotals):
+        what = "What looks like a subtotal in {where} is no sum of the rows beside it, and was kept as data."
+        action = Action("Leave such rows out", "skip_rows", tuple((subtotals + 1).tolist()))
+        remedy = f"Leave such a row out with {mention('skip_rows')}."
+        yield finding("subtotals", np.searchsorted(data, subtotals), what, remedy, action)

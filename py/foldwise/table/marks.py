@@ -18,6 +18,9 @@ MISSING_AMONG_VALUES = frozenset(mark.casefold() for mark in ALWAYS_MISSING | US
 }
 """Missing among numbers or dates, in any case."""
 
+NOT_YET_KNOWN = frozenset({"tbd", "tbc", "tba", "t.b.d.", "to be determined", "to be confirmed", "??", "???"})
+"""Categories, in any case, of which the user is asked whether they mean missing."""
+
 TRUTH_PAIRS = (
     *(("true", "false"), ("yes", "no"), ("t", "f"), ("y", "n"), ("wahr", "falsch"), ("ja", "nein")),
     *(("vrai", "faux"), ("oui", "non"), ("verdadero", "falso"), ("sí", "no"), ("si", "no")),

@@ -8,10 +8,10 @@ from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.table.columns import ColumnBuilder
 from foldwise.table.conventions import Preference
-from foldwise.table.measures import without_unit
 from foldwise.table.model import Column, Memo, Table
 from foldwise.table.names import fold
 from foldwise.table.scan import scan_cells
+from foldwise.table.tidying import tidied
 from foldwise.wording import mention
 
 
@@ -37,8 +37,12 @@ def read_like(table: Table, like: Column) -> tuple[Column, list[Finding]]:
     )
     at = list(origin.layout.headings)[table.columns.index(column)]
     scan = scan_cells(origin.source.grid.take(origin.layout.data_rows).column(at), preference)
-    if reading.unit:
-        scan = without_unit(scan, reading.unit, preference)
+    if reading.tidying:
+        scan = reading.tidying.applied(scan, preference)
+    elif not like.is_coded:
+        # A sign or a zone means the same anywhere. A unit that the training rows lack may be another.
+        own, tidy = tidied(like.name, scan, preference, options)
+        scan = tidy if own and own.kind != "unit" else scan
     kind = "category" if like.type == "boolean" else like.type
     try:
         return ColumnBuilder(like.name, scan, kind, options, origin.layout).build()

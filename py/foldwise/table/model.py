@@ -14,6 +14,7 @@ from foldwise.table.labels import date_label, number_label
 from foldwise.table.names import find_name
 from foldwise.table.options import NO_OPTIONS, AmbiguousError, ColumnType, ReadOptions
 from foldwise.table.source import GridLayout, Source
+from foldwise.table.tidying import Tidying
 from foldwise.wording import mention
 
 
@@ -30,6 +31,7 @@ class Reading:
     """Usual marks for a missing value that were taken as categories."""
     sentinels: tuple[float, ...] = ()
     """Numbers that were taken for a code for "unknown", and are missing now."""
+    tidying: Tidying | None = None
 
     @property
     def preference(self) -> Preference:
@@ -130,6 +132,12 @@ class Table:
     def column(self, name: str) -> Column:
         """The column of this name, whatever its case or outer spaces."""
         return self.columns[find_name(name, [column.name for column in self.columns], "column", self.name)]
+
+    @property
+    def tidied(self) -> list[str]:
+        """The columns that would read otherwise without the option `tidy_cells`."""
+        is_on = self.origin is None or self.origin.options.tidy_cells
+        return [column.name for column in self.columns if is_on and column.reading.tidying]
 
     def row_number(self, row: int) -> int:
         """The number that a spreadsheet shows beside this data row."""

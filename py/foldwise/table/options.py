@@ -20,6 +20,7 @@ QUOTES = ('"', "'", NONE)
 ESCAPES = ("double", "backslash")
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " ", NONE: NONE}
 NO_HEADER = 0
+SIDES = {"dr": "Debits (DR)", "cr": "Credits (CR)"}
 
 _reading = partial(Option, topic="Reading the table")
 _guessed = partial(_reading, hint="guessed")
@@ -131,6 +132,33 @@ class ReadOptions(Options):
     keep_case: Annotated[
         bool, _reading("Keep Yes and YES as two categories.", label="Keep Yes and YES as two categories")
     ] = False
+    negative: Annotated[
+        str | None,
+        _guessed("Which amounts are negative, where CR or DR marks them.", label="Negative", choices=SIDES),
+    ] = None
+    skip_subtotals: Annotated[
+        bool, _reading("Leave out rows that add up others.", label="Leave out subtotals")
+    ] = True
+    skip_unticked: Annotated[
+        bool,
+        _reading(
+            "Leave out rows of nothing but unticked checkboxes.",
+            label="Leave out rows of nothing but unticked checkboxes",
+        ),
+    ] = True
+    fill_merged: Annotated[
+        bool,
+        _reading(
+            "Repeat a merged cell wherever it reaches.", label="Repeat a merged cell wherever it reaches"
+        ),
+    ] = True
+    tidy_cells: Annotated[
+        bool,
+        _reading(
+            "Understand units, CR and DR, time zones and lists of choices.",
+            label="Understand units, CR and DR, time zones and lists of choices",
+        ),
+    ] = True
 
     def check(self) -> None:
         below_header = (self.header_row or 0) + 1

@@ -1,20 +1,26 @@
 """The ways in: bytes all at once, bytes in chunks, or columns that are already in memory."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import io
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import islice
+from typing import Protocol
 
 import numpy as np
 
 from foldwise.errors import InputError
 from foldwise.table.assembly import Assembly
-from foldwise.table.formats import is_workbook, refuse_other_files
+from foldwise.table.formats import WholeFile, kind_of_file
 from foldwise.table.grid import GridBuilder, spell
 from foldwise.table.layout import find_layout
+from foldwise.table.limits import require_within_limits
+from foldwise.table.merged import with_merges_filled
 from foldwise.table.model import Table, TableOrigin
 from foldwise.table.names import tidy
 from foldwise.table.options import NO_OPTIONS, ReadOptions
+from foldwise.table.sheet_choice import ANY_TABLE, Sought
 from foldwise.table.source import GridLayout, Role, Source
 from foldwise.table.text_file import TextFile
 from foldwise.table.workbook import WorkbookFile
@@ -24,6 +30,11 @@ BLOCK_BYTES = 1 << 20
 ROWS_AT_ONCE = 4096
 
 
+class _File(Protocol):
+    def add(self, block: bytes) -> None: ...
+    def finish(self, block: bytes) -> Source: ...
+
+
 class TableReader:
     """Call `feed` with each chunk of a file, then `finish`.
 
@@ -31,11 +42,12 @@ class TableReader:
     a caller that shows progress or may cancel can run through `finishing` before it calls `finish`.
     """
 
-    def __init__(self, name: str, options: ReadOptions = NO_OPTIONS) -> None:
+    def __init__(self, name: str, options: ReadOptions = NO_OPTIONS, sought: Sought = ANY_TABLE) -> None:
         self._name = name
         self._options = options
+        self._sought = sought
         self._waiting = bytearray()
-        self._file: TextFile | WorkbookFile | None = None
+        self._file: _File | None = None
 
     def feed(self, chunk: bytes) -> None:
         rest = memoryview(chunk)
@@ -56,19 +68,54 @@ class TableReader:
         with _within_memory(self._name):
             return self._assembly.table()
 
-    def _open(self, first_block: bytes) -> TextFile | WorkbookFile:
+    def _open(self, first_block: bytes) -> _File:
         if self._file is None:
-            refuse_other_files(first_block, self._name)
-            self._file = (WorkbookFile if is_workbook(first_block) else TextFile)(self._name, self._options)
+            is_packed = kind_of_file(first_block, self._name) == "gzip"
+            self._file = _Gzip(self._name, self._unpacked) if is_packed else self._unpacked(first_block)
         return self._file
+
+    def _unpacked(self, first_block: bytes) -> _File:
+        match kind_of_file(first_block, self._name):
+            case "workbook":
+                return WorkbookFile(self._name, self._options, self._sought)
+            case "parquet":
+                from foldwise.table.parquet import ParquetFile
+
+                return ParquetFile(self._name)
+            case "gzip":
+                raise InputError(f"{self._name} is compressed twice over. Unpack it.")
+        return TextFile(self._name, self._options)
 
     @cached_property
     def _assembly(self) -> Assembly:
         last_block = bytes(self._waiting)
         source = self._open(last_block).finish(last_block)
-        return Assembly(
-            self._name, TableOrigin(source, find_layout(source, self._name, self._options), self._options)
-        )
+        layout = find_layout(source, self._name, self._options)
+        if source.merges and self._options.fill_merged:
+            source, layout = with_merges_filled(source, layout)
+        return Assembly(self._name, TableOrigin(source, layout, self._options))
+
+
+class _Gzip(WholeFile):
+    """Unpacks a block at a time, so that a limit stops it long before memory runs out."""
+
+    def __init__(self, name: str, open_file: Callable[[bytes], _File]) -> None:
+        super().__init__(name)
+        self._open_file = open_file
+
+    def finish(self, block: bytes) -> Source:
+        import gzip
+
+        try:
+            with gzip.open(io.BytesIO(self.whole(block))) as stream:
+                file = self._open_file(block := stream.read(BLOCK_BYTES))
+                while len(block) == BLOCK_BYTES:
+                    require_within_limits(self._name, size=stream.tell())
+                    file.add(block)
+                    block = stream.read(BLOCK_BYTES)
+        except (EOFError, gzip.BadGzipFile, zlib.error):
+            raise InputError(f"{self._name} is cut off or damaged. Download or compress it again.") from None
+        return file.finish(block)
 
 
 @contextmanager

@@ -36,6 +36,9 @@ class Scan:
     """Digits that a number would not keep, as in 08123. They are in `numbers` too."""
     has_bare_digits: bool
     """Whether any number has no mark or sign at all."""
+    has_whole_amounts: bool
+    """Whether any has neither decimals nor thousands, as in 980 €."""
+    has_dotted_dates: bool
     units: Mapping[str, int]
     decimal: Convention | None
     date_order: Convention | None
@@ -100,13 +103,14 @@ def _scan(cells: Cells, codes: Positions, preference: Preference) -> Scan:
 
     numbers, dates = np.full(len(cells), np.nan), np.full(len(cells), np.nan)
     is_code, has_short_year = np.zeros((2, len(cells)), np.bool_)
-    has_bare_digits = False
+    has_bare_digits = has_whole_amounts = False
     units: Counter[str] = Counter()
     for group in numeric:
         if number := number_form(group.shape, decimal.value if decimal and not group.is_native else "."):
             numbers[group.positions] = number.values(group.digits)
             is_code[group.positions] = _is_code(number, group, numbers[group.positions])
             has_bare_digits |= number.is_bare
+            has_whole_amounts |= not (number.fraction_digits or number.is_grouped)
             units[number.unit] += int(counts[group.positions].sum())
     for group, form in dated:
         values = form.values(group.digits, date_order.value if date_order else "ymd")
@@ -122,6 +126,8 @@ def _scan(cells: Cells, codes: Positions, preference: Preference) -> Scan:
         dates,
         is_code,
         has_bare_digits,
+        has_whole_amounts,
+        any(form.needs_order and form.words["mark"] == "." for _, form in dated),
         units,
         decimal,
         date_order,

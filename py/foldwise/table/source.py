@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -23,9 +23,18 @@ class TextFormat:
     """Whether the file starts with Excel's `sep=` line, which is not counted as a row."""
 
 
+class Merge(NamedTuple):
+    """The first and the last row and column that a merged cell covers."""
+
+    top: int
+    left: int
+    bottom: int
+    right: int
+
+
 @dataclass(frozen=True)
 class Source:
-    format: Literal["text", "xlsx", "xls", "ods", "frame"]
+    format: Literal["text", "xlsx", "xlsb", "xls", "ods", "html", "json", "parquet", "frame"]
     grid: Grid
     text: TextFormat | None = None
     sheet: str | None = None
@@ -33,6 +42,22 @@ class Source:
     findings: tuple[Finding, ...] = ()
     workbook: bytes | None = field(default=None, repr=False)
     """An xlsx or xlsm file as it came, to be given back with the new cells in it."""
+    merges: tuple[Merge, ...] = ()
+    unfilled: Grid | None = None
+    """If merged cells were filled in `grid`, the cells before that."""
+    first_table: str | None = None
+    """If the sheet was guessed, the first that could have been meant."""
+    checksum: int | None = None
+    """Of a workbook's bytes, by which it is known when it is opened again."""
+
+    @property
+    def as_stored(self) -> Grid:
+        return self.grid if self.unfilled is None else self.unfilled
+
+    @property
+    def is_records(self) -> bool:
+        """Whether the format itself names the columns, and every row is data."""
+        return self.format in ("json", "parquet", "frame")
 
 
 class Role(IntEnum):
@@ -49,6 +74,8 @@ class Role(IntEnum):
     BELOW = 8
     OTHER_TABLE = 9
     UNWANTED = 10
+    SUBTOTAL = 11
+    UNTICKED = 12
 
     @property
     def reason(self) -> str:
@@ -65,6 +92,8 @@ _REASONS = {
     Role.BELOW: "a note below the table",
     Role.OTHER_TABLE: "a second table",
     Role.UNWANTED: "left out by an option",
+    Role.SUBTOTAL: "subtotals",
+    Role.UNTICKED: "nothing but unticked checkboxes",
 }
 
 

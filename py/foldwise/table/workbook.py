@@ -1,23 +1,32 @@
-"""xlsx, xls and ods workbooks, from the bytes of a file to the grid of one sheet."""
+"""xlsx, xlsb, xls and ods workbooks, from the bytes of a file to the grid of one sheet."""
 
 import io
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING
 
 from foldwise.errors import InputError
-from foldwise.findings import Action, Finding
-from foldwise.table.archive import Archive, SheetSurvey, damaged, password_protected
-from foldwise.table.formats import ZIP
+from foldwise.findings import Finding
+from foldwise.table.archive import Archive, damaged, password_protected
+from foldwise.table.formats import ZIP, WholeFile, is_panic
 from foldwise.table.grid import Grid, GridBuilder
 from foldwise.table.labels import counted
 from foldwise.table.limits import require_within_limits
-from foldwise.table.names import column_letters, find_name, quoted
+from foldwise.table.names import find_name, quoted
 from foldwise.table.options import ReadOptions
-from foldwise.table.source import Source
-from foldwise.wording import mention
+from foldwise.table.sheet_choice import (
+    ANY_TABLE,
+    ROWS_SEEN,
+    Glimpse,
+    Sought,
+    choose_sheet,
+    other_sheets,
+    sheet_of_rows,
+)
+from foldwise.table.source import Merge, Source
+from foldwise.table.surveys import SheetSurvey
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
@@ -26,60 +35,54 @@ CELLS_AT_ONCE = 100_000
 _ENCRYPTED_PART = "EncryptedPackage".encode("utf-16-le")
 
 
-class WorkbookFile:
-    """A workbook's index is at its end, so nothing can be read before the last block has come."""
-
-    def __init__(self, name: str, options: ReadOptions) -> None:
-        self._name = name
+class WorkbookFile(WholeFile):
+    def __init__(self, name: str, options: ReadOptions, sought: Sought = ANY_TABLE) -> None:
+        super().__init__(name)
         self._wanted_sheet = options.sheet
-        self._blocks: list[bytes] = []
-
-    def add(self, block: bytes) -> None:
-        self._blocks.append(block)
-        require_within_limits(self._name, size=sum(map(len, self._blocks)))
+        self._sought = sought
 
     def finish(self, block: bytes) -> Source:
-        # Imported here so that the page can read a CSV file without loading it.
-        from python_calamine import CalamineWorkbook
-
-        data, self._blocks = b"".join([*self._blocks, block]), []
+        data = self.whole(block)
         archive = Archive(data, self._name) if data.startswith(ZIP) else None
         if archive is None and _ENCRYPTED_PART in data:
             raise password_protected(self._name)
+        checksum = zlib.crc32(data)
         with self._failing_clearly():
-            workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-            sheet, survey = self._choose_sheet(workbook, archive)
+            book = _Book(data, archive)
+            chosen, first = self._choose(book, checksum)
+            sheet, survey = book.load(chosen)
+            if not sheet.start:
+                raise InputError(
+                    f'The sheet "{chosen}" of {self._name} is empty. Its sheets are {quoted(book.sheets)}.'
+                )
             grid = self._grid(sheet, survey)
-        sheets = tuple(_worksheets(workbook))
-        findings = (*self._other_sheets(sheet.name, sheets), *_sheet_findings(sheet, survey))
-        source = Source(archive.format if archive else "xls", grid, None, sheet.name, sheets, findings)
-        return replace(source, workbook=data) if source.format == "xlsx" else source
-
-    def _choose_sheet(
-        self, workbook: "CalamineWorkbook", archive: Archive | None
-    ) -> tuple["CalamineSheet", SheetSurvey]:
-        """The first visible sheet that could be a table, which passes over a cover or a page of notes."""
-        is_visible = _worksheets(workbook)
-        names = sorted(is_visible, key=lambda name: not is_visible[name])
-        if self._wanted_sheet is not None:
-            names = [names[find_name(self._wanted_sheet, names, "sheet", self._name)]]
-        fallback = None
-        for name in names:
-            if fallback and not is_visible[name]:
-                break
-            survey = archive.survey(name) if archive else SheetSurvey()
-            sheet = workbook.get_sheet_by_name(name)
-            if sheet.height > 1 and sheet.width > 1:
-                return sheet, survey
-            if sheet.start and not fallback:
-                fallback = sheet, survey
-        if fallback:
-            return fallback
-        if self._wanted_sheet is None:
-            raise InputError(f"{self._name} is empty: none of its sheets has any cells.")
-        raise InputError(
-            f'The sheet "{names[0]}" of {self._name} is empty. Its sheets are {quoted(list(is_visible))}.'
+        merges = survey.merges or [Merge(*start, *end) for start, end in sheet.merged_cell_ranges or ()]
+        others = other_sheets(chosen, book.sheets) if self._wanted_sheet is None else ()
+        return Source(
+            archive.format if archive else "xls",
+            grid,
+            sheet=chosen,
+            sheets=book.sheets,
+            findings=(*others, *_uncalculated(survey)),
+            workbook=data if archive and archive.format == "xlsx" else None,
+            merges=tuple(merges),
+            first_table=first,
+            checksum=checksum,
         )
+
+    def _choose(self, book: "_Book", checksum: int) -> tuple[str, str | None]:
+        """The sheet to read and, if that was a guess, the first that holds a table."""
+        if self._wanted_sheet is not None:
+            return book.sheets[find_name(self._wanted_sheet, book.sheets, "sheet", self._name)], None
+        columns, training = self._sought.columns, self._sought.besides
+        if training and training.sheet and training.checksum == checksum:
+            glimpses = [book.glimpse(name) for name in book.visible]
+            return sheet_of_rows(glimpses, columns, training.sheet, self._name), None
+        for names in (book.visible, [name for name in book.sheets if name not in book.visible]):
+            best, first = choose_sheet({name: book.size_of(name) for name in names}, book.glimpse, columns)
+            if chosen := best or next((name for name in names if book.glimpse(name).height), None):
+                return chosen, first
+        raise InputError(f"{self._name} is empty: none of its sheets has any cells.")
 
     def _grid(self, sheet: "CalamineSheet", survey: SheetSurvey) -> Grid:
         last_row, last_column = sheet.end or (0, 0)
@@ -90,15 +93,6 @@ class WorkbookFile:
         while batch := list(islice(rows, CELLS_AT_ONCE // width)):
             builder.add_values(batch)
         return builder.finish()
-
-    def _other_sheets(self, chosen: str, sheets: tuple[str, ...]) -> Iterator[Finding]:
-        if len(sheets) > 1 and self._wanted_sheet is None:
-            others = quoted([sheet for sheet in sheets if sheet != chosen])
-            message = f'The sheet "{chosen}" was read. The workbook also has {others}.'
-            action = Action("Choose another sheet", "sheet")
-            yield Finding(
-                "sheet", message, remedy=f"Choose another with {mention('sheet')}.", actions=(action,)
-            )
 
     @contextmanager
     def _failing_clearly(self) -> Iterator[None]:
@@ -111,19 +105,52 @@ class WorkbookFile:
         except InputError:
             raise
         except BaseException as error:
-            # A panic in Rust arrives as a class that cannot be imported and is not an Exception.
-            is_panic = type(error).__name__ == "PanicException"
-            if is_panic or isinstance(error, CalamineError | OSError | ValueError | OverflowError):
+            if is_panic(error) or isinstance(error, CalamineError | OSError | ValueError | OverflowError):
                 raise damaged(self._name) from error
             raise
 
 
-def _worksheets(workbook: "CalamineWorkbook") -> dict[str, bool]:
-    """Whether each sheet of cells is visible."""
-    from python_calamine import SheetTypeEnum, SheetVisibleEnum
+class _Book:
+    """An open workbook, which keeps the two largest sheets that it has loaded."""
 
-    sheets = (sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet)
-    return {sheet.name: sheet.visible == SheetVisibleEnum.Visible for sheet in sheets}
+    def __init__(self, data: bytes, archive: Archive | None) -> None:
+        # Imported here so that the page can read a CSV file without loading it.
+        from python_calamine import SheetTypeEnum, SheetVisibleEnum
+
+        self._archive = archive
+        self._workbook = _opened(data, archive)
+        of_cells = [each for each in self._workbook.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+        self.sheets = tuple(each.name for each in of_cells)
+        self.visible = [each.name for each in of_cells if each.visible == SheetVisibleEnum.Visible]
+        self._kept: dict[str, tuple[CalamineSheet, SheetSurvey]] = {}
+
+    def size_of(self, name: str) -> int:
+        return self._archive.size_of(name) if self._archive else 0
+
+    def load(self, name: str) -> tuple["CalamineSheet", SheetSurvey]:
+        if name in self._kept:
+            return self._kept[name]
+        survey = self._archive.survey(name) if self._archive else SheetSurvey()
+        loaded = self._kept[name] = self._workbook.get_sheet_by_name(name), survey
+        by_size = sorted(self._kept.items(), key=lambda item: -item[1][0].height * item[1][0].width)
+        self._kept = dict(by_size[:2])
+        return loaded
+
+    def glimpse(self, name: str) -> Glimpse:
+        sheet, _ = self.load(name)
+        return Glimpse(name, sheet.to_python(nrows=ROWS_SEEN), sheet.height, sheet.width)
+
+
+def _opened(data: bytes, archive: Archive | None) -> "CalamineWorkbook":
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        return CalamineWorkbook.from_filelike(io.BytesIO(data))
+    except CalamineError:
+        if archive is None:
+            raise
+    # calamine refuses a zip whose two listings of a part differ, even in its time alone. Excel does not.
+    return CalamineWorkbook.from_filelike(archive.repacked())
 
 
 def _rows(sheet: "CalamineSheet", survey: SheetSurvey, width: int) -> Iterator[list[object]]:
@@ -136,17 +163,9 @@ def _rows(sheet: "CalamineSheet", survey: SheetSurvey, width: int) -> Iterator[l
         yield row
 
 
-def _sheet_findings(sheet: "CalamineSheet", survey: SheetSurvey) -> Iterator[Finding]:
+def _uncalculated(survey: SheetSurvey) -> Iterator[Finding]:
     if survey.uncalculated:
         message = (
             f"The workbook stores no result for {counted(survey.uncalculated, 'formula')}, read as blank."
         )
         yield Finding("uncalculated", message, remedy="Open it in a spreadsheet and save it again.")
-    if tall := sorted(start for start, end in sheet.merged_cell_ranges or () if end[0] > start[0]):
-        row, column = tall[0]
-        message = (
-            f"Cells merged over several rows, as at {column_letters(column)}{row + 1}, fill only the first."
-        )
-        yield Finding(
-            "merged_cells", message, remedy="If they apply to each row, unmerge them and fill down."
-        )

@@ -46,6 +46,18 @@ function Checks({ bench, isShown, handed, onActivity }: ViewProps) {
     goToRegion("The check");
   }
 
+  // A log names rows by their positions, so the table is first read as it was for that log.
+  const [toApply, setToApply] = useState<File>();
+  async function apply(reviewFile: File) {
+    if (reviewFile.name.toLowerCase().endsWith(".json")) await bench.rereadFor(await reviewFile.text());
+    setToApply(reviewFile);
+  }
+  useEffect(() => {
+    if (!toApply || !isReady) return;
+    setToApply(undefined);
+    start("audit", { reviewFile: toApply });
+  });
+
   // A click can come straight after the change that sends the form to ask what applies.
   const waiting = useRef<Check | undefined>(undefined);
   const audited = useRef<object | undefined>(undefined);
@@ -128,7 +140,7 @@ function Checks({ bench, isShown, handed, onActivity }: ViewProps) {
           report={report}
           review={review}
           disabled={disabled}
-          onApply={(reviewFile) => start("audit", { reviewFile })}
+          onApply={apply}
           onLengthen={lengthen}
         />
       )}

@@ -8,10 +8,17 @@ import { reviews } from "../../engine/storage/shelves";
 export type Reviewing = ReturnType<typeof useReview>;
 
 /** `labelled` is the column whose labels are reviewed. Without one, it is the grades. */
-export function useReview({ name, rows, digest }: InspectReport, labelled: string | null | undefined) {
+export function useReview(
+  { name, rows, digest, tidied }: InspectReport,
+  labelled: string | null | undefined,
+) {
   const key = JSON.stringify([digest, labelled ?? null]);
   const [held, hold] = useState({ key: "", entries: [] as Decision[] });
-  const logOf = (entries: Decision[]): RelabelLog => ({ format: 1, table: { name, rows, digest }, entries });
+  const logOf = (entries: Decision[]): RelabelLog => ({
+    format: 1,
+    table: { name, rows, digest, tidied },
+    entries,
+  });
   const toStore = (entries: Decision[]) => (entries.length > 0 ? logOf(entries) : undefined);
   const shown = held.key === key ? held.entries : [];
 

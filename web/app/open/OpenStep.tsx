@@ -40,7 +40,8 @@ export function OpenStep({ sources, disabled, onFile, onReport }: Props) {
           ))}
         </div>
         <p class="quiet">
-          Or copy cells in your spreadsheet and paste them. A saved report.json opens here too.
+          Or copy cells in your spreadsheet and paste them. JSON records, Parquet, .csv.gz and a saved
+          report.json open here too.
         </p>
       </section>
       <RecentReports onReport={onReport} />

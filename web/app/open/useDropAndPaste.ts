@@ -3,6 +3,11 @@ import { useLayoutEffect, useState } from "preact/hooks";
 const isInside = (target: EventTarget | null, selector: string) =>
   target instanceof Element && target.closest(selector) !== null;
 
+/** As plain text, a merged cell fills only its first place. Excel also spans text that merely runs over. */
+const hasMergedCells = (page: string) =>
+  /^\s*<(html|meta|table|google-sheets)/i.test(page) &&
+  /<t[dh]\b(?![^>]*mso-ignore)[^>]*\s(row|col)span=["']?([2-9]|1\d)/i.test(page);
+
 /**
  * The whole window takes files, since a near miss would otherwise leave the page to show the file.
  * Returns whether one is being dragged over it.
@@ -31,7 +36,8 @@ export function useDropAndPaste(open: ((file: File) => void) | undefined): boole
     on("paste", ({ target, clipboardData }) => {
       if (isInside(target, "dialog, textarea, input:not([type=checkbox], [type=radio])")) return;
       // Spreadsheets put a picture of the cells on the clipboard too, so text comes first.
-      const text = clipboardData?.getData("text/plain");
+      const page = clipboardData?.getData("text/html") ?? "";
+      const text = hasMergedCells(page) ? page : clipboardData?.getData("text/plain");
       const file = text ? new File([text], "pasted cells") : clipboardData?.files[0];
       if (file) open?.(file);
     });

@@ -4,7 +4,8 @@ import { useRef, useState } from "preact/hooks";
 import { asFailure, type Engine, type Failure } from "../../engine/engine";
 import type { Advice, InspectReport, ReadOptions } from "../../engine/generated";
 import type { Asked } from "../question/types";
-import { recallChoices, type TableChoices } from "../remembered";
+import type { TableChoices } from "../remembered";
+import { readingCitedIn, storedChoices } from "./earlier";
 
 /** What a table opens with, beyond its file. */
 export interface Preset {
@@ -53,7 +54,7 @@ export function useTable(engine: Engine) {
 
   /** Choices are stored under the digest of the table as it is first read, so they take a second reading. */
   async function withRecalledChoices(first: OpenTable, signal: AbortSignal): Promise<OpenTable> {
-    const choices = first.settingsOf ? undefined : await recallChoices(first.firstDigest);
+    const choices = first.settingsOf ? undefined : await storedChoices(engine, first.file, first.table);
     if (!choices) return first;
     const afresh = { reading: first.options, question: first.question };
     const recalled = { ...first, question: choices.question ?? first.question, afresh };
@@ -80,6 +81,14 @@ export function useTable(engine: Engine) {
     }
   }
 
+  const reread = async (options: ReadOptions) => opened !== undefined && open({ ...opened, options });
+
+  /** Reads the table as it was read for this report, log or split file. Whether that changed anything. */
+  async function rereadFor(stored: string): Promise<boolean> {
+    const options = opened && (await readingCitedIn(engine, opened.file, stored));
+    return options !== undefined && reread(options);
+  }
+
   const isReread = failed?.serial !== undefined;
   return {
     opened,
@@ -87,7 +96,8 @@ export function useTable(engine: Engine) {
     rereadFailure: isReread ? failed?.failure : undefined,
     progress,
     open,
-    reread: async (options: ReadOptions) => opened !== undefined && open({ ...opened, options }),
+    reread,
+    rereadFor,
     cancel: () => canceller.current?.abort(),
     dismissFailure: () => setFailed(undefined),
   };

@@ -33,7 +33,7 @@ interface Given extends Omit<Bench, "asking"> {
   asking: Pick<Bench["asking"], "question" | "settle" | "adopt">;
 }
 
-export function usePrediction({ engine, opened, asking, choosing, reread }: Given) {
+export function usePrediction({ engine, opened, asking, choosing, reread, rereadFor }: Given) {
   const { question } = asking;
   const second = useSecondTable(engine, opened);
   const [usesSecond, setUsesSecond] = useState(false);
@@ -104,6 +104,7 @@ export function usePrediction({ engine, opened, asking, choosing, reread }: Give
     try {
       const { reading } = await settingsOf(text);
       if (JSON.stringify(reading) !== JSON.stringify(opened.options) && !(await reread(reading))) return;
+      await rereadFor(text);
       // Asked again, since which columns there are depends on the reading.
       const saved = await settingsOf(text);
       const { target } = saved.question;

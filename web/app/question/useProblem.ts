@@ -5,7 +5,7 @@ import { asFailure, type Engine, type Failure } from "../../engine/engine";
 import type { Advice, Problem } from "../../engine/generated";
 import { forgetSplits, loadSplits, saveSplits } from "../../engine/storage/splits";
 import { download } from "../download";
-import type { OpenTable } from "../open/useTable";
+import type { OpenTable, Reading } from "../open/useTable";
 import { forEngine, retargeted } from "./asked";
 import type { AdvisedProblem, Asked } from "./types";
 
@@ -27,7 +27,7 @@ interface Answer {
 
 export type Asking = ReturnType<typeof useProblem>;
 
-export function useProblem(engine: Engine, opened: OpenTable) {
+export function useProblem(engine: Engine, opened: OpenTable, rereadFor: Reading["rereadFor"]) {
   const [asked, setAsked] = useState(opened.question);
   const [answer, showAnswer] = useState<Answer>();
   const [fileFailure, setFileFailure] = useState<Failure>();
@@ -67,6 +67,7 @@ export function useProblem(engine: Engine, opened: OpenTable) {
         splits: await file.text(),
         source: `The split file ${file.name}`,
       };
+      await rereadFor(given.splits);
       const adopted = (await engine.call<{ question: Asked }>("prepare", given)).question;
       const key = (await engine.call<Keys>("splits_keys", { question: adopted })).given;
       const [stored, imported] = [await loadSplits(key), await engine.call<string>("split_file")];

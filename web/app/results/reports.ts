@@ -13,7 +13,13 @@ export function reportTitle(report: AnyReport): string {
   return `${what} “${report.target.name}” in ${report.table.name}${marks && ` (${marks})`}`;
 }
 
-export const mayBeReport = (file: File): boolean => file.name.toLowerCase().endsWith(".json");
+/** JSON is a table if it starts as records do: in an array, one to a line, or under a key. Ours names its format. */
+export async function mayBeReport(file: File): Promise<boolean> {
+  if (!file.name.toLowerCase().endsWith(".json")) return false;
+  const start = await file.slice(0, 2 ** 16).text();
+  const isRecords = /^\s*\[\s*\{|^\s*\{.*\}\s*\n\s*\{/.test(start);
+  return !(isRecords || (/:\s*\[\s*\{/.test(start) && !/"(format"\s*:\s*\d|splits")/.test(start)));
+}
 
 /** A report that names controls comes with a copy that names flags, as any saved one does. */
 export const asSaved = <Report extends object>(report: Report & { as_saved?: Report }): Report =>

@@ -103,13 +103,14 @@ export function FileOptions({ guesses = UNGUESSED, options, onChange }: Props) {
 export function CellOptions({ guesses = [], options, onChange }: Props) {
   const marks = (option: string) =>
     guesses
-      .filter((guess) => guess.option === option)
+      .filter((guess) => guess.option === option && guess.column !== null)
       .map(({ column, value }) => `${[value].flat().join(", ")} in ${column}`)
       .join("; ");
   return (
     <>
       {marks("missing") && <p class="quiet">Read as missing: {marks("missing")}.</p>}
       {marks("not_missing") && <p class="quiet">Kept as categories: {marks("not_missing")}.</p>}
+      {marks("tidy_cells") && <p class="quiet">Understood: {marks("tidy_cells")}.</p>}
       <OptionControls
         of={of}
         names={[...MARKS, ...unplaced(of, [...MARKS, ...GUESSED, "types"])]}

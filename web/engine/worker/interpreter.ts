@@ -4,19 +4,15 @@
  */
 
 import type { PyodideConfig, PyodideInterface } from "pyodide";
-import { fetchBytes, fetched, siteUrl, vendorUrl } from "../paths";
+import { fetched, siteUrl, vendorUrl } from "../paths";
+import { LIBRARY, PACKAGES, unpack, write } from "./archives";
 
-type Files = Map<string, Uint8Array<ArrayBuffer>>;
-
-const LIBRARY = "/lib/python3.14";
 const ARCHIVES = [
   { url: vendorUrl("pyodide/python_stdlib.zip"), folder: LIBRARY },
-  { url: vendorUrl("pyodide/packages.zip"), folder: `${LIBRARY}/site-packages` },
-  { url: siteUrl("foldwise.zip"), folder: `${LIBRARY}/site-packages` },
+  { url: vendorUrl("pyodide/packages.zip"), folder: PACKAGES },
+  { url: siteUrl("foldwise.zip"), folder: PACKAGES },
 ];
 const WASM_TYPE = "application/wasm";
-const FILE_SIGNATURE = 0x04034b50;
-const HEADER_BYTES = 30;
 
 export async function loadPyodide(options: PyodideConfig): Promise<PyodideInterface> {
   const unpacked = Promise.all(
@@ -70,35 +66,4 @@ function watchCompilation(): Promise<unknown> {
       return running;
     };
   });
-}
-
-/** web/build/precompile.py makes each archive of one deflated file, which is a zip without compression. */
-async function unpack(url: string): Promise<Files> {
-  const outer = await fetchBytes(url);
-  try {
-    const inflating = new Blob([...filesOf(outer).values()])
-      .stream()
-      .pipeThrough(new DecompressionStream("deflate-raw"));
-    return filesOf(new Uint8Array(await new Response(inflating).arrayBuffer()));
-  } catch {
-    throw new Error(`${url.split("/").pop()} is damaged. Reload the page`);
-  }
-}
-
-function filesOf(zip: Uint8Array<ArrayBuffer>): Files {
-  const [view, text, files] = [new DataView(zip.buffer), new TextDecoder(), new Map()];
-  for (let at = 0; view.getUint32(at, true) === FILE_SIGNATURE; ) {
-    const nameEnd = at + HEADER_BYTES + view.getUint16(at + 26, true);
-    const start = nameEnd + view.getUint16(at + 28, true);
-    const end = start + view.getUint32(at + 18, true);
-    files.set(text.decode(zip.subarray(at + HEADER_BYTES, nameEnd)), zip.subarray(start, end));
-    at = end;
-  }
-  return files;
-}
-
-function write(disk: PyodideInterface["FS"], folder: string, files: Files): void {
-  const folders = new Set([...files.keys()].map((name) => name.slice(0, name.lastIndexOf("/") + 1)));
-  for (const name of folders) disk.mkdirTree(`${folder}/${name}`);
-  for (const [name, content] of files) disk.createDataFile(folder, name, content, true, true, true);
 }

@@ -7,7 +7,7 @@ import { useWatched } from "../../app/platform/useWatched";
 import { asFailure, type Engine } from "../../engine/engine";
 import { activeTab } from "../activeTab";
 import { type Address, isSameTab, parseAddress } from "./address";
-import { addresses, notes, readTab } from "./download";
+import { addresses, readTab } from "./download";
 import { Refusal } from "./refusals";
 
 /** Google lets ten accounts be signed in, and numbers them in the order of signing in. */
@@ -55,9 +55,7 @@ export function SheetBar({ engine, reading, busy, onTable }: BannerProps & { eng
       <div>
         <p aria-live="polite">
           <strong>{shown ? title : reading.opened?.file.name}</strong>
-          <small>
-            {standing(shown, held)} {reading.opened && notes.get(reading.opened.file)}
-          </small>
+          <small>{standing(shown, held)}</small>
         </p>
         <button
           type="button"

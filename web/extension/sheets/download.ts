@@ -9,24 +9,19 @@ import { AS_THE_USER, diagnose, Refusal } from "./refusals";
 /** Where each file that was read from Google came from. */
 export const addresses = new WeakMap<File, Address>();
 
-/** What was left out of it, if anything. */
-export const notes = new WeakMap<File, string | null>();
-
 interface Workbook {
   name: string;
-  note: string | null;
   base64: string;
 }
 
 /** The tab as a workbook of its own, named after the sheet that it really holds. */
 export async function readTab(engine: Engine, address: Address, signal: AbortSignal): Promise<File> {
   await takeTab(engine, address, signal);
-  const { name, note, base64 } = await engine.call<Workbook>("sheets.workbook");
+  const { name, base64 } = await engine.call<Workbook>("sheets.workbook");
   signal.throwIfAborted();
   const file = new File([fromBase64(base64)], name);
   extracts.add(file);
   addresses.set(file, address);
-  notes.set(file, note);
   return file;
 }
 

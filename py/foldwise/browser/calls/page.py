@@ -1,8 +1,13 @@
 """What only the page asks for: cells for its grid, findings with buttons, and the models on offer."""
 
+import json
+from contextlib import suppress
+
 from foldwise.aliases import Json
 from foldwise.browser.workspace import workspace
+from foldwise.errors import InputError
 from foldwise.jobs.remedies import Advice, question_remedies, reading_remedies
+from foldwise.table import earlier
 
 
 def cells(rows: list[int], columns: list[int]) -> list[list[str]]:
@@ -18,6 +23,26 @@ def require_column(name: str) -> None:
 
 def reading_findings() -> list[Advice]:
     return reading_remedies(workspace.table())
+
+
+def earlier_readings(stored: str | None = None) -> list[Json]:
+    """Other options to read the table with, unless this report, log or split file fits it as it is."""
+    table, cited = workspace.table(), None if stored is None else _citation(stored)
+    if stored is not None and (cited is None or cited.fits(table)):
+        return []
+    return [options.to_json() for options in earlier.earlier_readings(table)]
+
+
+def _citation(stored: str) -> earlier.Citation | None:
+    """What is wrong with a file is told by whoever goes on to use it."""
+    from foldwise.splits import parse_splits
+    from foldwise.splits.checks import citation_in
+
+    with suppress(ValueError, RecursionError, InputError):
+        content = json.loads(stored)
+        is_splits = isinstance(content, dict) and "splits" in content
+        return citation_in(parse_splits(stored)) if is_splits else earlier.Citation.in_report(content)
+    return None
 
 
 def question_findings() -> list[Advice]:

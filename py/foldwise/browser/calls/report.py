@@ -30,7 +30,7 @@ def read(name: str, text: str) -> Json:
         ):
             return dict(content)
         case _:
-            why = "is not a report of evaluating or filling a column. A table must be CSV or a workbook."
+            why = "is not a report of evaluating or filling a column, nor an array of records."
     raise InputError(f"{name} {why}")
 
 

@@ -39,7 +39,7 @@ class Sheets:
 
     def workbook(self) -> Json:
         tab = self._taken()
-        return {"name": tab.file_name, "note": tab.note, "base64": base64.b64encode(tab.alone()).decode()}
+        return {"name": tab.file_name, "base64": base64.b64encode(tab.alone()).decode()}
 
     def copy(self, was_taken: bool, check: bool, in_filter_view: bool, usual_decimal: str) -> Copied:
         tab = self._taken() if was_taken else None

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Unpack
 
+from foldwise.aliases import Json
 from foldwise.desktop.api import audit_files as files
 from foldwise.desktop.api.audit_files import RelabelGiven, WorkloadGiven
 from foldwise.desktop.api.function import takes
@@ -13,6 +14,7 @@ from foldwise.desktop.drafts import require_writable_folder
 from foldwise.desktop.files import (
     FilePath,
     TableSource,
+    as_cited,
     conventions_of,
     load_table,
     output_format,
@@ -21,7 +23,9 @@ from foldwise.jobs.audit import AuditInputs, AuditOptions, audit_table
 from foldwise.jobs.audit.options import of_cases, of_labels, of_readiness
 from foldwise.jobs.audit.report import AuditReport, UncheckedReport
 from foldwise.options import Option
-from foldwise.table import ReadOptions
+from foldwise.table import ReadOptions, Table
+from foldwise.table.earlier import Citation
+from foldwise.table.sheet_choice import Sought
 
 if TYPE_CHECKING:
     from foldwise.desktop.api.keywords import AuditKeywords
@@ -68,6 +72,8 @@ def audit(
     # The reading options are for the user's table, which with a source is that one.
     of_main = reading if source is None else replace(beside, decimal=None, date_order=None)
     main, separate, past = load_tables(table, predictions, history, request.score, of_main)
+    corrections = [files.load_relabel(each, beside) for each in relabels if each is not None]
+    main = as_cited(main, table, next(filter(None, map(Citation.in_report, corrections)), None))
     evaluation = files.report_beside(table, main)
     if evaluation and not reading.to_json():
         reading = ReadOptions.from_json(evaluation.get("reading") or {})
@@ -75,10 +81,10 @@ def audit(
         main,
         separate,
         past,
-        source=None if source is None else load_table(source, reading),
+        source=None if source is None else _evaluated(source, reading, evaluation),
         workload=None if workload is None else files.load_workload(workload, beside),
         rubric=None if rubric is None else files.load_rubric(rubric),
-        relabel=[files.load_relabel(each, beside) for each in relabels if each is not None],
+        relabel=corrections,
         expected=None if expected is None else files.load_expected(expected, beside),
         evaluation=evaluation,
     )
@@ -86,3 +92,10 @@ def audit(
     given = [table, predictions, history, source, workload, rubric, expected, *relabels]
     audited.report["saved"] = files.save_audit(audited, out, queue, given, force=force)
     return audited.report
+
+
+def _evaluated(source: TableSource, reading: ReadOptions, report: Json | None) -> Table:
+    """The table behind the predictions, with the rows that their positions count."""
+    target = (report.get("settings") or {}).get("target") if report else None
+    table = load_table(source, reading, Sought((str(target),) if target else ()))
+    return as_cited(table, source, Citation.in_report(report))

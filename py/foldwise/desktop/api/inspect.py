@@ -8,6 +8,7 @@ from foldwise.desktop.files import load_table
 from foldwise.jobs.inspect import InspectReport, describe
 from foldwise.jobs.question import Question
 from foldwise.table import ReadOptions
+from foldwise.table.sheet_choice import Sought
 
 if TYPE_CHECKING:
     from foldwise.desktop.api.keywords import InspectKeywords
@@ -24,4 +25,5 @@ def inspect(
 
     With a `target` and any other options of `split`, such as `group`, the columns are screened too.
     """
-    return describe(load_table(table, reading), Question.from_json(options) if options else None)
+    question = Question.from_json(options) if options else None
+    return describe(load_table(table, reading, Sought((question.target,) if question else ())), question)

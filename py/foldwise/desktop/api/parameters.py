@@ -10,7 +10,7 @@ from foldwise.options import Option
 from foldwise.splits import Splits
 
 GivenTable = Annotated[
-    TableSource, Option("A CSV, TSV, xlsx, xls or ods file, or - for standard input.", "TABLE")
+    TableSource, Option("A CSV, Excel, ods, JSON or Parquet file, or - for standard input.", "TABLE")
 ]
 GivenSettings = Annotated[SettingsSource, Option("Apply a saved report's choices, the target too.", "REPORT")]
 GivenSplits = Annotated[

@@ -44,6 +44,7 @@ from foldwise.jobs.question import Question
 from foldwise.jobs.suiting import has_inputs
 from foldwise.options import Option, Values, only, overlaid
 from foldwise.table import ReadOptions
+from foldwise.table.sheet_choice import Sought
 from foldwise.wording import mention
 
 if TYPE_CHECKING:
@@ -56,6 +57,9 @@ def predict(
     *,
     out: Annotated[FilePath | None, Option("The .csv, .tsv, .xlsx or .xlsm file to write.", "FILE")] = None,
     rows: Annotated[TableSource | None, Option("Predict this table's rows, not the blanks.", "TABLE")] = None,
+    rows_sheet: Annotated[
+        str | None, Option(f"The sheet to predict, of {mention('rows')} or else of the table.", "NAME")
+    ] = None,
     report: Annotated[FilePath | None, Option("Also save the report, as .json or .html.", "FILE")] = None,
     series_charts: WithCharts = None,
     force: Force = False,
@@ -86,6 +90,9 @@ def predict(
     the device or Chrome cannot be had.
     """
     place = Place.among(options)
+    if rows_sheet is not None:
+        rows = path_of(table) if rows is None else rows
+        rows_reading = replace(rows_reading or ReadOptions(), sheet=rows_sheet)
     files = FilledFiles.checked(out, report, [table, rows], force=force)
     if rows is None and rows_reading and rows_reading.to_json():
         raise InputError(
@@ -97,7 +104,7 @@ def predict(
     asked = _over_saved(request, {"model": models, **only(PredictOptions, options)})
     place.require(asked.precision)
     first = OpenedTable(request.table, path_of(table), request.reading)
-    second = None if rows is None else _second(rows, rows_reading, request.reading)
+    second = None if rows is None else _second(rows, rows_reading, first)
     with spinner("Checking the columns"):
         problems = prepare_to_fill(
             request.table, request.question, request.splits, second.table if second else None
@@ -148,10 +155,10 @@ def _over_saved(request: Request, given: Values) -> PredictOptions:
     return PredictOptions.from_json(overlaid(saved, given))
 
 
-def _second(rows: TableSource, own: ReadOptions | None, first: ReadOptions) -> OpenedTable:
-    shared = conventions_of(first)
+def _second(rows: TableSource, own: ReadOptions | None, first: OpenedTable) -> OpenedTable:
+    shared = conventions_of(first.reading)
     reading = replace(shared, **own.to_json()) if own else shared
-    return OpenedTable(load_table(rows, reading), path_of(rows), reading)
+    return OpenedTable(load_table(rows, reading, Sought.rows_for(first.table)), path_of(rows), reading)
 
 
 def _model_finder(

@@ -10,6 +10,7 @@ from foldwise.jobs.score import ScoreOptions, score_table
 from foldwise.jobs.score.options import of_numbers, of_rows
 from foldwise.jobs.score.report import ScoreReport
 from foldwise.table import ColumnType, ReadOptions, Table
+from foldwise.table.sheet_choice import Sought
 
 if TYPE_CHECKING:
     from foldwise.desktop.api.keywords import ScoreKeywords
@@ -63,4 +64,4 @@ def _load(
     if request.lists_labels:
         as_text: dict[str, ColumnType] = dict.fromkeys(filter(None, labels), "text")
         reading = replace(reading, types={**as_text, **reading.types})
-    return load_table(source, reading)
+    return load_table(source, reading, Sought(tuple(filter(None, labels))))

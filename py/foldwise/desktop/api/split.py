@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Annotated, Unpack
 from foldwise.desktop.api.function import takes
 from foldwise.desktop.api.parameters import Force, GivenTable
 from foldwise.desktop.files import FilePath, load_table, require_other_file
-from foldwise.desktop.split_files import default_path, save_splits, settled_splits
+from foldwise.desktop.split_files import as_split, default_path, save_splits, settled_splits
 from foldwise.jobs.modelling import Repeats
 from foldwise.jobs.planning import prepare
 from foldwise.jobs.question import Question
 from foldwise.jobs.split import SplitReport, split_report
 from foldwise.options import Option
 from foldwise.table import ReadOptions
+from foldwise.table.sheet_choice import Sought
 
 if TYPE_CHECKING:
     from foldwise.desktop.api.keywords import SplitKeywords
@@ -40,7 +41,8 @@ def split(
     question = Question.from_json(options)
     if out is not None:
         require_other_file(out, table)
-    read = load_table(table, reading)
+    read = load_table(table, reading, Sought((question.target,)))
+    read = read if force else as_split(read, table, question.target, out)
     path = default_path(table, read.column(question.target).name) if out is None else out
     problem = prepare(read, question, None if force else settled_splits(path, read, question))
     problem = replace(problem, splits=problem.splits.first_repeats(repeats))

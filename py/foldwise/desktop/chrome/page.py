@@ -30,8 +30,15 @@ class ChromeEngine:
         """Have Chrome read the table for itself, streaming its file as it would a dropped one."""
         with _as_file(table, path, options) as (file, options):
             await self._page.set_input_files("input", file, timeout=0)
-            request = [options.to_json(), slot]
-            _result(await self._page.evaluate("request => foldwise.readChosenFile(...request)", request))
+            digest, sheet = await self._read_chosen(options, slot), table.origin and table.origin.source.sheet
+            # Chrome is not told the target, which may have settled the sheet.
+            if digest != table.digest and sheet and file == path:
+                await self._read_chosen(replace(options, sheet=sheet), slot)
+
+    async def _read_chosen(self, options: ReadOptions, slot: str) -> str:
+        request = [options.to_json(), slot]
+        reply = await self._page.evaluate("request => foldwise.readChosenFile(...request)", request)
+        return str(_result(reply)["digest"])
 
     async def catalog(self) -> list[Json]:
         models: list[Json] = await self._page.evaluate("foldwise.listModels()")
@@ -88,6 +95,8 @@ def _as_file(table: Table, path: Path | None, options: ReadOptions) -> Iterator[
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "table.xlsx")
         file.write_bytes(write_output(Output.of(table, {}), "xlsx", values_only=True).data)
+        if table.origin and table.origin.source.is_records:
+            options = replace(options, skip_subtotals=False, skip_unticked=False)
         yield file, replace(options, sheet=None, encoding=None, separator=None, quote=None, escape=None)
 
 

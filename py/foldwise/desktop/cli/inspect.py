@@ -26,10 +26,7 @@ def _print_report(report: InspectReport) -> None:
     say(f"{report['name']}: {counted(report['rows'], 'row')}, {counted(len(report['columns']), 'column')}")
     say(f"Digest: {report['digest']}", wrap=False)
     about_file = [guess for guess in report["guesses"] if guess["column"] is None]
-    say(
-        "Read as: "
-        + " ".join(f"{flag(guess['option'])} {quote(str(guess['value']))}" for guess in about_file)
-    )
+    say(f"Read as: {' '.join(map(_as_option, about_file)) or report['file_format']}")
     _print_accounting(report["accounting"])
     say()
     rows = [
@@ -48,6 +45,11 @@ def _print_report(report: InspectReport) -> None:
         print_findings(report["findings"])
 
 
+def _as_option(guess: Guess) -> str:
+    name = flag(guess["option"])
+    return name if guess["value"] is True else f"{name} {quote(str(guess['value']))}"
+
+
 def _print_accounting(rows: Accounting) -> None:
     fates = {
         "header": rows["header"],
@@ -61,12 +63,15 @@ def _print_accounting(rows: Accounting) -> None:
 
 
 def _how_read(column: ColumnJson, guesses: list[Guess]) -> str:
-    notes = [column["unit"]] if column["unit"] else []
-    for guess in guesses:
-        if guess["column"] == column["name"] and guess["option"] != "types":
-            value = " ".join(guess["value"]) if isinstance(guess["value"], list) else guess["value"]
-            notes.append(f"{guess['option'].replace('_', ' ')} {value}")
-    return "; ".join(notes)
+    own = {guess["option"]: guess["value"] for guess in guesses if guess["column"] == column["name"]}
+    tidying = str(own.pop("tidy_cells", ""))
+    notes = [column["unit"] if (column["unit"] or "") not in tidying else None, tidying]
+    for option, value in own.items():
+        if option != "types":
+            notes.append(
+                f"{option.replace('_', ' ')} {' '.join(value) if isinstance(value, list) else value}"
+            )
+    return "; ".join(filter(None, notes))
 
 
 def _examples(column: ColumnJson) -> str:

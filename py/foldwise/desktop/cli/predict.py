@@ -1,6 +1,6 @@
 """`foldwise predict`, and its report in the terminal."""
 
-from typing import Annotated, cast
+from typing import cast
 
 from foldwise.desktop.api.predict import predict
 from foldwise.desktop.cli.deriving import command_for
@@ -18,22 +18,16 @@ from foldwise.desktop.terminal import print_json, say
 from foldwise.jobs.predict.fields import PredictReport
 from foldwise.jobs.problem import Problem
 from foldwise.jobs.words import telling_words
-from foldwise.options import Option, Values
-from foldwise.table import ReadOptions
+from foldwise.options import Values
 from foldwise.table.labels import counted
 from foldwise.table.names import quoted
-from foldwise.wording import mention
 
 
 @command_for(predict, required=["out"], aliases={"model": "--models"})
-def command(
-    given: Values,
-    as_json: bool,
-    rows_sheet: Annotated[str | None, Option(f"The sheet of {mention('rows')}.", "NAME")] = None,
-) -> None:
+def command(given: Values, as_json: bool) -> None:
     """Fill in a column's blanks, or forecast it with --time and --horizon, in a copy of the table."""
     with collecting_problems() as problems:
-        report = cast(PredictReport, predict(**given, rows_reading=ReadOptions(sheet=rows_sheet)))
+        report = cast(PredictReport, predict(**given))
     if as_json:
         print_json(report)
     else:

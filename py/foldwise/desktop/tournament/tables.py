@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from foldwise.desktop.files import FilePath, load_table, read_file
-from foldwise.desktop.split_files import find_splits, load_splits, save_splits
+from foldwise.desktop.split_files import as_split, find_splits, load_splits, save_splits
 from foldwise.desktop.terminal import warn
 from foldwise.desktop.tournament.folder import Folder
 from foldwise.errors import InputError
@@ -23,6 +23,7 @@ from foldwise.splits import Split, Splits
 from foldwise.splits.checks import DIGEST_SHOWN, question_differences, table_differences
 from foldwise.table import Table
 from foldwise.table.names import quoted
+from foldwise.table.sheet_choice import Sought
 
 IndexSource = FilePath | Sequence[Mapping[str, Any]]
 Submission = dict[Split, Prediction]
@@ -43,8 +44,11 @@ class Index:
     def contest(self, entry: IndexEntry, folder: Folder, repeats: int | None) -> Contest:
         """On the splits that the entry names, else those beside the table, in the folder, or new ones."""
         source = self._located(entry.file) if isinstance(entry.file, str) else entry.file
-        table, saved = load_table(source, entry.reading), folder.split_file(entry.stem)
-        splits = find_splits(source, table, entry.question, entry.splits and self._located(entry.splits))
+        target, saved = entry.question.target, folder.split_file(entry.stem)
+        named = entry.splits and self._located(entry.splits)
+        table = load_table(source, entry.reading, Sought((target,)))
+        table = as_split(table, source, target, named or (saved if saved and saved.exists() else None))
+        splits = find_splits(source, table, entry.question, named)
         if splits is None and saved and saved.exists():
             splits = _still_fitting(load_splits(saved), table, entry)
         problem = prepare(table, entry.question, splits)

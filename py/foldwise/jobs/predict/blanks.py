@@ -17,9 +17,12 @@ from foldwise.splits.layout import combined_codes
 from foldwise.table import Column, Table
 from foldwise.table.created import CreatedRows
 from foldwise.table.labels import counted
+from foldwise.table.marks import NOT_YET_KNOWN
 from foldwise.table.matching import joined, read_like
 from foldwise.table.names import fold, quoted
 from foldwise.wording import mention
+
+_MAY_MEAN_UNKNOWN = NOT_YET_KNOWN | {"unknown", "not known", "pending", "open", "todo", "predict", "missing"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,16 +63,28 @@ def find_blanks(problem: Problem) -> Blanks:
         if history.sheet_rows is not None and not history.is_wide:
             created = replace(created, like=history.sheet_rows[created.like])
     if len(rows) == 0:
-        raise InputError(
-            f'"{problem.target.name}" has no blanks to fill. Leave it blank in the rows to predict, '
-            f"give them in a second table ({mention('rows')}), "
-            f"or ask for future rows ({mention('time')} and {mention('horizon')})."
-        )
+        raise _nothing_to_predict(table, problem.target.name)
     columns = tuple(joined(column, more) for column, more in zip(needed, below, strict=True))
     if second is not None:
         columns = tuple(without_sentinels(each, table) if each.name in inputs else each for each in columns)
     stacked = _fold(problem, Table(table.name, table.rows + len(rows), columns, table.digest), times)
     return Blanks(written, rows, created, columns, stacked, (*findings, *_untested_times(problem, stacked)))
+
+
+def _nothing_to_predict(table: Table, target: str) -> InputError:
+    marks = [level for level in table.column(target).levels if level.lower() in _MAY_MEAN_UNKNOWN]
+    sheets = table.origin.source.sheets if table.origin else ()
+    said = [f'"{target}" has no blanks to fill.']
+    if marks:
+        said += [f'If "{marks[0]}" marks the rows to predict, use {mention("missing", [marks[0]])}.']
+    if len(sheets) > 1:
+        said += [f"If they are on another sheet, name it with {mention('rows_sheet')}."]
+    return InputError(
+        f"{' '.join(said)} {'Or leave' if said[1:] else 'Leave'} it blank in the rows to predict, "
+        f"name the mark that they have instead with {mention('missing')}, "
+        f"give them in a second table ({mention('rows')}), "
+        f"or ask for future rows ({mention('time')} and {mention('horizon')})."
+    )
 
 
 def _needed_columns(problem: Problem) -> list[Column]:

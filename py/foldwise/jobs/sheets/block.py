@@ -10,6 +10,7 @@ from foldwise.jobs.sheets.realigning import Placement
 from foldwise.table.grid import Grid
 from foldwise.table.labels import counted
 from foldwise.table.names import column_letters, quoted, unique_names
+from foldwise.table.unticked import rows_in_use
 
 CHECK = "right_row"
 
@@ -49,7 +50,8 @@ class CellBlock:
 
 def block_of(predictions: SheetPredictions, placement: Placement, grid: Grid, column: int) -> CellBlock:
     rows: dict[int, tuple[Cell | Formula, ...]] = dict(placement.by_row)
-    rows |= dict(enumerate(predictions.future, len(grid)))
+    end = rows_in_use(grid)
+    rows |= dict(enumerate(predictions.future, end))
     findings, header_row = list(placement.findings), placement.header_row
     if header_row is None:
         message = (
@@ -60,14 +62,15 @@ def block_of(predictions: SheetPredictions, placement: Placement, grid: Grid, co
         taken = grid.row(header_row)
         rows[header_row] = tuple(unique_names([*taken, *predictions.names])[len(taken) :])
     if predictions.future:
-        message = f"The forecast’s {counted(len(predictions.future), 'row')} start in row {len(grid) + 1}."
+        message = f"The forecast’s {counted(len(predictions.future), 'row')} start in row {end + 1}."
         findings.append(Finding("future_rows", message))
     return CellBlock(column, dict(sorted(rows.items())), header_row, len(predictions.names), tuple(findings))
 
 
 def with_check(block: CellBlock, grid: Grid, *, as_formulas: bool) -> CellBlock:
     """Adds a column that repeats a cell which only its row has, or a formula that looks for it there."""
-    checked = [row for row in block.rows if row != block.header_row and row < len(grid)]
+    end = rows_in_use(grid)
+    checked = [row for row in block.rows if row != block.header_row and row < end]
     marks = _marks(grid, checked)
     checks: dict[int | None, Cell | Formula] = {block.header_row: CHECK}
     for row in checked:

@@ -37,7 +37,7 @@ def find_tab(workbook: bytes, title: str, displayed: Displayed | None = None) ->
         return tabs[0] if len(tabs) == 1 else None
     rows = _first_rows(displayed.text)
     tab = tabs[0] if len(tabs) == 1 else _choose(tabs, title, displayed.file_name, rows)
-    tab.decimal = decimal_mark(tab.exported, rows)
+    tab.decimal = decimal_mark(tab.grid, rows)
     return tab
 
 
@@ -73,7 +73,7 @@ def _is_shortened(name: str, in_workbook: str) -> bool:
 
 def _shows(tab: Tab, rows: list[list[str]]) -> bool:
     try:
-        grid = tab.exported
+        grid = tab.grid
     except InputError:
         return False
     verdicts = [

@@ -68,7 +68,7 @@ class SheetPredictions:
 
     @property
     def grid(self) -> Grid:
-        return self.origin.source.grid
+        return self.origin.source.as_stored
 
     @property
     def header_row(self) -> int | None:

@@ -7,14 +7,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from foldwise.findings import Finding
-from foldwise.jobs.sheets.checkboxes import without_idle_boxes
 from foldwise.table import ReadOptions
-from foldwise.table.archive import Archive, column_number
+from foldwise.table.archive import Archive
 from foldwise.table.grid import Grid
-from foldwise.table.labels import counted, listed_rows
+from foldwise.table.labels import listed_rows
+from foldwise.table.surveys import column_number
 from foldwise.table.workbook import WorkbookFile
 
-_INDEX = "xl/workbook.xml"
 _SHEET_ENTRY = re.compile(rb"""<sheet\s(?:[^>"]|"[^"]*")*+>""")
 _HIDDEN_ROW = re.compile(rb'<row(?=[^>]* hidden="(?:1|true)")[^>]* r="(\d+)"')
 _MERGE_END = re.compile(rb'<mergeCell ref="\w+:([A-Z]{1,3})\d')
@@ -37,18 +36,8 @@ class Tab:
         return f"{self.title} - {self.name}.xlsx"
 
     @cached_property
-    def exported(self) -> Grid:
-        return self._grid_of(self.workbook)
-
-    @cached_property
     def grid(self) -> Grid:
-        """The cells of `alone`."""
-        return self._grid_of(self.alone()) if self._tidied[1] else self.exported
-
-    @property
-    def note(self) -> str | None:
-        idle = self._tidied[1]
-        return f"Left out: {counted(idle, 'row')} with nothing but unticked checkboxes." if idle else None
+        return WorkbookFile(self.title, ReadOptions(sheet=self.name)).finish(self.workbook).grid
 
     @cached_property
     def width(self) -> int:
@@ -71,17 +60,15 @@ class Tab:
 
     def alone(self) -> bytes:
         """The workbook without its other sheets, so that no reading option can reach one under this name."""
-        names, (xml, idle) = self._archive.sheet_names(), self._tidied
-        if len(names) == 1 and not idle:
+        names = self._archive.sheet_names()
+        if len(names) == 1:
             return self.workbook
         others = {self._archive.part_of(name) for name in names if name != self.name}
         file = io.BytesIO()
         with self._zip() as source, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as copy:
             for part in source.namelist():
-                if part.lower() == _INDEX:
+                if part.lower() == self._archive.index:
                     copy.writestr(part, _listing_only(source.read(part), names.index(self.name)))
-                elif part.lower() == self._archive.part_of(self.name):
-                    copy.writestr(part, xml)
                 elif part.lower() not in others:
                     copy.writestr(part, source.read(part))
         return file.getvalue()
@@ -95,13 +82,6 @@ class Tab:
         wanted = self._archive.part_of(self.name)
         with self._zip() as source:
             return b"".join(source.read(part) for part in source.namelist() if part.lower() == wanted)
-
-    @cached_property
-    def _tidied(self) -> tuple[bytes, int]:
-        return without_idle_boxes(self._xml)
-
-    def _grid_of(self, workbook: bytes) -> Grid:
-        return WorkbookFile(self.title, ReadOptions(sheet=self.name)).finish(workbook).grid
 
     def _zip(self) -> zipfile.ZipFile:
         return zipfile.ZipFile(io.BytesIO(self.workbook))
