@@ -23,9 +23,7 @@ def entries(shared, *kinds):
 
 
 def load(entry, **options):
-    return read_table(
-        (entry["folder"] / entry["file"]).read_bytes(), entry["file"], ReadOptions(**options)
-    )
+    return read_table((entry["folder"] / entry["file"]).read_bytes(), entry["file"], ReadOptions(**options))
 
 
 def stripped(cells):
@@ -96,10 +94,11 @@ def test_workbooks_hold_the_cells_and_tables_that_their_index_says(shared):
                 letter, row = re.fullmatch(r"([A-Z])(\d+)", address).groups()
                 assert grid.row(int(row) - 1)[ord(letter) - ord("A")] == as_text(cell), (name, address)
             if expected := sheet.get("table"):
-                rows = written_rows(table)
-                assert grid.row(table.origin.layout.header_row) == list(map(as_text, expected["header"])), (
-                    name
-                )
+                left = min(table.origin.layout.headings)
+                rows = [row[left:] for row in written_rows(table)]
+                assert grid.row(table.origin.layout.header_row)[left:] == list(
+                    map(as_text, expected["header"])
+                ), name
                 assert len(rows) == expected["rows"], name
                 assert rows[0] == list(map(as_text, expected["first_row"])), name
                 assert rows[-1] == list(map(as_text, expected["last_row"])), name

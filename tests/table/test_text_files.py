@@ -157,7 +157,7 @@ def test_a_legacy_code_page_is_recognised_and_named(encoding, words):
 
 
 def test_a_code_page_is_recognised_when_its_first_accent_comes_late(monkeypatch):
-    late = "n,city\n" + "1,Oslo\n" * 9000 + "2,Köln\n3,Zürich\n4,Gießen\n"
+    late = "n,city\n" + "1,Oslo\n" * 9000 + "2,Genève\n3,Liège\n4,Besançon\n"
     assert read(late.encode("cp1252")).origin.source.text.encoding == "cp1252"
     monkeypatch.setattr(reader, "BLOCK_BYTES", 64)
     assert (

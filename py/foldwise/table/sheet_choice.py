@@ -30,7 +30,8 @@ class Sought:
     @classmethod
     def rows_for(cls, training: Table) -> "Sought":
         return cls(
-            tuple(column.name for column in training.columns), training.origin.source if training.origin else None
+            tuple(column.name for column in training.columns),
+            training.origin.source if training.origin else None,
         )
 
 

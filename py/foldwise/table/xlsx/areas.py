@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from foldwise.table.archive import column_number
+from foldwise.table.surveys import column_number
 from foldwise.table.names import column_letters
 from foldwise.table.write_xlsx import MOST_COLUMNS, MOST_ROWS
 
