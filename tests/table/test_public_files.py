@@ -9,6 +9,8 @@ from foldwise.table import ReadOptions, read_table
 from foldwise.table.source import Role
 from tests.table.helpers import written_rows
 
+SUPERSETS = {"gbk": "gb18030", "shift_jis": "cp932"}
+
 
 def entries(shared, *kinds):
     found = [
@@ -54,12 +56,10 @@ def test_the_cases_of_csv_spectrum_give_their_exact_cells(shared):
 
 def test_messy_csv_files_read_as_their_index_says(shared):
     for entry in entries(shared, "csv-messy"):
-        expected, name = entry["expected"], entry["file"]
-        # Its few Chinese words pass for Big5.
-        table = load(entry, encoding="gbk" if "instrument_gbk" in name else None)
+        table, expected, name = load(entry), entry["expected"], entry["file"]
         source, layout = table.origin.source, table.origin.layout
         dialect = source.text.dialect
-        assert source.text.encoding == expected["encoding"].replace("shift_jis", "cp932"), name
+        assert source.text.encoding == SUPERSETS.get(expected["encoding"], expected["encoding"]), name
         assert (dialect.separator, dialect.quote) == (expected["delimiter"], expected["quote"]), name
         assert (dialect.escape == "backslash") == bool(expected["escape"]), name
         assert (None if layout.header_row is None else layout.header_row + 1) == expected["header_record"], (

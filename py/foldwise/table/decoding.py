@@ -17,7 +17,7 @@ ENCODINGS = ("utf-8", "utf-16", *CODE_PAGES)
 _DETECTED = (*ENCODINGS, "utf-8-sig", "utf-16-le", "utf-16-be", "utf-32")
 _REPLACEMENT = "\ufffd"
 _BEYOND_ASCII = re.compile(rb"[\x80-\xff]")
-_LEAD = 1024
+_LEAD, _SAMPLE_BYTES = 32, 100_000
 _CELL_EDGE = r'[^\n\r,;\t|"]{0,20}'
 _FOREIGN_CELL = re.compile(rf"{_CELL_EDGE}[^\0-\x7f]{_CELL_EDGE}")
 
@@ -70,12 +70,9 @@ class Decoder:
         # Imported here, since the page fetches it only for a file that needs it.
         import chardet
 
-        # chardet weighs the start of what it is given, and the first accent may come late.
-        first = _BEYOND_ASCII.search(block)
-        sample = block[max(0, first.start() // _LEAD - 1) * _LEAD :] if first else block
+        sample = _sample_of(block)
         encoding = chardet.detect(
             sample,
-            max_bytes=len(sample),
             include_encodings=_DETECTED,
             prefer_superset=True,
             compat_names=False,
@@ -88,7 +85,7 @@ class Decoder:
                 "encoding",
                 ENCODINGS,
             )
-        example = _FOREIGN_CELL.search(sample[: 3 * _LEAD].decode(encoding, "ignore"))
+        example = _FOREIGN_CELL.search(sample.decode(encoding, "ignore"))
         self._example = example[0].strip() if example else None
         return {codecs.lookup(page).name: page for page in CODE_PAGES}.get(encoding, encoding)
 
@@ -106,3 +103,12 @@ class Decoder:
             "encoding",
             ENCODINGS,
         )
+
+
+def _sample_of(block: bytes) -> bytes:
+    """The cells with accents, which would be lost among the others. Text with zeros cannot be cut up."""
+    first = _BEYOND_ASCII.search(block)
+    if first is None or 0 in block:
+        return block[:_SAMPLE_BYTES]
+    cells = re.split(rb"[\r\n,;\t]", block[max(0, first.start() - _LEAD) :][:_SAMPLE_BYTES])
+    return b"\n".join(dict.fromkeys(cell for cell in cells if not cell.isascii()))

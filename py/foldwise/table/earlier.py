@@ -14,7 +14,6 @@ from foldwise.table.decoding import CODE_PAGES
 from foldwise.table.model import Table
 from foldwise.table.options import ReadOptions
 from foldwise.table.source import Role
-from foldwise.table.unticked import rows_without_a_tick
 
 
 @dataclass(frozen=True)
@@ -68,13 +67,6 @@ def earlier_readings(table: Table) -> Iterator[ReadOptions]:
         yield without(*made, sheet=source.first_table)
     if source.text and options.encoding is None and not source.text.encoding.startswith("utf"):
         yield from (without(*used, encoding=page) for page in CODE_PAGES if page != source.text.encoding)
-    # The side panel left out every row of unticked boxes, and made none of the other guesses.
-    if source.format == "xlsx" and len(source.sheets) == 1:
-        if made["skip_unticked"] and len(used) > 1:
-            yield without(*(switch for switch in used if switch != "skip_unticked"))
-        elif any(column.type == "boolean" for column in table.columns) and not made["skip_unticked"]:
-            rows = (rows_without_a_tick(source.as_stored) + 1).tolist()
-            yield from [without(*used, skip_rows=(*options.skip_rows, *rows))] if rows else []
 
 
 def read_as_cited(table: Table, cited: Citation, read: Callable[[ReadOptions], Table]) -> Table:

@@ -134,7 +134,7 @@ class ReadOptions(Options):
     ] = False
     negative: Annotated[
         str | None,
-        _guessed("Which amounts are negative, where CR or DR marks them.", label="Negative", choices=SIDES),
+        _guessed("Which of CR and DR is negative.", label="Negative", choices=SIDES),
     ] = None
     skip_subtotals: Annotated[
         bool, _reading("Leave out rows that add up others.", label="Leave out subtotals")
@@ -142,7 +142,7 @@ class ReadOptions(Options):
     skip_unticked: Annotated[
         bool,
         _reading(
-            "Leave out rows of nothing but unticked checkboxes.",
+            "Leave out rows of unticked checkboxes.",
             label="Leave out rows of nothing but unticked checkboxes",
         ),
     ] = True

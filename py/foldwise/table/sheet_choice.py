@@ -29,10 +29,8 @@ class Sought:
 
     @classmethod
     def rows_for(cls, training: Table) -> "Sought":
-        return cls(
-            tuple(column.name for column in training.columns),
-            training.origin.source if training.origin else None,
-        )
+        source = training.origin.source if training.origin else None
+        return cls(tuple(column.name for column in training.columns), source)
 
 
 ANY_TABLE = Sought()

@@ -39,12 +39,6 @@ def rows_in_use(grid: Grid) -> int:
     return int(np.setdiff1d(np.flatnonzero(~grid.blank), idle).max()) + 1 if len(idle) else len(grid)
 
 
-def rows_without_a_tick(grid: Grid) -> Positions:
-    """Every row of nothing but unticked boxes, wherever it stands."""
-    filled = np.flatnonzero(~grid.blank)
-    return filled[_are_idle(grid, filled)]
-
-
 def _are_idle(grid: Grid, rows: Positions) -> Mask:
     return np.fromiter((_is_idle(_words(grid, row)) for row in rows.tolist()), np.bool_, len(rows))
 

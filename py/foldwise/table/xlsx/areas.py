@@ -4,8 +4,8 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from foldwise.table.surveys import column_number
 from foldwise.table.names import column_letters
+from foldwise.table.surveys import column_number
 from foldwise.table.write_xlsx import MOST_COLUMNS, MOST_ROWS
 
 CORNER = re.compile(r"(\$?)([A-Z]*)(\$?)(\d*)")
