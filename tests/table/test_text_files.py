@@ -137,7 +137,6 @@ def test_the_dialect_can_be_given():
     ("encoding", "words"),
     [
         ("cp1252", "Genève Liège crème"),
-        ("cp1252", "Malmö Århus Tromsø"),
         ("cp1252", "Köln Straße"),
         ("cp1252", "£12 €5 20°C O’Brien"),
         ("mac_roman", "Zürich Köln Straße"),

@@ -6,8 +6,7 @@ that may move either has an option that overrules it, so no earlier reader is ne
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
 
 from foldwise.errors import InputError
 from foldwise.table.decoding import CODE_PAGES
@@ -56,8 +55,8 @@ def earlier_readings(table: Table) -> Iterator[ReadOptions]:
         return
     source, options, made = table.origin.source, table.origin.options, guesses_made(table)
 
-    def without(*switches: str, **others: Any) -> ReadOptions:
-        return replace(options, **(others | dict.fromkeys(switches, False)))
+    def without(*switches: str, **others: object) -> ReadOptions:
+        return ReadOptions.from_json(options.to_json() | dict.fromkeys(switches, False) | others)
 
     used = [switch for switch in made if made[switch]]
     if used:

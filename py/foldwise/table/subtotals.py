@@ -105,7 +105,7 @@ def _rows_added(values: Floats, suspects: Positions, are_means: list[bool]) -> P
                 total = (sums[end] - sums[start]) / (np.maximum(count, 1) if is_mean else 1)
                 fits = (np.abs(total - own) <= _TOLERANCE * np.abs(own) * (5 if is_mean else 1)) & (own != 0)
                 # Beside the sums may stand a rate or a year. But a year fits any one row, and any mean.
-                share = np.count_nonzero(fits) / max(1, np.count_nonzero(np.nan_to_num(own)))
+                share = int(fits.sum()) / max(1, int(np.count_nonzero(np.nan_to_num(own))))
                 if share >= (1 / 3 if (count[fits] > 1).any() and not is_mean else _USUALLY):
                     added[at] = max(added[at], count[fits].max())
     return added

@@ -14,7 +14,11 @@ const NO_GUESSES = Object.fromEntries(
 );
 
 /** The choices of an earlier visit, with whatever else gives the table the rows that it had then. */
-export async function storedChoices(engine: Engine, file: File, first: InspectReport): Promise<TableChoices | undefined> {
+export async function storedChoices(
+  engine: Engine,
+  file: File,
+  first: InspectReport,
+): Promise<TableChoices | undefined> {
   const [own, reviewed] = [await recallChoices(first.digest), await reviews.list()];
   for (const { key } of first.tidied ? reviewed : []) {
     const log = key.includes(first.digest) && (await reviews.get<RelabelLog>(key));
@@ -24,9 +28,7 @@ export async function storedChoices(engine: Engine, file: File, first: InspectRe
 
   const records = [...(await settings.list()), ...reviewed].filter(({ key }) => /t1-/.test(key));
   const isStored = (digest: string) => records.some(({ key }) => key.includes(digest));
-  const isLikely = records.some(
-    ({ title }) => file.size < QUICKLY_READ_BYTES || title.includes(file.name),
-  );
+  const isLikely = records.some(({ title }) => file.size < QUICKLY_READ_BYTES || title.includes(file.name));
   const found = isLikely && !isStored(first.digest) && (await search(engine, file, isStored));
   if (!found) return undefined;
   const choices = await recallChoices(found.digest);
