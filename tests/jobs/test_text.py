@@ -1,6 +1,8 @@
 """Tables with text, from the screen to the report."""
 
 import json
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -86,6 +88,17 @@ def test_a_text_is_one_column_in_the_importance_and_its_words_are_saved_only_if_
         each["label"]: each["words"] for each in foldwise.evaluate(frame, **QUICKLY, words=True)["words"]
     }
     assert set(words["refund"][:6]) == refund_words
+
+
+def test_the_terminal_shows_the_words_that_the_saved_files_lack(tmp_path):
+    tickets().to_csv(table := tmp_path / "tickets.csv", index=False)
+    options = ["--target", "topic", "--models", "constant", "--repeats", "1", "--out", tmp_path / "out"]
+    shown = subprocess.check_output(
+        [sys.executable, "-m", "foldwise", "evaluate", table, *options], text=True
+    )
+    word = made_up(1, 18)[6]
+    assert word in shown
+    assert not any(word in path.read_text("utf-8") for path in (tmp_path / "out").iterdir())
 
 
 def test_blanks_are_filled_from_text_that_is_new_without_being_unusual():
