@@ -12,7 +12,6 @@ from tests.support.encoder import published
 from tests.support.sites import hosting, in_release, replace_in
 from tests.web.actions import (
     assert_accessible,
-    choose,
     choose_file,
     click,
     download,
@@ -43,7 +42,7 @@ def test_messages_are_sorted_by_their_words_and_then_by_their_meaning(browser, s
             replace_in(site, path, "https://huggingface.co", hub.origin)
         with serving(site) as address, visiting(browser, address, service_workers="block") as page:
             click(page, "Tenant messages")
-            choose(page, "Model", "linear")
+            page.get_by_role("combobox", name="Model", exact=True).select_option("linear")
             plain, right = fill_in(page)
             assert right >= 14
             assert "message" in plain["features"]

@@ -11,9 +11,7 @@ from foldwise.browser.bridge import bridge, bytes_from
 from foldwise.browser.devices import Runner, adapter_title, on_trial, usable_gpu
 from foldwise.browser.failover import Failover
 from foldwise.browser.pool import Pool
-from foldwise.browser.workspace import workspace
 from foldwise.errors import UnavailableError
-from foldwise.jobs.text_model import Encoded, Opener, TextModel, TextModelChoice
 from foldwise.network.backend import WASM, Device
 from foldwise.network.sentences.checkpoint import EncoderCheckpoint
 from foldwise.network.sentences.encoder import GRAPH, SentenceEncoder
@@ -39,19 +37,8 @@ class _Model:
         return self.checkpoint.packed()
 
 
-def text_model_of(choice: TextModelChoice, entry: EncoderEntry | None, runner: Runner) -> TextModel:
-    """It shares its vectors with the open table's other runs."""
-
-    def find() -> Opener:
-        if entry is None:
-            raise UnavailableError("The sentence encoder has not been downloaded.")
-        return partial(_opened, entry, runner)
-
-    return TextModel(choice, find, workspace.encoded.setdefault(runner, Encoded()))
-
-
 @asynccontextmanager
-async def _opened(entry: EncoderEntry, runner: Runner) -> AsyncIterator[SentenceEncoder]:
+async def open_encoder(entry: EncoderEntry, runner: Runner) -> AsyncIterator[SentenceEncoder]:
     with failures_of(WASM):
         checkpoint = EncoderCheckpoint(bytes_from(await bridge.fetchModelFile(entry["model"])))
         tokenizer = Tokenizer(bytes_from(await bridge.fetchModelFile(entry["vocabulary"])))

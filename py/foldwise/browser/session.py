@@ -7,11 +7,13 @@ web/engine/jobs.ts is the other side.
 import time
 from collections.abc import AsyncGenerator, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from foldwise.aliases import Json
 from foldwise.browser.workspace import TURN_SECONDS, workspace
 from foldwise.code_digest import code_digest
+from foldwise.errors import UnavailableError
 from foldwise.jobs.problem import Problem
 from foldwise.jobs.registry import job_named
 from foldwise.jobs.run import Job, Progress, present
@@ -22,7 +24,7 @@ from foldwise.network.inference import Network
 if TYPE_CHECKING:
     from foldwise.browser.devices import Runner
     from foldwise.browser.sentences import EncoderEntry
-    from foldwise.jobs.text_model import TextModel, TextModelChoice
+    from foldwise.jobs.text_model import Opener, TextModel, TextModelChoice
 
 
 class _Host:
@@ -51,9 +53,17 @@ class _Host:
         return await workspace.network.load(self._catalog, self._weights, kind, self._runner, precision)
 
     def text_model(self, choice: "TextModelChoice") -> "TextModel":
-        from foldwise.browser.sentences import text_model_of
+        """It shares its vectors with the open table's other runs."""
+        from foldwise.jobs.text_model import Encoded, TextModel
 
-        return text_model_of(choice, self._encoder, self._runner)
+        return TextModel(choice, self._find_encoder, workspace.encoded.setdefault(self._runner, Encoded()))
+
+    def _find_encoder(self) -> "Opener":
+        if self._encoder is None:
+            raise UnavailableError("The sentence encoder has not been downloaded.")
+        from foldwise.browser.sentences import open_encoder
+
+        return partial(open_encoder, self._encoder, self._runner)
 
 
 @dataclass
