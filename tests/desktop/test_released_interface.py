@@ -39,7 +39,8 @@ def parameters_of(thing):
 def broken(released, now):
     """What was accepted and is not, and what is required and was not."""
     released = [name for name in released if not name.startswith("**")]
-    lost = [name for name in released if name not in now and name.removesuffix("!") not in now]
+    # What has become repeatable can still be given once.
+    lost = [name for name in released if {name, name.removesuffix("!"), f"{name}*"}.isdisjoint(now)]
     return lost + [name for name in now if name.endswith("!") and name not in released]
 
 

@@ -183,12 +183,13 @@ def test_new_values_of_any_category_get_a_grouped_test(folds):
 
 
 @pytest.mark.parametrize(
-    "labels", [[f"{2019 + at // 4}-Q{1 + at % 4}" for at in range(24)], list("ABCDEFGHIJKL")]
+    ("labels", "regime"),
+    [([f"{2019 + at // 4}-Q{1 + at % 4}" for at in range(24)], "temporal"), (list("ABCDEFGHIJKL"), "iid")],
 )
-def test_periods_and_a_category_that_the_sheet_is_sorted_by_are_no_entities(labels):
+def test_periods_and_a_category_that_the_sheet_is_sorted_by_are_no_entities(labels, regime):
     which = np.arange(240) * len(labels) // 240
     x, noise = normals(2, 240)
-    assert planned(listed(part=np.array(labels)[which], x=x, y=x + which % 5 + noise)).splits.regime == "iid"
+    assert planned(listed(part=np.array(labels)[which], x=x, y=x + which % 5 + noise)).splits.regime == regime
 
 
 def test_an_entity_that_is_the_only_column_gets_both_scores():

@@ -90,6 +90,12 @@ def test_periods_that_are_still_to_come_are_the_ones_forecast(placeholder):
     assert "2022-01_predicted" in Filled(table, {"horizon": 1}, **NAIVE).lines[0]
 
 
+def test_a_mistyped_year_in_a_heading_is_mended():
+    table = wide([name.replace("Mar-22", "Mar-32") for name in months("{:%b-%y}", 24)])
+    history = arranged(table, target=None, time=None)
+    assert (codes(history), following(history, 1)) == (["mistyped_year"], ["Jan-23"])
+
+
 def test_rows_of_a_wide_table_that_share_a_name_stay_apart():
     table = wide(months("{:%Y-%m}", 12)) | {"product": ["tea", "tea", "oil"]}
     assert [

@@ -18,6 +18,7 @@ from foldwise.table.conventions import Preference
 from foldwise.table.dates import SERIAL_OF_1970, DateForm, date_form, dates_from_numbers
 from foldwise.table.labels import EPOCH, SECONDS_PER_DAY, date_label, number_label
 from foldwise.table.scan import Scan, scan_cells
+from foldwise.table.zones import with_offset
 
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _WEEKDAY = re.compile(r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*", re.IGNORECASE)
@@ -41,6 +42,7 @@ class Dates:
     unit = None
 
     def times(self, texts: Sequence[str]) -> Floats:
+        texts = [with_offset(text) or text for text in texts]
         cells = [text[slice(*places[0])] if (places := dates_in(text)) else text for text in texts]
         scan = scanned(cells, Preference(date_order=self.order, date_order_is_given=bool(self.order)))
         numbered = dates_from_numbers(scan.numbers) if not dates_in(self._example) else np.nan
@@ -51,12 +53,15 @@ class Dates:
         return moments + (offsets if offsets.any() else self.zone.offsets(moments))
 
     def text(self, time: float) -> str:
-        example = self._example
+        offset = self._offset_at(time)
+        example = self._by_zone_name.get(offset, self._example)
         if not (places := dates_in(example)):
             return _numbered(time, example)
+        # A cell that states its offset or its zone shows the time on the wall.
+        time += offset * (bool(_OFFSET.search(with_offset(example) or example)) - self.is_local)
         starts = self._starts
         pieces = {
-            place: self._date(time + start - starts[0], example[slice(*place)])
+            place: self._date(time + start - starts[0], offset, example[slice(*place)])
             for place, start in zip(places, starts, strict=True)
         }
         return respelled(example, pieces)
@@ -71,6 +76,19 @@ class Dates:
     def _example(self) -> str:
         """A frame leaves the time of day out at midnight, so take the latest that has the most fields."""
         return max(reversed(self.examples), key=lambda text: len(re.findall(r"\d+", text)))
+
+    @cached_property
+    def _by_zone_name(self) -> dict[float, str]:
+        """An example for each offset that is written as a name, such as CET and CEST."""
+        named = [text for text in self.examples if with_offset(text)]
+        return dict(zip(offsets_of(named).tolist(), named, strict=True))
+
+    def _offset_at(self, time: float) -> float:
+        if self.zone is None:
+            return 0.0
+        return (
+            self.zone.offset_at_wall(time) if self.is_local else float(self.zone.offsets(np.array([time]))[0])
+        )
 
     @cached_property
     def _starts(self) -> list[float]:
@@ -98,13 +116,8 @@ class Dates:
         usual = shown.get("day", shown.get("month", 2))
         return {name: shown.get(name, usual) for name in ("hour", "month", "day")}
 
-    def _date(self, time: float, example: str) -> str:
-        fields, offset = self._fields(example), 0.0
-        if self.zone:
-            offset = (
-                self.zone.offset_at_wall(time) if self.is_local else self.zone.offsets(np.array([time]))[0]
-            )
-            time += offset * (("zone_hour" in fields) - self.is_local)
+    def _date(self, time: float, offset: float, example: str) -> str:
+        fields = self._fields(example)
         moment = EPOCH + timedelta(milliseconds=round(time * 1000))
         if ("hour" not in fields and time % SECONDS_PER_DAY) or ("day" not in fields and moment.day > 1):
             return date_label(time)
@@ -155,7 +168,10 @@ def dates_in(text: str) -> tuple[Place, ...]:
 
 def offsets_of(texts: Sequence[str]) -> Floats:
     """Read the seconds by which each cell says that it is ahead of UTC."""
-    parts = (match.groups("0") if (match := _OFFSET.search(text)) else ("+", "0", "0") for text in texts)
+    parts = (
+        match.groups("0") if (match := _OFFSET.search(with_offset(text) or text)) else ("+", "0", "0")
+        for text in texts
+    )
     return np.array(
         [float(f"{sign}{3600 * int(hours) + 60 * int(minutes)}") for sign, hours, minutes in parts]
     )

@@ -14,7 +14,8 @@ Place = tuple[int, int]
 
 _REGULAR = 0.6
 """Of the periods from first to last, the share that must occur. Working days alone make 0.71."""
-_ROWS_FOR_A_STRAY = 25
+_ROWS_FOR_A_STRAY = 14
+"""Any fewer, and twelve months that are misread as days would pass once the next January is set aside."""
 
 
 class Notation(Protocol):
