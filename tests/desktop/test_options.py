@@ -107,7 +107,8 @@ def test_one_declaration_gives_the_keyword_the_flag_and_the_command():
         ("regime", "iid", "`regime='iid'`", "--regime iid"),
         ("quick", False, "`quick=False`", "--full"),
         ("missing", ["-999"], "`missing=['-999']`", "--missing=-999"),
-        ("group", "Größe (cm)", "`group='Größe (cm)'`", '--group "Größe (cm)"'),
+        ("group", "Größe (cm)", "`group='Größe (cm)'`", "--group 'Größe (cm)'"),
+        ("decimal", ",", "`decimal=','`", '--decimal ","'),
         ("types", {"$HOME": "text"}, "`types={'$HOME': 'text'}`", "--type '$HOME=text'"),
     ],
 )

@@ -122,7 +122,7 @@ def test_what_the_user_says_wins():
     assert planned(copied(), regime="iid").layout.copies is None
     with pytest.raises(InputError, match="deals rows at random"):
         Question("y", regime="iid", group="patient")
-    with pytest.raises(InputError, match='no regime "grouped"'):
+    with pytest.raises(InputError, match='cannot be "grouped"'):
         Question("y", regime="grouped")
 
 

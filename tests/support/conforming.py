@@ -15,7 +15,7 @@ def faults(value, kind, path="$"):
         tries = [list(faults(value, part, path)) for part in parts]
         # The fault that lies deepest is that of the alternative which was meant.
         yield from max(tries, key=lambda found: found[0].count(".")) if all(tries) else ()
-    elif is_typeddict(kind) and type(value) is dict:
+    elif is_typeddict(kind) and isinstance(value, dict):
         hints = get_type_hints(kind)
         yield from (f"{path}.{key} is missing" for key in sorted(kind.__required_keys__ - value.keys()))
         yield from (f"{path}.{key} is not declared" for key in value if key not in hints)

@@ -16,6 +16,7 @@ from foldwise.desktop.tournament.roster import Roster
 from foldwise.desktop.tournament.store import Store
 from foldwise.desktop.tournament.tables import Submission
 from foldwise.errors import FoldwiseError
+from foldwise.flags import in_flags
 from foldwise.jobs.evaluate import network_kind
 from foldwise.jobs.tournament.contest import Contest, Lack, Played, SplitResult
 from foldwise.jobs.tournament.entrants import Entrant
@@ -143,4 +144,4 @@ def _judged(contest: Contest, split: Split, prediction: Prediction | Lack) -> Sp
     try:
         return contest.judge(split, prediction)
     except FoldwiseError as error:
-        return Lack(f"Its predictions cannot be scored. {error}")
+        return Lack(f"Its predictions cannot be scored. {in_flags(error.message)}")

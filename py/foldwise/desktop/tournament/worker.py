@@ -12,6 +12,7 @@ from typing import Any, BinaryIO
 
 from foldwise.desktop.tournament.crew import SECONDS_TO_LEAVE, kill_group
 from foldwise.errors import FoldwiseError
+from foldwise.flags import in_flags
 from foldwise.jobs.tournament.contest import Lack
 from foldwise.learners.learner import Prediction
 
@@ -21,7 +22,7 @@ _LONGEST_REASON = 500
 
 
 def reason_of(error: BaseException) -> str:
-    text = error.message if isinstance(error, FoldwiseError) else f"{type(error).__name__}: {error}"
+    text = in_flags(error.message) if isinstance(error, FoldwiseError) else f"{type(error).__name__}: {error}"
     text = " ".join(text.split())
     return text if len(text) <= _LONGEST_REASON else f"{text[:_LONGEST_REASON]}…"
 
