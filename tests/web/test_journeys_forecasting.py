@@ -37,7 +37,7 @@ def wide_sheet():
 def log():
     days = pd.date_range("2024-01-01", periods=70).strftime("%Y-%m-%d")
     return "\n".join(
-        ["day,amount", *(f"{day},{9 + at % 7 + 3.5 * k}" for at, day in enumerate(days) for k in (1, 2))]
+        ["day,amount", *(f"{day},{9 + at + 3.5 * k}" for at, day in enumerate(days) for k in (1, 2))]
     )
 
 
