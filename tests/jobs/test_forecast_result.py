@@ -11,9 +11,10 @@ import pytest
 import foldwise
 from foldwise.errors import InputError
 from foldwise.jobs.forecast import charts
+from foldwise.jobs.history.proposal import propose
 from foldwise.jobs.predict.fields import PredictReport
 from foldwise.jobs.predict.run import PredictJob
-from tests.jobs.fill_tables import Filled, as_csv
+from tests.jobs.fill_tables import Filled, as_csv, table_of
 from tests.support.conforming import check
 
 SEASON = np.array([80, 70, 90, 100, 110, 130, 150, 140, 110, 100, 120, 190])
@@ -165,6 +166,11 @@ def test_a_report_without_room_for_all_charts_has_the_worst_and_the_largest(shop
     held = PredictJob(shops[0].job).series_charts()
     assert [chart is not None for chart in held["charts"]] == [True, True, False]
     assert "the names of 3 series, and the values of the 2 worst and largest" in held["notice"]
+
+
+def test_a_year_and_a_month_are_proposed_as_the_time_in_another_language_too():
+    table = {"Jahr": 2020 + np.arange(40) // 12, "Monat": 1 + np.arange(40) % 12, "Umsatz": growing()[:40]}
+    assert propose(table_of(table))["question"] == {"target": "Umsatz", "time": ["Jahr", "Monat"]}
 
 
 def test_series_charts_need_a_forecast():

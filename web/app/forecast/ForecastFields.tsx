@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import type { InspectReport, ProposedForecast } from "../../engine/generated";
-import { OptionControl } from "../controls";
+import { OptionControl, Select } from "../controls";
 import type { Choice } from "../controls/fields";
 import { boundTo, retargeted } from "../question/asked";
 import { KeyFields } from "../question/SplitQuestions";
@@ -34,10 +34,16 @@ export function ForecastFields({ table, question, proposal, period, change, chil
     const counts = !isWide && name === proposal.count;
     change({ ...retargeted(question, name), aggregate: counts ? "count" : isCount ? "sum" : aggregate });
   }
-  function setTime(name: string | null) {
-    const next = name === proposal.joint_time ? (proposal.question as Asked).time : name;
-    change({ time: next, group: group.filter((key) => key !== name) });
+  function setTime(at: number, name: unknown) {
+    const time = name ? times.toSpliced(at, 1, `${name}`) : times.slice(0, at);
+    change({ time: time.length > 1 ? time : (time[0] ?? null), group: group.filter((key) => key !== name) });
   }
+  const timesFor = (at: number) =>
+    names.filter((name) => name === times[at] || ![target, ...times].includes(name));
+  // Year and Month are one time, and so may a year, a month and a day be.
+  const mayGoOn =
+    times.length > 0 && table.columns.some(({ name, type }) => name === times[0] && type !== "date");
+  const furtherTimes = [1, 2].filter((at) => at < times.length || (at === times.length && mayGoOn));
   return (
     <>
       <div class="fields">
@@ -54,11 +60,20 @@ export function ForecastFields({ table, question, proposal, period, change, chil
         <OptionControl
           {...bound}
           name="time"
-          values={{ time: times.length > 1 ? proposal.joint_time : times[0] }}
+          values={{ time: times[0] }}
           hint={proposal.is_wide ? "The column headings" : times.length > 0 ? null : "Choose a column"}
-          choices={[proposal.joint_time ?? [], names.filter((name) => name !== target)].flat()}
-          onChange={(part) => setTime(part.time as string | null)}
+          choices={timesFor(0)}
+          onChange={({ time }) => setTime(0, time)}
         />
+        {furtherTimes.map((at) => (
+          <Select
+            key={at}
+            label={at === 1 ? "Second part of the time" : "Third part of the time"}
+            value={times[at]}
+            choices={[["", "None"], ...timesFor(at)]}
+            onChange={(name) => setTime(at, name)}
+          />
+        ))}
         <OptionControl
           {...bound}
           name="horizon"

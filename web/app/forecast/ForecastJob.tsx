@@ -38,6 +38,7 @@ export function ForecastJob({ bench, isShown, onActivity }: ViewProps) {
 
 function Question({ bench, forecasting }: Props) {
   const { question, proposal, plan, failure, pending, predicting, change } = forecasting;
+  const isRegression = plan?.problem.task === "regression";
   const remedies: Remedies = {
     ...bench.remedies,
     act: (action) => (action.question ? change(action.question) : bench.remedies.act(action)),
@@ -100,8 +101,8 @@ function Question({ bench, forecasting }: Props) {
               choosing={predicting.choosing}
               job="predict"
               of={OPTIONS.PredictOptions}
-              placed={[]}
-              isRegression={plan?.problem.task === "regression"}
+              placed={isRegression ? ["budget"] : []}
+              isRegression={isRegression}
             />
           </>
         )}

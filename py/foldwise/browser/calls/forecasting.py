@@ -14,7 +14,6 @@ from foldwise.jobs.problem import Problem, ProblemJson
 from foldwise.jobs.question import COUNT, VALUE, Question
 from foldwise.jobs.remedies import Advice, question_remedies
 from foldwise.jobs.run import Choices
-from foldwise.periods.clock import AND
 from foldwise.table.labels import counted
 from foldwise.table.names import unique_names
 
@@ -29,8 +28,6 @@ class ProposedForecast(TypedDict):
     is_wide: bool
     measures: list[str]
     """What a wide table's runs of periods are called, such as "budget" and "actual"."""
-    joint_time: str | None
-    """The name of a time that takes several columns."""
     count: str
     """A target that no column is, and so stands for the number of rows."""
     advice: str
@@ -55,12 +52,11 @@ def proposal() -> ProposedForecast:
         # A bare number would be in the unit of a column of numbers.
         horizon = f"{found['horizon']}{' steps' * (found['period'] == 'period')}"
         question |= {"target": VALUE if is_wide else count, **found["question"], "horizon": horizon}
-    runs, time = period_columns(table) if is_wide else [], question.get("time")
+    runs = period_columns(table) if is_wide else []
     return {
         "question": question,
         "is_wide": is_wide,
         "measures": list(dict.fromkeys(" ".join(run.words) for run in runs if run.words)),
-        "joint_time": AND.join(time) if isinstance(time, list) else None,
         "count": count,
         "advice": "Choose the column to predict, and the time." if found else _ADVICE,
     }

@@ -8,7 +8,7 @@ from typing import Literal, TypedDict
 import numpy as np
 
 from foldwise.errors import InputError
-from foldwise.jobs.history.keys import key_among, whole_clock
+from foldwise.jobs.history.keys import holds_years, key_among, whole_clock
 from foldwise.jobs.history.model import History
 from foldwise.jobs.history.wide import period_columns
 from foldwise.learners.cadence import Cadence
@@ -85,7 +85,12 @@ def _proposal(
 
 def _clocks(table: Table) -> Iterator[Clock]:
     for column in table.columns:
-        if column.type == "date" or suggests_time(column.name) or holds_periods(column):
+        if (
+            column.type == "date"
+            or suggests_time(column.name)
+            or holds_years(column)
+            or holds_periods(column)
+        ):
             with suppress(InputError):
                 clock = whole_clock(table, column.name, None, ())
                 if len(np.unique(clock.times[~np.isnan(clock.times)])) >= FEWEST_TIMES:
