@@ -103,6 +103,15 @@ def test_series_of_different_sizes_that_cross_zero_are_each_measured_by_their_ow
     assert {each["within"] for each in forecast["worst"]} == {"3", "3,000"}
 
 
+def test_small_series_near_zero_do_not_hide_how_the_large_ones_do():
+    large = {"large": growing(100)}
+    alone, beside = (
+        forecast_of(monthly(**each), "drift", group="shop")
+        for each in (large, large | {"few": [0, 1, 3] * 16})
+    )
+    assert beside["sentence"] == alone["sentence"].replace(" a month", " a month for 1 of the 2 series")
+
+
 def test_a_target_in_percent_misses_by_points():
     rates = [f"{20 + month / 2}%" for month in range(30)]
     assert forecast_of(monthly(a=rates), "last_value")["sentence"].startswith(
@@ -162,7 +171,7 @@ def test_a_chart_leaves_a_gap_for_a_missing_month_and_marks_an_unfinished_one():
 
 
 def test_a_report_without_room_for_all_charts_has_the_worst_and_the_largest(shops, monkeypatch):
-    monkeypatch.setattr(charts, "MOST_NUMBERS_IN_A_REPORT", 100)
+    monkeypatch.setattr(charts, "MOST_BYTES_IN_A_REPORT", 1_200)
     held = PredictJob(shops[0].job).series_charts()
     assert [chart is not None for chart in held["charts"]] == [True, True, False]
     assert "the names of 3 series, and the values of the 2 worst and largest" in held["notice"]

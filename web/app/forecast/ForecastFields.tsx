@@ -42,7 +42,8 @@ export function ForecastFields({ table, question, proposal, period, change, chil
     names.filter((name) => name === times[at] || ![target, ...times].includes(name));
   // Year and Month are one time, and so may a year, a month and a day be.
   const mayGoOn =
-    times.length > 0 && table.columns.some(({ name, type }) => name === times[0] && type !== "date");
+    table.columns.some(({ name, type }) => name === times[0] && type !== "date") &&
+    timesFor(times.length).some((name) => !group.includes(name));
   const furtherTimes = [1, 2].filter((at) => at < times.length || (at === times.length && mayGoOn));
   return (
     <>
@@ -65,6 +66,14 @@ export function ForecastFields({ table, question, proposal, period, change, chil
           choices={timesFor(0)}
           onChange={({ time }) => setTime(0, time)}
         />
+        <OptionControl
+          {...bound}
+          name="horizon"
+          help={period && period !== "period" && /^\d*$/.test(question.horizon ?? "") ? `In ${period}s` : ""}
+        />
+        {children}
+      </div>
+      <div class="fields forecast-shape">
         {furtherTimes.map((at) => (
           <Select
             key={at}
@@ -74,14 +83,6 @@ export function ForecastFields({ table, question, proposal, period, change, chil
             onChange={(name) => setTime(at, name)}
           />
         ))}
-        <OptionControl
-          {...bound}
-          name="horizon"
-          help={period && period !== "period" && /^\d*$/.test(question.horizon ?? "") ? `In ${period}s` : ""}
-        />
-        {children}
-      </div>
-      <div class="fields forecast-shape">
         {!isWide && (
           <KeyFields
             names={names.filter((name) => name !== target && !times.includes(name))}

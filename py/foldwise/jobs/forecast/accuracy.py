@@ -12,12 +12,12 @@ from foldwise.jobs.evaluate.verdict import SIGNIFICANCE
 from foldwise.jobs.forecast.backtest import Backtest
 from foldwise.jobs.forecast.fields import Measure
 from foldwise.jobs.forecast.roster import SMALL_COUNT, Roster
-from foldwise.numerics import mean, quantile, sample_variance, student_p_value, totals_by
+from foldwise.numerics import mean, quantile, sample_variance, student_p_value, total, totals_by
 from foldwise.splits.counting import number_by_value, tally
 
 USUALLY, OUT_OF = 4, 5
 _FEW_ZEROS, _MANY_ZEROS = 0.1, 0.3
-_MOST_ROWS = 0.8
+_MOST = 0.8
 _LIKE_SIZES = 4
 _ROUNDING_NOISE = 1e-9
 
@@ -83,9 +83,6 @@ class Accuracy:
     @cached_property
     def by_series(self) -> list[Closeness]:
         """Each in the measure that it would get alone. One that was never tested has no forecasts."""
-        zeros = totals_by(self.tested.series, 1.0 * (self.tested.actual == 0), len(self.roster))
-        zeros = zeros / tally(self.tested.series, len(self.roster)).clip(1)
-        takes_percent = self.roster.takes_percentages & (zeros <= _FEW_ZEROS)
         ways: list[tuple[Backtest, Measure]] = [
             (self._totals, "units"),
             (self.tested, "percent"),
@@ -95,7 +92,7 @@ class Accuracy:
         return [
             total if is_sparse else percent if is_relative and percent.within < 100 else units
             for is_sparse, is_relative, total, percent, units in zip(
-                (zeros >= _MANY_ZEROS).tolist(), takes_percent.tolist(), *found, strict=True
+                (self._zeros >= _MANY_ZEROS).tolist(), self._takes_percent.tolist(), *found, strict=True
             )
         ]
 
@@ -116,6 +113,24 @@ class Accuracy:
         error = math.sqrt(sample_variance(gains) / len(gains))
         return error == 0 or student_p_value(mean(gains) / error, len(gains) - 1) / 2 < SIGNIFICANCE
 
+    @property
+    def judged(self) -> Backtest:
+        """The forecasts that `overall` is about, or their totals."""
+        return self._gauge.tested
+
+    @cached_property
+    def _zeros(self) -> Floats:
+        """The share of each series' tested values."""
+        series, count = self.tested.series, len(self.roster)
+        shares: Floats = totals_by(series, 1.0 * (self.tested.actual == 0), count) / tally(
+            series, count
+        ).clip(1)
+        return shares
+
+    @cached_property
+    def _takes_percent(self) -> Mask:
+        return self.roster.takes_percentages & (self._zeros <= _FEW_ZEROS)
+
     @cached_property
     def _totals(self) -> Backtest:
         return self.tested.totalled()
@@ -123,10 +138,14 @@ class Accuracy:
     @cached_property
     def _gauge(self) -> _Gauge:
         tested, roster = self.tested, self.roster
-        zeros, percent = mean(tested.actual == 0), _Gauge(tested, "percent", roster.sizes)
-        is_relative = zeros <= _FEW_ZEROS and mean(roster.takes_percentages[tested.series]) >= _MOST_ROWS
-        if is_relative and percent.usual(self.model) < 100:
-            return percent
+        zeros, is_relative = mean(tested.actual == 0), self._takes_percent[tested.series]
+        is_all = zeros <= _FEW_ZEROS and mean(roster.takes_percentages[tested.series]) >= _MOST
+        # A tail of slow sellers should not hide how the series that matter do.
+        matter = total(np.abs(tested.actual[is_relative])) > _MOST * total(np.abs(tested.actual))
+        if is_all or matter:
+            percent = _Gauge(tested if is_all else tested.only(is_relative), "percent", roster.sizes)
+            if percent.usual(self.model) < 100:
+                return percent
         # Period by period, nothing beats always saying 0, which is of no use to a planner.
         tested = self._totals if zeros >= _MANY_ZEROS else tested
         is_alike = roster.unit == "%" or _are_alike(roster.sizes, roster.values[roster.rows] % 1 == 0)

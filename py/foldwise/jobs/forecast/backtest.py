@@ -44,6 +44,16 @@ class Backtest:
     def __len__(self) -> int:
         return len(self.actual)
 
+    def only(self, kept: Mask) -> "Backtest":
+        return Backtest(
+            self.series[kept],
+            self.windows[kept],
+            self.times[kept],
+            self.periods[kept],
+            self.actual[kept],
+            {name: each[kept] for name, each in self.guesses.items()},
+        )
+
     def totalled(self) -> "Backtest":
         """Sum each series over each window."""
         runs = number_by_combination([self.series, self.windows])

@@ -1,5 +1,6 @@
 """Each series' history, backtest and forecast, for whoever may see its cells."""
 
+import json
 import math
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,7 +20,7 @@ from foldwise.splits.counting import positions, stable_order, tally
 
 MOST_PERIODS = 1_500
 """Of the history, whose latest are drawn. A forecast has as many again."""
-MOST_NUMBERS_IN_A_REPORT = 500_000
+MOST_BYTES_IN_A_REPORT = 4_000_000
 _DIGITS, _DIGITS_OF_A_CELL = 4, 9
 _NO_ROWS = np.empty(0, np.int64)
 
@@ -99,11 +100,10 @@ class Charting:
         """Where all would make too large a file, the worst and the largest series take turns."""
         count, orders = len(self._roster), self.judgement.orders
         charts: list[SeriesChart | None] = [None] * count
-        room = MOST_NUMBERS_IN_A_REPORT
+        room = MOST_BYTES_IN_A_REPORT
         for series in dict.fromkeys(chain(*zip(orders["worst"], orders["largest"], strict=True))):
             charts[series] = chart = self.chart(series)
-            stretches = (chart["history"], chart["set_aside"], *chart["backtest"], *[chart["forecast"]] * 3)
-            if (room := room - sum(len(each["values"]) for each in stretches)) < 0:
+            if (room := room - len(json.dumps(chart, separators=(",", ":")))) < 0:
                 break
         drawn = count - charts.count(None)
         if drawn < count:

@@ -57,18 +57,20 @@ class Judgement:
         keys["largest"] = sizes
         return {name: np.argsort(-key, kind="stable").tolist() for name, key in keys.items()}
 
-    def sentence(self, found: Closeness) -> str:
+    def sentence(self, found: Closeness, scope: str = "") -> str:
         if not len(self.roster.problem.splits) and np.ptp(self.roster.values[self.roster.rows]) == 0:
             return "The value has never changed, so there was nothing to test."
         if self.trial is None and len(self.roster.problem.splits):
             return "This forecast has not been tested yet."
-        return self.phrases.sentence(found)
+        return self.phrases.sentence(found, scope)
 
     def to_json(self) -> ForecastJson:
         accuracy, is_several = self.accuracy, len(self.roster) > 1
         tested = (each for each in self.orders["worst"][:WORST_LISTED] if self.by_series[each].forecasts)
         return {
-            "sentence": self.sentence(accuracy.overall if accuracy else _UNTESTED),
+            "sentence": self.sentence(accuracy.overall, self._scope(accuracy))
+            if accuracy
+            else self.sentence(_UNTESTED),
             "basis": " ".join(self._basis(accuracy)) if accuracy else "",
             "model": self.model,
             "period": self.phrases.noun,
@@ -97,6 +99,10 @@ class Judgement:
             "baseline_within": other,
         }
 
+    def _scope(self, accuracy: Accuracy) -> str:
+        judged, tested = (len(np.unique(each.series)) for each in (accuracy.judged, accuracy.tested))
+        return f" for {judged:,} of the {len(self.roster):,} series" * (judged < tested)
+
     def _basis(self, accuracy: Accuracy) -> Iterator[str]:
         found, history, noun = accuracy.overall, self.roster.history, self.phrases.noun
         times, cadence = history.clock.times, history.cadence
@@ -107,10 +113,12 @@ class Judgement:
         if found.forecasts >= OUT_OF:
             yield (
                 f'"Usually" is {USUALLY} times in {OUT_OF}, in a backtest of '
-                f"{counted(len(accuracy.tested), 'forecast')} made up to {ahead} ahead."
+                f"{counted(int(accuracy.judged.periods.sum()), 'forecast')} made up to {ahead} ahead."
             )
         if reach and furthest < cadence.periods_in(reach.horizon):
             yield f"The history is too short to test more than {ahead} ahead."
+        if self._scope(accuracy):
+            yield "The other series come too near 0 for percentages, and hold under a fifth of the amounts."
         if found.periods > 1:
             yield f"Single {noun}s are often 0, so totals are judged."
         if any(np.isin(each.test, self.roster.problem.wild_rows).any() for each in self._splits):

@@ -27,7 +27,8 @@ class Phrases:
     unit: str
     baseline: str
 
-    def sentence(self, found: Closeness) -> str:
+    def sentence(self, found: Closeness, scope: str = "") -> str:
+        """`scope` says which series it is about, if not all."""
         if not found.forecasts:
             return "There is too little history to test this forecast."
         own, other = self.figures(found)
@@ -39,7 +40,7 @@ class Phrases:
                 "There is too little history to say how close it usually comes: "
                 f"{tested} {were} {_within(own)}{self._per(found) * (found.measure == 'level')}, and {rival}."
             )
-        usually = f"Usually {_within(own)}{self._per(found) * bool(found.within)}"
+        usually = f"Usually {_within(own)}{self._per(found) * bool(found.within)}{scope}"
         if found.within < _CLEARLY_LESS * found.baseline_within and is_better(found):
             return f"{usually}; {rival}."
         how = "little" if is_better(found) else "no"

@@ -50,7 +50,9 @@ def grid_columns(answer: Answer) -> list[ShownColumn]:
     ]
     keys = [each.column for each in problem.excluded if each.code in _KEY_CODES]
     texts = [column.name for column in problem.features if column.type == "text"]
-    leading = list(dict.fromkeys([*keys, *problem.layout.origin.group, *texts]))[:_MOST_KEYS]
+    leading = list(dict.fromkeys([*keys, *problem.layout.origin.group, *texts]))[
+        : None if problem.history else _MOST_KEYS
+    ]
     return sorted(columns, key=lambda column: [*leading, column["name"]].index(column["name"]))
 
 
