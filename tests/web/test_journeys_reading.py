@@ -1,10 +1,25 @@
 """Opening tables, good and bad, and correcting how they were read."""
 
+import gzip
 import json
 
 from playwright.sync_api import expect
 
-from tests.web.actions import assert_accessible, cells, choose, choose_file, click, drop, field, fill, region
+from tests.formats.test_saved_readings import SAVED as REREAD
+from tests.table.test_other_formats import parquet
+from tests.web.actions import (
+    assert_accessible,
+    cells,
+    choose,
+    choose_file,
+    click,
+    drop,
+    field,
+    fill,
+    region,
+    unfold,
+)
+from tests.web.storage import SAVED, write_storage
 
 REPORT = (
     "Quarterly report\n\n"
@@ -124,3 +139,41 @@ def test_a_long_table_scrolls_to_any_row_and_a_longer_read_can_be_cancelled(page
     choose(page, "Column to predict", "q299")
     expect(cells(page, 300).first).to_have_text("299")
     assert region(page, "Cells").get_by_role("columnheader").count() < 25
+
+
+def test_libraries_are_fetched_only_for_the_files_that_need_them(page):
+    fetched = []
+    page.context.on("request", lambda request: fetched.append(request.url.rpartition("/")[2]))
+
+    def choose_bytes(name, data):
+        choose_file(page, {"name": name, "mimeType": "", "buffer": data})
+        expect(region(page, "The table")).to_contain_text(name)
+        return {"chardet.zip", "arro3.zip"}.intersection(fetched)
+
+    assert choose_bytes("plain.json", b'[{"city": "Oslo", "n": 1}, {"city": "Lima", "n": 2}]') == set()
+    expect(cells(page, 1)).to_have_text(["Oslo", "Lima"])
+    assert choose_bytes("report.csv.gz", gzip.compress(REPORT.encode("cp1252"))) == {"chardet.zip"}
+    expect(cells(page, 3).first).to_have_text("Zürich")
+    assert choose_bytes("rows.parquet", parquet()) == {"chardet.zip", "arro3.zip"}
+    expect(cells(page, 3).first).to_have_text("2024-03-13 10:00:00")
+
+
+def test_what_was_stored_for_a_table_with_subtotals_keeps_its_rows(page):
+    table = REREAD / "subtotals.csv"
+    choose_file(page, table)
+    expect(region(page, "The table")).to_contain_text("36 rows")
+    choose(page, "Column to predict", "left")
+    unfold(page, "How the rows are split")
+    choose_file(page, REREAD / "subtotals.left.splits.json", "Import splits")
+    expect(region(page, "The table")).to_contain_text("38 rows")
+    expect(region(page, "The question")).to_contain_text("These splits are kept in this browser")
+
+    write_storage(page, json.loads((SAVED / "storage-checkboxes.json").read_text("utf-8")))
+    choose_file(page, REREAD / "checkboxes.csv")
+    expect(region(page, "The table")).to_contain_text("56 rows")
+    expect(field(page, "Column to predict", exact=True)).to_have_value("left")
+    unfold(page, "How the rows are split")
+    expect(region(page, "The question")).to_contain_text("These splits are kept in this browser")
+    unfold(page, "How it was read")
+    field(page, "Leave out rows of nothing but unticked checkboxes").check()
+    expect(region(page, "The table")).to_contain_text("36 rows")

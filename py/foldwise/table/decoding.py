@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from foldwise.findings import Action, Finding
 from foldwise.table.options import AmbiguousError
@@ -18,6 +19,7 @@ _DETECTED = (*ENCODINGS, "utf-8-sig", "utf-16-le", "utf-16-be", "utf-32")
 _REPLACEMENT = "\ufffd"
 _BEYOND_ASCII = re.compile(rb"[\x80-\xff]")
 _LEAD, _SAMPLE_BYTES = 32, 100_000
+_CELLS_TO_LINES = bytes.maketrans(b"\r,;\t", b"\n" * 4)
 _CELL_EDGE = r'[^\n\r,;\t|"]{0,20}'
 _FOREIGN_CELL = re.compile(rf"{_CELL_EDGE}[^\0-\x7f]{_CELL_EDGE}")
 
@@ -110,5 +112,5 @@ def _sample_of(block: bytes) -> bytes:
     first = _BEYOND_ASCII.search(block)
     if first is None or 0 in block:
         return block[:_SAMPLE_BYTES]
-    cells = re.split(rb"[\r\n,;\t]", block[max(0, first.start() - _LEAD) :][:_SAMPLE_BYTES])
-    return b"\n".join(dict.fromkeys(cell for cell in cells if not cell.isascii()))
+    cells = block[max(0, first.start() - _LEAD) :][:_SAMPLE_BYTES].translate(_CELLS_TO_LINES).split(b"\n")
+    return b"\n".join(dict.fromkeys(filterfalse(bytes.isascii, cells)))

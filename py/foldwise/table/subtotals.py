@@ -1,7 +1,9 @@
 """Rows among the data that add up others. A label suggests one, and its numbers bear that out."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator
+from itertools import chain
 
 import numpy as np
 
@@ -16,12 +18,13 @@ from foldwise.table.top_rows import Kind, Row, TopRows
 
 _SUBTOTAL = "sub[- ]?total[es]?|subtotaal|zwischensumme|teilsumme|sous[- ]total|delsumma|小计|小計|소계"
 _MEAN = "average|avg|mean|mittelwert|moyenne|promedio"
-_SUMMING = rf"{_SUBTOTAL}|{TOTAL_WORDS}|{_MEAN}|ergebnis|итог|汇总|集計"
+_OTHERS = "ergebnis|итог|汇总|集計"
+_SUMMING = f"{_SUBTOTAL}|{TOTAL_WORDS}|{_MEAN}|{_OTHERS}"
 # Excel writes "North Total", and others "Total for North".
 _LABEL = re.compile(rf"[*\- ]*(?:{_SUMMING})(?!\w)|.*\b(?:{_SUMMING})(?: \(.*\))?[*:.\- ]*$")
 _PLAINLY_SUBTOTAL = re.compile(rf"\W*(?:{_SUBTOTAL})(?!\w)|.*\b(?:{_SUBTOTAL})\W*$")
 _NAMES_A_MEAN = re.compile(rf"\b(?:{_MEAN})\b")
-_ANY_HINT = re.compile(_SUMMING)
+_STEMS = ("tota", "sum", "小计", "小計", "소계", *f"{TOTAL_WORDS}|{_MEAN}|{_OTHERS}".split("|"))
 _LONGEST_LABEL = 80
 _MOST_COLUMNS_ADDED = 8
 _FEWEST_ADDED = 2
@@ -133,32 +136,32 @@ def _group_headings(body: Grid, is_subtotal: Mask, labels: dict[int, str]) -> It
 
 def _usual_names(sample: TopRows) -> set[int]:
     """The columns of words or dates that a row of data seldom leaves blank."""
-    positions = {
-        at for row in sample.rows[:10] for at in row.cells if sample.typed.get(at) is not Kind.NUMBER
-    }
-    enough = _SELDOM_BLANK * len(sample.rows)
-    return {at for at in positions if sum(at in row.cells for row in sample.rows) >= enough}
+    filled = Counter(chain.from_iterable(row.cells for row in sample.rows))
+    usual = (at for at, count in filled.items() if count >= _SELDOM_BLANK * len(sample.rows))
+    return {at for at in usual if sample.typed.get(at) is not Kind.NUMBER}
 
 
 def _labelled_columns(rows: list[Row]) -> set[int]:
-    short = {cell for row in rows for cell in row.cells.values() if len(cell) <= _LONGEST_LABEL}
-    words = [cell for cell in short if not cell[-1].isdigit() or not cell[0].isdigit()]
-    if not _ANY_HINT.search("\n".join(words).casefold()):
-        return set()
-    labels = {cell for cell in words if _LABEL.match(fold(cell))}
-    return {at for row in rows for at, cell in row.cells.items() if cell in labels}
+    cells = set(chain.from_iterable(row.cells.values() for row in rows))
+    labels = {cell for cell in _hinting(cells) if _LABEL.match(fold(cell))}
+    return {at for row in rows for at, cell in row.cells.items() if cell in labels} if labels else set()
+
+
+def _hinting(cells: Collection[str]) -> list[str]:
+    """Those that hold a part of one of the words. Looking for each in them all is faster than a pattern."""
+    everything = "\n".join(cells).casefold()
+    stems = [stem for stem in _STEMS if stem in everything]
+    short = (cell for cell in cells if len(cell) <= _LONGEST_LABEL) if stems else ()
+    return [cell for cell in short if any(map(cell.casefold().__contains__, stems))]
 
 
 def _labels(body: Grid, columns: set[int]) -> dict[int, str]:
     labels: dict[int, str] = {}
     for at in sorted(columns):
         cells, codes = body.column(at).distinct()
-        hinting = (
-            (code, fold(text))
-            for code, text in enumerate(cells.strings())
-            if len(text) <= _LONGEST_LABEL and _ANY_HINT.search(text.casefold())
-        )
-        texts = {code: text for code, text in hinting if _LABEL.match(text)}
+        strings = cells.strings()
+        folded = {cell: text for cell in _hinting(strings) if _LABEL.match(text := fold(cell))}
+        texts = {code: folded[cell] for code, cell in enumerate(strings) if cell in folded}
         labels |= {row: texts[codes[row]] for row in np.flatnonzero(np.isin(codes, list(texts))).tolist()}
     return labels
 

@@ -3,6 +3,7 @@
 The digest covers such cells as they were written, so none of this changes it.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -20,6 +21,9 @@ from foldwise.table.scan import Scan, scan_cells
 from foldwise.table.signs import negative_side, signed
 from foldwise.table.zones import names_zones, with_offset
 from foldwise.wording import mention
+
+_EARLY_DIGIT = re.compile(r"^.{0,12}\d", re.MULTILINE)
+_WORDS_GLIMPSED = 30
 
 
 @dataclass(frozen=True)
@@ -102,7 +106,7 @@ def tidied(
 
 
 def _suggested(scan: Scan, options: ReadOptions) -> Tidying | None:
-    if not any(character.isdigit() for word in scan.words[:30] for character in word[:12]):
+    if not _EARLY_DIGIT.search("\n".join(scan.words[:_WORDS_GLIMPSED])):
         return None
     if negative := negative_side(scan):
         return Tidying("signs", options.negative or negative)

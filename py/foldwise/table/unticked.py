@@ -6,7 +6,7 @@ import numpy as np
 
 from foldwise.aliases import Mask
 from foldwise.table.cells import Positions
-from foldwise.table.grid import NO_INK, Grid
+from foldwise.table.grid import Grid
 from foldwise.table.marks import SPREADSHEET_ERRORS
 
 _UNTICKED = frozenset({"false", "falsch", "faux", "falso", "onwaar", "ложь", "☐"})
@@ -50,4 +50,4 @@ def _is_idle(words: frozenset[str]) -> bool:
 
 
 def _words(grid: Grid, row: int) -> frozenset[str]:
-    return frozenset(cell.strip(NO_INK).casefold() for cell in grid.row(row))
+    return frozenset(map(str.casefold, map(str.strip, grid.row(row))))
