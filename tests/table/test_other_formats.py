@@ -40,7 +40,7 @@ def test_json_records_are_rows_and_their_fields_columns(data):
     assert read(data, skip_rows=(3,)).rows == 2
 
 
-def parquet(compression="zstd"):
+def parquet(compression="zstd(3)"):
     moments = Array(np.array([1_710_324_000 * 10**9, 5 * 10**8], np.int64))
     columns = {
         "name": Array(["Zoë", None], DataType.string()),

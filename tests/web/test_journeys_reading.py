@@ -141,7 +141,7 @@ def test_a_long_table_scrolls_to_any_row_and_a_longer_read_can_be_cancelled(page
     assert region(page, "Cells").get_by_role("columnheader").count() < 25
 
 
-def test_libraries_are_fetched_only_for_the_files_that_need_them(page):
+def test_libraries_come_when_needed_and_stored_splits_keep_their_rows(page):
     fetched = []
     page.context.on("request", lambda request: fetched.append(request.url.rpartition("/")[2]))
 
@@ -157,10 +157,7 @@ def test_libraries_are_fetched_only_for_the_files_that_need_them(page):
     assert choose_bytes("rows.parquet", parquet()) == {"chardet.zip", "arro3.zip"}
     expect(cells(page, 3).first).to_have_text("2024-03-13 10:00:00")
 
-
-def test_what_was_stored_for_a_table_with_subtotals_keeps_its_rows(page):
-    table = REREAD / "subtotals.csv"
-    choose_file(page, table)
+    choose_file(page, REREAD / "subtotals.csv")
     expect(region(page, "The table")).to_contain_text("36 rows")
     choose(page, "Column to predict", "left")
     unfold(page, "How the rows are split")
@@ -175,5 +172,5 @@ def test_what_was_stored_for_a_table_with_subtotals_keeps_its_rows(page):
     unfold(page, "How the rows are split")
     expect(region(page, "The question")).to_contain_text("These splits are kept in this browser")
     unfold(page, "How it was read")
-    field(page, "Leave out rows of nothing but unticked checkboxes").check()
+    field(page, "Leave out rows of nothing but unticked checkboxes").click()
     expect(region(page, "The table")).to_contain_text("36 rows")
