@@ -7,6 +7,7 @@ import pytest
 
 from foldwise.jobs.inspect import describe
 from foldwise.table import AmbiguousError, ReadOptions, TableReader
+from foldwise.table.earlier import earlier_readings
 from foldwise.table.sheet_choice import Sought
 from tests.table.helpers import as_csv, as_xlsx, codes, contents, finding, read, workbook
 from tests.table.test_workbooks import edited, ods, zipped
@@ -85,6 +86,11 @@ def test_checkboxes_filled_down_a_column_make_no_rows(save, idle):
 def test_a_lone_unticked_row_and_a_table_of_boxes_are_data():
     assert read("age,left\n31,TRUE\n,FALSE\n45,FALSE\n,FALSE\n").rows == 4
     assert read("tea,milk\nTRUE,FALSE\nTRUE,TRUE\n" + "FALSE,FALSE\n" * 12).rows == 14
+
+
+def test_a_row_of_dashes_for_units_is_no_data():
+    table = read(as_csv([HEADER, ["", "", "-", "-", "-"], *ROWS]))
+    assert (table.digest, [each.first_row for each in earlier_readings(table)]) == (CLEAN.digest, [2])
 
 
 def merged_regions(book):

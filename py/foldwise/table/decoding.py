@@ -3,7 +3,6 @@
 import codecs
 import re
 from collections.abc import Iterator
-from itertools import filterfalse
 
 from foldwise.findings import Action, Finding
 from foldwise.table.options import AmbiguousError
@@ -113,4 +112,4 @@ def _sample_of(block: bytes) -> bytes:
     if first is None or 0 in block:
         return block[:_SAMPLE_BYTES]
     cells = block[max(0, first.start() - _LEAD) :][:_SAMPLE_BYTES].translate(_CELLS_TO_LINES).split(b"\n")
-    return b"\n".join(dict.fromkeys(filterfalse(bytes.isascii, cells)))
+    return b"\n".join(cell for cell in dict.fromkeys(cells) if not cell.isascii())

@@ -10,9 +10,11 @@ from dataclasses import dataclass
 
 from foldwise.errors import InputError
 from foldwise.table.decoding import CODE_PAGES
+from foldwise.table.header import is_without_units
 from foldwise.table.model import Table
 from foldwise.table.options import ReadOptions
 from foldwise.table.source import Role
+from foldwise.table.top_rows import Row
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,9 @@ def earlier_readings(table: Table) -> Iterator[ReadOptions]:
     used = [switch for switch in made if made[switch]]
     if used:
         yield without(*used)
+    for row in table.origin.layout.rows_that_are(Role.SUBHEADING).tolist():
+        if is_without_units(Row.of(source.grid, row)):
+            yield without(*used, first_row=row + 1)
     if source.first_table not in (None, source.sheet):
         yield without(sheet=source.first_table)
         yield without(*made, sheet=source.first_table)

@@ -35,6 +35,11 @@ def subheadings(sample: TopRows, header: Row) -> list[Row]:
     return list(takewhile(lambda row: _is_subheading(sample, row, header), below[:-1]))
 
 
+def is_without_units(row: Row) -> bool:
+    """A row of units in which every column has a dash."""
+    return len(row) > 1 and set(row.cells.values()) <= {"-", "–", "—"}
+
+
 def _first_data_row(sample: TopRows) -> Row | None:
     data = [row for row in sample.rows if sample.is_wide(row) and sample.agreeing(row) > sample.clashing(row)]
     first = next((row for row in data if not _is_series_of_names(sample, row)), None)
@@ -127,7 +132,7 @@ def _series_in(row: Row) -> Literal["years", "count", "steps"] | None:
 
 
 def _is_subheading(sample: TopRows, row: Row, header: Row) -> bool:
-    if _is_rule(row):
+    if _is_rule(row) or is_without_units(row):
         return True
     labels = [kind for at, kind in row.kinds.items() if at not in sample.typed]
     if _is_series_of_names(sample, row) and len(row) >= _TOO_LONG_FOR_CHANCE:
