@@ -63,8 +63,15 @@ def test_rounded_probabilities_still_add_up():
     exact = np.random.RandomState(0).dirichlet([0.3] * 7, 500)
     rounded = rounded_shares(exact)
     assert np.abs(rounded - exact).max() < 1e-4
-    assert (rounded == rounded.round(4)).all()
+    assert (rounded == rounded.round(9)).all()
     assert np.abs(rounded.sum(axis=1) - 1).max() < 1e-12
+
+
+def test_small_probabilities_keep_their_order():
+    small = np.array([0.123456, 0.012345678, 0.00123456, 1.234e-5, 1.21e-5, 3e-9, 0])
+    rounded = rounded_shares(np.c_[small, 1 - small])
+    assert rounded[:, 0].tolist() == [0.1235, 0.0123, 0.00123, 1.23e-5, 1.21e-5, 3e-9, 0]
+    assert (np.diff(rounded[:, 1]) > 0).all()
 
 
 @pytest.mark.parametrize(
@@ -77,6 +84,7 @@ def test_rounded_probabilities_still_add_up():
         (lambda size: f"{10 * size:.1f}%", r"\d+(\.\d)?%", "0.0%"),
         (lambda size: f"{int(size)}:{int(size % 1 * 60):02}:00", r"\d\d:\d\d:\d\d", "[hh]:mm:ss"),
         (lambda size: "WAHR" if size > 5 else "FALSCH", "WAHR|FALSCH", "General"),
+        (lambda size: "TRUE" if size > 5 else "FALSE", "TRUE|FALSE", "General"),
         (lambda size: f"00{int(size / 4)}", "00[012]", "General"),
         (lambda size: "=a" if size > 5 else "-b", "'?(=a|-b)", "General"),
     ],

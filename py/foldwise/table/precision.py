@@ -14,7 +14,8 @@ from foldwise.table.xlsx.markup import UnusualWorkbookError
 
 SHARE_FORMAT = plain_format("%", 3)
 
-_PARTS_OF_A_WHOLE = 10_000
+_PARTS_OF_A_WHOLE = np.array([10**decimals for decimals in range(4, 10)], np.float64)
+_FEWEST_PARTS = 100
 _MOST_OWN_DIGITS, _DIGITS_OF_COMPUTED_VALUES = 7, 3
 _NEARLY_ALL = 0.98
 _FEWEST_STEPS = 10
@@ -47,12 +48,19 @@ def own_decimals(known: Floats, most: int = EXACT_DIGITS) -> int | None:
 
 
 def rounded_shares(shares: Floats) -> Floats:
-    """Round each row of probabilities to four decimals that still add up to 1."""
-    parts = shares * _PARTS_OF_A_WHOLE
+    """Round each row of probabilities so that they still add up to 1.
+
+    They get from four to nine decimals, to leave three digits of the smallest. With fewer, the likeliest
+    rows would tie, and a rare outcome would be called impossible.
+    """
+    smallest = np.where(shares > 0, shares, 1).min(axis=1, keepdims=True)
+    too_coarse = np.count_nonzero(smallest * _PARTS_OF_A_WHOLE[:-1] < _FEWEST_PARTS, axis=1)
+    total = _PARTS_OF_A_WHOLE[too_coarse, np.newaxis]
+    parts = shares * total
     whole = np.floor(parts)
     ranks = np.argsort(np.argsort(whole - parts, axis=1, kind="stable"), axis=1, kind="stable")
-    lacking = _PARTS_OF_A_WHOLE - whole.sum(axis=1, keepdims=True)
-    return np.asarray((whole + (ranks < lacking)) / _PARTS_OF_A_WHOLE)
+    lacking = total - whole.sum(axis=1, keepdims=True)
+    return np.asarray((whole + (ranks < lacking)) / total)
 
 
 def format_like(table: Table, column: Column, decimals: int) -> NumberFormat:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from foldwise.findings import Finding
 from foldwise.table.entries import Value
+from foldwise.table.grid import spell
 from foldwise.table.guard import GUARD, needs_guard
 from foldwise.table.labels import counted, number_label
 from foldwise.table.options import NONE
@@ -58,7 +59,9 @@ def write_text(rows: Iterable[Iterable[Value]], style: TextStyle) -> Written:
     def spelled(row: Iterable[Value]) -> Iterator[str]:
         nonlocal guarded
         for value in row:
-            if not isinstance(value, str):
+            if isinstance(value, bool):
+                yield spell(value)
+            elif not isinstance(value, str):
                 yield "" if value is None else number_label(value).replace(".", style.decimal)
             elif needs_guard(value):
                 guarded += 1
