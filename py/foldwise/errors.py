@@ -6,13 +6,10 @@ from foldwise.wording import as_keyword, worded
 class FoldwiseError(Exception):
     """Base of every error that front ends show as a message rather than a traceback."""
 
-    @property
-    def message(self) -> str:
+    def __init__(self, message: str = "") -> None:
+        super().__init__(worded(message, as_keyword))
+        self.message = message
         """With its mentions of options left for a host to word."""
-        return super().__str__()
-
-    def __str__(self) -> str:
-        return worded(self.message, as_keyword)
 
 
 class InputError(FoldwiseError, ValueError):

@@ -1,6 +1,7 @@
 """An option is declared once, and every host takes, checks and words it from there."""
 
 import ast
+import copy
 import inspect
 import re
 import subprocess
@@ -115,6 +116,8 @@ def test_one_declaration_gives_the_keyword_the_flag_and_the_command():
 def test_each_host_words_a_mention(option, value, in_python, on_a_command_line):
     error = foldwise.InputError(f"Give {mention(option, value)}.")
     assert (str(error), in_flags(error.message)) == (f"Give {in_python}.", f"Give {on_a_command_line}.")
+    assert error.args == (str(error),)
+    assert copy.copy(error).message == error.message
 
 
 def test_the_core_spells_no_flag_and_mentions_only_options_that_exist():

@@ -9,6 +9,7 @@ import pytest
 from foldwise.errors import InputError
 from foldwise.table import read_table, write_table
 from foldwise.table.created import CreatedRows
+from foldwise.table.labels import date_label
 from foldwise.table.output import Output
 from foldwise.table.writer import write_output
 from foldwise.table.xlsx import package
@@ -38,8 +39,8 @@ FILLED = {"price": {2: 12.75, 5: 15.25}}
 
 
 def two_more_days(table):
-    day = table.column("day")
-    return CreatedRows(np.array([4, 5]), ("shop",), day, day.values[4:] + 2 * 86_400)
+    times = table.column("day").values[4:] + 2 * 86_400
+    return CreatedRows(np.array([4, 5]), ("shop",), {"day": [*map(date_label, times.tolist())]}, times)
 
 
 def test_new_columns_look_like_the_table_and_nothing_else_changes():
@@ -174,7 +175,7 @@ def test_taken_space_is_passed_over_and_the_range_is_left_alone(obstacle, first)
     assert (sheet[f"{first}1"].value, sheet[f"{first}2"].value) == ("guess", 0.25)
     assert all(sheet[cell.coordinate].value == cell.value for row in before for cell in row if cell.value)
     assert changed_parts(data, written.data) == {SHEET, STYLES}
-    assert f"column {first}. The table's range is left" in finding(written, "space_taken").message
+    assert f"column {first}. The table's range is not" in finding(written, "space_taken").message
 
 
 def test_styles_a_wide_title_and_hidden_empty_columns_take_no_space():

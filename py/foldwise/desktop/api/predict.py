@@ -90,6 +90,7 @@ def predict(
     the device or Chrome cannot be had.
     """
     place = Place.among(options)
+    is_own_sheet = rows is None and rows_sheet is not None
     if rows_sheet is not None:
         rows = path_of(table) if rows is None else rows
         rows_reading = replace(rows_reading or ReadOptions(), sheet=rows_sheet)
@@ -103,6 +104,8 @@ def predict(
         request = Request.of(table, reading, options, weights, settings, splits, predicting=True)
     asked = _over_saved(request, {"model": models, **only(PredictOptions, options)})
     place.require(asked.precision)
+    if is_own_sheet and not (request.table.origin and request.table.origin.source.sheet):
+        raise InputError(f"{request.table.name} has no sheets. Name a second table with {mention('rows')}.")
     first = OpenedTable(request.table, path_of(table), request.reading)
     second = None if rows is None else _second(rows, rows_reading, first)
     with spinner("Checking the columns"):

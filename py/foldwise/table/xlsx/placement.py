@@ -59,7 +59,9 @@ class Placement:
 
     def findings(self) -> Iterator[Finding]:
         growth, first = self.growth, column_letters(self.new_columns.start)
-        alone = " The table's range is left as it was." * bool(self.survey.tables or self.survey.filter)
+        alone = " The table's range is not stretched to reach them." * bool(
+            self.survey.tables or self.survey.filter
+        )
         if self.new_columns and not growth.names:
             message = f"The space beside the table is taken, so the new columns start at column {first}."
             yield Finding("space_taken", message + alone)
