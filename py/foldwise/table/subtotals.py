@@ -10,7 +10,7 @@ import numpy as np
 from foldwise.aliases import Floats, Mask
 from foldwise.table.cells import PADDING, WORD, Positions
 from foldwise.table.conventions import Preference
-from foldwise.table.footer import MOST_FOOTER_ROWS, TOTAL_WORDS
+from foldwise.table.footer import TOTAL_WORDS
 from foldwise.table.grid import NO_INK, Grid
 from foldwise.table.names import fold
 from foldwise.table.scan import scan_cells
@@ -29,6 +29,8 @@ _LONGEST_LABEL = 80
 _MOST_COLUMNS_ADDED = 8
 _FEWEST_ADDED = 2
 _USUALLY = 0.75
+_ROWS_FOR_NAMES = 40
+_LAST_ROWS_SEEN = 20
 _SELDOM_BLANK = 0.6
 _TOLERANCE = 2e-3
 
@@ -41,7 +43,7 @@ def find_subtotals(grid: Grid, data: Positions, sample: TopRows) -> tuple[Positi
     first = min(min(row.cells) for row in sample.rows)
     starting = _starting_with_total(body, first)
     # The first group or the last shows whether there are any, which spares a tidy table the search.
-    seen = [*sample.rows, *(Row.of(grid, at) for at in data[len(sample.rows) :][-MOST_FOOTER_ROWS:].tolist())]
+    seen = [*sample.rows, *(Row.of(grid, at) for at in data[len(sample.rows) :][-_LAST_ROWS_SEEN:].tolist())]
     naming = _usual_names(sample)
     labels = _labels(body, {*_labelled_columns(seen), *[first][: len(starting)]})
     is_nameless = np.zeros(len(data), np.bool_)
@@ -136,8 +138,9 @@ def _group_headings(body: Grid, is_subtotal: Mask, labels: dict[int, str]) -> It
 
 def _usual_names(sample: TopRows) -> set[int]:
     """The columns of words or dates that a row of data seldom leaves blank."""
-    filled = Counter(chain.from_iterable(row.cells for row in sample.rows))
-    usual = (at for at, count in filled.items() if count >= _SELDOM_BLANK * len(sample.rows))
+    rows = sample.rows[:_ROWS_FOR_NAMES]
+    filled = Counter(chain.from_iterable(row.cells for row in rows))
+    usual = (at for at, count in filled.items() if count >= _SELDOM_BLANK * len(rows))
     return {at for at in usual if sample.typed.get(at) is not Kind.NUMBER}
 
 
