@@ -58,7 +58,7 @@ def test_help_fits_a_narrow_terminal_and_its_examples_parse(path):
 def test_a_missing_option_comes_with_what_to_give():
     refused = CliRunner().invoke(app, ["predict", "sales.csv"])
     assert refused.exit_code == 2
-    assert "Missing option '--out'. The .csv, .tsv or .xlsx file to write." in refused.stderr
+    assert "Missing option '--out'. The .csv, .tsv, .xlsx or .xlsm file to write." in refused.stderr
 
 
 @pytest.mark.parametrize("path", PATHS[1:])

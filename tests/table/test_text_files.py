@@ -244,3 +244,9 @@ def test_arbitrary_bytes_give_a_table_or_a_clean_error():
 def test_an_encoding_that_cannot_apply_is_not_recommended_again():
     with pytest.raises(InputError, match="cannot be read as utf-16"):
         read("a,b\n1,2\n", encoding="utf-16")
+
+
+@pytest.mark.parametrize("cell", ["£12.50", "12 €", "20°C", "5 µg"])
+def test_a_western_sheet_whose_only_accent_is_a_sign(cell):
+    text = "name,value,amount\n" + "".join(f"customer {row},{cell},{row * 3}\n" for row in range(40))
+    assert read(text.encode("cp1252")).digest == read(text).digest

@@ -26,7 +26,7 @@ GOOD = {"file": "data/sales.v2.csv", "target": "y"}
         ([{**GOOD, "groups": "shop"}], 'Did you mean "group"'),
         ([{**GOOD, "exclude": 3}], "`exclude` takes text"),
         ([{**GOOD, "splits": 5}], "path of a split file"),
-        ([{**GOOD, "reading": {"shet": "A"}}], "not a reading option"),
+        ([{**GOOD, "reading": {"shet": "A"}}], "no option"),
         ([{**GOOD, "name": "a/b"}, {**GOOD, "name": "A:B"}], 'table 2: An earlier table is called "a/b"'),
     ],
 )
@@ -64,7 +64,7 @@ def test_the_public_index_is_read_whole(shared):
     ("options", "message"),
     [
         ({"models": "forest"}, 'cannot be "forest"'),
-        ({"models": "trees+constant"}, 'A blend cannot hold "constant"'),
+        ({"models": "trees+constant"}, 'cannot be "constant"'),
         ({"models": []}, "There is no entrant"),
         ({"anchor": "liner"}, 'Did you mean "linear"'),
         ({"predictions": {"trees": "p.csv"}}, '"trees" is taken'),

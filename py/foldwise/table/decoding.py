@@ -16,9 +16,7 @@ ENCODINGS = ("utf-8", "utf-16", *CODE_PAGES)
 
 _DETECTED = (*ENCODINGS, "utf-8-sig", "utf-16-le", "utf-16-be", "utf-32")
 _REPLACEMENT = "\ufffd"
-_BEYOND_ASCII = re.compile(rb"[\x80-\xff]")
-_LEAD, _SAMPLE_BYTES = 32, 100_000
-_CELLS_TO_LINES = bytes.maketrans(b"\r,;\t", b"\n" * 4)
+_SAMPLE_BYTES = 100_000
 _CELL_EDGE = r'[^\n\r,;\t|"]{0,20}'
 _FOREIGN_CELL = re.compile(rf"{_CELL_EDGE}[^\0-\x7f]{_CELL_EDGE}")
 
@@ -107,9 +105,6 @@ class Decoder:
 
 
 def _sample_of(block: bytes) -> bytes:
-    """The cells with accents, which would be lost among the others. Text with zeros cannot be cut up."""
-    first = _BEYOND_ASCII.search(block)
-    if first is None or 0 in block:
-        return block[:_SAMPLE_BYTES]
-    cells = block[max(0, first.start() - _LEAD) :][:_SAMPLE_BYTES].translate(_CELLS_TO_LINES).split(b"\n")
-    return b"\n".join(cell for cell in dict.fromkeys(cells) if not cell.isascii())
+    """The rows with accents, which would be lost among the others. Text with zeros cannot be cut up."""
+    rows = [block] if 0 in block else [row for row in block.splitlines() if not row.isascii()]
+    return b"\n".join(rows)[:_SAMPLE_BYTES]
