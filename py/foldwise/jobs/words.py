@@ -5,7 +5,8 @@ from typing import TypedDict
 import numpy as np
 
 from foldwise.aliases import Ints
-from foldwise.features.text.grams import grams_of
+from foldwise.features.text.grams import tokenised, whole_words
+from foldwise.features.text.lists import Lists
 from foldwise.jobs.problem import Problem
 from foldwise.learners.reading import worded_columns
 from foldwise.numerics import log
@@ -45,12 +46,12 @@ def telling_words(problem: Problem) -> list[TellingWords]:
 
 
 def _of_each_kind(column: Column, rows: Ints, kinds: Ints, count: int) -> list[list[str]]:
-    grams = finished(grams_of(column))
-    units, is_word = grams.wording.units.take(column.codes[rows]), np.zeros(len(grams.wording.terms), bool)
-    is_word[list(grams.spellings)] = True
-    words, owners = (each[is_word[units.items]] for each in (units.items.astype(np.int64), units.owners))
-    pairs, inside = np.unique(kinds[owners] * len(is_word) + words, return_counts=True)
-    kind, word = np.divmod(pairs, len(is_word))
+    # A blank comes last, where its code of -1 finds it.
+    said, spellings = finished(tokenised([*column.levels, ""], whole_words))
+    of_row = Lists.of_pairs(said.owners, said.items.astype(np.int64), len(said)).take(column.codes[rows])
+    words = of_row.items.astype(np.int64)
+    pairs, inside = np.unique(kinds[of_row.owners] * len(spellings) + words, return_counts=True)
+    kind, word = np.divmod(pairs, len(spellings))
     everywhere, share = tally(words)[word], tally(kinds)[kind] / len(rows)
     expected = everywhere * share
     is_telling = inside > np.maximum(
@@ -66,6 +67,6 @@ def _of_each_kind(column: Column, rows: Ints, kinds: Ints, count: int) -> list[l
     )
     best = np.argsort(-merit, kind="stable")
     return [
-        [grams.spellings[each] for each in word[best[kind[best] == own][:MOST_WORDS]].tolist()]
+        [spellings[each] for each in word[best[kind[best] == own][:MOST_WORDS]].tolist()]
         for own in range(count)
     ]

@@ -8,7 +8,7 @@ text's runs. A term is known by a hash of its spelling, whose lowest bits say wh
 import re
 from array import array
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import count
 from unicodedata import ucd_3_2_0
@@ -34,6 +34,8 @@ _IN_WORDS = (
     "0-9A-Za-z\xc0-\xd6\xd8-\xf6\xf8-\u060b\u0620-\u0963\u0966-\u167f\u1681-\u1fff\u2c00-\u2dff\ua000-\ud7ff"
 )
 _TOKEN = re.compile(f"[{_IN_WORDS}]{{1,40}}|\\S")
+_JOINT = "(?<=\\D)['-](?=\\D)|(?<=\\d)[.,:](?=\\d)"
+_WHOLE_WORD = re.compile(f"[{_IN_WORDS}]+(?:(?:{_JOINT})[{_IN_WORDS}]+)*|\\S", re.ASCII)
 _WORD = re.compile(f"[{_IN_WORDS}\u3041-\u9fff\U0001f000-\U0003ffff]")
 
 
@@ -53,14 +55,22 @@ class Grams:
     """How its words are written, in capitals or with digits, and how long it is."""
     words: Ints
     """How many each text has."""
-    spellings: dict[int, str]
-    """Of the units that are words, and not pairs or punctuation."""
 
 
 def tokens_of(text: str) -> list[str]:
     """Split into words. A mark of punctuation, an emoji and a Chinese character are each one."""
+    return _TOKEN.findall(_normalised(text))
+
+
+def whole_words(text: str) -> list[str]:
+    """List its words as a reader knows them, in small letters: "doesn't", "wi-fi" and "3.50" are each one."""
+    found = _WHOLE_WORD.findall(_normalised(text).replace("\u2019", "'").lower())
+    return list(filter(is_word, found))
+
+
+def _normalised(text: str) -> str:
     # The one version of Unicode that every Python has.
-    return _TOKEN.findall(text if text.isascii() else ucd_3_2_0.normalize("NFKC", text))
+    return text if text.isascii() else ucd_3_2_0.normalize("NFKC", text)
 
 
 def is_word(token: str) -> bool:
@@ -77,28 +87,27 @@ def grams_of(column: Column) -> Steps[Grams]:
 
 
 def _grams(texts: Sequence[str]) -> Steps[Grams]:
-    tokens, written = yield from between(0.0, 0.6, _tokenised(texts))
+    tokens, written = yield from between(0.0, 0.6, tokenised(texts, tokens_of))
     words = [token.casefold() for token in written]
-    wording, unit_of_word = _wording(tokens, words)
+    wording = _wording(tokens, words)
     yield 0.9
     are_words = np.array([is_word(word) for word in words], bool)
-    spellings = {int(unit_of_word[at]): words[at] for at in np.flatnonzero(are_words)}
     counts = tally(tokens.owners[are_words[tokens.items]], len(texts))
-    return Grams(wording, _shapes(tokens, written, texts), counts, spellings)
+    return Grams(wording, _shapes(tokens, written, texts), counts)
 
 
-def _tokenised(texts: Sequence[str]) -> Steps[tuple[Lists, list[str]]]:
+def tokenised(texts: Sequence[str], split: Callable[[str], list[str]]) -> Steps[tuple[Lists, list[str]]]:
     """Give each text's tokens in order, as positions among the different ones."""
     numbers, items, ends = defaultdict[str, int](count().__next__), array("i"), [0]
     for done, text in enumerate(texts):
-        items.extend(map(numbers.__getitem__, tokens_of(text[:LONGEST_TEXT])))
+        items.extend(map(numbers.__getitem__, split(text[:LONGEST_TEXT])))
         ends.append(len(items))
         if done % _TEXTS_PER_STEP == 0:
             yield done / len(texts)
     return Lists(np.diff(ends).astype(np.int64), np.array(items, np.int32)), list(numbers)
 
 
-def _wording(tokens: Lists, words: Sequence[str]) -> tuple[Bags, Ints]:
+def _wording(tokens: Lists, words: Sequence[str]) -> Bags:
     """Units and terms are in the order of their hashes, so a text's sums do not depend on other texts."""
     word_keys, run_keys, word_of_run = _hashed(words)
     keys, owners = word_keys[tokens.items], tokens.owners
@@ -114,7 +123,7 @@ def _wording(tokens: Lists, words: Sequence[str]) -> tuple[Bags, Ints]:
     term_keys, terms = np.unique(np.concatenate([unit_keys, run_keys]), return_inverse=True)
     holders = np.concatenate([np.arange(len(unit_keys), dtype=np.int64), of_word[word_of_run]])
     of_unit = Lists.of_pairs(holders, terms.astype(np.int64), len(unit_keys))
-    return Bags(Lists.of_pairs(*held, len(tokens)), of_unit, term_keys), of_word
+    return Bags(Lists.of_pairs(*held, len(tokens)), of_unit, term_keys)
 
 
 def _hashed(words: Sequence[str]) -> tuple[Hashes, Hashes, Ints]:
