@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from foldwise.desktop.files import load_table
 from foldwise.desktop.tournament.estimators import Estimator
 from foldwise.jobs.planning import prepare
 from foldwise.jobs.question import Question
+from foldwise.jobs.words import telling_words
 from tests.learners.folds import draw, noise
 from tests.learners.texts import made_up, messages
 
@@ -59,6 +61,18 @@ def test_a_text_that_spells_out_the_class_is_a_leak(form):
     assert excluded(problem) == {"note": "leakage"}
 
 
+@pytest.mark.parametrize(
+    ("shift", "warnings"), [(0, ['"note" spells out "topic" in 50% of the rows.']), (1, [])]
+)
+def test_a_text_that_spells_out_the_class_in_some_rows_is_kept_with_a_warning(shift, warnings):
+    said = np.where(np.arange(ROWS) < 60, np.roll(TOPICS, shift), TOPICS)
+    notes = messages(draw(3, 3, ROWS), 1)
+    notes = [f"{text} Label: {said[row]}" if row % 2 else text for row, text in enumerate(notes)]
+    problem = planned(pd.DataFrame({"note": notes, "topic": TOPICS}))
+    assert excluded(problem) == {}
+    assert [each.message for each in problem.findings if each.code == "leakage"] == warnings
+
+
 def test_a_text_that_gives_the_amount_is_a_leak_and_one_with_other_numbers_is_not():
     prices, words = 1000 + draw(1, 9000, ROWS), messages(KINDS)
     notes = [f"{text} sold for ${price:,}" for text, price in zip(words, prices, strict=True)]
@@ -88,6 +102,21 @@ def test_a_text_is_one_column_in_the_importance_and_its_words_are_saved_only_if_
         each["label"]: each["words"] for each in foldwise.evaluate(frame, **QUICKLY, words=True)["words"]
     }
     assert set(words["refund"][:6]) == refund_words
+
+
+def test_telling_words_are_whole():
+    said = np.array(["It doesn\u2019t", "it WI-FI", "it 3.50, 'Straße'-"])[KINDS]
+    frame = tickets(message=[f"{text} {word}" for text, word in zip(said, made_up(7, ROWS), strict=True)])
+    words = {each["label"]: each["words"] for each in telling_words(planned(frame))}
+    assert words == {"card_lost": ["doesn't"], "refund": ["wi-fi"], "other": ["3.50", "straße"]}
+
+
+def test_each_class_of_the_sample_has_telling_words():
+    sample = pd.read_csv(Path(__file__).parents[2] / "web/samples/tenant_messages.csv")
+    words = {each["label"]: each["words"] for each in telling_words(planned(sample))}
+    assert set(words) == set(sample["topic"].dropna())
+    assert "deposit" in words["rent"]
+    assert "fob" in words["keys"]
 
 
 def test_the_terminal_shows_the_words_that_the_saved_files_lack(tmp_path):

@@ -68,6 +68,9 @@ class LeakCheck:
                 return Flag.excluding("leakage", name, f'spells out "{self.target.name}"')
             if own.best >= SUSPICIOUS:
                 suspicion = self.suspicion(own)
+            elif self._is_exact_where_filled(own):
+                rows = f"{whole_percent(len(is_right) / len(sample.rows))} of the rows"
+                suspicion = self._warning(name, f'"{name}" spells out "{self.target.name}" in {rows}.')
         return suspicion
 
     def suspicion(self, trial: ColumnTrial) -> Flag | None:
@@ -88,6 +91,10 @@ class LeakCheck:
             message = f'"{name}" is blank exactly when "{target}" is on one side of some threshold.'
         else:
             return None
+        return self._warning(name, message)
+
+    def _warning(self, name: str, message: str) -> Flag:
+        target = self.target.name
         remedy = (
             f'If it is only known after "{target}" is, or is made from it, exclude it '
             f"({mention('exclude', name)}). If it is known beforehand, keep it ({mention('keep', name)})."
