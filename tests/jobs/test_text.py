@@ -93,6 +93,14 @@ def test_long_texts_that_are_nearly_alike_stay_together_and_short_answers_do_not
     assert (sides[:, 120] != sides[:, 125]).any()
 
 
+@pytest.mark.parametrize(("teams", "crossing"), [(10, []), (7, [list(range(90, 96))])])
+def test_a_grouped_test_warns_of_texts_that_are_alike_across_groups(teams, crossing):
+    frame = tickets(team=[f"t{row % teams}" for row in range(ROWS)])
+    frame.loc[90:95, "message"] = [f"{text} thanks" for text in frame["message"][:6]]
+    findings = planned(frame, group=("team",)).findings
+    assert [list(each.rows) for each in findings if each.code == "similar_texts"] == crossing
+
+
 def test_a_text_is_one_column_in_the_importance_and_its_words_are_saved_only_if_asked():
     frame, refund_words = tickets(x=noise(1, ROWS)), set(made_up(1, 18)[6:12])
     report = foldwise.evaluate(frame, **QUICKLY, importance=True)

@@ -26,6 +26,7 @@ _SELDOM = 0.25
 BEYOND_CHANCE = 5
 _SURE_COUNT, _NEXT_TO_NONE = 5, 0.01
 _MOST_COLUMNS_VARIED = 12
+_FLATTERING = "A copy in training makes its twin in test easy, which flatters the score."
 
 
 def hash_rows(columns: Sequence[Column], rows: int, start: Hashes | None = None) -> Hashes:
@@ -138,10 +139,16 @@ def similar_findings(layout: Layout, similar: Ints | None, copies: Ints | None) 
         return []
     rows = layout.rows
     unlike = rows if copies is None else rows[np.sort(np.unique(copies[rows], return_index=True)[1])]
-    later = np.delete(unlike, np.unique(similar[unlike], return_index=True)[1])
+    _, firsts, kinds = np.unique(similar[unlike], return_index=True, return_inverse=True)
+    if layout.groups is None:
+        later = np.delete(unlike, firsts)
+        whose, effect = "an earlier row's", _effect(layout.origin, are_copies=True)
+    else:
+        later = unlike[layout.groups[unlike] != layout.groups[unlike[firsts[kinds]]]]
+        whose, effect = "one in another group", _FLATTERING
     message = (
         f"In {counted(len(later), 'row')} ({whole_percent(len(later) / len(rows))}), a long text is "
-        f"the same as an earlier row's, or nearly so. {_effect(layout.origin, are_copies=True)}"
+        f"the same as {whose}, or nearly so. {effect}"
     )
     remedy = "If they record the same case twice, delete the copies. Otherwise keep them."
     return [Finding("similar_texts", message, remedy=remedy, rows=listed(later))] if len(later) else []
@@ -151,7 +158,7 @@ def _effect(origin: Origin, *, are_copies: bool) -> str:
     if not are_copies:
         return "Chance could make that many agree, so they are taken for different cases."
     if origin.regime == "iid" and not origin.copies:
-        return "A copy in training makes its twin in test easy, which flatters the score."
+        return _FLATTERING
     return "Copies stay on one side of every split, but each counts again in training and in the score."
 
 

@@ -81,6 +81,8 @@ def screen_columns(
         findings += similar_findings(layout, similar, screen.copies)
         copies = screen.copies if similar is None else similar
         structure = Structure(whole.entity_keys(), whole.clock_names(), keys, copies)
+    elif reads_text and layout.times is None:
+        findings = similar_findings(layout, similar_rows(inputs, layout.rows, None), None)
     findings += screen.duplicates(leaked)
     for column in (screen.target, *inputs):
         findings += sentinel_findings(table, column, layout.rows)
