@@ -1,7 +1,7 @@
 import pytest
 
 from foldwise import InputError
-from foldwise.jobs.audit.report import AuditReport, UncheckedReport
+from foldwise.jobs.audit.fields import AuditReport, UncheckedReport
 from tests.audit.sheets import audit, every_audit
 from tests.support.conforming import check
 

@@ -1,4 +1,4 @@
-"""onnxruntime's own WebGPU provider, where it is installed. docs/devices.md sets it up without a GPU."""
+"""onnxruntime's own WebGPU provider, where it is installed. docs/contributing.md sets it up without a GPU."""
 
 from dataclasses import replace
 

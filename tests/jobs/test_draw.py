@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from foldwise.jobs.draw import draw_set
+from foldwise.jobs.draw.fields import DrawReport
 from foldwise.jobs.draw.job import quotas
 from foldwise.jobs.draw.options import DrawOptions
-from foldwise.jobs.draw.report import DrawReport
 from foldwise.table import read_table
 from tests.audit.sheets import table
 from tests.support.conforming import check

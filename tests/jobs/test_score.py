@@ -2,7 +2,7 @@ import pytest
 
 from foldwise.errors import InputError
 from foldwise.flags import in_flags
-from foldwise.jobs.score.report import ScoreReport
+from foldwise.jobs.score.fields import ScoreReport
 from tests.jobs.score_sheets import every_task, score
 from tests.support.conforming import check
 

@@ -12,7 +12,7 @@ from foldwise.desktop.tournament import playing
 from foldwise.desktop.tournament.store import Store
 from foldwise.desktop.weights.choice import compact_checkpoint
 from foldwise.desktop.weights.store import cache_folder
-from foldwise.jobs.tournament.report import TournamentReport
+from foldwise.jobs.tournament.fields import TournamentReport
 from tests.support.command_line import run_foldwise
 from tests.support.conforming import check
 from tests.tournament.samples import ENTRIES, errors_of, frame, write_index

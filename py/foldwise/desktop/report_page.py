@@ -14,7 +14,7 @@ from foldwise.jobs.forecast.fields import ForecastJson
 from foldwise.jobs.forecast.roster import Roster
 from foldwise.jobs.problem import Problem
 from foldwise.jobs.report_page import fill_template, report_in
-from foldwise.jobs.tournament.report import FORMAT as TOURNAMENT_FORMAT
+from foldwise.jobs.tournament.fields import FORMAT as TOURNAMENT_FORMAT
 from foldwise.wording import mention
 
 

@@ -20,8 +20,8 @@ from foldwise.desktop.files import (
     output_format,
 )
 from foldwise.jobs.audit import AuditInputs, AuditOptions, audit_table
+from foldwise.jobs.audit.fields import AuditReport, UncheckedReport
 from foldwise.jobs.audit.options import of_cases, of_labels, of_readiness
-from foldwise.jobs.audit.report import AuditReport, UncheckedReport
 from foldwise.options import Option
 from foldwise.table import ReadOptions, Table
 from foldwise.table.earlier import Citation

@@ -7,8 +7,8 @@ from foldwise.desktop.api.function import takes
 from foldwise.desktop.api.parameters import GivenTable
 from foldwise.desktop.files import TableSource, conventions_of, load_table
 from foldwise.jobs.score import ScoreOptions, score_table
+from foldwise.jobs.score.fields import ScoreReport
 from foldwise.jobs.score.options import of_numbers, of_rows
-from foldwise.jobs.score.report import ScoreReport
 from foldwise.table import ColumnType, ReadOptions, Table
 from foldwise.table.sheet_choice import Sought
 

@@ -24,8 +24,8 @@ from foldwise.errors import InputError
 from foldwise.jobs.evaluate import EvaluateOptions
 from foldwise.jobs.modelling import ContextColumns, ContextRows, Ensemble, Repeats, TextModelName, running
 from foldwise.jobs.tournament.entrants import DEFAULT_MODELS
+from foldwise.jobs.tournament.fields import TournamentReport
 from foldwise.jobs.tournament.ranking import rank_entrants
-from foldwise.jobs.tournament.report import TournamentReport
 from foldwise.learners.lineup import LEARNED
 from foldwise.options import Count, Option
 from foldwise.table.names import find_name

@@ -10,8 +10,7 @@ from foldwise.desktop.cli.deriving import command_for
 from foldwise.desktop.cli.score import MOST_CLASSES_LISTED, show_scores
 from foldwise.desktop.progress import spinner
 from foldwise.desktop.terminal import print_json, print_table, say, warn, warn_of
-from foldwise.jobs.audit.options import of_labels
-from foldwise.jobs.audit.report import (
+from foldwise.jobs.audit.fields import (
     AuditReport,
     CaseName,
     ClassResult,
@@ -20,6 +19,7 @@ from foldwise.jobs.audit.report import (
     PassRateJson,
     UncheckedReport,
 )
+from foldwise.jobs.audit.options import of_labels
 from foldwise.jobs.audit.wording import percent
 from foldwise.options import Texts, Values
 from foldwise.table.labels import counted

@@ -6,7 +6,7 @@ from foldwise.desktop.api.score import score
 from foldwise.desktop.cli.deriving import command_for
 from foldwise.desktop.progress import spinner
 from foldwise.desktop.terminal import print_json, print_table, say, warn_of
-from foldwise.jobs.score.report import ScoreReport
+from foldwise.jobs.score.fields import ScoreReport
 from foldwise.metrics import describe
 from foldwise.metrics.per_class import AVERAGES
 from foldwise.metrics.report import ClassScores, Confusion

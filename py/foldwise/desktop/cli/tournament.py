@@ -10,7 +10,7 @@ from foldwise.desktop.terminal import print_json, print_table, say, say_saved
 from foldwise.desktop.tournament.folder import FILES
 from foldwise.errors import InputError, UnavailableError
 from foldwise.jobs.modelling import running
-from foldwise.jobs.tournament.report import Board, Standing, TournamentFailure, TournamentReport
+from foldwise.jobs.tournament.fields import Board, Standing, TournamentFailure, TournamentReport
 from foldwise.options import Texts, Values
 from foldwise.table.labels import counted
 

@@ -10,7 +10,7 @@ from foldwise.desktop.files import FilePath, json_bytes, require_other_file, sto
 from foldwise.desktop.report_page import draft_page, is_page_of
 from foldwise.desktop.tournament.store import Store
 from foldwise.desktop.weights.store import cache_folder
-from foldwise.jobs.tournament.report import FORMAT, TournamentReport
+from foldwise.jobs.tournament.fields import FORMAT, TournamentReport
 
 FILES = REPORT, PAGE = "tournament.json", "leaderboard.html"
 

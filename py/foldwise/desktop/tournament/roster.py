@@ -17,7 +17,7 @@ from foldwise.errors import InputError
 from foldwise.jobs.evaluate import EvaluateOptions, network_kind
 from foldwise.jobs.tournament.contest import Contest, Lack
 from foldwise.jobs.tournament.entrants import Entrant, check_names, own_entrants
-from foldwise.jobs.tournament.report import WeightsUsed
+from foldwise.jobs.tournament.fields import WeightsUsed
 from foldwise.learners.lineup import IN_TIME
 from foldwise.network.config import Kind
 from foldwise.table.names import quoted

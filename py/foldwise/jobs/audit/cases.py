@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from foldwise.aliases import Floats, Ints, Mask
-from foldwise.jobs.audit.report import CaseName
+from foldwise.jobs.audit.fields import CaseName
 from foldwise.metrics.inputs import Positions
 from foldwise.metrics.resampling import Units
 

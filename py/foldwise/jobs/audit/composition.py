@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from itertools import zip_longest
 
 from foldwise.jobs.audit.cases import Cases
+from foldwise.jobs.audit.fields import ClassResult, Fault, Mix
 from foldwise.jobs.audit.pass_rates import PassRates, rounded_up
-from foldwise.jobs.audit.report import ClassResult, Fault, Mix
 from foldwise.metrics.intervals import wilson_interval
 from foldwise.numerics import total
 

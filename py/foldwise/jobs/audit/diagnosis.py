@@ -6,9 +6,9 @@ from typing import get_args
 
 from foldwise.jobs.audit.cases import Cases
 from foldwise.jobs.audit.composition import is_short
+from foldwise.jobs.audit.fields import Cause, Diagnosis, Mix
 from foldwise.jobs.audit.label_check import LabelCheck
 from foldwise.jobs.audit.pass_rates import PassRate, PassRates
-from foldwise.jobs.audit.report import Cause, Diagnosis, Mix
 from foldwise.jobs.audit.wording import between, percent
 from foldwise.numerics import total
 from foldwise.table.labels import counted

@@ -7,7 +7,7 @@ import numpy as np
 
 from foldwise.aliases import Floats, Ints, Mask
 from foldwise.jobs.audit.cases import members_of
-from foldwise.jobs.audit.report import Suspicion
+from foldwise.jobs.audit.fields import Suspicion
 from foldwise.metrics.inputs import Positions
 from foldwise.numerics import log, mean, quantile
 

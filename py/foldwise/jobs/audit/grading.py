@@ -8,8 +8,8 @@ import numpy as np
 from foldwise.aliases import Floats, Mask
 from foldwise.errors import InputError
 from foldwise.jobs.audit.cases import Cases, how_many
+from foldwise.jobs.audit.fields import CriterionResult, Grade
 from foldwise.jobs.audit.pass_rates import ROUNDING
-from foldwise.jobs.audit.report import CriterionResult, Grade
 from foldwise.jobs.audit.rubric import BlankRule, Criterion, Rubric
 from foldwise.jobs.audit.trials import Trials
 from foldwise.jobs.score.cells import SheetCells

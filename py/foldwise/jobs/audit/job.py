@@ -11,6 +11,15 @@ from foldwise.jobs.audit.descriptions import Descriptions, find_doubts
 from foldwise.jobs.audit.diagnosis import diagnose
 from foldwise.jobs.audit.doubts import Doubts
 from foldwise.jobs.audit.expected import check_expected
+from foldwise.jobs.audit.fields import (
+    AuditReport,
+    CaseCounts,
+    Checks,
+    HowAudited,
+    LabelEvidence,
+    UncheckedReport,
+    WhatWasAudited,
+)
 from foldwise.jobs.audit.grading import criterion_result
 from foldwise.jobs.audit.label_check import check_labels
 from foldwise.jobs.audit.omissions import Omissions
@@ -20,21 +29,12 @@ from foldwise.jobs.audit.plan import make_plan
 from foldwise.jobs.audit.queue import Queue, suspects_among
 from foldwise.jobs.audit.readiness import Gate
 from foldwise.jobs.audit.relabelling import ONE_SIDED, Relabelling
-from foldwise.jobs.audit.report import (
-    AuditReport,
-    CaseCounts,
-    Checks,
-    HowAudited,
-    LabelEvidence,
-    UncheckedReport,
-    WhatWasAudited,
-)
 from foldwise.jobs.audit.results import Results
 from foldwise.jobs.audit.trials import settle_case
 from foldwise.jobs.audit.workload import Workload, read_workload
 from foldwise.jobs.provenance import table_json
+from foldwise.jobs.score.fields import TaskScores
 from foldwise.jobs.score.job import task_scores, what_was_read
-from foldwise.jobs.score.report import TaskScores
 from foldwise.steps import Steps, between, finished
 from foldwise.wording import mention
 

@@ -12,7 +12,7 @@ import numpy as np
 from foldwise.aliases import Mask
 from foldwise.jobs.audit.cases import Cases, how_many
 from foldwise.jobs.audit.doubts import Confidence, Doubts
-from foldwise.jobs.audit.report import CheckResult
+from foldwise.jobs.audit.fields import CheckResult
 from foldwise.metrics.inputs import Positions
 from foldwise.numerics import mean
 from foldwise.table.labels import counted

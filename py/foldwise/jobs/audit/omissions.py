@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from foldwise.aliases import Ints, Mask
+from foldwise.jobs.audit.fields import CaseName, HardFail
 from foldwise.jobs.audit.grading import read_grades
 from foldwise.jobs.audit.pass_rates import PassRates
-from foldwise.jobs.audit.report import CaseName, HardFail
 from foldwise.jobs.audit.results import Results
 from foldwise.jobs.audit.rubric import Criterion, Rubric
 from foldwise.jobs.score import ScoreOptions

@@ -11,7 +11,7 @@ import numpy as np
 
 from foldwise.aliases import Floats, Mask
 from foldwise.jobs.audit.cases import Cases
-from foldwise.jobs.audit.report import PassRateJson, PassRatesJson
+from foldwise.jobs.audit.fields import PassRateJson, PassRatesJson
 from foldwise.metrics.inputs import Positions
 from foldwise.metrics.intervals import Interval, wilson_interval
 from foldwise.metrics.resampling import resample_count

@@ -8,8 +8,8 @@ from foldwise.findings import Finding
 from foldwise.jobs.audit import own
 from foldwise.jobs.audit.columns import find_column
 from foldwise.jobs.audit.evaluated import Evaluated, flattery_doubts, read_evaluation
+from foldwise.jobs.audit.fields import SheetForm
 from foldwise.jobs.audit.options import AuditInputs, AuditOptions
-from foldwise.jobs.audit.report import SheetForm
 from foldwise.jobs.score import ScoreOptions
 from foldwise.jobs.score.cells import all_cells
 from foldwise.jobs.score.sheet import has_column

@@ -10,9 +10,9 @@ import numpy as np
 from foldwise.errors import InputError
 from foldwise.jobs.audit.descriptions import Descriptions
 from foldwise.jobs.audit.doubts import Doubts
+from foldwise.jobs.audit.fields import Decision, LabelledCase, QueueEntry, QueueReason, Suspect
 from foldwise.jobs.audit.label_check import Review, check_labels
 from foldwise.jobs.audit.relabelling import Relabelling
-from foldwise.jobs.audit.report import Decision, LabelledCase, QueueEntry, QueueReason, Suspect
 from foldwise.jobs.audit.results import Results
 from foldwise.table import Column, OutputFormat, Written, write_columns
 from foldwise.table.names import unique_names

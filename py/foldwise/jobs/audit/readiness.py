@@ -4,9 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from foldwise.jobs.audit.cases import how_many
-from foldwise.jobs.audit.omissions import Omissions
-from foldwise.jobs.audit.pass_rates import ROUNDING, PassRates, rounded_up
-from foldwise.jobs.audit.report import (
+from foldwise.jobs.audit.fields import (
     ClassDrag,
     CriterionDrag,
     Drag,
@@ -14,6 +12,8 @@ from foldwise.jobs.audit.report import (
     Readiness,
     ReadinessVerdict,
 )
+from foldwise.jobs.audit.omissions import Omissions
+from foldwise.jobs.audit.pass_rates import ROUNDING, PassRates, rounded_up
 from foldwise.jobs.audit.results import Results
 from foldwise.jobs.audit.wording import between, named, percent
 from foldwise.table.labels import counted

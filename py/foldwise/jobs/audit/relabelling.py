@@ -11,10 +11,10 @@ from foldwise.findings import Finding
 from foldwise.jobs.audit.cases import how_many
 from foldwise.jobs.audit.columns import with_columns, with_labels
 from foldwise.jobs.audit.corrections import LOG_FORMAT, Correction, read_corrections
+from foldwise.jobs.audit.fields import RelabellingJson, RelabelLog, RelabelSide, Reviewed
 from foldwise.jobs.audit.grading import CLEARED, MISSED
 from foldwise.jobs.audit.label_check import Review
 from foldwise.jobs.audit.pass_rates import PassRates
-from foldwise.jobs.audit.report import RelabellingJson, RelabelLog, RelabelSide, Reviewed
 from foldwise.jobs.audit.results import FAIL, PASS, Results
 from foldwise.jobs.provenance import table_json
 from foldwise.jobs.score.cells import as_number

@@ -9,9 +9,9 @@ from foldwise.aliases import Floats, Ints, Mask
 from foldwise.errors import InputError
 from foldwise.jobs.audit.cases import Cases
 from foldwise.jobs.audit.columns import find_column
+from foldwise.jobs.audit.fields import HardFail, LabelledCase
 from foldwise.jobs.audit.grading import Grades, missed_cases, read_criterion, read_grades
 from foldwise.jobs.audit.plan import AuditPlan
-from foldwise.jobs.audit.report import HardFail, LabelledCase
 from foldwise.jobs.audit.rubric import Criterion
 from foldwise.jobs.audit.trials import Trials
 from foldwise.jobs.score.cells import SheetCells

@@ -6,10 +6,7 @@ from typing import Literal
 
 from foldwise.jobs.audit import own
 from foldwise.jobs.audit.corrections import RelabelSource, parse_log
-from foldwise.jobs.audit.job import audit_steps
-from foldwise.jobs.audit.options import AuditInputs, AuditOptions
-from foldwise.jobs.audit.queue import CaseDetails
-from foldwise.jobs.audit.report import (
+from foldwise.jobs.audit.fields import (
     AuditReport,
     Decision,
     QueueEntry,
@@ -17,6 +14,9 @@ from foldwise.jobs.audit.report import (
     UncheckedReport,
     WhatWasAudited,
 )
+from foldwise.jobs.audit.job import audit_steps
+from foldwise.jobs.audit.options import AuditInputs, AuditOptions
+from foldwise.jobs.audit.queue import CaseDetails
 from foldwise.jobs.audit.rubric import rubric_from_json
 from foldwise.jobs.command import command_of
 from foldwise.jobs.evaluate.run import EvaluateJob

@@ -10,7 +10,7 @@ from numbers import Real
 from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.jobs.audit.columns import find_column
-from foldwise.jobs.audit.report import WorkloadJson
+from foldwise.jobs.audit.fields import WorkloadJson
 from foldwise.jobs.score.cells import all_cells, as_number
 from foldwise.jobs.score.vocabulary import Vocabulary
 from foldwise.table import Column, Table

@@ -14,8 +14,8 @@ from foldwise.jobs.audit.composition import MIN_CASES
 from foldwise.jobs.audit.trials import Trials, case_column
 from foldwise.jobs.audit.wording import named
 from foldwise.jobs.audit.workload import WorkloadSource, read_workload
+from foldwise.jobs.draw.fields import FORMAT, DrawnClass, DrawReport
 from foldwise.jobs.draw.options import DrawOptions
-from foldwise.jobs.draw.report import FORMAT, DrawnClass, DrawReport
 from foldwise.jobs.provenance import table_json
 from foldwise.jobs.score.cells import all_cells
 from foldwise.metrics.inputs import Positions

@@ -1,8 +1,8 @@
 """Drawing as its host runs it."""
 
+from foldwise.jobs.draw.fields import DrawReport
 from foldwise.jobs.draw.job import draw_set
 from foldwise.jobs.draw.options import DrawOptions
-from foldwise.jobs.draw.report import DrawReport
 from foldwise.jobs.run import MAIN, Choices, Download, Host, WholeJob, download
 from foldwise.steps import Steps
 from foldwise.table import OutputFormat

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from foldwise.jobs.provenance import table_json
 from foldwise.jobs.score.classes import score_class_sheet
 from foldwise.jobs.score.clusters import score_cluster_sheet
+from foldwise.jobs.score.fields import FORMAT, ScoreReport, TaskScores, WhatWasRead
 from foldwise.jobs.score.multilabel import score_label_sheet
 from foldwise.jobs.score.options import ScoreOptions
 from foldwise.jobs.score.rankings import score_ranking_sheet
 from foldwise.jobs.score.regression import score_forecast_sheet, score_number_sheet
-from foldwise.jobs.score.report import FORMAT, ScoreReport, TaskScores, WhatWasRead
 from foldwise.jobs.score.scorecard import Scorecard
 from foldwise.jobs.score.sheet import Sheet
 from foldwise.jobs.score.task import CLASSES, task_from_options, task_from_values

@@ -9,7 +9,7 @@ from foldwise.aliases import Mask
 from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.jobs.score.cells import all_cells
-from foldwise.jobs.score.report import JoinJson, UnmatchedIds
+from foldwise.jobs.score.fields import JoinJson, UnmatchedIds
 from foldwise.table import Table
 from foldwise.table.labels import ROWS_KEPT, counted
 from foldwise.table.names import quoted

@@ -2,9 +2,9 @@
 
 from foldwise.jobs.command import command_of
 from foldwise.jobs.run import Choices, Host, WholeJob
+from foldwise.jobs.score.fields import ScoreReport
 from foldwise.jobs.score.job import score_steps
 from foldwise.jobs.score.options import ScoreOptions
-from foldwise.jobs.score.report import ScoreReport
 from foldwise.steps import Steps
 
 

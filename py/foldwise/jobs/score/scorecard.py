@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from foldwise.jobs.score.report import TaskDetails
+from foldwise.jobs.score.fields import TaskDetails
 from foldwise.jobs.score.sheet import Sheet
 from foldwise.metrics import Scores, Uncertainty
 from foldwise.metrics.inputs import as_weights

@@ -8,9 +8,9 @@ from foldwise.aliases import Floats, Ints, Mask
 from foldwise.errors import InputError
 from foldwise.findings import Finding
 from foldwise.jobs.score.cells import SheetCells, where
+from foldwise.jobs.score.fields import JoinJson
 from foldwise.jobs.score.join import NO_PARTNER, Join
 from foldwise.jobs.score.options import ScoreOptions
-from foldwise.jobs.score.report import JoinJson
 from foldwise.table import Table
 from foldwise.table.labels import ROWS_KEPT, counted
 from foldwise.table.names import fold

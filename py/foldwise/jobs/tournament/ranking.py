@@ -7,8 +7,7 @@ from foldwise.findings import Finding
 from foldwise.jobs.provenance import table_json
 from foldwise.jobs.tournament.contest import Contest, Lack, Played, SplitResult
 from foldwise.jobs.tournament.entrants import Entrant
-from foldwise.jobs.tournament.redaction import without_categories
-from foldwise.jobs.tournament.report import (
+from foldwise.jobs.tournament.fields import (
     FORMAT,
     Board,
     PlayedTable,
@@ -17,6 +16,7 @@ from foldwise.jobs.tournament.report import (
     TableResult,
     TournamentFailure,
 )
+from foldwise.jobs.tournament.redaction import without_categories
 from foldwise.jobs.tournament.standings import leaderboard, mean_of_known
 from foldwise.jobs.tournament.wording import verdict
 from foldwise.jobs.what_ran import sampling_findings

@@ -7,7 +7,7 @@ import numpy as np
 
 from foldwise.aliases import Floats
 from foldwise.jobs.tournament import elo
-from foldwise.jobs.tournament.report import Board
+from foldwise.jobs.tournament.fields import Board
 from foldwise.jobs.tournament.wording import notes_on
 
 

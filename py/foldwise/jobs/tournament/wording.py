@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from foldwise.jobs.tournament.report import Board
+from foldwise.jobs.tournament.fields import Board
 from foldwise.table.labels import counted
 from foldwise.table.names import quoted
 

@@ -3,7 +3,7 @@
 from typing import Literal, TypedDict
 
 from foldwise.findings import FindingJson
-from foldwise.jobs.audit.report import OfClass, WorkloadJson
+from foldwise.jobs.audit.fields import OfClass, WorkloadJson
 from foldwise.jobs.provenance import TableJson
 
 FORMAT = 1

@@ -3,7 +3,7 @@
 from typing import Literal, NotRequired, TypedDict
 
 from foldwise.jobs.provenance import TableJson
-from foldwise.jobs.score.report import ScoreReport
+from foldwise.jobs.score.fields import ScoreReport
 
 SheetForm = Literal["predictions", "labels", "grades"]
 Fault = Literal["absent", "too_thin", "under_represented"]
