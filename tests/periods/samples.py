@@ -12,6 +12,7 @@ from foldwise.splits.spans import Span
 from tests.jobs.fill_tables import table_of
 
 GERMAN = ["Jan", "Feb", "Mär", "Apr", "Mai", "Jun", "Jul", "Aug", "Sep", "Okt", "Nov", "Dez"]
+SWEDISH = ["jan", "feb", "mar", "apr", "maj", "jun", "jul", "aug", "sep", "okt", "nov", "dec"]
 
 
 def months(form, count=36, first=2021):
@@ -59,6 +60,8 @@ FOLLOWING = {
     "whole names": (months("{:%B %Y}", 5), ["June 2021", "July 2021"]),
     "capitals": ([each.upper() for each in months("{:%b%y}", 14)], ["MAR22"]),
     "German": ([f"{name} 23" for name in GERMAN[:9]], ["Okt 23", "Nov 23", "Dez 23", "Jan 24"]),
+    "Swedish": ([f"{name} {y}" for y in (2022, 2023) for name in SWEDISH][:17], ["jun 2023", "jul 2023"]),
+    "Polish": ([f"{name} 2023" for name in ("sty", "lut", "mar", "kwi", "maj")], ["cze 2023", "lip 2023"]),
     "202312": (months("{:%Y%m}"), ["202401"]),
     "2023.12": (months("{:%Y.%m}", 33), ["2023.10", "2023.11", "2023.12", "2024.01"]),
     "2023M12": (months("{:%YM%m}"), ["2024M01"]),

@@ -45,6 +45,7 @@ def codes(history):
     [
         (months("{:%Y-%m}", 12), ["2022-01", "2022-02"]),
         (months("{:%b %Y}", 18), ["Jul 2022", "Aug 2022"]),
+        ([each.replace("May", "Maj") for each in months("{:%b %Y}", 17)], ["Jun 2022", "Jul 2022"]),
         (months("{:%b %Y}", 18)[::-1], ["Jul 2022", "Aug 2022"]),
         (months("Sales {:%b-%y}", 12), ["Sales Jan-22", "Sales Feb-22"]),
         (months("{:%b}", 15)[3:], ["Apr", "May"]),
@@ -249,3 +250,25 @@ def test_the_time_the_value_the_key_and_the_shape_are_proposed():
     paired = {"Year": months("{:%Y}"), "Month": months("{:%b}"), "units": level(36)}
     assert propose(table_of(paired))["question"] == {"target": "units", "time": ["Year", "Month"]}
     assert propose(table_of({"x": level(20), "y": level(20)})) is None
+
+
+def test_a_column_that_stands_for_a_missing_period_is_named():
+    headings = months("{:%B %Y}", 18)
+    headings[13] = "Febuary 2022"
+    headings.insert(12, "Total 2021")
+    history = arranged(wide(headings), time=None)
+    assert codes(history) == ["unread_period", "absent_periods"]
+    assert history.findings[0].message.endswith('went unused: "Febuary 2022".')
+
+
+def test_words_that_divide_a_year_are_not_taken_for_years():
+    terms = [f"{term} {year}" for year in range(2015, 2023) for term in ("Spring", "Fall")]
+    with pytest.raises(InputError, match="no order in time"):
+        arranged({"when": terms, "y": level(16)}, aggregate="sum")
+    years = [*(f"{year} actual" for year in range(2015, 2022)), "2022 estimate"]
+    assert arranged({"when": years, "y": level(8)}).cadence.noun == "year"
+
+
+def test_a_single_period_is_not_called_uneven():
+    with pytest.raises(InputError, match="only one time"):
+        following(arranged({"when": ["2024-01-01"], "y": [3.5]}))

@@ -13,6 +13,7 @@ from foldwise.findings import Finding
 from foldwise.periods.cells import given_order, joined_texts, texts_of
 from foldwise.periods.choice import EXAMPLES, doubt_between, interpretations, units_named
 from foldwise.periods.dates import Dates, offsets_of
+from foldwise.periods.month_names import NAMED_MONTH
 from foldwise.periods.notation import Interpretation, Notation
 from foldwise.periods.numbers import Numbers, YearFractions
 from foldwise.periods.zones import HOUR, Zone
@@ -159,7 +160,8 @@ def _of_values(table: Table, column: Column, every: str | None, may_drop: bool) 
     known = np.flatnonzero(~column.missing).astype(np.int64)
     glimpse = texts_of(table, column, known[:1])[0] if len(known) else [""]
     is_short = 4 <= len(glimpse[0]) <= (7 if column.type == "date" else 8)
-    clock = _of_texts(table, [column], "", every) if is_short else None
+    may_be_foreign = column.missing.any() and NAMED_MONTH.fullmatch(glimpse[0])
+    clock = _of_texts(table, [column], "", every) if is_short or may_be_foreign else None
     if clock is None or (column.type == "date" and clock.notation.unit == "month"):
         return clock
     if column.type == "date":

@@ -10,9 +10,9 @@ import numpy as np
 
 from foldwise.aliases import Floats
 from foldwise.periods.calendars import FOUR_WEEKS, UNITS, WEEKS, Calendar, has_part
-from foldwise.periods.month_names import month_names
+from foldwise.periods.month_names import LABEL_MONTHS, month_names
 from foldwise.periods.notation import Interpretation, ordinal_ending, respelled
-from foldwise.table.dates import FIRST_SHORT_YEAR, MONTH_NUMBERS
+from foldwise.table.dates import FIRST_SHORT_YEAR
 
 _PARTS_BY_MARK = {
     mark: counts
@@ -28,12 +28,13 @@ _PARTS_BY_MARK = {
 }
 _UNMARKED = (12, WEEKS, 4, FOUR_WEEKS)
 _YEAR_WORDS = {"fy", "cy", "year", "yr", "fiscal", "gj"}
-_OWN_WORDS = {*_PARTS_BY_MARK, *MONTH_NUMBERS, *_YEAR_WORDS, "of", "st", "nd", "rd", "th", "年", "月"}
+_OWN_WORDS = {*_PARTS_BY_MARK, *LABEL_MONTHS, *_YEAR_WORDS, "of", "st", "nd", "rd", "th", "年", "月"}
 _FIRST_YEAR, _LAST_YEAR, _ANY_YEAR = 1700, 2299, 2001
 _SAMPLED = 9
+_MOST_LABELS_TO_A_NUMBER = 1.5
 
 _WORD = r"(?<![^\W\d_])(?P<{}>{})(?![^\W\d_])"
-_MARK, _NAME = _WORD.format("mark", "|".join(_PARTS_BY_MARK)), _WORD.format("name", "|".join(MONTH_NUMBERS))
+_MARK, _NAME = _WORD.format("mark", "|".join(_PARTS_BY_MARK)), _WORD.format("name", "|".join(LABEL_MONTHS))
 _YEAR = r"(?P<year>\d{4}|\d\d)(?:[-/–](?P<next>\d{4}|\d\d))?"
 _PART = r"(?P<part>\d\d?)"
 _SAID, _BARE, _YEARLESS = (
@@ -122,7 +123,7 @@ def as_labels(texts: Sequence[str], *, yearless: bool = False) -> list[Interpret
             if 2 * sum(bool(_match(grammar, text)) for text in sample) > len(sample)
             for labels in _notations(list(filter(None, (_match(grammar, text) for text in filled))))
         ]
-        if found:
+        if found and not (grammars is _BARE and _told_apart_by_words(filled)):
             return found
     return []
 
@@ -143,6 +144,12 @@ def _words(text: str) -> list[str]:
     return re.findall(r"[^\W\d_]+", text.lower())
 
 
+def _told_apart_by_words(texts: Sequence[str]) -> bool:
+    """Labels such as "Spring 2021" and "Fall 2021" are not years, though only their year is understood."""
+    labels = {(re.sub(r"\D", "", text), other_words(text)) for text in set(texts)}
+    return len(labels) > _MOST_LABELS_TO_A_NUMBER * len({digits for digits, _ in labels})
+
+
 def _names_a_year(text: str) -> bool:
     return not _YEAR_WORDS.isdisjoint(_words(text))
 
@@ -155,7 +162,7 @@ def _notations(matches: list[re.Match[str]]) -> Iterator[Labels]:
     parts = [each["part"] for each in matches if "part" in each.re.groupindex]
     width = max((len(part) for part in parts if part[0] == "0"), default=min(map(len, parts), default=1))
     names = month_names(
-        each["name"] for each in matches if each.groupdict().get("name", "").lower() in MONTH_NUMBERS
+        each["name"] for each in matches if each.groupdict().get("name", "").lower() in LABEL_MONTHS
     )
     first_year = _first_year(matches)
     if "year" not in fields and "part" in fields:
@@ -215,7 +222,7 @@ def _places(
 def _part(match: re.Match[str], width: int) -> int:
     fields = match.groupdict()
     if "name" in fields:
-        return MONTH_NUMBERS.get(fields["name"].lower(), -1)
+        return LABEL_MONTHS.get(fields["name"].lower(), -1)
     part = fields.get("part", "1")
     return int(part.ljust(width, "0") if match.string == f"{fields.get('year')}.{part}" else part)
 

@@ -118,7 +118,7 @@ class Judgement:
         if reach and furthest < cadence.periods_in(reach.horizon):
             yield f"The history is too short to test more than {ahead} ahead."
         if self._scope(accuracy):
-            yield "The other series come too near 0 for percentages, and hold under a fifth of the amounts."
+            yield "Other tested series are too near 0 for percentages, and hold under a fifth of the amounts."
         if found.periods > 1:
             yield f"Single {noun}s are often 0, so totals are judged."
         if any(np.isin(each.test, self.roster.problem.wild_rows).any() for each in self._splits):

@@ -53,7 +53,7 @@ def absent_finding(history: History, count: int, noun: str, taken: str, why: str
     other, label = ("unknown", "Take them as unknown") if taken == "zero" else ("zero", "Take them as 0")
     meaning = "they are unknown" if taken == "zero" else "nothing happened then"
     lack = "blank" if history.is_wide else "missing"
-    within = " in all the series" * bool(history.keys)
+    within = ", counted over all series," * bool(history.keys)
     outcome = f"taken as 0, {why}" if taken == "zero" else "taken as unknown, not as 0"
     return Finding(
         "absent_periods",

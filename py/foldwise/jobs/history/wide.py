@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from foldwise.periods.choice import doubt_between, interpretations, units_named
 from foldwise.periods.clock import AND, Clock, read_clock
 from foldwise.periods.dates import dates_in
 from foldwise.periods.labels import Labels, as_labels, other_words
+from foldwise.periods.month_names import NAMED_MONTH
 from foldwise.periods.notation import Interpretation
 from foldwise.splits.counting import positions
 from foldwise.splits.layout import combined_codes
@@ -25,6 +27,7 @@ from foldwise.table.names import fold, quoted, tidy, unique_names
 from foldwise.wording import mention
 
 _FEWEST_PERIODS = 3
+_STEPS_OF_A_HOLE = 1.5
 _WRITTEN_HERE = {"predicted", "low", "high", "unusual"}
 
 
@@ -94,14 +97,14 @@ def lengthened(table: Table, name: str, group: Sequence[str], every: str | None)
         tuple(key.name for key in keys),
         rows,
         last_column=run.columns[int(places[times[places].argmax()])].name,
-        findings=findings,
+        findings=(*_unread_headings(table, run, runs), *findings),
     )
 
 
 def _kind_of(heading: str) -> tuple[object, tuple[str, ...]] | None:
     """What a heading shares with the other periods of its run, and not with a quarter's or a year's total."""
     words = other_words(heading)
-    if dates_in(heading) or heading.replace(".", "").isdigit():
+    if dates_in(heading) or NAMED_MONTH.fullmatch(heading) or heading.replace(".", "").isdigit():
         return "year" if len(heading) == 4 else "digits", words
     found = as_labels([heading], yearless=True)
     is_bare = not re.search(r"[^\W\d_]", heading)
@@ -112,14 +115,10 @@ def _chosen(runs: Sequence[PeriodColumns], name: str) -> PeriodColumns:
     named = [run for run in runs if run.words and set(run.words) <= set(other_words(name))]
     rivals = [run for run in runs if run.found[0].notation.unit == runs[0].found[0].notation.unit]
     if not named and rivals[1:]:
-        examples, ways = (
-            quoted([run.columns[0].name for run in rivals], " and "),
-            filter(None, (r.words for r in rivals)),
-        )
-        raise InputError(
-            f"The header has several runs of periods, starting with {examples}. "
-            f"Choose one with {' or '.join(mention('target', ' '.join(words)) for words in ways)}."
-        )
+        examples = quoted([run.columns[0].name for run in rivals], " and ")
+        ways = " or ".join(mention("target", " ".join(run.words)) for run in rivals if run.words)
+        fix = f"Choose one with {ways}." if ways else "Spell them all alike."
+        raise InputError(f"The header has several runs of periods, starting with {examples}. {fix}")
     return (named or runs)[0]
 
 
@@ -139,6 +138,31 @@ def _naming(labels: Sequence[Column], rows: int) -> list[Column]:
     """The first column that tells the rows apart, or else the first few."""
     tried = [*([each] for each in labels), *(list(labels[:count]) for count in range(2, len(labels) + 1))]
     return next((keys for keys in tried if combined_codes(keys).max() + 1 == rows), [])
+
+
+def _unread_headings(table: Table, run: PeriodColumns, runs: Sequence[PeriodColumns]) -> list[Finding]:
+    """Name the amounts that stand where a period is missing, as those under a misspelt month do."""
+    found, places = run.found[0], {column: at for at, column in enumerate(table.columns)}
+    dated = ~np.isnan(found.times)
+    read = [places[column] for column, is_dated in zip(run.columns, dated, strict=True) if is_dated]
+    steps = np.abs(np.diff(found.times[dated]))
+    alike = (each for each in runs if each is not run and each.found[0].notation.unit == found.notation.unit)
+    measures = {column for each in alike for column in each.columns}
+    holes = steps > _STEPS_OF_A_HOLE * np.median(steps)
+    names = [
+        column.name
+        for (before, after), is_hole in zip(pairwise(read), holes, strict=True)
+        for column in table.columns[before + 1 : after]
+        if is_hole and column.type != "date" and not column.missing.all() and column not in measures
+    ]
+    if not names:
+        return []
+    message = (
+        f"Where periods are missing, {counted(len(names), 'column')} could not be read as "
+        f"{'periods' if names[1:] else 'one'}, and went unused: {quoted(names)}."
+    )
+    remedy = "Spell such a heading as the others are, and put only numbers under it."
+    return [Finding("unread_period", message, names[0], remedy)]
 
 
 def _without_placeholders(values: Floats, times: Floats) -> tuple[Floats, tuple[Finding, ...]]:

@@ -18,6 +18,8 @@ MOST_CREATED_ROWS = 1_000_000
 def future_times(history: History, reach: Reach) -> Floats:
     cadence, name = history.cadence, history.clock.name
     if not cadence.is_even:
+        if np.nanmin(history.clock.times) == np.nanmax(history.clock.times):
+            raise InputError(f'"{name}" has only one time, so the next ones are not known. Add earlier rows.')
         total = (
             f"Total the rows with {mention('aggregate')} and {mention('every')}, or give"
             if cadence.dated
