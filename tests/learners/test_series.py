@@ -88,6 +88,12 @@ def test_rare_counts_get_their_mean_and_a_line_that_ended_gets_next_to_nothing()
     assert values[-1] < 0.1
 
 
+@pytest.mark.parametrize(("opened", "closed"), [(5, 6), (10, 4), (18, 6), (30, 12)])
+def test_a_shop_that_has_closed_gets_next_to_nothing(opened, closed):
+    sales = np.append(2800 + 200 * noise(opened), np.zeros(closed))
+    assert forecasts([sales], [12], 1)[0, 0, 0] < 0.05 * 2800
+
+
 def test_one_far_value_may_be_a_fluke_and_a_second_is_a_new_level():
     walk = 100 + noise(80).cumsum() / 2
     once, twice = (

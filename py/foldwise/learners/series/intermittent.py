@@ -10,6 +10,7 @@ from foldwise.steps import Steps
 
 _LEAST_ZEROS = 0.25
 """Syntetos and Boylan's line: more than 1.32 periods from one demand to the next."""
+_UNLIKELY_SILENCE = 0.02
 
 
 def are_intermittent(panel: Panel) -> Mask:
@@ -24,7 +25,20 @@ def demand(panel: Panel) -> Steps[Floats]:
     occurs = np.where(panel.known, panel.values != 0, np.nan)
     has_none = panel.mean(occurs) == 0
     sizes = np.where((occurs > 0) | has_none[:, None], panel.values, np.nan)
-    return (yield from _level(occurs)) * (yield from _level(sizes))
+    goes_on = np.minimum(_chance_of_silence(panel) / _UNLIKELY_SILENCE, 1.0)
+    return goes_on * (yield from _level(occurs)) * (yield from _level(sizes))
+
+
+def _chance_of_silence(panel: Panel) -> Floats:
+    """How likely the closing zeros are if the series goes on as before, by Laplace's rule of succession.
+
+    The slow rates that suit rare counts would take years to notice that a shop has closed.
+    """
+    is_zero, demands = panel.values == 0, np.cumsum(panel.known & (panel.values != 0), axis=1)
+    is_closing = is_zero & (demands == demands[:, -1:])
+    # Each closing zero counts itself, which is the rule's one more.
+    zeros, periods = (np.cumsum(each & (demands > 0), axis=1) for each in (is_zero, panel.known))
+    return np.cumprod(np.where(is_closing, zeros / (periods + 1), 1.0), axis=1)[:, -1]
 
 
 def _level(values: Floats) -> Steps[Floats]:
