@@ -34,7 +34,8 @@ class Phrases:
         own, other = self.figures(found)
         rival = f"{self.baseline} {'were' if self.baseline.endswith('values') else 'was'} {_within(other)}"
         if found.forecasts < OUT_OF:
-            tested = counted(found.forecasts, "tested total" if found.periods > 1 else "tested forecast")
+            what = "tested total" if found.periods > 1 else "tested forecast"
+            tested = counted(found.forecasts, what) + scope
             were = "were" if found.forecasts > 1 else "was"
             return (
                 "There is too little history to say how close it usually comes: "

@@ -38,7 +38,7 @@ def _chance_of_silence(panel: Panel) -> Floats:
     is_closing = is_zero & (demands == demands[:, -1:])
     # Each closing zero counts itself, which is the rule's one more.
     zeros, periods = (np.cumsum(each & (demands > 0), axis=1) for each in (is_zero, panel.known))
-    return np.cumprod(np.where(is_closing, zeros / (periods + 1), 1.0), axis=1)[:, -1]
+    return np.cumprod(np.where(is_closing, zeros / (periods + 1), 1.0), axis=1, dtype=np.float64)[:, -1]
 
 
 def _level(values: Floats) -> Steps[Floats]:
