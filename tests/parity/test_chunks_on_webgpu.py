@@ -11,8 +11,8 @@ SHALLOW = {"col_num_blocks": 1, "col_num_inds": 8, "row_num_blocks": 1, "icl_num
 
 
 def test_a_gpu_that_takes_one_row_at_a_time_agrees_with_the_desktop(tmp_path, monkeypatch):
-    def small_gpu(models, app_site=page.app_site):
-        site, limit = app_site(models), "largest_buffer:Math.min("
+    def small_gpu(*models, app_site=page.app_site):
+        site, limit = app_site(*models), "largest_buffer:Math.min("
         replace_in(site, in_release(site, "bridge.js"), limit, f"{limit}16384,")
         return site
 

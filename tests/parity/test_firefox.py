@@ -48,7 +48,7 @@ def test_digests_trees_and_linear_are_identical_and_the_network_agrees(firefox, 
     firefox.driver.navigate(f"{host.address}headless.html")
 
     @asynccontextmanager
-    async def engine_in_firefox(_):
+    async def engine_in_firefox(*_):
         yield ChromeEngine(AwaitedPage(firefox), firefox.evaluate("navigator.userAgent"))
 
     monkeypatch.setattr(evaluating, "chrome_engine", engine_in_firefox)
