@@ -45,10 +45,10 @@ def one_weight_perturbed(monkeypatch):
     checkpoint.tensors[name][3] += 0.25
     perturbed, sound_site = pack_weights(checkpoint)[1], page.app_site
 
-    def site(models):
+    def site(models, encoder):
         folder = models[0].folder
         files = {path.name: path.read_bytes() for path in folder.iterdir()} | {WEIGHTS_FILE: perturbed}
-        return sound_site(models) | {
+        return sound_site(models, encoder) | {
             f"/models/{folder.name}/{name}": content for name, content in with_manifest(files).items()
         }
 
