@@ -160,7 +160,7 @@ def test_the_threshold_follows_the_costs_or_flags_the_top_rows():
         (CHURN, {"budget": -1}, "seconds from 0"),
         (CHURN, {"model": "tabicl"}, "leaves out TabICL"),
         (CHURN, {"model": "last_value"}, "need a time column"),
-        (CHURN, {"model": "forest"}, 'no model "forest"'),
+        (CHURN, {"model": "forest"}, 'cannot be "forest"'),
     ],
 )
 def test_a_bad_option_is_named(question, options, message):

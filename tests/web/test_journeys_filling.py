@@ -179,6 +179,9 @@ def test_tabicl_joins_once_it_has_the_time(page, tmp_path):
     choose(page, "Column to predict", "units")
     order_by(page, "week")
     group_by(page, "shop")
+    # Named, so that a model that wins this short test does not replace it.
+    choose(page, "Model", "linear")
+    choose(page, "Model", "blend")
     fill(page, "Seconds for TabICL", "0.01")
     unfold(page, "How the rows are split")
     fill(page, "Folds", "1")

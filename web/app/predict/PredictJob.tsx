@@ -141,6 +141,7 @@ function WhichModel({ bench: { offer }, predicting: { options, change, choosing 
   const models = offer ? [...offer.contenders, ...offer.baselines] : [];
   const of = OPTIONS.PredictOptions;
   const hasWon = options.winner && !options.model;
+  const model = `${options.model ?? options.winner ?? of.model?.hint}`;
   return (
     <div class="fields flush">
       <OptionControl
@@ -150,8 +151,9 @@ function WhichModel({ bench: { offer }, predicting: { options, change, choosing 
             ? "It was clearly the best in the evaluation."
             : "The blend mixes the others, and is usually best."
         }
-        values={{ model: options.model ?? options.winner ?? of.model?.hint }}
-        choices={models.map((name) => [name, modelTitle(name)])}
+        values={{ model }}
+        // It is a menu even before the engine has said which models suit.
+        choices={(models.length > 0 ? models : [model]).map((name) => [name, modelTitle(name)])}
       />
       <OptionControl of={of} name="budget" values={choosing.choices} onChange={choosing.choose} />
     </div>
