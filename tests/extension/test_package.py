@@ -60,7 +60,7 @@ def test_only_a_client_id_brings_the_sheets_api_and_the_docs_explain_every_permi
     assert api.startswith("https://sheets.googleapis.com/")
     docs = (ROOT / "docs" / "publishing.md").read_text("utf-8")
     assert [
-        each for each in full["permissions"] + full["host_permissions"] if f"| `{each}` |" not in docs
+        each for each in full["permissions"] + full["host_permissions"] if f"|`{each}`|" not in docs
     ] == []
 
 

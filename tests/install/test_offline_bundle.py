@@ -21,7 +21,7 @@ def finished(command, *options):
 def test_it_serves_its_listed_app_with_the_standard_library_alone(bundle):
     folder, command = bundle
     (folder / "app" / "private.csv").write_text("put here later")
-    assert finished(command, "--verify").stdout == "All 9 files match their checksums.\n"
+    assert finished(command, "--verify").stdout == "All 10 files match their checksums.\n"
     with started(*command) as (_, address):
         assert get(address, "/")[2] == b"<title>Foldwise</title>"
         assert get(address, "/vendor/engine.wasm")[1]["Content-Type"] == "application/wasm"

@@ -118,7 +118,7 @@ def test_a_weak_signal_gets_more_repeats_before_it_is_dismissed():
 
 
 def test_columns_named_beside_saved_settings_add_to_them(churn):
-    saved, table = SavedSettings(churn.report), table_of(customers())
+    saved, table = SavedSettings.of(churn.report, "The report"), table_of(customers())
     assert saved.question(table, {"exclude": "noise"})["exclude"] == ["spend", "noise"]
     assert Question.from_json(saved.question(table, {"keep": ["spend"]})).exclude == ()
     (finding,) = saved.changes(["usage", "plan", "age"])
@@ -157,7 +157,7 @@ def test_the_threshold_follows_the_costs_or_flags_the_top_rows():
         (CHURN, {"threshold": 1.5}, "from 0 to 1"),
         (CHURN, {"costs": "1,-5"}, "two amounts above 0"),
         (SPEND, {"interval": 120}, "such as 0.8"),
-        (CHURN, {"budget": -1}, "seconds from 0"),
+        (CHURN, {"budget": -1}, "a number from 0"),
         (CHURN, {"model": "tabicl"}, "leaves out TabICL"),
         (CHURN, {"model": "last_value"}, "need a time column"),
         (CHURN, {"model": "forest"}, 'cannot be "forest"'),
