@@ -62,7 +62,9 @@ def see_the_card_go_whenever_it_becomes_untrue(panel, sheet):
     sheet.rows += [[None, None, None, False] for _ in range(30)]
     click(panel, "Refresh")
     expect(handed).to_be_empty()
-    expect(region(panel, "The table")).to_contain_text("and 25 more: nothing but unticked checkboxes")
+    expect(region(panel, "The table")).to_contain_text(
+        re.compile(r"and 25 more \(.*\): nothing but unticked")
+    )
 
     choose(panel, "Model", "blend")
     fill(panel, "Seconds for TabICL", "600")
