@@ -276,8 +276,8 @@ def test_three_positives_in_noise_seldom_pass_for_signal():
 
 
 def test_a_table_that_is_asked_the_same_again_fits_no_trial_split_again(monkeypatch):
-    fitted, predicted = [], flattery._predicted
-    monkeypatch.setattr(flattery, "_predicted", lambda fold: fitted.append(fold) or predicted(fold))
+    fitted, predicted = [], flattery._predicting
+    monkeypatch.setattr(flattery, "_predicting", lambda *asked: fitted.append(asked) or predicted(*asked))
     table, counts = table_of(patients()), []
     for question in Question("y"), Question("y"), Question("y", exclude=("age",)):
         fitted.clear()

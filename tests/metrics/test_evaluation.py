@@ -97,6 +97,15 @@ def test_differences_between_windows_widen_the_interval():
     assert summary["interval"][0] < 2 < summary["mean"] == 2.5 < 3 < summary["interval"][1]
 
 
+def test_windows_that_are_drawn_alike_again_keep_their_scores(monkeypatch):
+    errors = samples.numbers(1, len(ROWS)).actual
+    windows = [errors_of(errors[rows], rows) for rows in np.split(ROWS, 6)]
+    design = IntervalDesign("windows", time=ROWS // 10, resamples=200)
+    remembered = report_model(windows, design)
+    monkeypatch.setattr(metrics.evaluation, "_FEW_UNITS", 0)
+    assert report_model(windows, design) == remembered
+
+
 def test_a_holdout_of_independent_rows_gives_rates_wilsons_interval():
     sample = samples.classes(2, 2, 300)
     report = report_model([samples.scored(sample, ROWS, 600)], IntervalDesign("holdout", resamples=20))[

@@ -76,6 +76,12 @@ class Fold:
             copies=None if self.copies is None else self.copies[rows],
         )
 
+    def apart(self) -> "Fold":
+        """With only its own rows as its table, since the models copy whole columns."""
+        rows = np.concatenate([self.train, self.test])
+        train, test = np.split(np.arange(len(rows), dtype=np.int64), [len(self.train)])
+        return replace(self.of_rows(rows), train=train, test=test)
+
 
 @dataclass(frozen=True)
 class Prediction:

@@ -28,7 +28,7 @@ from foldwise.learners.tabicl import TabICL
 from foldwise.learners.trees import Trees
 from foldwise.learners.wild import tamed
 from foldwise.network.backend import Usage
-from foldwise.steps import Work
+from foldwise.steps import Steps, Work, steps_of
 from foldwise.table import Column
 
 
@@ -124,6 +124,14 @@ class Lineup:
     ) -> AsyncGenerator[float]:
         """Add to `made` the predictions of the fold's test rows that it lacks. No model is kept."""
         return self._fit_each(self._encoded(fold)[1], Bounds.of(fold), made, None, groundwork or Groundwork())
+
+    def run_apart(
+        self, fold: Fold, *, keeps_groundwork: bool = False
+    ) -> Steps[tuple[Predictions, Groundwork | None]]:
+        """Run it as a chore, which needs a lineup without a network."""
+        made, groundwork = Predictions(), Groundwork()
+        yield from steps_of(self.run(fold, made, groundwork))
+        return made, groundwork if keeps_groundwork else None
 
     def clock(self) -> float:
         """Wall time that stands still while the network loads or shaders compile."""

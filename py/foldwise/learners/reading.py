@@ -111,7 +111,7 @@ class Reader:
             yield reading.fit
             return
         else:
-            dense = replace(reading.dense, needs_held_out=fold.needs_held_out or is_linear)
+            dense = replace(reading.dense, test=fold.test, needs_held_out=fold.needs_held_out or is_linear)
             work = then(learner.fit(dense), lambda fit: _concluded(fit, reading, is_linear=is_linear))
         async with aclosing(work) as steps:
             async for step in steps:

@@ -51,6 +51,7 @@ from foldwise.metrics.evaluation import (
     ScoredSplit,
     SplitResamples,
     report_model,
+    resample_splits,
     summarize_splits,
 )
 from foldwise.metrics.forecast import History
@@ -151,6 +152,7 @@ __all__ = [
     "recall_at_k",
     "registry_json",
     "report_model",
+    "resample_splits",
     "rmse",
     "rmsle",
     "roc_auc",

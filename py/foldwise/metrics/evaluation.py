@@ -2,17 +2,18 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from foldwise.aliases import Ints
+from foldwise.aliases import Floats, Ints
 from foldwise.errors import InputError
 from foldwise.metrics.class_panel import ClassPredictions
+from foldwise.metrics.inputs import Positions
 from foldwise.metrics.intervals import LEVEL, corrected_estimate
 from foldwise.metrics.number_panel import NumberPredictions
 from foldwise.metrics.registry import describe
@@ -28,9 +29,11 @@ from foldwise.metrics.resampling import (
 )
 from foldwise.metrics.scores import Scores
 from foldwise.numerics import mean, sample_variance
+from foldwise.steps import Steps, finished
 
 # Scoring a split of any size takes about as long as passing over this many more rows.
 _COST_OF_A_SPLIT = 8_000
+_FEW_UNITS = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,37 +81,43 @@ class IntervalDesign:
         return Units.choose(len(rows), groups=None if self.groups is None else self.groups[rows])
 
 
-class SplitResamples:
-    """A model's mean over splits in each bootstrap resample. All models get the same draws.
+class SplitResamples(NamedTuple):
+    """A model's mean over splits in each bootstrap resample, and how those were drawn."""
 
-    Table rows are drawn, not predictions, so a row that several splits test still counts as one row.
-    Drawing can take seconds, so a caller that shows progress may run through `steps` first.
-    """
+    replicates: list[Values]
+    settings: IntervalSettings
 
-    def __init__(self, splits: Sequence[ScoredSplit], design: IntervalDesign) -> None:
-        self._splits, self._design = splits, design
-        self._replicates: list[Values] = []
-        self._tested = tested = np.unique(np.concatenate([split.rows for split in splits]))
-        self._units = design.units_of(tested)
-        self.steps = self._draw()
 
-    def finish(self) -> tuple[list[Values], IntervalSettings]:
-        """Draw the rest, and give the replicates and how they were drawn."""
-        for _ in self.steps:
-            pass
-        design = self._design
-        return self._replicates, self._units.settings(len(self._replicates), design.level, design.seed)
+def resample_splits(splits: Sequence[ScoredSplit], design: IntervalDesign) -> Steps[SplitResamples]:
+    """Draw table rows, so that one which several splits test counts once. All models get the same draws."""
+    tested = np.unique(np.concatenate([split.rows for split in splits]))
+    units, replicates = design.units_of(tested), list[Values]()
+    places = [np.searchsorted(tested, split.rows) for split in splits]
+    scorers = [_scorer(split, units.of_row[place]) for split, place in zip(splits, places, strict=True)]
+    cost = sum(split.predictions.cost + _COST_OF_A_SPLIT for split in splits)
+    count = resample_count(cost, design.resamples)
+    for times in units.resamples(count, design.seed):
+        drawn = {at: weights for at, place in enumerate(places) if (weights := times[place]).any()}
+        values = [scorers[at](weights) for at, weights in drawn.items()]
+        # A split counts by how much of it was drawn, so differences between windows widen the interval.
+        replicates.append(_weighted_means(values, [mean(weights) for weights in drawn.values()]))
+        yield len(replicates) / count
+    return SplitResamples(replicates, units.settings(len(replicates), design.level, design.seed))
 
-    def _draw(self) -> Iterator[float]:
-        places = [np.searchsorted(self._tested, split.rows) for split in self._splits]
-        cost = sum(split.predictions.cost + _COST_OF_A_SPLIT for split in self._splits)
-        count = resample_count(cost, self._design.resamples)
-        for times in self._units.resamples(count, self._design.seed):
-            drawn = {at: weights for at, place in enumerate(places) if (weights := times[place]).any()}
-            values = [self._splits[at].predictions.scores(weights).values for at, weights in drawn.items()]
-            # A split counts by how much of it was drawn, so differences between windows widen the interval.
-            self._replicates.append(_weighted_means(values, [mean(weights) for weights in drawn.values()]))
-            yield len(self._replicates) / count
+
+def _scorer(split: ScoredSplit, units: Positions) -> Callable[[Floats], Values]:
+    """A window of a few periods is often drawn in the same way again, and is then not scored again."""
+    firsts = np.unique(units, return_index=True)[1]
+    if len(firsts) > _FEW_UNITS:
+        return lambda weights: split.predictions.scores(weights).values
+    known: dict[bytes, Values] = {}
+
+    def score(weights: Floats) -> Values:
+        if (draw := weights[firsts].tobytes()) not in known:
+            known[draw] = split.predictions.scores(weights).values
+        return known[draw]
+
+    return score
 
 
 def summarize_splits(splits: Sequence[ScoredSplit]) -> dict[str, MetricSummary]:
@@ -130,7 +139,8 @@ def report_model(
     if design.overlaps(splits):
         uncertainty = _across_folds(splits, metrics, design)
     else:
-        uncertainty = _by_bootstrap(splits, metrics, design, resamples or SplitResamples(splits, design))
+        resamples = resamples or finished(resample_splits(splits, design))
+        uncertainty = _by_bootstrap(splits, metrics, design, resamples)
     for name, summary in metrics.items():
         interval = uncertainty.intervals.get(name)
         summary["interval"] = list(interval) if interval else None
@@ -210,7 +220,7 @@ def _by_bootstrap(
     design: IntervalDesign,
     resamples: SplitResamples,
 ) -> Uncertainty:
-    replicates, settings = resamples.finish()
+    replicates, settings = resamples
     means = {name: summary["mean"] for name, summary in metrics.items()}
     found = percentile_intervals(means, replicates, design.level)
     independent = len(splits) == 1 and settings["unit"] == "rows"

@@ -39,6 +39,7 @@ def student_critical(level: float, freedom: int) -> float:
     return _solve_increasing(lambda t: 1.0 - student_p_value(t, freedom), level)
 
 
+@lru_cache(maxsize=4_096)
 def student_p_value(t: float, freedom: int) -> float:
     """The chance that Student's distribution falls outside ±t."""
     if t * t == 0:
@@ -47,7 +48,8 @@ def student_p_value(t: float, freedom: int) -> float:
     odds = t * t / freedom
     x = 1.0 / (1.0 + odds)
     # The answer is the incomplete beta function I_x(a, b), whose fraction converges on one side only.
-    front = float(exp(-a * log1p(odds) - b * log1p(1.0 / odds) - _log_beta(a, b)))
+    of_odds, of_inverse = log1p([odds, 1.0 / odds]).tolist()
+    front = float(exp(-a * of_odds - b * of_inverse - _log_beta(a, b)))
     if x < (a + 1) / (a + b + 2):
         return front / (a * _beta_fraction(x, a, b))
     return 1.0 - front / (b * _beta_fraction(odds * x, b, a))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from foldwise.chores import bytes_to_model, room_for, speedup
 from foldwise.features.text.kinds import words_in_a_row
@@ -20,7 +20,7 @@ from foldwise.learners.effort import (
     series_effort,
     trees_effort,
 )
-from foldwise.learners.importance import MOST_COPIES, MOST_TRAINING_ROWS
+from foldwise.learners.importance import MOST_ROWS, copies_of
 from foldwise.learners.lineup import QUICK, Lineup, most_inputs
 from foldwise.learners.outlook import MOST_HELD_ROWS
 from foldwise.learners.pace import Pace
@@ -69,6 +69,11 @@ class Agenda:
     def learned_problems(self) -> list[Problem]:
         """Those on which more than a baseline runs."""
         return [*self.problems, *(each.problem for each in self.variants)] if self.lineup.learned else []
+
+    @property
+    def fits_once(self) -> bool:
+        """Whether a split's quick models can measure importance too. A forecast's depend on its test rows."""
+        return self.problems[0].table.rows <= MOST_ROWS and self.problems[0].reach is None
 
     def lineup_for(self, variant: Variant) -> Lineup:
         """The quick models among those that run, or else both."""
@@ -156,9 +161,14 @@ class Agenda:
         if not self.settings.measures_importance:
             return {}
         split, shape = max(zip(self.problems[0].splits, shapes, strict=True), key=lambda each: each[1].train)
-        train, test = min(shape.train, MOST_TRAINING_ROWS), min(MOST_COPIES, 5 * shape.columns * shape.test)
+        train, test = min(shape.train, MOST_ROWS), copies_of(shape.test, shape.columns)
         shuffled = replace(shape, train=train, test=test, needs_held_out=False)
-        return _predicting(self.lineup.with_one_member(), shuffled, pace, importance_task(split), saved)
+        predicting = partial(_predicting, self.lineup.with_one_member(), pace=pace, saved=saved)
+        seconds = predicting(shuffled, task=importance_task(split))
+        if not self.fits_once:
+            return seconds
+        fitting = predicting(replace(shuffled, test=0), task=importance_task(split))
+        return {name: each - fitting[name] * (name in QUICK) for name, each in seconds.items()}
 
     def _intervals(self, shapes: Sequence[Shape]) -> Effort:
         """Only a holdout and windows in time are resampled."""

@@ -1,12 +1,10 @@
 """An evaluation's quick models as chores, which other cores do ahead of their splits' turns."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from foldwise.chores import Backlog
 from foldwise.jobs.evaluate.tasks import Task
-from foldwise.learners.lineup import Groundwork, Predictions
-from foldwise.steps import Steps, steps_of
+from foldwise.steps import Steps
 
 
 class Ahead:
@@ -14,10 +12,7 @@ class Ahead:
         """`seconds` are those of their quick models in turn."""
         self._places = {task.name: at for at, task in enumerate(tasks)}
         self._models = [set(task.quick_models) for task in tasks]
-        chores = [
-            partial(_predict, task.without_network(), keeps_groundwork=task.has_network) for task in tasks
-        ]
-        self._backlog = Backlog(chores, bytes_each, seconds)
+        self._backlog = Backlog([task.quick_part() for task in tasks], bytes_each, seconds)
 
     def has(self, task: Task) -> bool:
         """Whether it is worth taking. Importance may turn out to need fewer models than were foreseen."""
@@ -28,17 +23,9 @@ class Ahead:
     def take(self, task: Task) -> Steps[None]:
         """Give the task what is here for it. If it has a network, free every core for that."""
         if self.has(task):
-            made, groundwork = yield from self._backlog.result(self._places[task.name])
-            task.made.update(made)
-            task.groundwork = groundwork
+            task.receive(*(yield from self._backlog.result(self._places[task.name])))
         if task.has_network:
             yield from self._backlog.rest()
 
     def close(self) -> None:
         self._backlog.close()
-
-
-def _predict(task: Task, *, keeps_groundwork: bool) -> Steps[tuple[Predictions, Groundwork | None]]:
-    made, groundwork = Predictions(), Groundwork()
-    yield from steps_of(task.lineup.run(task.fold, made, groundwork))
-    return made, groundwork if keeps_groundwork else None

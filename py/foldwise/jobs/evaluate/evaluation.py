@@ -1,10 +1,11 @@
 """An evaluation in progress. Whoever drives it sees every step, and stops it by not asking for the next."""
 
-from collections.abc import AsyncGenerator, Iterator
+from collections.abc import AsyncGenerator
 from contextlib import aclosing, closing
 from dataclasses import replace
+from functools import partial
 
-from foldwise.chores import room_for
+from foldwise.chores import room_for, side_by_side
 from foldwise.jobs.evaluate.agenda import (
     IMPORTANCE,
     INTERVALS,
@@ -29,14 +30,14 @@ from foldwise.jobs.run import Progress
 from foldwise.jobs.suiting import applicable
 from foldwise.jobs.text_model import ENCODING, TextModel
 from foldwise.learners.blend import mix
-from foldwise.learners.importance import Shuffles
 from foldwise.learners.lineup import Lineup
 from foldwise.learners.pace import Pace
 from foldwise.learners.tabicl import TabICL
-from foldwise.metrics import SplitResamples
+from foldwise.metrics import SplitResamples, resample_splits
 from foldwise.network.backend import Device
 from foldwise.network.inference import Network
 from foldwise.splits import Split
+from foldwise.steps import Steps, between
 
 
 class Evaluation:
@@ -50,7 +51,6 @@ class Evaluation:
         resamples: int | None = None,
         text_model: TextModel | None = None,
     ) -> None:
-        """`memory` keeps each split's predictions, so that a later evaluation makes only those it adds."""
         check_runnable(problem, settings)
         self.settings = settings = settings.suited_to(problem)
         self.network, self._device = network, device
@@ -58,7 +58,7 @@ class Evaluation:
         self._problems = (
             [self.problem, with_random_splits(self.problem)] if settings.compare_random else [self.problem]
         )
-        self._resamples_wanted = resamples
+        self._resamples_wanted, self._memory = resamples, memory or Memory()
         self.text_model = text_model or TextModel()
         self._agenda = self.agenda(quick=settings.quick)
         self._lineup, self._tasks = self._agenda.lineup, Tasks(self._agenda, memory)
@@ -117,7 +117,7 @@ class Evaluation:
             replace(task, fold=self.text_model.given_to(task.fold))
             for task in self._tasks
             if task.quick_models
-            and not any(name in task.made or saved.has(task.name, name) for name in task.quick_models)
+            and not (task.is_begun or any(saved.has(task.name, name) for name in task.quick_models))
         ]
         if len(tasks) > 1:
             seconds = self._agenda.quick_seconds(self.pace)
@@ -182,7 +182,10 @@ class Evaluation:
                 yield share
         outcomes, listed = {}, applicable(self.settings.models, problem)
         for model in dict.fromkeys(task.lineup.models):
-            outcomes[model] = Outcome.of(problem, split, task.fold, task.made[model], self.settings.level)
+            prediction, known = task.made[model], self._memory.outcomes.get((split, model))
+            if known is None or known.prediction.values is not prediction.values:
+                known = Outcome.of(problem, split, task.fold, prediction, self.settings.level)
+            outcomes[model] = self._memory.outcomes[split, model] = known
             yield 1.0
         for model, outcome in outcomes.items():
             (trial.outcomes if model in listed else trial.unlisted).setdefault(model, []).append(outcome)
@@ -199,6 +202,7 @@ class Evaluation:
     async def _predict(self, task: Task) -> AsyncGenerator[float]:
         """Run the lineup, but for what other cores have done and what the journal holds."""
         lineup, made, start = task.lineup, task.made, 0.0
+        task.fold = self.text_model.given_to(task.fold)
         if self._ahead:
             start = task.quick_share if self._ahead.has(task) else 0.0
             for share in self._ahead.take(task):
@@ -207,11 +211,16 @@ class Evaluation:
         entry = Entry(self.journal, task.name, lineup) if self.journal and is_as_keyed else None
         if entry:
             entry.recall(made)
+        if task.follower and not task.is_begun:
+            start = task.quick_share
+            for share in between(0.0, start, task.run_quick_part()):
+                yield share
+        if entry:
             entry.keep(made)
             lineup = replace(lineup, tabicl=lineup.tabicl and replace(lineup.tabicl, answers=entry))
         if start and made.keys() >= set(lineup.models):
             return
-        async with aclosing(lineup.run(self.text_model.given_to(task.fold), made, task.groundwork)) as steps:
+        async with aclosing(lineup.run(task.fold, made, task.groundwork)) as steps:
             async for share in steps:
                 if entry:
                     entry.keep(made)
@@ -223,21 +232,23 @@ class Evaluation:
         if not (split and (contenders := Standings(trial).contenders)):
             return
         outcome = next(each for each in trial.outcomes[contenders[0]] if each.split is split)
-        shuffles = Shuffles.of(trial.problem.fold(split.train, split.test))
         weights = outcome.prediction.weights or {contenders[0]: 1.0}
         lineup = replace(self._lineup.with_one_member(), models=list(weights), costs=dict(costs))
-        task = self._tasks.of_importance(split, lineup, shuffles)
+        task = replace(self._tasks.of_importance, lineup=lineup)
         async with aclosing(self._predict(task)) as steps:
             async for share in steps:
                 yield share
-        measured = shuffles.importance(
+        measured = self._tasks.shuffles.importance(
             mix({name: task.made[name] for name in weights}, weights).values, trial.problem.target.values
         )
         self.importance = {"model": contenders[0], **measured}
 
-    def _resample(self) -> Iterator[float]:
-        design, scored = self.design, self.trials[0].scored
-        for done, (name, splits) in enumerate(scored.items()):
-            if not design.overlaps(splits):
-                self.resamples[name] = SplitResamples(splits, design)
-                yield from ((done + share) / len(scored) for share in self.resamples[name].steps)
+    def _resample(self) -> Steps[None]:
+        design, drawn = self.design, self._memory.resamples
+        scored = {
+            name: tuple(each) for name, each in self.trials[0].scored.items() if not design.overlaps(each)
+        }
+        lacking = [splits for splits in scored.values() if splits not in drawn]
+        chores = [partial(resample_splits, splits, design) for splits in lacking]
+        drawn.update(zip(lacking, (yield from side_by_side(chores, self._agenda.bytes_each)), strict=True))
+        self.resamples = {name: drawn[splits] for name, splits in scored.items()}

@@ -12,16 +12,15 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from foldwise.aliases import Floats, Ints
-from foldwise.chores import bytes_to_model, side_by_side
+from foldwise.chores import Chore, bytes_to_model, side_by_side
 from foldwise.jobs.problem import Problem
-from foldwise.learners.learner import Fold
 from foldwise.learners.lineup import QUICK, Lineup, Predictions
 from foldwise.learners.sampling import sampled
 from foldwise.metrics import log_loss, rmse, roc_auc
 from foldwise.numerics import mean, sample_variance
 from foldwise.splits import SEED, Layout, Split, Splits, make_splits
 from foldwise.splits.counting import number_by_appearance, stable_order, tally
-from foldwise.steps import Steps, finished, steps_of
+from foldwise.steps import finished
 from foldwise.table import Table
 
 MATERIAL = 0.1
@@ -58,6 +57,14 @@ class Flattery:
 
 _measured = WeakKeyDictionary[Table, dict[Hashable, Flattery]]()
 """For as long as a table is open, since the page asks for the plan before the job does."""
+_made = WeakKeyDictionary[Table, dict[Hashable, Predictions]]()
+"""Likewise, the quick models' predictions of each split that was not sampled."""
+
+
+def already_made(problem: Problem, split: Split) -> Predictions:
+    """Give what the choice of the test has predicted, as a blend's parts would again on this split."""
+    is_plain = len(split.train) <= _MOST_ROWS and not (problem.reach or problem.encodable)
+    return _made.get(problem.source, {}).get(_name(problem, split), {}) if is_plain else {}
 
 
 class Gauge:
@@ -118,31 +125,31 @@ def _compared(stricter: Problem, splits: Splits, hard: Floats, easy: Floats) -> 
 
 def _held_out(tests: Sequence[tuple[Problem, Splits]]) -> list[Floats]:
     """Of each test, the prediction of every table row that one of its splits holds out."""
-    chores = [
-        partial(_predicted, _small_fold(problem, split)) for problem, splits in tests for split in splits
-    ]
+    chores = [_predicting(problem, split) for problem, splits in tests for split in splits]
     # By the whole table's rows, since one that fills the memory leaves no room for a worker.
     bytes_each = bytes_to_model(tests[0][0].table.rows, _MOST_COLUMNS)
-    values, found = iter(finished(side_by_side(chores, bytes_each))), []
+    results, found = iter(finished(side_by_side(chores, bytes_each))), []
     for problem, splits in tests:
         classes = len(problem.target.classes)
         found.append(np.zeros((problem.table.rows, classes) if classes else problem.table.rows))
         for split in splits:
-            found[-1][split.test] = next(values)
+            made, _ = next(results)
+            found[-1][split.test] = made.pop("blend" if problem.features else "constant").values
+            if 0 < len(problem.features) <= _MOST_COLUMNS:
+                _made.setdefault(problem.source, {})[_name(problem, split)] = made
     return found
 
 
-def _small_fold(problem: Problem, split: Split) -> Fold:
-    """The models would otherwise copy whole columns of a long table."""
-    fold = sampled(problem.fold(split.train, split.test), _MOST_ROWS, _MOST_COLUMNS)
-    train, test = np.split(np.arange(len(fold.train) + len(fold.test), dtype=np.int64), [len(fold.train)])
-    return replace(fold.of_rows(np.concatenate([fold.train, fold.test])), train=train, test=test)
+def _name(problem: Problem, split: Split) -> Hashable:
+    """All that a fold depends on, within one table."""
+    inputs, layout = tuple((each.name, each.type) for each in problem.features), problem.layout
+    rows = split.train.tobytes(), split.test.tobytes()
+    return problem.question, layout.origin, layout.copies is None, inputs, *rows
 
 
-def _predicted(fold: Fold) -> Steps[Floats]:
-    name, made = "blend" if fold.features else "constant", Predictions()
-    yield from steps_of(Lineup([name], QUICK).run(fold, made))
-    return made[name].values
+def _predicting(problem: Problem, split: Split) -> Chore[tuple[Predictions, object]]:
+    fold = sampled(problem.fold(split.train, split.test), _MOST_ROWS, _MOST_COLUMNS).apart()
+    return partial(Lineup(["blend" if fold.features else "constant"], QUICK).run_apart, fold)
 
 
 def _sample(layout: Layout) -> Ints:

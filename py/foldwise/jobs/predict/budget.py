@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from foldwise.findings import Action, Finding
 from foldwise.learners.effort import Shape, network_passes
-from foldwise.learners.importance import MOST_COPIES
+from foldwise.learners.importance import copies_of
 from foldwise.learners.learner import Fold
 from foldwise.learners.lineup import Lineup, most_inputs
 from foldwise.learners.pace import Pace
@@ -61,7 +61,8 @@ class Budget:
 
     def to_check(self, plan: TabICL, folds: Sequence[Fold]) -> float:
         """Seconds for cross-validating on these folds, and for the columns' importance."""
-        shuffled = replace(self._shape(self._fold), test=MOST_COPIES, needs_held_out=False)
+        copies = copies_of(max((len(fold.test) for fold in folds), default=1), self._columns)
+        shuffled = replace(self._shape(self._fold), test=copies, needs_held_out=False)
         importance = self._estimate(replace(plan, members=1), shuffled)
         return importance + sum(self._estimate(plan, self._shape(fold)) for fold in folds)
 

@@ -1,7 +1,7 @@
 """Filling blanks, in stages that each leave a usable answer: quick models, vectors, and then TabICL."""
 
 from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping, Sequence
-from contextlib import aclosing, nullcontext
+from contextlib import ExitStack, aclosing
 from dataclasses import replace
 from functools import partial
 from operator import is_not
@@ -77,7 +77,9 @@ class Filling:
         ]
         if self.needs_network:
             stages.append(("tabicl", self._add_tabicl()))
-        with quick[0].checking_ahead() if quick else nullcontext():
+        with ExitStack() as ahead:
+            for part in quick:
+                ahead.enter_context(part.checking_ahead())
             for stage, work in stages:
                 started, known = perf_counter(), self._known()
                 async with aclosing(work) as shares:

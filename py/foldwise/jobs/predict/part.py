@@ -77,7 +77,7 @@ class Part:
             fold, names = self.blanks.fold, {column.name for column in problem.encodable}
             text_model.want((each for each in fold.features if each.name in names), [fold.train, fold.test])
         self._made: Predictions = {}
-        self._checked: Memory = {}
+        self._checked = Memory()
         self._next_check: Evaluation | None = None
         self._repeats = options.repeats or (2 if len(problem.layout.rows) < _ROWS_FOR_ONE_REPEAT else 1)
 
