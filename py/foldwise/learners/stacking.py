@@ -1,6 +1,8 @@
 """Weights for a model's parts. They also calibrate it, as their sum sharpens or softens its scores."""
 
 from dataclasses import dataclass
+from functools import reduce
+from operator import add, mul
 
 import numpy as np
 
@@ -53,8 +55,11 @@ def hessian(objective: Objective, means: Floats, parts: Floats) -> Floats:
 
 
 def _step_within_bounds(weights: Floats, gradient: Floats, bends: Floats) -> Floats:
-    step = np.zeros(len(weights))
+    """In plain floats, since there are only a few parts."""
+    parts = list(zip(weights.tolist(), gradient.tolist(), bends.tolist(), strict=True))
+    step = [0.0] * len(parts)
     for _ in range(_SWEEPS):
-        for part, row in enumerate(bends):
-            step[part] = max(-weights[part], step[part] - (gradient[part] + dot(row, step)) / row[part])
-    return step
+        for part, (weight, slope, row) in enumerate(parts):
+            bent = reduce(add, map(mul, row, step))
+            step[part] = max(-weight, step[part] - (slope + bent) / row[part])
+    return np.array(step)

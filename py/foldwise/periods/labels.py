@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -37,27 +38,22 @@ _WORD = r"(?<![^\W\d_])(?P<{}>{})(?![^\W\d_])"
 _MARK, _NAME = _WORD.format("mark", "|".join(_PARTS_BY_MARK)), _WORD.format("name", "|".join(LABEL_MONTHS))
 _YEAR = r"(?P<year>\d{4}|\d\d)(?:[-/–](?P<next>\d{4}|\d\d))?"
 _PART = r"(?P<part>\d\d?)"
-_SAID, _BARE, _YEARLESS = (
-    [re.compile(rf"\D*?{grammar}\D*", re.IGNORECASE) for grammar in grammars]
-    for grammars in (
-        (
-            rf"{_YEAR}\D*?{_MARK}\W{{0,2}}{_PART}",
-            rf"{_MARK}\W{{0,2}}{_PART}\D+{_YEAR}",
-            rf"{_PART}(?P<ending>st|nd|rd|th)?\W{{0,2}}{_MARK}\D*{_YEAR}",
-            rf"{_YEAR}\D*?{_NAME}",
-            rf"{_NAME}\D*{_YEAR}",
-        ),
-        (
-            rf"(?P<year>\d{{4}})\D*{_PART}",
-            rf"{_YEAR}\D+{_PART}",
-            rf"{_PART}\D*(?P<year>\d{{4}})",
-            rf"{_PART}[-/.](?P<year>\d\d)",
-            _YEAR,
-            r"(?P<year>\d\d)(?P<part>\d\d)",
-        ),
-        (_NAME, rf"{_MARK}\W{{0,2}}(?P<part>\d+)"),
-    )
+_SAID = (
+    rf"{_YEAR}\D*?{_MARK}\W{{0,2}}{_PART}",
+    rf"{_MARK}\W{{0,2}}{_PART}\D+{_YEAR}",
+    rf"{_PART}(?P<ending>st|nd|rd|th)?\W{{0,2}}{_MARK}\D*{_YEAR}",
+    rf"{_YEAR}\D*?{_NAME}",
+    rf"{_NAME}\D*{_YEAR}",
 )
+_BARE = (
+    rf"(?P<year>\d{{4}})\D*{_PART}",
+    rf"{_YEAR}\D+{_PART}",
+    rf"{_PART}\D*(?P<year>\d{{4}})",
+    rf"{_PART}[-/.](?P<year>\d\d)",
+    _YEAR,
+    r"(?P<year>\d\d)(?P<part>\d\d)",
+)
+_YEARLESS = (_NAME, rf"{_MARK}\W{{0,2}}(?P<part>\d+)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +115,7 @@ def as_labels(texts: Sequence[str], *, yearless: bool = False) -> list[Interpret
     for grammars in (_SAID, _BARE, _YEARLESS * yearless):
         found = [
             Interpretation(labels, labels.times(texts))
-            for grammar in (grammars[:1] if grammars is _SAID else grammars)
+            for grammar in _compiled(grammars)[: 1 if grammars is _SAID else None]
             if 2 * sum(bool(_match(grammar, text)) for text in sample) > len(sample)
             for labels in _notations(list(filter(None, (_match(grammar, text) for text in filled))))
         ]
@@ -135,9 +131,16 @@ def other_words(text: str) -> tuple[str, ...]:
 
 def _match(grammar: re.Pattern[str], text: str) -> re.Match[str] | None:
     """Labels that name their month or their unit may change their style within a column."""
+    said = _compiled(_SAID)
     return next(
-        filter(None, (each.fullmatch(text) for each in (_SAID if grammar in _SAID else [grammar]))), None
+        filter(None, (each.fullmatch(text) for each in (said if grammar in said else [grammar]))), None
     )
+
+
+@cache
+def _compiled(grammars: tuple[str, ...]) -> list[re.Pattern[str]]:
+    """On first use, since it takes a tenth of the program's start."""
+    return [re.compile(rf"\D*?{grammar}\D*", re.IGNORECASE) for grammar in grammars]
 
 
 def _words(text: str) -> list[str]:

@@ -3,7 +3,7 @@
 import codecs
 import csv
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from foldwise.findings import Finding
@@ -56,23 +56,23 @@ def clipboard_style(style: TextStyle) -> TextStyle:
 def write_text(rows: Iterable[Iterable[Value]], style: TextStyle) -> Written:
     guarded = 0
 
-    def spelled(row: Iterable[Value]) -> Iterator[str]:
+    def spelled(value: Value) -> str:
+        """Anything but harmless text."""
         nonlocal guarded
-        for value in row:
-            if isinstance(value, bool):
-                yield spell(value)
-            elif not isinstance(value, str):
-                yield "" if value is None else number_label(value).replace(".", style.decimal)
-            elif needs_guard(value):
-                guarded += 1
-                yield GUARD + value
-            else:
-                yield value
+        if isinstance(value, str):
+            guarded += 1
+            return GUARD + value
+        if isinstance(value, bool):
+            return spell(value)
+        return "" if value is None else number_label(value).replace(".", style.decimal)
 
     lines = _Lines(style.line_ending)
     if style.names_separator:
         lines.write(f"sep={style.separator}\r\n")
-    csv.writer(lines, delimiter=style.separator).writerows(map(spelled, rows))
+    csv.writer(lines, delimiter=style.separator).writerows(
+        [cell if isinstance(cell, str) and not needs_guard(cell) else spelled(cell) for cell in row]
+        for row in rows
+    )
     data, findings = _encoded(lines.text.getvalue(), style.encoding)
     if guarded:
         message = (

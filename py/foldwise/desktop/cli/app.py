@@ -1,5 +1,6 @@
 """The subcommands of `foldwise`, each of which is imported only when it is asked for."""
 
+import gc
 from importlib import import_module
 from typing import Annotated, Any
 
@@ -41,7 +42,11 @@ def _typer(**settings: Any) -> typer.Typer:
 
 
 def _loaded(name: str) -> Any:
+    # Modules are never garbage, and searching them for it takes a sixth of a short command's time.
+    gc.disable()
     module, holder = import_module(f"foldwise.desktop.cli.{name}"), _typer()
+    gc.freeze()
+    gc.enable()
     if hasattr(module, "commands"):
         group = _typer(cls=Group, help=COMMANDS[name])
         for own_name, function in module.commands.items():

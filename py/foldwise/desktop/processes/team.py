@@ -35,7 +35,7 @@ def on_cores(threads: int | None) -> Iterator[None]:
 
 
 class _Team:
-    start_seconds = 0.5
+    start_seconds = 0.3
 
     def __init__(self, most: int, stack: ExitStack) -> None:
         self._most, self._stack = most, stack
