@@ -109,6 +109,17 @@ def test_rows_that_have_a_column_keep_it_while_those_that_lack_it_are_scored_wit
     assert lacking["score"] > 3 * having["score"]
 
 
+def test_a_stray_row_that_lacks_a_column_shares_the_model_of_its_kind():
+    stores = [f"S{row % 30}" if row < 280 else "new" for row in ROW]
+    table = listed(store=stores, x=X, z=Z, y=X + 2 * Z + 5 * NOISE[ROW % 30])
+    kinds = filled(hidden(hidden(table, LAST), slice(260, 281), "z"), check=False).report["kinds"]
+    assert [(each["kind"], each["count"]) for each in kinds] == [
+        ("like the known ones", 20),
+        ('without "z"', 20),
+        ('of a new "store"', 20),
+    ]
+
+
 def test_a_name_that_holds_the_target_is_a_lookup_and_no_spelling():
     brands = np.array(["Apple", "Dell", "Sony"])[ROW % 3]
     table = listed(product=[f"{brand} {row % 8}" for row, brand in enumerate(brands)], x=X, y=brands)

@@ -25,16 +25,29 @@ def problems_for_upcoming(
     is_chosen = splits is None and setting.is_open
     problems, tests = _tests(setting) if is_chosen else ([setting.as_given(splits)], 0)
     kinds = 2 * tests + _lack_a_column(setting)
-    found, counts = np.unique(kinds, return_counts=True)
-    if len(found) < 2:
-        only = problems[int(kinds.max(initial=0)) // 2]
-        return [explained(only, setting) if is_chosen else only]
-    parts = []
-    for kind in found[np.argsort(-counts, kind="stable")].tolist():
-        own = replace(setting, upcoming=replace(setting.upcoming, rows=setting.upcoming.rows[kinds == kind]))
-        problem = own.problem(problems[kind // 2].layout) if is_chosen else own.as_given(splits)
-        parts.append(explained(problem, setting) if kind >= 2 else problem)
-    return parts
+
+    def problem_of(kind: int) -> Problem:
+        whole, rows = problems[kind // 2], setting.upcoming.rows[kinds == kind]
+        if len(rows) == len(kinds):
+            return whole
+        own = replace(setting, upcoming=replace(setting.upcoming, rows=rows))
+        return own.problem(whole.layout, whole.splits) if is_chosen else own.as_given(splits)
+
+    parts = {kind: problem_of(kind) for kind in np.unique(kinds).tolist() or [0]}
+    for kind in [each for each in parts if each % 2 == 0 and each + 1 in parts]:
+        # Too few rows may lack a column for it to be left out, and then one model serves both kinds.
+        if _inputs(parts[kind]) == _inputs(parts[kind + 1]):
+            kinds[kinds == kind + 1] = kind
+            del parts[kind + 1]
+            parts[kind] = problem_of(kind)
+    return [
+        explained(parts[kind], setting) if is_chosen and (kind >= 2 or len(parts) == 1) else parts[kind]
+        for kind in sorted(parts, key=lambda kind: -np.count_nonzero(kinds == kind))
+    ]
+
+
+def _inputs(problem: Problem) -> list[str]:
+    return [column.name for column in problem.features]
 
 
 def _tests(setting: Setting) -> tuple[list[Problem], Ints]:
