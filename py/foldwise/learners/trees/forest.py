@@ -46,12 +46,12 @@ class Forest:
         reached = np.repeat(np.arange(self.trees), count)
         moving = np.arange(len(reached))
         while len(moving):
-            nodes, places = reached.take(moving), moving % count
+            nodes, places = reached[moving], moving % count
             for _ in range(_LEVELS_BETWEEN_SIEVES):
-                right = cells.take(self.features.take(nodes) * count + places) > self.cuts.take(nodes)
-                nodes = self.children.take(2 * nodes + right)
+                right = cells[self.features[nodes] * count + places] > self.cuts[nodes]
+                nodes = self.children[2 * nodes + right]
             reached[moving] = nodes
-            moving = moving.compress(self.children.take(2 * nodes) != nodes)
+            moving = _where(self.children[2 * nodes] != nodes, moving)
         sums = np.zeros((*self.means.shape[:2], count))
         for leaves in reached.reshape(self.trees, count):
             sums += self.means.take(leaves, axis=2)
@@ -70,7 +70,7 @@ class _Nodes:
         return values.T.repeat(self.sizes, axis=0).T
 
     def only(self, kept: Mask) -> "_Nodes":
-        return _Nodes(self.rows.compress(self.spread(kept)), self.sizes.compress(kept))
+        return _Nodes(_where(self.spread(kept), self.rows), _where(kept, self.sizes))
 
 
 class _Splits(NamedTuple):
@@ -118,7 +118,7 @@ def grow_forest(
         parents = np.concatenate([parents, parents[divided]])
         above = np.concatenate([nodes.sizes, nodes.sizes[divided]])
         nodes = _Nodes(
-            np.concatenate([nodes.rows.compress(~splits.goes_right), nodes.rows.compress(splits.goes_right)]),
+            np.concatenate([_where(~splits.goes_right, nodes.rows), _where(splits.goes_right, nodes.rows)]),
             np.concatenate([nodes.sizes - splits.right_sizes, splits.right_sizes[divided]]),
         )
         inherited, own, misses = own.take(parents, axis=1), _means(objective, labels, nodes), misses[parents]
@@ -127,6 +127,11 @@ def grow_forest(
         )
         yield len(levels) / _MOST_LEVELS
     return Forest(trees, *(np.concatenate(part, axis=-1) for part in zip(*levels, strict=True)))
+
+
+def _where(kept: Mask, values: Index) -> Index:
+    """A mask as the index is slow on the desktop, and `compress` and `take` are in Pyodide."""
+    return values[kept.nonzero()[0]]
 
 
 def _means(objective: Objective, labels: Floats | Ints, nodes: _Nodes) -> Floats:

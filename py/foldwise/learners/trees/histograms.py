@@ -45,9 +45,9 @@ class Histograms:
         """(nodes, offers, buckets): the sum of these rows in each bucket and all lower ones."""
         offers = self._cells.shape[1]
         cells = self._cells.take(rows, axis=0).T.astype(np.intp, order="C")
-        cells += nodes.take(rows) * (offers * BUCKETS)
+        cells += nodes[rows] * (offers * BUCKETS)
         packed = np.empty(cells.shape)
-        packed[:] = self._packed.take(rows)
+        packed[:] = self._packed[rows]
         sums = np.bincount(cells.ravel(), packed.ravel(), count * offers * BUCKETS)
         return sums.astype(np.int64).reshape(count, offers, BUCKETS).cumsum(axis=2)
 
