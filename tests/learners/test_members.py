@@ -56,6 +56,13 @@ def test_a_blend_that_hardly_uses_it_takes_two_members_whatever_the_test_rows(ne
     assert alone.values == pytest.approx(made.values[:1], abs=1e-5)
 
 
+def test_one_that_shares_the_weight_takes_four(network):
+    tabicl, journal = TabICL.as_asked(network, None, None, None), Journal()
+    made = run(replace(tabicl, answers=journal), LABELS + 0.5 * noise(2, len(LABELS)))
+    assert (made.members, len(journal.written)) == (4, 6)
+    assert np.array_equal(made.values, run(TabICL(network, averaged=4), KNOWING).values)
+
+
 def test_one_that_leans_on_it_takes_all_and_runs_none_twice(network):
     journal = Journal()
     made = run(replace(TabICL.as_asked(network, None, None, None), answers=journal), IGNORANT)

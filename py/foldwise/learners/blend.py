@@ -8,6 +8,7 @@ import numpy as np
 
 from foldwise.aliases import Floats, Ints, Mask
 from foldwise.learners.learner import Fold, Prediction
+from foldwise.learners.objectives import sum_of_outputs
 from foldwise.learners.outlook import Outlook
 from foldwise.learners.sampling import evenly_spaced
 from foldwise.learners.series.methods import SERIES
@@ -94,8 +95,7 @@ def _likeliest_mixture(likelihoods: Floats) -> Floats:
     models, rows = likelihoods.shape
     weights, likelihoods = np.full(models, 1 / models), likelihoods + _LEAST_PROBABILITY
     for _ in range(_STEPS):
-        shares = weights[:, None] * likelihoods
-        claimed = row_totals(shares / row_totals(shares.T))
+        claimed = weights * row_totals(likelihoods / sum_of_outputs(weights[:, None] * likelihoods))
         weights = (claimed + _PRIOR_ROWS / models) / (rows + _PRIOR_ROWS)
     return weights
 

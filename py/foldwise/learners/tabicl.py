@@ -32,7 +32,8 @@ MOST_HELD_OUT = 2_000
 _ROWS_BEFORE_COLUMNS = 1_000
 _MOST_LANES = 64
 # What further members take off a blend's error goes with the square of their weight in it.
-_WEIGHT_WORTH_ALL_MEMBERS = 0.4
+# So twice as many, which gain half as much in twice the time, need twice the weight.
+_WEIGHT_WORTH_TWICE_THE_FEW, _WEIGHT_WORTH_ALL = 0.4, 0.8
 _ROWS_TO_WEIGH_AN_OUTPUT = 200
 _SHARE_OF_THE_FEW = 0.9
 
@@ -88,9 +89,11 @@ class TabICL:
             async for step in steps:
                 if not isinstance(step, Fit):
                     yield _SHARE_OF_THE_FEW * step
-                elif self.averaged or weigh(step.prediction) < _WEIGHT_WORTH_ALL_MEMBERS:
+                elif self.averaged or (weight := weigh(step.prediction)) < _WEIGHT_WORTH_TWICE_THE_FEW:
                     yield step
                     return
+        if weight < _WEIGHT_WORTH_ALL:
+            whole, splits = replace(whole, averaged=2 * FEW_MEMBERS), first
         async with aclosing(whole._fit(fold, splits)) as steps:
             async for step in steps:
                 yield step if isinstance(step, Fit) else _SHARE_OF_THE_FEW + (1 - _SHARE_OF_THE_FEW) * step
