@@ -41,9 +41,8 @@ def run():
     for what, job in jobs.items():
         yield _compared(what, *(_timed(partial(job, threads=threads)) for threads in (1, 2)))
     text = synthetic_csv(1_000, 20)
-    yield _compared(
-        "Evaluating 18 splits of 1,000 × 20 in Chrome", *(_in_chrome(text, cores) for cores in (1, 2))
-    )
+    runs = ("Evaluating 18 splits of 1,000 × 20 in Chrome", "The same again, with its worker started")
+    yield from map(_compared, runs, *(_in_chrome(text, cores) for cores in (1, 2)))
 
 
 def _timed(job):
@@ -55,7 +54,7 @@ def _timed(job):
 def _in_chrome(text, cores):
     with engine_on(app_site([]), cores) as engine:
         engine.ask(text)
-        return _timed(partial(engine.evaluate, repeats=6, **QUICK))
+        return [_timed(partial(engine.evaluate, repeats=6, **QUICK)) for _ in range(2)]
 
 
 def _compared(what, one, two):
