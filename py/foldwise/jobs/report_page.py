@@ -8,7 +8,6 @@ from typing import TypedDict
 from foldwise.errors import UnavailableError
 from foldwise.formats import refuse_newer
 from foldwise.jobs.evaluate.report import FORMAT as EVALUATION_FORMAT
-from foldwise.jobs.score.fields import FORMAT as SCORE_FORMAT
 from foldwise.jobs.tournament.fields import FORMAT as TOURNAMENT_FORMAT
 from foldwise.metrics import registry_json
 from foldwise.metrics.report import MetricMeaning
@@ -28,6 +27,8 @@ def refuse_newer_report(report: object, source: str) -> None:
         case {"job": "tournament"}:
             refuse_newer(report, TOURNAMENT_FORMAT, source)
         case {"metrics": dict()}:
+            from foldwise.jobs.score.fields import FORMAT as SCORE_FORMAT
+
             refuse_newer(report, SCORE_FORMAT, source)
         case _:
             refuse_newer(report, EVALUATION_FORMAT, source)

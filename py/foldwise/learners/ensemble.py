@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Protocol
 
 import numpy as np
@@ -64,12 +65,13 @@ class Ensemble:
         rows = len(self.test)
         parts = max(min(most_parts, rows // len(self.fold.train)), 1)
         # Whole runs of rows, so that the network gets the same tensors however many parts there are.
-        step = TEST_ROWS * max(-(-rows // (TEST_ROWS * parts)), 1)
-        return [
-            Pass(self, network, number, slice(start, start + step))
-            for number in self.unanswered
-            for start in range(self._rows_answered(number), rows, step)
-        ]
+        cuts = {TEST_ROWS * round(rows * part / (parts * TEST_ROWS)) for part in range(parts)}
+        passes = []
+        for number in self.unanswered:
+            done = self._rows_answered(number)
+            bounds = sorted({done, rows, *(cut for cut in cuts if done < cut < rows)})
+            passes += [Pass(self, network, number, slice(*each)) for each in pairwise(bounds)]
+        return passes
 
     @property
     def has_answers(self) -> bool:

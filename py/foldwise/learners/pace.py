@@ -17,7 +17,7 @@ from foldwise.learners.tabicl import TabICL
 _FEWEST_ROWS = 32
 _MOST_COLUMNS = 32
 _TRIES, _SHORTEST_TRY = 5, 0.002
-_CALLS_TIMED = 8
+_CALLS_TIMED, _CELLS_TIMED = 8, 12_000
 # Encoding and scaling a fold, and starting the graphs, as so many calls of numpy.
 _CALLS_A_PASS = 4_000
 
@@ -42,16 +42,15 @@ class Pace:
         count = sum(each.count for each in passes)
         return in_turn / tabicl.speedup(count, passes[0].context, passes[0].columns)
 
+    def time_calls(self) -> None:
+        """All that `of_network` needs of numpy."""
+        self.call = _seconds_a_call(16)
+
     def time_numpy(self) -> None:
         """It takes some hundredths of a second."""
-        few, many = (np.arange(size) * 7 % 251 for size in (16, 12_000))
         weights, matrix = np.ones((5, 32)), np.ones((32, 4_000))
-
-        def pass_over(codes: np.ndarray) -> None:
-            np.bincount(codes, np.cumsum(np.square(codes / 3.0).take(codes % len(codes))) * (codes > 9))
-
-        self.call = _fastest(lambda: pass_over(few)) / _CALLS_TIMED
-        self.cell = _fastest(lambda: pass_over(many)) / (_CALLS_TIMED * len(many))
+        self.time_calls()
+        self.cell = _seconds_a_call(_CELLS_TIMED) / _CELLS_TIMED
         self.product = _fastest(lambda: weights @ matrix) / (len(weights) * matrix.size)
 
     async def time_network(
@@ -93,6 +92,15 @@ def _miniature(fold: Fold, rows: int) -> Fold:
         needs_held_out=False,
         reads_text=False,
     )
+
+
+def _seconds_a_call(cells: int) -> float:
+    codes = np.arange(cells) * 7 % 251
+
+    def pass_over() -> None:
+        np.bincount(codes, np.cumsum(np.square(codes / 3.0).take(codes % len(codes))) * (codes > 9))
+
+    return _fastest(pass_over) / _CALLS_TIMED
 
 
 def _fastest(work: Callable[[], object]) -> float:

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 
 from foldwise.aliases import Json
 from foldwise.desktop.chrome.finding import FLAGS, find_chrome
-from foldwise.desktop.server import app_site, serving
 from foldwise.desktop.weights.store import StoredModel
 from foldwise.errors import InputError, UnavailableError
 from foldwise.table import ReadOptions, Table
@@ -66,6 +65,8 @@ async def chrome_engine(
         from playwright.async_api import Error, async_playwright
     except ImportError:
         raise UnavailableError("Running in Chrome needs Playwright: pip install playwright") from None
+    from foldwise.desktop.server import app_site, serving
+
     executable = find_chrome()
     with serving(app_site(models, encoder)) as address:
         async with async_playwright() as playwright:

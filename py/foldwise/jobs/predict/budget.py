@@ -42,7 +42,7 @@ class Budget:
         def is_worth(seconds: float) -> bool:
             return self.to_predict(self._asked) > self.left and seconds < _LONGEST_PROBE_SHARE * self._seconds
 
-        self._pace.time_numpy()
+        self._pace.time_calls()
         async with aclosing(self._pace.time_network(self._asked, self._fold, is_worth)) as steps:
             async for share in steps:
                 yield share
