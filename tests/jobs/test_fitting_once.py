@@ -28,7 +28,7 @@ def fits(monkeypatch):
     def evaluate(table, **options):
         folds.clear()
         report = foldwise.evaluate(pd.DataFrame(table), target="y", resume=False, **QUICK | options)
-        return len(folds), timeless(dict(report))
+        return len(folds), timeless({**report, "run": None})
 
     return evaluate
 

@@ -7,8 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 import foldwise
-from foldwise.desktop import evaluating
-from foldwise.desktop.chrome import page
+from foldwise.desktop import evaluating, server
 from foldwise.desktop.cli.app import app
 from foldwise.desktop.weights.choice import compact_checkpoint
 from foldwise.desktop.weights.store import with_manifest
@@ -43,7 +42,7 @@ def one_weight_perturbed(monkeypatch):
     name = "icl_predictor.tf_icl.blocks.1.linear2.bias"
     checkpoint.tensors[name] = checkpoint.tensors[name].copy()
     checkpoint.tensors[name][3] += 0.25
-    perturbed, sound_site = pack_weights(checkpoint)[1], page.app_site
+    perturbed, sound_site = pack_weights(checkpoint)[1], server.app_site
 
     def site(models, encoder):
         folder = models[0].folder
@@ -52,7 +51,7 @@ def one_weight_perturbed(monkeypatch):
             f"/models/{folder.name}/{name}": content for name, content in with_manifest(files).items()
         }
 
-    monkeypatch.setattr(page, "app_site", site)
+    monkeypatch.setattr(server, "app_site", site)
 
 
 @pytest.mark.usefixtures("one_weight_perturbed")

@@ -51,7 +51,6 @@ from foldwise.metrics.evaluation import (
     ScoredSplit,
     SplitResamples,
     report_model,
-    resample_splits,
     summarize_splits,
 )
 from foldwise.metrics.forecast import History
@@ -152,7 +151,6 @@ __all__ = [
     "recall_at_k",
     "registry_json",
     "report_model",
-    "resample_splits",
     "rmse",
     "rmsle",
     "roc_auc",

@@ -6,19 +6,12 @@ from typing import Literal
 import numpy as np
 
 from foldwise.errors import InputError
-from foldwise.metrics.evaluation import (
-    IntervalDesign,
-    ScoredSplit,
-    SplitResamples,
-    corrected_settings,
-    resample_splits,
-)
+from foldwise.metrics.evaluation import IntervalDesign, ScoredSplit, SplitResamples, corrected_settings
 from foldwise.metrics.intervals import Estimate, corrected_estimate
 from foldwise.metrics.registry import describe
 from foldwise.metrics.report import MetricDifference, ModelComparison
 from foldwise.metrics.resampling import Values, defined_replicates, percentile_intervals
 from foldwise.numerics import mean
-from foldwise.steps import finished
 
 
 def compare_models(
@@ -48,8 +41,8 @@ def compare_models(
             for name, values in differences.items()
         }
     else:
-        resamples = resamples or [finished(resample_splits(splits, design)) for splits in (first, second)]
-        (ones, settings), (others, _) = resamples
+        resamples = resamples or [SplitResamples(splits, design) for splits in (first, second)]
+        (ones, settings), (others, _) = (each.finish() for each in resamples)
         replicates = list(map(_differences, ones, others))
         estimates = {
             name: _from_replicates(name, values, replicates, design.level)

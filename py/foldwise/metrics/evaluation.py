@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,6 +34,9 @@ from foldwise.steps import Steps, finished
 # Scoring a split of any size takes about as long as passing over this many more rows.
 _COST_OF_A_SPLIT = 8_000
 _FEW_UNITS = 12
+
+Replicates = tuple[list[Values], IntervalSettings]
+"""And how they were drawn."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,28 +84,36 @@ class IntervalDesign:
         return Units.choose(len(rows), groups=None if self.groups is None else self.groups[rows])
 
 
-class SplitResamples(NamedTuple):
-    """A model's mean over splits in each bootstrap resample, and how those were drawn."""
+class SplitResamples:
+    """A model's mean over splits in each bootstrap resample. All models get the same draws.
 
-    replicates: list[Values]
-    settings: IntervalSettings
+    Table rows are drawn, not predictions, so a row that several splits test still counts as one row.
+    Drawing can take seconds, so a caller may make a chore of `draw`, and put its result in `drawn`.
+    """
 
+    def __init__(self, splits: Sequence[ScoredSplit], design: IntervalDesign) -> None:
+        self._splits, self._design = splits, design
+        self.drawn: Replicates | None = None
 
-def resample_splits(splits: Sequence[ScoredSplit], design: IntervalDesign) -> Steps[SplitResamples]:
-    """Draw table rows, so that one which several splits test counts once. All models get the same draws."""
-    tested = np.unique(np.concatenate([split.rows for split in splits]))
-    units, replicates = design.units_of(tested), list[Values]()
-    places = [np.searchsorted(tested, split.rows) for split in splits]
-    scorers = [_scorer(split, units.of_row[place]) for split, place in zip(splits, places, strict=True)]
-    cost = sum(split.predictions.cost + _COST_OF_A_SPLIT for split in splits)
-    count = resample_count(cost, design.resamples)
-    for times in units.resamples(count, design.seed):
-        drawn = {at: weights for at, place in enumerate(places) if (weights := times[place]).any()}
-        values = [scorers[at](weights) for at, weights in drawn.items()]
-        # A split counts by how much of it was drawn, so differences between windows widen the interval.
-        replicates.append(_weighted_means(values, [mean(weights) for weights in drawn.values()]))
-        yield len(replicates) / count
-    return SplitResamples(replicates, units.settings(len(replicates), design.level, design.seed))
+    def finish(self) -> Replicates:
+        self.drawn = self.drawn or finished(self.draw())
+        return self.drawn
+
+    def draw(self) -> Steps[Replicates]:
+        splits, design = self._splits, self._design
+        tested = np.unique(np.concatenate([split.rows for split in splits]))
+        units, replicates = design.units_of(tested), list[Values]()
+        places = [np.searchsorted(tested, split.rows) for split in splits]
+        scorers = [_scorer(split, units.of_row[place]) for split, place in zip(splits, places, strict=True)]
+        cost = sum(split.predictions.cost + _COST_OF_A_SPLIT for split in splits)
+        count = resample_count(cost, design.resamples)
+        for times in units.resamples(count, design.seed):
+            drawn = {at: weights for at, place in enumerate(places) if (weights := times[place]).any()}
+            values = [scorers[at](weights) for at, weights in drawn.items()]
+            # A split counts by how much of it was drawn, so differences between windows widen the interval.
+            replicates.append(_weighted_means(values, [mean(weights) for weights in drawn.values()]))
+            yield len(replicates) / count
+        return replicates, units.settings(len(replicates), design.level, design.seed)
 
 
 def _scorer(split: ScoredSplit, units: Positions) -> Callable[[Floats], Values]:
@@ -139,8 +150,7 @@ def report_model(
     if design.overlaps(splits):
         uncertainty = _across_folds(splits, metrics, design)
     else:
-        resamples = resamples or finished(resample_splits(splits, design))
-        uncertainty = _by_bootstrap(splits, metrics, design, resamples)
+        uncertainty = _by_bootstrap(splits, metrics, design, resamples or SplitResamples(splits, design))
     for name, summary in metrics.items():
         interval = uncertainty.intervals.get(name)
         summary["interval"] = list(interval) if interval else None
@@ -220,7 +230,7 @@ def _by_bootstrap(
     design: IntervalDesign,
     resamples: SplitResamples,
 ) -> Uncertainty:
-    replicates, settings = resamples
+    replicates, settings = resamples.finish()
     means = {name: summary["mean"] for name, summary in metrics.items()}
     found = percentile_intervals(means, replicates, design.level)
     independent = len(splits) == 1 and settings["unit"] == "rows"

@@ -3,7 +3,6 @@
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, closing
 from dataclasses import replace
-from functools import partial
 
 from foldwise.chores import room_for, side_by_side
 from foldwise.jobs.evaluate.agenda import (
@@ -33,7 +32,7 @@ from foldwise.learners.blend import mix
 from foldwise.learners.lineup import Lineup
 from foldwise.learners.pace import Pace
 from foldwise.learners.tabicl import TabICL
-from foldwise.metrics import SplitResamples, resample_splits
+from foldwise.metrics import SplitResamples
 from foldwise.network.backend import Device
 from foldwise.network.inference import Network
 from foldwise.splits import Split
@@ -244,11 +243,14 @@ class Evaluation:
         self.importance = {"model": contenders[0], **measured}
 
     def _resample(self) -> Steps[None]:
-        design, drawn = self.design, self._memory.resamples
-        scored = {
-            name: tuple(each) for name, each in self.trials[0].scored.items() if not design.overlaps(each)
+        design, known = self.design, self._memory.resamples
+        wanted = {
+            name: known.setdefault(tuple(splits), SplitResamples(splits, design))
+            for name, splits in self.trials[0].scored.items()
+            if not design.overlaps(splits)
         }
-        lacking = [splits for splits in scored.values() if splits not in drawn]
-        chores = [partial(resample_splits, splits, design) for splits in lacking]
-        drawn.update(zip(lacking, (yield from side_by_side(chores, self._agenda.bytes_each)), strict=True))
-        self.resamples = {name: drawn[splits] for name, splits in scored.items()}
+        lacking = [each for each in wanted.values() if not each.drawn]
+        results = yield from side_by_side([each.draw for each in lacking], self._agenda.bytes_each)
+        for each, drawn in zip(lacking, results, strict=True):
+            each.drawn = drawn
+        self.resamples = wanted
