@@ -120,6 +120,13 @@ def test_a_stray_row_that_lacks_a_column_shares_the_model_of_its_kind():
     ]
 
 
+def test_rows_that_have_a_column_do_not_lose_it_by_sharing_a_model():
+    stores = [f"S{row % 30}" if row < 294 else "new" for row in ROW]
+    table = listed(store=stores, x=X, z=Z, y=X + 2 * Z + 5 * NOISE[ROW % 30])
+    kinds = filled(hidden(hidden(table, LAST), slice(270, 297), "z"), check=False).report["kinds"]
+    assert [each["features"] for each in kinds if 299 in each["rows"]] == [["x", "z"]]
+
+
 def test_a_name_that_holds_the_target_is_a_lookup_and_no_spelling():
     brands = np.array(["Apple", "Dell", "Sony"])[ROW % 3]
     table = listed(product=[f"{brand} {row % 8}" for row, brand in enumerate(brands)], x=X, y=brands)

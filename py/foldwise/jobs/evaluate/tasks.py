@@ -79,7 +79,7 @@ class Task:
         for name, both in made.items():
             self.made[name] = replace(both, values=both.values[:own])
             if self.follower:
-                self.follower.made[name] = replace(both, values=both.values[own:], held_out=None)
+                self.follower.made[name] = replace(both, values=both.values[own:], held_out=None, seconds=0.0)
                 self.follower.groundwork = groundwork
 
 

@@ -63,8 +63,13 @@ _made = WeakKeyDictionary[Table, dict[Hashable, Predictions]]()
 
 def already_made(problem: Problem, split: Split) -> Predictions:
     """Give what the choice of the test has predicted, as a blend's parts would again on this split."""
-    is_plain = len(split.train) <= _MOST_ROWS and not (problem.reach or problem.encodable)
-    return _made.get(problem.source, {}).get(_name(problem, split), {}) if is_plain else {}
+    return _made.get(problem.source, {}).get(_name(problem, split), {}) if _is_taken_whole(problem) else {}
+
+
+def _is_taken_whole(problem: Problem) -> bool:
+    """Whether a trial's models get all that an evaluation's would."""
+    is_small = len(problem.layout.rows) <= _MOST_ROWS and 0 < len(problem.features) <= _MOST_COLUMNS
+    return is_small and not (problem.reach or problem.encodable)
 
 
 class Gauge:
@@ -135,7 +140,7 @@ def _held_out(tests: Sequence[tuple[Problem, Splits]]) -> list[Floats]:
         for split in splits:
             made, _ = next(results)
             found[-1][split.test] = made.pop("blend" if problem.features else "constant").values
-            if 0 < len(problem.features) <= _MOST_COLUMNS:
+            if _is_taken_whole(problem):
                 _made.setdefault(problem.source, {})[_name(problem, split)] = made
     return found
 

@@ -26,8 +26,8 @@ def problems_for_upcoming(
     problems, tests = _tests(setting) if is_chosen else ([setting.as_given(splits)], 0)
     kinds = 2 * tests + _lack_a_column(setting)
 
-    def problem_of(kind: int) -> Problem:
-        whole, rows = problems[kind // 2], setting.upcoming.rows[kinds == kind]
+    def problem_of(*own_kinds: int) -> Problem:
+        whole, rows = problems[own_kinds[0] // 2], setting.upcoming.rows[np.isin(kinds, own_kinds)]
         if len(rows) == len(kinds):
             return whole
         own = replace(setting, upcoming=replace(setting.upcoming, rows=rows))
@@ -36,10 +36,10 @@ def problems_for_upcoming(
     parts = {kind: problem_of(kind) for kind in np.unique(kinds).tolist() or [0]}
     for kind in [each for each in parts if each % 2 == 0 and each + 1 in parts]:
         # Too few rows may lack a column for it to be left out, and then one model serves both kinds.
-        if _inputs(parts[kind]) == _inputs(parts[kind + 1]):
-            kinds[kinds == kind + 1] = kind
+        inputs = _inputs(parts[kind])
+        if inputs == _inputs(parts[kind + 1]) and inputs == _inputs(both := problem_of(kind, kind + 1)):
+            kinds[kinds == kind + 1], parts[kind] = kind, both
             del parts[kind + 1]
-            parts[kind] = problem_of(kind)
     return [
         explained(parts[kind], setting) if is_chosen and (kind >= 2 or len(parts) == 1) else parts[kind]
         for kind in sorted(parts, key=lambda kind: -np.count_nonzero(kinds == kind))
