@@ -25,7 +25,7 @@ WATCH = """() => {
     }).observe({ type: "longtask" });
     let [seen, since] = [];
     setInterval(() => {
-        const share = document.querySelector("progress[value]")?.value;
+        const share = document.querySelector("progress[aria-label=Testing][value]")?.value;
         if (share !== seen || share === undefined) [seen, since] = [share, performance.now()];
         const silence = performance.now() - since;
         if (silence > longest.silence) Object.assign(longest, { silence, share });

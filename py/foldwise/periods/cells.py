@@ -13,9 +13,7 @@ def texts_of(table: Table, column: Column, rows: Ints | None = None) -> tuple[li
     """Give a column's different cells as they were written, and each row's position among them."""
     rows = np.arange(table.rows, dtype=np.int64) if rows is None else rows
     if table.origin is None:
-        seen: dict[str, int] = {}
-        numbered = [seen.setdefault(column.label(row), len(seen)) for row in rows.tolist()]
-        return list(seen), np.array(numbered, np.int64)
+        return _labels_of(column, rows)
     layout, names = table.origin.layout, [each.name for each in table.columns]
     at = list(layout.headings)[names.index(column.name)]
     cells, codes = table.origin.source.grid.take(layout.data_rows[rows]).column(at).distinct()
@@ -36,6 +34,17 @@ def joined_texts(table: Table, columns: Sequence[Column], joint: str) -> tuple[l
 
 def given_order(table: Table) -> str | None:
     return table.origin.options.date_order if table.origin else None
+
+
+def _labels_of(column: Column, rows: Ints) -> tuple[list[str], Ints]:
+    """In order of appearance. Each different value is spelled once."""
+    values, of_row = np.unique(column.stored[rows], return_inverse=True)
+    firsts, numbers = np.full(len(values), len(rows), np.int64), np.zeros(len(values), np.int64)
+    np.minimum.at(firsts, of_row, np.arange(len(rows), dtype=np.int64))
+    seen: dict[str, int] = {}
+    for value in np.argsort(firsts).tolist():
+        numbers[value] = seen.setdefault(column.label(int(rows[firsts[value]])), len(seen))
+    return list(seen), numbers[of_row]
 
 
 def _filled_down(texts: list[str], codes: Ints) -> tuple[list[str], Ints]:
