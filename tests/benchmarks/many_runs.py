@@ -72,7 +72,7 @@ def _in_the_app(site, runs, every):
 
 
 def _held(page):
-    engine = json.loads(page.evaluate("python.sync.handle('memory.held', '{}')"))["result"]
+    engine = json.loads(page.evaluate("python.sync.handle('memory.held', '{}', 'page')"))["result"]
     parts = page.evaluate("performance.measureUserAgentSpecificMemory()")["breakdown"]
 
     def kilobytes(scope):
